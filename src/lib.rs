@@ -1,0 +1,1 @@
+//! Counts, lists and solves combinatorial puzzles exactly, on every core.
