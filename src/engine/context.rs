@@ -1,0 +1,171 @@
+//! What a unit can see of the run that it is part of.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::progress::{Meter, REPORT_INTERVAL};
+use crate::{Error, Result};
+
+/// Stops runs from another thread or a signal handler. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(pub(crate) Arc<AtomicBool>);
+
+impl Cancel {
+    /// A token that is not yet set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every run that holds this token end soon with [`Error::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`Cancel::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// The size of a search, in measures that are the same on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    /// Legal partial solutions, the root included.
+    pub nodes: u128,
+    /// Moves that were ruled out at the nodes that were expanded.
+    pub pruned: u128,
+}
+
+impl Work {
+    /// The sum of two counters, of which either may never have been used.
+    pub(super) fn sum(left: Option<Self>, right: Option<Self>) -> Option<Self> {
+        match (left, right) {
+            (Some(left), Some(right)) => {
+                Some(Self { nodes: left.nodes + right.nodes, pruned: left.pruned + right.pruned })
+            }
+            _ => left.or(right),
+        }
+    }
+}
+
+/// What the threads of one run have in common.
+#[derive(Debug, Default)]
+pub(super) struct Shared {
+    pub cancel: Cancel,
+    /// Set by the first thread that fails, so that the others stop too.
+    pub failed: AtomicBool,
+    /// When to stop, and the limit from which that came.
+    pub deadline: Option<(Instant, Duration)>,
+    pub memory_limit: Option<u64>,
+    pub memory_reserved: AtomicU64,
+    pub meter: Option<Meter>,
+}
+
+/// One thread's link to its run: cancelling, work counters and the memory budget.
+///
+/// The default belongs to no run and sets no limits.
+#[derive(Debug, Default)]
+pub struct Context {
+    shared: Arc<Shared>,
+    work: Cell<Option<Work>>,
+    units: Cell<u64>,
+    /// Cost of the units that were finished since the meter was last told.
+    unreported_cost: Cell<f64>,
+    next_report: Cell<Option<Instant>>,
+}
+
+impl Context {
+    pub(super) fn new(shared: Arc<Shared>) -> Self {
+        Self { shared, ..Self::default() }
+    }
+
+    /// Fails if the run should stop; pass the error on.
+    ///
+    /// It costs a few tens of nanoseconds at most. Call it every few milliseconds or oftener: there
+    /// is no timer thread, so this is also where time limits are noticed and progress is reported.
+    #[inline]
+    pub fn poll(&self) -> Result<()> {
+        let shared = &*self.shared;
+        if shared.cancel.is_cancelled() || shared.failed.load(Relaxed) {
+            return Err(Error::Cancelled);
+        }
+        if shared.deadline.is_some() || shared.meter.is_some() {
+            return self.watch_clock();
+        }
+        Ok(())
+    }
+
+    fn watch_clock(&self) -> Result<()> {
+        let now = Instant::now();
+        if let Some((deadline, limit)) = self.shared.deadline
+            && now >= deadline
+        {
+            return Err(Error::TimeLimit(limit));
+        }
+        if let Some(meter) = &self.shared.meter
+            && self.next_report.get().is_none_or(|due| now >= due)
+        {
+            self.next_report.set(Some(now + REPORT_INTERVAL / 2));
+            meter.advance(self.unreported_cost.take(), now);
+        }
+        Ok(())
+    }
+
+    /// Adds to this thread's work counters.
+    pub fn record(&self, work: Work) {
+        self.work.set(Work::sum(self.work.get(), Some(work)));
+    }
+
+    /// All that was recorded through this context, if anything was.
+    pub fn work(&self) -> Option<Work> {
+        self.work.get()
+    }
+
+    /// The bytes that all threads of the run may hold together, if there is a limit.
+    pub fn memory_limit(&self) -> Option<u64> {
+        self.shared.memory_limit
+    }
+
+    /// Takes `bytes` from the run's memory budget, or fails with [`Error::Memory`].
+    ///
+    /// Call it before a large allocation.
+    pub fn reserve(&self, bytes: u64) -> Result<()> {
+        let Some(limit) = self.shared.memory_limit else { return Ok(()) };
+        let take = |held: u64| held.checked_add(bytes).filter(|&needed| needed <= limit);
+        match self.shared.memory_reserved.fetch_update(Relaxed, Relaxed, take) {
+            Ok(_) => Ok(()),
+            Err(held) => Err(Error::Memory { needed: held.saturating_add(bytes), limit }),
+        }
+    }
+
+    /// Gives back `bytes` that [`Context::reserve`] took.
+    pub fn release(&self, bytes: u64) {
+        let give = |held: u64| Some(held.saturating_sub(bytes));
+        // The closure never declines, so neither does the update.
+        let _ = self.shared.memory_reserved.fetch_update(Relaxed, Relaxed, give);
+    }
+
+    /// Notes that `units` more units, of `cost` together, are finished.
+    pub(super) fn advance(&self, units: u64, cost: f64) {
+        self.units.set(self.units.get() + units);
+        self.unreported_cost.set(self.unreported_cost.get() + cost);
+    }
+
+    pub(super) fn units(&self) -> u64 {
+        self.units.get()
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // The other threads may run on for long, and their reports should include this one's end.
+        if let Some(meter) = &self.shared.meter {
+            meter.add(self.unreported_cost.take());
+        }
+        if std::thread::panicking() {
+            self.shared.failed.store(true, Relaxed);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Runs any counting problem on every core. It knows no puzzle.
+//!
+//! A [`Problem`] cuts its work into numbered pieces. A [`Runner`] hands them to threads, adds their
+//! [`Tally`]s with overflow checked, and sees to progress, time limits and cancelling.
+//!
+//! ```
+//! use everyway::engine::{Context, Plan, Problem, Runner};
+//!
+//! /// The ways in which three dice show ten: one piece for each face of the first die.
+//! struct Dice;
+//!
+//! impl Problem for Dice {
+//!     type Tally = u128;
+//!     type Scratch = ();
+//!
+//!     fn plan(&self) -> Plan {
+//!         Plan::new("dice", 1, 6)
+//!     }
+//!
+//!     fn scratch(&self) {}
+//!
+//!     fn unit(&self, piece: u64, _: u64, _: &mut (), _: &Context) -> everyway::Result<u128> {
+//!         let rest = 10 - (piece + 1);
+//!         Ok((1..=6).filter(|second| (second + 1..=second + 6).contains(&rest)).count() as u128)
+//!     }
+//! }
+//!
+//! assert_eq!(Runner::new().run(&Dice)?.answer, 27);
+//! # Ok::<(), everyway::Error>(())
+//! ```
+
+mod context;
+mod ledger;
+mod problem;
+mod progress;
+mod runner;
+mod tally;
+
+pub use context::{Cancel, Context, Work};
+pub use problem::{Plan, Problem};
+pub use progress::Progress;
+pub use runner::{Outcome, Runner};
+pub use tally::Tally;

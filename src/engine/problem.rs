@@ -1,0 +1,70 @@
+//! What a puzzle must say about itself to be run.
+
+use super::{Context, Tally};
+use crate::Result;
+
+/// How a problem is cut into pieces.
+///
+/// It depends on the problem alone, never on threads, CPU or timing, so that a piece's number means
+/// the same on every machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The way of cutting.
+    pub name: String,
+    /// Raised whenever the meaning of a piece's number changes.
+    pub version: u32,
+    /// Pieces are numbered from 0 up to, but not including, this.
+    pub pieces: u64,
+}
+
+impl Plan {
+    /// A plan of `pieces` pieces.
+    pub fn new(name: impl Into<String>, version: u32, pieces: u64) -> Self {
+        Self { name: name.into(), version, pieces }
+    }
+}
+
+/// A sum of many independent terms, called units, which are grouped into numbered pieces.
+///
+/// One thread runs all the units of a piece, in order, so they can share work through the scratch
+/// value. Pieces start in the order of their numbers: number the heavy ones first, and no thread
+/// idles at the end.
+pub trait Problem: Sync {
+    /// What a unit yields.
+    type Tally: Tally;
+    /// One thread's buffers and caches. A unit's tally must not depend on what is left in them.
+    type Scratch: Send;
+
+    /// How the problem is cut.
+    fn plan(&self) -> Plan;
+
+    /// The number of units in a piece, which may be 0.
+    fn units(&self, _piece: u64) -> u64 {
+        1
+    }
+
+    /// A piece's expected time relative to the others, for progress and time left.
+    ///
+    /// It must be quick, and the same on every call.
+    fn cost(&self, _piece: u64) -> f64 {
+        1.0
+    }
+
+    /// Makes one thread's scratch value.
+    fn scratch(&self) -> Self::Scratch;
+
+    /// Computes one unit. A long one calls [`Context::poll`] as it goes.
+    fn unit(
+        &self,
+        piece: u64,
+        unit: u64,
+        scratch: &mut Self::Scratch,
+        context: &Context,
+    ) -> Result<Self::Tally>;
+
+    /// Turns the sum of all units into the answer.
+    fn finish(&self, total: Self::Tally) -> Result<Self::Tally> {
+        Ok(total)
+    }
+}

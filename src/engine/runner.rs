@@ -1,0 +1,196 @@
+//! The settings of a run, and the loop that every thread runs.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::context::Shared;
+use super::ledger::{Ledger, Queue, Whole};
+use super::progress::{Meter, Observer, total_cost};
+use super::{Cancel, Context, Problem, Progress, Tally, Work};
+use crate::{Error, Result};
+
+/// The answer of a finished run, and what it took.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome<T> {
+    /// The exact answer.
+    pub answer: T,
+    /// The size of the search, if the problem measures it.
+    pub work: Option<Work>,
+    /// The number of units that were computed.
+    pub units: u64,
+    /// The threads that the run was given. It starts no more of them than it has pieces.
+    pub threads: usize,
+    /// Wall-clock time.
+    pub elapsed: Duration,
+}
+
+impl<T> Outcome<T> {
+    /// The same outcome, with its answer passed through `convert`.
+    pub(crate) fn try_map<U>(self, convert: impl FnOnce(T) -> Result<U>) -> Result<Outcome<U>> {
+        let Self { answer, work, units, threads, elapsed } = self;
+        Ok(Outcome { answer: convert(answer)?, work, units, threads, elapsed })
+    }
+}
+
+/// Runs problems. By default it uses every core, and has no limits.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Runner {
+    threads: Option<usize>,
+    cancel: Cancel,
+    deadline: Option<(Instant, Duration)>,
+    memory_limit: Option<u64>,
+    observer: Option<Observer>,
+}
+
+/// What one thread has added up.
+struct Share<T> {
+    total: T,
+    work: Option<Work>,
+    units: u64,
+}
+
+impl Runner {
+    /// The most threads that a run accepts.
+    pub const MAX_THREADS: usize = 4096;
+
+    /// A runner with the default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The cores that this process may use, given its affinity and its cgroup's quota.
+    pub fn usable_cores() -> usize {
+        std::thread::available_parallelism().map_or(1, |cores| cores.get().min(Self::MAX_THREADS))
+    }
+
+    /// Uses this many threads, from 1 to [`Runner::MAX_THREADS`]. One thread is the caller's own.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Stops with [`Error::Cancelled`] once `token` is set.
+    pub fn cancel(mut self, token: Cancel) -> Self {
+        self.cancel = token;
+        self
+    }
+
+    /// Stops with [`Error::TimeLimit`] once `limit` has passed.
+    ///
+    /// The clock starts at this call, so one limit covers all that this runner and its clones run.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.deadline = Instant::now().checked_add(limit).map(|deadline| (deadline, limit));
+        self
+    }
+
+    /// Stops with [`Error::Memory`] if a problem asks to [reserve](Context::reserve) more.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Calls `observer` about ten times a second, on one of the working threads.
+    pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.observer = Some(Observer(Arc::new(observer)));
+        self
+    }
+
+    /// Computes every unit of `problem`, and returns its answer.
+    pub fn run<P: Problem>(&self, problem: &P) -> Result<Outcome<P::Tally>> {
+        let whole = Whole { pieces: problem.plan().pieces };
+        self.sum(problem, &whole)?.try_map(|total| problem.finish(total))
+    }
+
+    /// Adds up the ledger's pieces, without the problem's last step.
+    pub(crate) fn sum<P: Problem>(
+        &self,
+        problem: &P,
+        ledger: &impl Ledger<P::Tally>,
+    ) -> Result<Outcome<P::Tally>> {
+        let started = Instant::now();
+        let threads = self.threads.unwrap_or_else(Self::usable_cores);
+        if !(1..=Self::MAX_THREADS).contains(&threads) {
+            let most = Self::MAX_THREADS;
+            return Err(Error::Invalid(format!(
+                "cannot use {threads} threads; choose 1 to {most}"
+            )));
+        }
+        let shared = Arc::new(Shared {
+            cancel: self.cancel.clone(),
+            deadline: self.deadline,
+            memory_limit: self.memory_limit,
+            meter: self.observer.clone().map(|observer| {
+                Meter::new(observer, total_cost(ledger.len(), |at| problem.cost(ledger.piece(at))))
+            }),
+            ..Shared::default()
+        });
+
+        let queue = Queue::new(ledger.len());
+        let first_error = OnceLock::new();
+        let shares = on_threads((threads as u64).min(ledger.len()) as usize, || {
+            let context = Context::new(Arc::clone(&shared));
+            let total = drain(problem, ledger, &queue, &context).unwrap_or_else(|error| {
+                // The cause is stored before the others are stopped, so it is the one reported.
+                let _ = first_error.set(error);
+                shared.failed.store(true, Relaxed);
+                Tally::zero()
+            });
+            Share { total, work: context.work(), units: context.units() }
+        })?;
+        if let Some(error) = first_error.into_inner() {
+            return Err(error);
+        }
+
+        let (mut answer, mut work, mut units) = (P::Tally::zero(), None, 0);
+        for share in shares {
+            answer.accumulate(&share.total)?;
+            work = Work::sum(work, share.work);
+            units += share.units;
+        }
+        Ok(Outcome { answer, work, units, threads, elapsed: started.elapsed() })
+    }
+}
+
+/// Runs `task` once on each of `threads` threads. A single thread needs no pool.
+fn on_threads<T: Send>(threads: usize, task: impl Fn() -> T + Sync) -> Result<Vec<T>> {
+    if threads <= 1 {
+        return Ok(vec![task()]);
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+        Error::io(format!("start {threads} threads"), std::io::Error::other(error))
+    })?;
+    Ok(pool.broadcast(|_| task()))
+}
+
+/// Runs pieces until the queue is empty, and returns their sum.
+fn drain<P: Problem>(
+    problem: &P,
+    ledger: &impl Ledger<P::Tally>,
+    queue: &Queue,
+    context: &Context,
+) -> Result<P::Tally> {
+    let mut scratch = None;
+    let mut total = P::Tally::zero();
+    context.poll()?;
+    while let Some(position) = queue.take() {
+        let piece = ledger.piece(position);
+        let (units, cost) = (problem.units(piece), problem.cost(piece));
+        let mut tally = P::Tally::zero();
+        if units == 0 {
+            context.poll()?;
+            context.advance(0, cost);
+        }
+        for unit in 0..units {
+            context.poll()?;
+            let scratch = scratch.get_or_insert_with(|| problem.scratch());
+            tally.accumulate(&problem.unit(piece, unit, scratch, context)?)?;
+            context.advance(1, cost / units as f64);
+        }
+        ledger.settle(piece, &tally)?;
+        total.accumulate(&tally)?;
+    }
+    Ok(total)
+}

@@ -1,0 +1,50 @@
+//! The one error type of the crate.
+
+use std::time::Duration;
+
+/// Why a question was refused, or its answer not reached.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The arguments or the input are wrong. The text names the cause and the remedy.
+    #[error("{0}")]
+    Invalid(String),
+    /// A sum no longer fits its type.
+    #[error("the count is too large for its counter")]
+    Overflow,
+    /// The run's [`Cancel`](crate::engine::Cancel) token was set.
+    #[error("cancelled before the count was complete")]
+    Cancelled,
+    /// The run took longer than it was allowed.
+    #[error("the time limit of {0:?} ran out before the count was complete")]
+    TimeLimit(Duration),
+    /// The run needs more memory than it was allowed.
+    #[error("this needs at least {needed} bytes of memory, but the limit is {limit}")]
+    Memory {
+        /// Bytes that the run would hold.
+        needed: u64,
+        /// Bytes that it may hold.
+        limit: u64,
+    },
+    /// The operating system refused something.
+    #[error("cannot {action}: {source}")]
+    Io {
+        /// What was tried, such as "write to standard output".
+        action: String,
+        /// What the system said.
+        source: std::io::Error,
+    },
+    /// A result failed a check that mathematics guarantees, so it is withheld.
+    #[error("{0}; this is a bug or a hardware fault")]
+    Inconsistent(String),
+}
+
+impl Error {
+    /// An [`Error::Io`] that reads "cannot `action`: `source`".
+    pub(crate) fn io(action: impl Into<String>, source: std::io::Error) -> Self {
+        Self::Io { action: action.into(), source }
+    }
+}
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
