@@ -78,7 +78,9 @@ pub struct Context {
 
 impl Context {
     pub(super) fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, ..Self::default() }
+        let mut context = Self::default();
+        context.shared = shared;
+        context
     }
 
     /// Fails if the run should stop; pass the error on.
