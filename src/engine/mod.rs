@@ -30,6 +30,7 @@
 //! ```
 
 mod context;
+mod frontier;
 mod ledger;
 mod problem;
 mod progress;
@@ -37,6 +38,7 @@ mod runner;
 mod tally;
 
 pub use context::{Cancel, Context, Work};
+pub use frontier::{Expansion, Frontier, Tree};
 pub use problem::{Plan, Problem};
 pub use progress::Progress;
 pub use runner::{Outcome, Runner};

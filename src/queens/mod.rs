@@ -1,5 +1,12 @@
 //! N-Queens: place n queens on an n by n board so that no two attack each other.
 
+#[allow(dead_code)]
+pub(crate) mod bitboard;
+#[allow(dead_code)]
+pub(crate) mod brute;
+#[allow(dead_code)]
+pub(crate) mod symmetric;
+
 /// Which symmetries of the board a count uses to save work. The answer never depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Symmetry {

@@ -1,0 +1,344 @@
+//! Cuts any tree search into units, by expanding its first moves.
+
+use super::{Context, Plan, Work};
+use crate::{Error, Result};
+
+/// More units than this share pieces, which bounds the size of a checkpoint.
+const MAX_PIECES: u64 = 1 << 16;
+
+/// The automatic depth aims at one unit for this many nodes, so that overheads vanish.
+const NODES_PER_UNIT: f64 = 32_768.0;
+
+/// The nodes of each level that are followed to estimate the size of a tree.
+const SAMPLE: usize = 64;
+
+/// A search tree. Its shape must depend on the problem alone.
+pub trait Tree {
+    /// A partial solution, with all that is needed to search on from it.
+    type Node: Clone;
+
+    /// The most nodes that a frontier may hold. Lower it for nodes of more than about 64 bytes.
+    const MAX_UNITS: usize = 1 << 21;
+
+    /// The most nodes that may lie above a frontier. Building cannot be cancelled, so lower it if
+    /// [`Tree::expand`] takes more than about 50 ns.
+    const MAX_EXPANDED: usize = 1 << 23;
+
+    /// The empty partial solution.
+    fn root(&self) -> Self::Node;
+
+    /// Appends the children of `node` to `children`, always in the same order.
+    fn expand(&self, node: &Self::Node, children: &mut Vec<Self::Node>) -> Expansion;
+}
+
+/// What [`Tree::expand`] found at a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expansion {
+    /// The node is complete, and nothing was appended. It becomes a unit however shallow it is.
+    Leaf,
+    /// The node's children were appended. A dead end has none.
+    Branch {
+        /// The moves that were ruled out.
+        pruned: u64,
+    },
+}
+
+/// The nodes at one depth of a [`Tree`], and the leaves above it, as units grouped into pieces.
+///
+/// A [`Problem`](super::Problem) passes on [`plan`](Self::plan) and [`units`](Self::units), and
+/// computes a unit by searching below [`node`](Self::node).
+#[derive(Clone, Debug)]
+pub struct Frontier<N> {
+    nodes: Vec<N>,
+    depth: u32,
+    above: Work,
+    /// Coprime to the number of pieces. Piece p is the (p * stride)-th stretch of `nodes`, so that
+    /// any run of pieces is a fair sample of the tree, and progress is steady.
+    stride: u64,
+}
+
+impl<N: Clone> Frontier<N> {
+    /// Expands the first `depth` moves of `tree`, or all that it has.
+    ///
+    /// Without a depth it takes the least that gives some 65,000 units, or fewer for a small tree.
+    /// That choice depends on the tree alone.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if `depth` passes [`Tree::MAX_UNITS`] or [`Tree::MAX_EXPANDED`].
+    pub fn new<T: Tree<Node = N>>(tree: &T, depth: Option<u32>) -> Result<Self> {
+        let mut frontier =
+            Self { nodes: vec![tree.root()], depth: 0, above: Work::default(), stride: 1 };
+        let (enough, most) = match depth {
+            Some(_) => (usize::MAX, T::MAX_UNITS),
+            None => {
+                let wanted = (estimated_nodes(tree) / NODES_PER_UNIT).min(MAX_PIECES as f64);
+                (wanted as usize, T::MAX_UNITS / 2)
+            }
+        };
+        while frontier.depth < depth.unwrap_or(u32::MAX) && frontier.nodes.len() < enough {
+            match (frontier.deepen(tree, most), depth) {
+                (Step::Deeper, _) => {}
+                (Step::Bottom, _) | (Step::TooLarge, None) => break,
+                (Step::TooLarge, Some(depth)) => {
+                    return Err(Error::Invalid(format!(
+                        "split depth {depth} is too deep for this problem: the limits are {} \
+                         units and {} nodes above them; choose at most {}, or leave it automatic",
+                        T::MAX_UNITS,
+                        T::MAX_EXPANDED,
+                        frontier.depth
+                    )));
+                }
+            }
+        }
+        frontier.nodes.shrink_to_fit();
+        frontier.stride = golden_stride(frontier.pieces());
+        Ok(frontier)
+    }
+
+    /// Moves one level down, or leaves everything as it is.
+    fn deepen<T: Tree<Node = N>>(&mut self, tree: &T, most: usize) -> Step {
+        let (mut next, mut above) = (Vec::new(), self.above);
+        for node in &self.nodes {
+            match tree.expand(node, &mut next) {
+                Expansion::Leaf => next.push(node.clone()),
+                Expansion::Branch { pruned } => {
+                    above.nodes += 1;
+                    above.pruned += u128::from(pruned);
+                }
+            }
+            if next.len() > most || above.nodes > T::MAX_EXPANDED as u128 {
+                return Step::TooLarge;
+            }
+        }
+        if above == self.above {
+            return Step::Bottom;
+        }
+        (self.nodes, self.above) = (next, above);
+        self.depth += 1;
+        Step::Deeper
+    }
+
+    /// The moves that were expanded.
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
+    /// The nodes, in the order in which a depth-first search meets them.
+    pub fn nodes(&self) -> &[N] {
+        &self.nodes
+    }
+
+    /// The plan of a search called `name`, to which the depth is added.
+    pub fn plan(&self, name: &str, version: u32) -> Plan {
+        Plan::new(format!("{name}-depth-{}", self.depth), version, self.pieces())
+    }
+
+    /// The number of units in `piece`: at least 1.
+    pub fn units(&self, piece: u64) -> u64 {
+        let (start, end) = self.stretch(piece);
+        end - start
+    }
+
+    /// The node of a unit. If every branch died above the frontier, there is one unit, without one.
+    pub fn node(&self, piece: u64, unit: u64) -> Option<&N> {
+        self.nodes.get((self.stretch(piece).0 + unit) as usize)
+    }
+
+    /// Records the work above the frontier, if this is the first unit of piece 0.
+    ///
+    /// A search that measures its work calls this in every unit, and itself counts the unit's node
+    /// and all below it. The sum is then the same at any depth.
+    pub fn record_work_above(&self, piece: u64, unit: u64, context: &Context) {
+        if (piece, unit) == (0, 0) {
+            context.record(self.above);
+        }
+    }
+
+    fn all_units(&self) -> u64 {
+        self.nodes.len().max(1) as u64
+    }
+
+    fn pieces(&self) -> u64 {
+        self.all_units().min(MAX_PIECES)
+    }
+
+    /// Where the units of `piece` start and end in `nodes`.
+    fn stretch(&self, piece: u64) -> (u64, u64) {
+        let position = piece * self.stride % self.pieces();
+        let bound = |position| position * self.all_units() / self.pieces();
+        (bound(position), bound(position + 1))
+    }
+}
+
+enum Step {
+    Deeper,
+    /// Only leaves are left.
+    Bottom,
+    TooLarge,
+}
+
+/// The first number coprime to `pieces` from its golden section on, whose multiples spread evenly.
+fn golden_stride(pieces: u64) -> u64 {
+    let coprime = |mut a: u64, mut b: u64| {
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    let mut stride = pieces * 618_034 / 1_000_000;
+    while !coprime(stride, pieces) {
+        stride += 1;
+    }
+    stride
+}
+
+/// The rough size of `tree`, from a fixed sample of each level and the rate at which it branches.
+///
+/// The arithmetic is correctly rounded, so every machine gets the same figure. It stops once the
+/// tree is known to be large enough for the most units.
+fn estimated_nodes<T: Tree>(tree: &T) -> f64 {
+    let (mut sample, mut children) = (vec![tree.root()], Vec::new());
+    let (mut level, mut total) = (1.0, 1.0);
+    while !sample.is_empty() && total < NODES_PER_UNIT * MAX_PIECES as f64 {
+        for node in &sample {
+            tree.expand(node, &mut children);
+        }
+        level *= children.len() as f64 / sample.len() as f64;
+        total += level;
+        let kept = children.len().min(SAMPLE);
+        let middle_of = |stretch| (2 * stretch + 1) * children.len() / (2 * kept);
+        sample = (0..kept).map(|stretch| children[middle_of(stretch)].clone()).collect();
+        children.clear();
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// The ways to write a number as an ordered sum of parts from 2 to `largest`. Leaves lie at
+    /// many depths, and a remainder of 1 is a dead end.
+    struct Sums {
+        total: u32,
+        largest: u32,
+    }
+
+    impl Tree for Sums {
+        type Node = Vec<u32>;
+        const MAX_UNITS: usize = 200_000;
+
+        fn root(&self) -> Vec<u32> {
+            Vec::new()
+        }
+
+        fn expand(&self, parts: &Vec<u32>, children: &mut Vec<Vec<u32>>) -> Expansion {
+            let rest = self.total - parts.iter().sum::<u32>();
+            if rest == 0 {
+                return Expansion::Leaf;
+            }
+            children.extend((2..=self.largest.min(rest)).map(|part| [parts, &[part][..]].concat()));
+            Expansion::Branch { pruned: self.largest.saturating_sub(rest).into() }
+        }
+    }
+
+    fn search(tree: &Sums, node: &Vec<u32>, context: &Context, leaves: &mut Vec<Vec<u32>>) {
+        let mut children = Vec::new();
+        let pruned = match tree.expand(node, &mut children) {
+            Expansion::Leaf => {
+                leaves.push(node.clone());
+                0
+            }
+            Expansion::Branch { pruned } => pruned.into(),
+        };
+        context.record(Work { nodes: 1, pruned });
+        children.iter().for_each(|child| search(tree, child, context, leaves));
+    }
+
+    fn all_units<N: Clone>(frontier: &Frontier<N>) -> impl Iterator<Item = (u64, u64)> {
+        (0..frontier.plan("sums", 1).pieces)
+            .flat_map(|piece| (0..frontier.units(piece)).map(move |unit| (piece, unit)))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn units_hold_every_leaf_and_all_work_once(
+            total in 0..18_u32,
+            largest in 2..7_u32,
+            depth in proptest::option::of(0..12_u32),
+        ) {
+            let tree = Sums { total, largest };
+            let (whole, mut expected) = (Context::default(), Vec::new());
+            search(&tree, &tree.root(), &whole, &mut expected);
+
+            let frontier = Frontier::new(&tree, depth).unwrap();
+            let (split, mut leaves) = (Context::default(), Vec::new());
+            for (piece, unit) in all_units(&frontier) {
+                frontier.record_work_above(piece, unit, &split);
+                if let Some(node) = frontier.node(piece, unit) {
+                    search(&tree, node, &split, &mut leaves);
+                }
+            }
+            leaves.sort();
+            prop_assert_eq!(leaves, expected);
+            prop_assert_eq!(split.work(), whole.work());
+            prop_assert!(frontier.nodes().is_sorted());
+        }
+    }
+
+    #[test]
+    fn many_units_share_pieces_and_each_appears_once() {
+        let frontier = Frontier::new(&Sums { total: 1000, largest: 11 }, Some(5)).unwrap();
+        assert_eq!(frontier.plan("sums", 3), Plan::new("sums-depth-5", 3, MAX_PIECES));
+        let mut seen: Vec<_> =
+            all_units(&frontier).map(|(piece, unit)| frontier.node(piece, unit).unwrap()).collect();
+        seen.sort();
+        assert_eq!(seen.len(), 100_000);
+        assert!(seen.into_iter().eq(frontier.nodes()));
+    }
+
+    #[test]
+    fn automatic_depth_follows_the_size_of_the_tree() {
+        let depth = |total, largest| Frontier::new(&Sums { total, largest }, None).unwrap().depth();
+        assert_eq!(depth(12, 5), 0);
+        assert_eq!(depth(1000, 5), 8, "4^8 units are enough");
+        assert_eq!(depth(1000, 31), 3, "30^4 units are too many");
+    }
+
+    #[test]
+    fn a_depth_below_the_last_leaf_stops_there() {
+        let frontier = Frontier::new(&Sums { total: 6, largest: 3 }, Some(u32::MAX)).unwrap();
+        assert_eq!(frontier.nodes(), [vec![2, 2, 2], vec![3, 3]]);
+        assert_eq!(frontier.depth(), 3);
+    }
+
+    #[test]
+    fn too_many_units_are_refused_with_the_deepest_depth_that_works() {
+        let refusal = Frontier::new(&Sums { total: 1000, largest: 11 }, Some(9)).unwrap_err();
+        assert!(refusal.to_string().contains("at most 5,"), "{refusal}");
+    }
+
+    #[test]
+    fn too_many_nodes_above_a_narrow_frontier_are_refused() {
+        struct Endless;
+        impl Tree for Endless {
+            type Node = ();
+            const MAX_EXPANDED: usize = 100;
+            fn root(&self) {}
+            fn expand(&self, (): &(), children: &mut Vec<()>) -> Expansion {
+                children.push(());
+                Expansion::Branch { pruned: 0 }
+            }
+        }
+        let refusal = Frontier::new(&Endless, Some(u32::MAX)).unwrap_err();
+        assert!(refusal.to_string().contains("at most 100,"), "{refusal}");
+    }
+}

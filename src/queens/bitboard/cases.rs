@@ -1,0 +1,141 @@
+//! Symmetry, as weighted cases that each keep the queens to some squares.
+//!
+//! The weighted counts of the cases add up to the number of solutions, so the search needs no
+//! test of its own for symmetry.
+
+use std::cmp::Reverse;
+
+use super::search::whole_row;
+use crate::queens::Symmetry;
+
+/// A set of solutions that stands for `weight` sets of the same size.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case {
+    pub(crate) weight: u8,
+    rule: Rule,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Rule {
+    Anywhere,
+    /// The first queen is left of the middle.
+    LeftHalf,
+    /// The first queen is in the middle column, so the second is not, and that one is left of it.
+    MiddleThenLeftHalf,
+    Border(Border),
+}
+
+impl Case {
+    /// The cases that cover a board of side `n` exactly once.
+    pub(crate) fn all(n: u32, symmetry: Symmetry) -> Vec<Self> {
+        let doubled = |rule| Self { weight: 2, rule };
+        // Below side 2 the only solution is its own image.
+        if n < 2 || symmetry == Symmetry::None {
+            vec![Self { weight: 1, rule: Rule::Anywhere }]
+        } else if symmetry == Symmetry::Full {
+            let last = u8::try_from(n - 1).expect("a row fits a word");
+            Border::all(last).filter_map(|border| border.as_case(last)).collect()
+        } else if n.is_multiple_of(2) {
+            vec![doubled(Rule::LeftHalf)]
+        } else {
+            vec![doubled(Rule::LeftHalf), doubled(Rule::MiddleThenLeftHalf)]
+        }
+    }
+
+    /// The squares of `row` on which this case allows a queen.
+    pub(crate) fn allowed(self, n: u32, row: u32) -> u64 {
+        match (self.rule, row) {
+            (Rule::LeftHalf, 0) | (Rule::MiddleThenLeftHalf, 1) => whole_row(n / 2),
+            (Rule::MiddleThenLeftHalf, 0) => 1 << (n / 2),
+            (Rule::Border(border), _) => border.allowed(n, row),
+            _ => whole_row(n),
+        }
+    }
+}
+
+/// Where the queens of the four edges stand: columns for `top` and `bottom`, rows for `left` and
+/// `right`. A queen in a corner serves two edges.
+///
+/// A symmetry of the board maps the solutions with one border onto those with another, so one
+/// border of each orbit is enough. Its queens also rule out squares long before their rows come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Border {
+    top: u8,
+    bottom: u8,
+    left: u8,
+    right: u8,
+}
+
+impl Border {
+    fn all(last: u8) -> impl Iterator<Item = Self> {
+        let pairs = move || (0..=last).flat_map(move |a| (0..=last).map(move |b| (a, b)));
+        pairs().flat_map(move |(top, bottom)| {
+            pairs().map(move |(left, right)| Self { top, bottom, left, right })
+        })
+    }
+
+    /// The case of this border, if it is legal and the chosen member of its orbit.
+    fn as_case(self, last: u8) -> Option<Case> {
+        let images = self.images(last);
+        let chosen = images.iter().all(|image| self.rank() <= image.rank());
+        (chosen && self.is_legal(last)).then(|| {
+            let fixing: u8 = images.iter().map(|&image| u8::from(image == self)).sum();
+            Case { weight: 8 / fixing, rule: Rule::Border(self) }
+        })
+    }
+
+    /// Orders an orbit. The search is quickest where the side queens stand low, since it then spends
+    /// no steps on their rows until few branches are left.
+    fn rank(self) -> (Reverse<u8>, Self) {
+        (Reverse(self.left + self.right), self)
+    }
+
+    fn images(self, last: u8) -> [Self; 8] {
+        let mirror = |Self { top, bottom, left, right }| Self {
+            top: last - top,
+            bottom: last - bottom,
+            left: right,
+            right: left,
+        };
+        let transpose = |Self { top, bottom, left, right }| Self {
+            top: left,
+            bottom: right,
+            left: top,
+            right: bottom,
+        };
+        // Two reflections at 45 degrees, applied in turn, pass through all eight symmetries.
+        let mut images = [self; 8];
+        for i in 1..8 {
+            images[i] = if i % 2 == 1 { mirror(images[i - 1]) } else { transpose(images[i - 1]) };
+        }
+        images
+    }
+
+    /// The queens, as row and column.
+    fn queens(self, last: u8) -> [(u8, u8); 4] {
+        [(0, self.top), (last, self.bottom), (self.left, 0), (self.right, last)]
+    }
+
+    fn is_legal(self, last: u8) -> bool {
+        let queens = self.queens(last);
+        queens.iter().all(|a| {
+            queens.iter().all(|b| {
+                let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+                a == b || (rows != 0 && columns != 0 && rows != columns)
+            })
+        })
+    }
+
+    /// The border's own queen if it has one in `row`, and otherwise what it leaves unattacked.
+    fn allowed(self, n: u32, row: u32) -> u64 {
+        let mut allowed = whole_row(n);
+        for (queen_row, column) in self.queens((n - 1) as u8) {
+            let (queen, distance) = (1_u64 << column, row.abs_diff(queen_row.into()));
+            if distance == 0 {
+                return queen;
+            }
+            allowed &= !(queen | queen << distance | queen >> distance);
+        }
+        allowed
+    }
+}

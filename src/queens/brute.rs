@@ -1,0 +1,128 @@
+//! Counts by checking every permutation. It shares nothing with the fast methods, whose oracle it is.
+
+use crate::engine::{Context, Plan, Problem};
+use crate::{Error, Result};
+
+/// A piece permutes at most this many rows: 8! checks take well under a millisecond, so the engine's
+/// poll between pieces is enough.
+const PERMUTED_ROWS: usize = 8;
+
+/// The number of solutions, by brute force.
+#[derive(Debug)]
+pub(crate) struct Brute {
+    n: usize,
+}
+
+impl Brute {
+    /// The largest side: 13! is six thousand million, and each further n multiplies that by n.
+    pub(crate) const MAX_N: u32 = 13;
+
+    /// Plans the count.
+    pub(crate) fn new(n: u32) -> Result<Self> {
+        if n > Self::MAX_N {
+            let most = Self::MAX_N;
+            return Err(Error::Invalid(format!(
+                "brute force checks all n! permutations, too many for n = {n}; \
+                 choose n up to {most}, or another method"
+            )));
+        }
+        Ok(Self { n: n as usize })
+    }
+
+    /// The first rows, whose columns a piece fixes.
+    fn fixed_rows(&self) -> usize {
+        self.n.saturating_sub(PERMUTED_ROWS)
+    }
+
+    /// Shows `visit` every permutation of `piece`, as the column of each row.
+    fn permutations(&self, mut piece: u64, mut visit: impl FnMut(&[u8])) {
+        let mut columns: Vec<u8> = (0..self.n as u8).collect();
+        // The piece's digits, in bases n, n - 1 and so on, each choose one of the columns left.
+        for row in 0..self.fixed_rows() {
+            let choices = (self.n - row) as u64;
+            columns.swap(row, row + (piece % choices) as usize);
+            piece /= choices;
+        }
+        permute(&mut columns, self.fixed_rows(), &mut visit);
+    }
+}
+
+impl Problem for Brute {
+    type Tally = u128;
+    type Scratch = ();
+
+    fn plan(&self) -> Plan {
+        let pieces = (0..self.fixed_rows()).map(|row| (self.n - row) as u64).product();
+        Plan::new("queens-brute", 1, pieces)
+    }
+
+    fn scratch(&self) {}
+
+    fn unit(&self, piece: u64, _: u64, (): &mut (), _: &Context) -> Result<u128> {
+        let mut found = 0;
+        self.permutations(piece, |columns| found += u128::from(is_solution(columns)));
+        Ok(found)
+    }
+}
+
+/// Shows `visit` every order of the entries from `row` on, and leaves them as they were.
+fn permute(columns: &mut [u8], row: usize, visit: &mut impl FnMut(&[u8])) {
+    if row + 1 >= columns.len() {
+        return visit(columns);
+    }
+    for other in row..columns.len() {
+        columns.swap(row, other);
+        permute(columns, row + 1, visit);
+        columns.swap(row, other);
+    }
+}
+
+/// Whether no two queens of a permutation share a diagonal.
+fn is_solution(columns: &[u8]) -> bool {
+    (1..columns.len()).all(|row| {
+        (0..row).all(|above| usize::from(columns[row].abs_diff(columns[above])) != row - above)
+    })
+}
+
+/// Every solution of side `n`, for the tests of other methods.
+#[cfg(test)]
+pub(super) fn solutions(n: u32) -> Vec<Vec<u8>> {
+    let (brute, mut solutions) = (Brute::new(n).unwrap(), Vec::new());
+    for piece in 0..brute.plan().pieces {
+        brute.permutations(piece, |columns| {
+            solutions.extend(is_solution(columns).then(|| columns.to_vec()));
+        });
+    }
+    solutions
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::engine::Runner;
+
+    #[test]
+    fn totals_are_the_published_ones() {
+        // OEIS A000170.
+        for (n, total) in (0..).zip([1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724]) {
+            assert_eq!(Runner::new().run(&Brute::new(n).unwrap()).unwrap().answer, total);
+        }
+    }
+
+    #[test]
+    fn the_pieces_hold_every_permutation_once() {
+        let (brute, mut seen) = (Brute::new(9).unwrap(), HashSet::new());
+        for piece in 0..brute.plan().pieces {
+            brute.permutations(piece, |columns| assert!(seen.insert(columns.to_vec())));
+        }
+        assert_eq!(seen.len(), 362_880);
+    }
+
+    #[test]
+    fn thirteen_is_the_limit() {
+        assert_eq!(Brute::new(13).unwrap().plan().pieces, 13 * 12 * 11 * 10 * 9);
+        assert!(matches!(Brute::new(14), Err(Error::Invalid(_))));
+    }
+}

@@ -1,0 +1,252 @@
+//! Counts the solutions that a half or a quarter turn of the board leaves unchanged.
+//!
+//! No solution of side 2 or more is its own reflection, so by Burnside's lemma there are
+//! (total + half-turn + 2 * quarter-turn) / 8 classes of solutions.
+//!
+//! Such a solution is a union of orbits of squares, so the search places a whole orbit at once. The
+//! queens placed are then unchanged by the turn, and if they spare one square of an orbit they spare
+//! all of it. Every orbit but the centre has a square in the upper half, so only those rows are
+//! tried, from the middle outwards, where a queen attacks the most.
+
+use crate::engine::{Context, Expansion, Frontier, Plan, Problem, Tally, Tree};
+use crate::{Error, Result};
+
+/// A search with at most this many upper rows to go does not poll. Each step takes two columns or
+/// more, so it has fewer than 2 * 14 * 12 * ... * 2 < 2^21 nodes.
+const UNPOLLED_ROWS: u32 = 7;
+
+/// The number of solutions with a rotational symmetry.
+#[derive(Debug)]
+pub(crate) struct Symmetric {
+    name: &'static str,
+    orbits: Orbits,
+    frontier: Frontier<Lines>,
+}
+
+impl Symmetric {
+    /// The largest side whose 2n - 1 diagonals fit a word.
+    pub(crate) const MAX_N: u32 = 32;
+
+    /// The solutions that a half turn fixes, among them those that a quarter turn fixes.
+    pub(crate) fn half_turn(n: u32) -> Result<Self> {
+        Self::new("queens-half-turn", n, 2)
+    }
+
+    /// The solutions that a quarter turn fixes.
+    pub(crate) fn quarter_turn(n: u32) -> Result<Self> {
+        Self::new("queens-quarter-turn", n, 4)
+    }
+
+    fn new(name: &'static str, n: u32, order: usize) -> Result<Self> {
+        if n > Self::MAX_N {
+            let most = Self::MAX_N;
+            return Err(Error::Invalid(format!(
+                "cannot count the symmetric solutions for n = {n}; choose n from 0 to {most}"
+            )));
+        }
+        let orbits = Orbits::new(n, order);
+        Ok(Self { name, frontier: Frontier::new(&orbits, None)?, orbits })
+    }
+}
+
+impl Problem for Symmetric {
+    type Tally = u128;
+    type Scratch = ();
+
+    fn plan(&self) -> Plan {
+        self.frontier.plan(self.name, 1)
+    }
+
+    fn units(&self, piece: u64) -> u64 {
+        self.frontier.units(piece)
+    }
+
+    fn scratch(&self) {}
+
+    fn unit(&self, piece: u64, unit: u64, (): &mut (), context: &Context) -> Result<u128> {
+        let Some(&taken) = self.frontier.node(piece, unit) else { return Ok(0) };
+        // Each solution found stands for its mirror image too, except on the boards without one.
+        let weight = if self.orbits.n < 2 { 1 } else { 2 };
+        Ok(weight * self.orbits.count(taken, context)?)
+    }
+}
+
+/// The lines that some queens stand on.
+#[derive(Clone, Copy, Debug, Default)]
+struct Lines {
+    rows: u32,
+    columns: u32,
+    /// Bit row + column.
+    rising: u64,
+    /// Bit (n - 1 - row) + column.
+    falling: u64,
+}
+
+impl Lines {
+    fn through(n: u32, (row, column): (u32, u32)) -> Self {
+        Self {
+            rows: 1 << row,
+            columns: 1 << column,
+            rising: 1 << (row + column),
+            falling: 1 << (n - 1 - row + column),
+        }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            rows: self.rows | other.rows,
+            columns: self.columns | other.columns,
+            rising: self.rising | other.rising,
+            falling: self.falling | other.falling,
+        }
+    }
+
+    /// Whether these are the lines of `queens` queens, no two of which share one.
+    fn are_distinct(self, queens: usize) -> bool {
+        [self.rows.into(), self.columns.into(), self.rising, self.falling]
+            .iter()
+            .all(|lines| lines.count_ones() as usize == queens)
+    }
+}
+
+/// The orbits of the squares of the upper half, and the tree of their unions.
+#[derive(Debug)]
+struct Orbits {
+    n: u32,
+    upper_rows: u32,
+    /// The lines of the orbit of each square, by row and column.
+    lines: Vec<[Lines; 32]>,
+    /// For each row, the columns worth trying.
+    allowed: Vec<u32>,
+}
+
+impl Orbits {
+    /// The orbits under the turn that gives the identity after `order` repeats, 2 or 4.
+    fn new(n: u32, order: usize) -> Self {
+        let half = n / 2;
+        let mut lines = vec![[Lines::default(); 32]; half as usize];
+        let mut allowed = vec![0; half as usize];
+        let quarter_turn = |&(row, column): &(u32, u32)| Some((column, n - 1 - row));
+        for row in 0..half {
+            // A reflection pairs the solutions off, so the first row tried keeps to its left half.
+            for column in 0..if row == half - 1 { half } else { n } {
+                let orbit = std::iter::successors(Some((row, column)), quarter_turn)
+                    .step_by(4 / order)
+                    .take(order)
+                    .map(|square| Lines::through(n, square))
+                    .fold(Lines::default(), Lines::union);
+                lines[row as usize][column as usize] = orbit;
+                allowed[row as usize] |= u32::from(orbit.are_distinct(order)) << column;
+            }
+        }
+        Self { n, upper_rows: (1 << half) - 1, lines, allowed }
+    }
+
+    /// The ways to fill the most central empty row, or `None` if the board is full.
+    #[inline(always)]
+    fn children(&self, taken: Lines) -> Option<impl Iterator<Item = Lines>> {
+        let row = (self.upper_rows & !taken.rows).checked_ilog2()?;
+        let diagonals = (taken.rising >> row | taken.falling >> (self.n - 1 - row)) as u32;
+        let mut safe = self.allowed[row as usize] & !(taken.columns | diagonals);
+        let orbits = &self.lines[row as usize];
+        Some(std::iter::from_fn(move || {
+            let column = (safe != 0).then(|| safe.trailing_zeros())?;
+            safe &= safe - 1;
+            Some(taken.union(orbits[column as usize]))
+        }))
+    }
+
+    /// The completions of `taken`: at most 2^16 * 16! < 2^61.
+    fn count(&self, taken: Lines, context: &Context) -> Result<u128> {
+        if (self.upper_rows & !taken.rows).count_ones() <= UNPOLLED_ROWS {
+            return Ok(self.count_unpolled(taken).into());
+        }
+        context.poll()?;
+        let mut found = 0;
+        for child in self.children(taken).into_iter().flatten() {
+            found.accumulate(&self.count(child, context)?)?;
+        }
+        Ok(found)
+    }
+
+    fn count_unpolled(&self, taken: Lines) -> u64 {
+        let Some(children) = self.children(taken) else { return 1 };
+        children.map(|child| self.count_unpolled(child)).sum()
+    }
+}
+
+impl Tree for Orbits {
+    type Node = Lines;
+
+    /// The middle row of an odd board turns into itself, so its queen is on the centre.
+    fn root(&self) -> Lines {
+        let centre = (self.n / 2, self.n / 2);
+        if self.n % 2 == 1 { Lines::through(self.n, centre) } else { Lines::default() }
+    }
+
+    fn expand(&self, &taken: &Lines, children: &mut Vec<Lines>) -> Expansion {
+        let Some(found) = self.children(taken) else { return Expansion::Leaf };
+        children.extend(found);
+        Expansion::Branch { pruned: 0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::Runner;
+    use crate::queens::brute::solutions;
+
+    fn count(problem: Result<Symmetric>) -> u128 {
+        Runner::new().run(&problem.unwrap()).unwrap().answer
+    }
+
+    #[test]
+    fn counts_are_those_of_turning_every_solution() {
+        for n in 0..=9 {
+            let turn = |columns: &Vec<u8>| {
+                let mut turned = columns.clone();
+                (0..).zip(columns).for_each(|(row, &c)| turned[usize::from(c)] = n - 1 - row);
+                turned
+            };
+            let all = solutions(n.into());
+            let half = all.iter().filter(|&solution| turn(&turn(solution)) == *solution).count();
+            let quarter = all.iter().filter(|&solution| turn(solution) == *solution).count();
+            assert_eq!(count(Symmetric::half_turn(n.into())), half as u128, "n = {n}");
+            assert_eq!(count(Symmetric::quarter_turn(n.into())), quarter as u128, "n = {n}");
+        }
+    }
+
+    #[test]
+    fn half_turn_counts_are_the_published_ones() {
+        // OEIS A032522.
+        let counts = [12, 48, 80, 136, 420, 1240, 3000, 8152, 18_104, 44_184, 144_620, 375_664];
+        for (n, expected) in (10..).zip(counts) {
+            assert_eq!(count(Symmetric::half_turn(n)), expected, "n = {n}");
+        }
+    }
+
+    #[test]
+    fn quarter_turn_counts_are_the_published_ones() {
+        // OEIS A033148.
+        let counts = [8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0, 0];
+        for (n, expected) in (12..).zip(counts) {
+            assert_eq!(count(Symmetric::quarter_turn(n)), expected, "n = {n}");
+        }
+    }
+
+    #[test]
+    fn the_largest_board_works_and_the_next_is_refused() {
+        // Four queens of an orbit can always be swapped for their mirror image, which takes the same
+        // lines, so the count is a multiple of 2^(n/4).
+        let quarter = count(Symmetric::quarter_turn(32));
+        assert!(quarter > 0 && quarter.is_multiple_of(256), "{quarter}");
+
+        let runner = Runner::new().time_limit(Duration::from_millis(50));
+        let stopped = runner.run(&Symmetric::half_turn(32).unwrap());
+        assert!(matches!(stopped, Err(Error::TimeLimit(_))), "{stopped:?}");
+        assert!(matches!(Symmetric::half_turn(33), Err(Error::Invalid(_))));
+    }
+}
