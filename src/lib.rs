@@ -3,5 +3,7 @@
 pub mod engine;
 mod error;
 pub mod queens;
+mod simd;
 
 pub use error::{Error, Result};
+pub use simd::Isa;

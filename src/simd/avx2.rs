@@ -1,0 +1,119 @@
+//! 32-byte vectors on x86-64.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::portable::Portable;
+use super::{NIBBLE_BITS, Rule, Segment, Simd, intrinsics};
+
+/// Proof that the CPU has AVX2, and the bit instructions that came with it.
+#[derive(Clone, Copy)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub fn new() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn on_haswell<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+/// For each set of the four words, the shuffle of 32-bit halves that moves them to the front.
+static PACK: [__m256i; 16] = {
+    let mut shuffles = [[0_u32; 8]; 16];
+    let mut keep = 0;
+    while keep < 16 {
+        let (mut word, mut at) = (0, 0);
+        while word < 4 {
+            if keep >> word & 1 == 1 {
+                shuffles[keep][at] = 2 * word;
+                shuffles[keep][at + 1] = 2 * word + 1;
+                at += 2;
+            }
+            word += 1;
+        }
+        keep += 1;
+    }
+    // SAFETY: both are 512 bytes of plain integers.
+    unsafe { std::mem::transmute(shuffles) }
+};
+
+impl Simd for Avx2 {
+    type Vector = __m256i;
+
+    #[inline(always)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `new` found every feature that the function enables.
+        unsafe { on_haswell(kernel) }
+    }
+
+    #[inline(always)]
+    fn gather(self, segment: impl Fn(usize) -> Segment) -> __m256i {
+        // SAFETY: `self` proves that the CPU has this instruction.
+        unsafe { _mm256_set_m128i(cast(segment(1)), cast(segment(0))) }
+    }
+
+    intrinsics! {
+        fn and(a, b) -> __m256i { _mm256_and_si256(a, b) }
+        fn nor(a, b) -> __m256i { _mm256_xor_si256(_mm256_or_si256(a, b), _mm256_set1_epi8(-1)) }
+        fn add_bytes(a, b) -> __m256i { _mm256_adds_epu8(a, b) }
+        fn add_shorts(a, b) -> __m256i { _mm256_adds_epu16(a, b) }
+        fn max_bytes(a, b) -> __m256i { _mm256_max_epu8(a, b) }
+        fn has_full_byte(a) -> bool {
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_set1_epi8(-1))) != 0
+        }
+        fn nonzero_words(a) -> u8 {
+            let zero = _mm256_cmpeq_epi64(a, _mm256_setzero_si256());
+            _mm256_movemask_pd(_mm256_castsi256_pd(zero)) as u8 ^ 15
+        }
+        fn zip_bytes(a, b) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+        }
+        fn zip_shorts(a, b) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)]
+        }
+        fn widen(a) -> [__m256i; 2] {
+            let (low, high) = (_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
+            [_mm256_cvtepu8_epi16(low), _mm256_cvtepu8_epi16(high)]
+        }
+        fn count_bits(a) -> __m256i {
+            let table = _mm256_broadcastsi128_si256(cast(NIBBLE_BITS));
+            let nibble = _mm256_set1_epi8(15);
+            let low = _mm256_and_si256(a, nibble);
+            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(a), nibble);
+            _mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn select_into(self, tests: &[u64], values: &[u64], rule: Rule, out: *mut u64) -> usize {
+        let ((tests, last_tests), (values, last_values)) =
+            (tests.as_chunks::<4>(), values.as_chunks::<4>());
+        // SAFETY: `self` proves that the CPU has these instructions. `kept` is at most the number
+        // of values before the present ones, and the caller leaves room for a vector beyond that.
+        unsafe {
+            let mask = _mm256_set1_epi64x(rule.mask as i64);
+            let want = _mm256_set1_epi64x(rule.want as i64);
+            let add = _mm256_set1_epi64x(rule.add as i64);
+            let mut kept = 0_usize;
+            for (&test, &value) in tests.iter().zip(values) {
+                let passes = _mm256_cmpeq_epi64(_mm256_and_si256(cast(test), mask), want);
+                let keep = _mm256_movemask_pd(_mm256_castsi256_pd(passes)) as usize & 15;
+                let value = _mm256_add_epi64(cast(value), add);
+                let packed = _mm256_permutevar8x32_epi32(value, PACK[keep]);
+                _mm256_storeu_si256(out.add(kept).cast(), packed);
+                kept = kept.wrapping_add(keep.count_ones() as usize);
+            }
+            kept.wrapping_add(Portable.select_into(last_tests, last_values, rule, out.add(kept)))
+        }
+    }
+}

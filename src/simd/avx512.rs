@@ -1,0 +1,118 @@
+//! 64-byte vectors on x86-64.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{NIBBLE_BITS, Rule, Segment, Simd, intrinsics};
+
+/// Proof that the CPU has Skylake's AVX-512 and, if `ICE_LAKE`, VBMI, BITALG and GFNI as well.
+#[derive(Clone, Copy)]
+pub(super) struct Avx512<const ICE_LAKE: bool>(());
+
+impl<const ICE_LAKE: bool> Avx512<ICE_LAKE> {
+    pub fn new() -> Option<Self> {
+        let skylake = super::avx2::Avx2::new().is_some()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl");
+        let ice_lake = is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("gfni");
+        (skylake && (ice_lake || !ICE_LAKE)).then_some(Self(()))
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+fn on_skylake<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512vbmi,avx512bitalg,gfni")]
+fn on_ice_lake<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
+    type Vector = __m512i;
+
+    #[inline(always)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `new` found every feature that the chosen function enables.
+        unsafe { if ICE_LAKE { on_ice_lake(kernel) } else { on_skylake(kernel) } }
+    }
+
+    #[inline(always)]
+    fn gather(self, segment: impl Fn(usize) -> Segment) -> __m512i {
+        // SAFETY: `self` proves that the CPU has these instructions.
+        unsafe {
+            let vector = _mm512_castsi128_si512(cast(segment(0)));
+            let vector = _mm512_inserti32x4::<1>(vector, cast(segment(1)));
+            let vector = _mm512_inserti32x4::<2>(vector, cast(segment(2)));
+            _mm512_inserti32x4::<3>(vector, cast(segment(3)))
+        }
+    }
+
+    intrinsics! {
+        fn and(a, b) -> __m512i { _mm512_and_si512(a, b) }
+        fn nor(a, b) -> __m512i { _mm512_xor_si512(_mm512_or_si512(a, b), _mm512_set1_epi8(-1)) }
+        fn add_bytes(a, b) -> __m512i { _mm512_adds_epu8(a, b) }
+        fn add_shorts(a, b) -> __m512i { _mm512_adds_epu16(a, b) }
+        fn max_bytes(a, b) -> __m512i { _mm512_max_epu8(a, b) }
+        fn has_full_byte(a) -> bool { _mm512_cmpeq_epi8_mask(a, _mm512_set1_epi8(-1)) != 0 }
+        fn nonzero_words(a) -> u8 { _mm512_test_epi64_mask(a, a) }
+        fn zip_bytes(a, b) -> [__m512i; 2] {
+            [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
+        }
+        fn zip_shorts(a, b) -> [__m512i; 2] {
+            [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)]
+        }
+        fn widen(a) -> [__m512i; 2] {
+            let (low, high) = (_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64::<1>(a));
+            [_mm512_cvtepu8_epi16(low), _mm512_cvtepu8_epi16(high)]
+        }
+        fn count_bits(a) -> __m512i {
+            if ICE_LAKE {
+                return _mm512_popcnt_epi8(a);
+            }
+            let (table, nibble) = (_mm512_broadcast_i32x4(cast(NIBBLE_BITS)), _mm512_set1_epi8(15));
+            let low = _mm512_and_si512(a, nibble);
+            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(a), nibble);
+            _mm512_add_epi8(_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn select_into(self, tests: &[u64], values: &[u64], rule: Rule, out: *mut u64) -> usize {
+        // SAFETY: `self` proves that the CPU has these instructions. The loads are masked to the
+        // words that the slices have. A store starts at most as far into `out` as the loads are
+        // into the slices, and the caller leaves room for a vector beyond that.
+        unsafe {
+            let mask = _mm512_set1_epi64(rule.mask as i64);
+            let want = _mm512_set1_epi64(rule.want as i64);
+            let add = _mm512_set1_epi64(rule.add as i64);
+            let mut kept = 0_usize;
+            let mut step = {
+                #[inline(always)]
+                |at: usize, inside: u8| {
+                    let test = _mm512_maskz_loadu_epi64(inside, tests.as_ptr().add(at).cast());
+                    let value = _mm512_maskz_loadu_epi64(inside, values.as_ptr().add(at).cast());
+                    let keep =
+                        _mm512_mask_cmpeq_epi64_mask(inside, _mm512_and_si512(test, mask), want);
+                    // Merging into `value` avoids the false dependency of the zeroing form on Zen.
+                    let value = _mm512_add_epi64(value, add);
+                    let packed = _mm512_mask_compress_epi64(value, keep, value);
+                    _mm512_storeu_si512(out.add(kept).cast(), packed);
+                    kept = kept.wrapping_add(u32::from(keep).count_ones() as usize);
+                }
+            };
+            for chunk in 0..values.len() / 8 {
+                step(8 * chunk, u8::MAX);
+            }
+            step(values.len() & !7, (1 << (values.len() % 8)) - 1);
+            kept
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! One small vector trait, a back end for each instruction set, and the choice between them.
+//!
+//! All of the crate's vector `unsafe` lives here. A back end is a value that only its constructor
+//! can make, after asking the CPU, so holding one proves that its instructions exist.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod isa;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+pub use isa::Isa;
+pub(crate) use isa::WithSimd;
+
+/// Sixteen bytes. Every vector is a whole number of these, and zips work within each.
+pub(crate) type Segment = [u8; 16];
+
+/// The bytes of the widest vector.
+pub(crate) const MAX_BYTES: usize = 64;
+
+/// The operations that the kernels use. A "short" is 16 bits and a "word" is 64.
+///
+/// The methods become single instructions only inside [`Simd::run`].
+pub(crate) trait Simd: Copy + Send + Sync + 'static {
+    type Vector: bytemuck::Pod + Send + Sync;
+    const BYTES: usize = size_of::<Self::Vector>();
+
+    /// Calls `kernel` from a function that is compiled for this instruction set. The closure, and
+    /// all that it calls, must be `#[inline(always)]` to be compiled that way too.
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// The vector whose segment `i` is `segment(i)`.
+    fn gather(self, segment: impl Fn(usize) -> Segment) -> Self::Vector;
+
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The bits that are set in neither.
+    fn nor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The population count of each byte.
+    fn count_bits(self, a: Self::Vector) -> Self::Vector;
+
+    /// Adds bytes, stopping at 255.
+    fn add_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Adds shorts, stopping at 65,535.
+    fn add_shorts(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    fn max_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Whether some byte is 255.
+    fn has_full_byte(self, a: Self::Vector) -> bool;
+
+    /// Bit `i` says whether word `i` is not zero.
+    fn nonzero_words(self, a: Self::Vector) -> u8;
+
+    /// Interleaves the bytes of each segment's lower halves, and those of its upper halves.
+    fn zip_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    /// As [`Simd::zip_bytes`], for shorts.
+    fn zip_shorts(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    /// The bytes as shorts, in order.
+    fn widen(self, a: Self::Vector) -> [Self::Vector; 2];
+
+    /// Appends `values[i] + rule.add` to `out` for each `i` at which `tests[i]` passes the rule.
+    #[inline(always)]
+    fn select(self, tests: &[u64], values: &[u64], rule: Rule, out: &mut Vec<u64>) {
+        assert_eq!(tests.len(), values.len());
+        out.reserve(values.len() + MAX_BYTES / 8);
+        // SAFETY: the lengths are equal and the room was reserved just above. `select_into` has
+        // initialised as many words as it returns, which is at most `values.len()`.
+        unsafe {
+            let kept = self.select_into(tests, values, rule, out.as_mut_ptr().add(out.len()));
+            out.set_len(out.len().wrapping_add(kept));
+        }
+    }
+
+    /// The loop of [`Simd::select`]. Returns how many words it kept.
+    ///
+    /// # Safety
+    /// The slices must be equally long, and `out` must have room for one vector more than them.
+    #[inline(always)]
+    unsafe fn select_into(self, tests: &[u64], values: &[u64], rule: Rule, out: *mut u64) -> usize {
+        let mut kept = 0_usize;
+        for (test, value) in tests.iter().zip(values) {
+            // SAFETY: `kept` is at most the number of values before this one.
+            unsafe { out.add(kept).write(value.wrapping_add(rule.add)) };
+            kept = kept.wrapping_add(usize::from(test & rule.mask == rule.want));
+        }
+        kept
+    }
+}
+
+/// Which words [`Simd::select`] keeps, and what it adds to them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rule {
+    mask: u64,
+    want: u64,
+    add: u64,
+}
+
+impl Rule {
+    /// Keeps the words that have none of `bits`.
+    pub fn without(bits: u64) -> Self {
+        Self { mask: bits, want: 0, add: 0 }
+    }
+
+    /// Keeps the words that have all of `bits`.
+    pub fn with(bits: u64) -> Self {
+        Self { mask: bits, want: bits, add: 0 }
+    }
+
+    pub fn adding(self, add: u64) -> Self {
+        Self { add, ..self }
+    }
+}
+
+/// The population counts of 0 to 15, for back ends that look them up.
+#[cfg(target_arch = "x86_64")]
+const NIBBLE_BITS: Segment = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+
+/// Transposes, within each segment, the square matrix whose rows are `rows`. `zip` interleaves
+/// items of the matrix's size: sixteen rows of bytes, or eight of shorts.
+#[inline(always)]
+pub(crate) fn transpose<V: Copy, const N: usize>(
+    mut rows: [V; N],
+    zip: impl Fn(V, V) -> [V; 2],
+) -> [V; N] {
+    // One round rotates the bits of an item's (row, column) address by one place.
+    for _ in 0..N.ilog2() {
+        let before = rows;
+        for i in 0..N / 2 {
+            [rows[2 * i], rows[2 * i + 1]] = zip(before[i], before[i + N / 2]);
+        }
+    }
+    rows
+}
+
+/// Implements methods whose bodies are intrinsics that touch no memory.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! intrinsics {
+    ($(fn $name:ident($($argument:ident),+) -> $output:ty $body:block)+) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: Self::Vector),+) -> $output {
+            // SAFETY: `self` proves that the CPU has these instructions.
+            unsafe { $body }
+        }
+    )+};
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use intrinsics;

@@ -1,0 +1,60 @@
+//! 16-byte vectors on aarch64.
+
+use std::arch::aarch64::*;
+
+use super::{Segment, Simd, intrinsics};
+
+/// Proof that the CPU has NEON.
+#[derive(Clone, Copy)]
+pub(super) struct Neon(());
+
+impl Neon {
+    pub fn new() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+}
+
+#[target_feature(enable = "neon")]
+#[inline(never)]
+fn on_neon<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+impl Simd for Neon {
+    type Vector = uint8x16_t;
+
+    #[inline(always)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `new` found the feature that the function enables.
+        unsafe { on_neon(kernel) }
+    }
+
+    #[inline(always)]
+    fn gather(self, segment: impl Fn(usize) -> Segment) -> uint8x16_t {
+        bytemuck::cast(segment(0))
+    }
+
+    intrinsics! {
+        fn and(a, b) -> uint8x16_t { vandq_u8(a, b) }
+        fn nor(a, b) -> uint8x16_t { vmvnq_u8(vorrq_u8(a, b)) }
+        fn count_bits(a) -> uint8x16_t { vcntq_u8(a) }
+        fn add_bytes(a, b) -> uint8x16_t { vqaddq_u8(a, b) }
+        fn add_shorts(a, b) -> uint8x16_t {
+            vreinterpretq_u8_u16(vqaddq_u16(vreinterpretq_u16_u8(a), vreinterpretq_u16_u8(b)))
+        }
+        fn max_bytes(a, b) -> uint8x16_t { vmaxq_u8(a, b) }
+        fn has_full_byte(a) -> bool { vmaxvq_u8(a) == u8::MAX }
+        fn nonzero_words(a) -> u8 {
+            let words = vreinterpretq_u64_u8(a);
+            vaddvq_u64(vandq_u64(vtstq_u64(words, words), bytemuck::cast([1_u64, 2]))) as u8
+        }
+        fn zip_bytes(a, b) -> [uint8x16_t; 2] { [vzip1q_u8(a, b), vzip2q_u8(a, b)] }
+        fn zip_shorts(a, b) -> [uint8x16_t; 2] {
+            let (a, b) = (vreinterpretq_u16_u8(a), vreinterpretq_u16_u8(b));
+            [vreinterpretq_u8_u16(vzip1q_u16(a, b)), vreinterpretq_u8_u16(vzip2q_u16(a, b))]
+        }
+        fn widen(a) -> [uint8x16_t; 2] {
+            [vreinterpretq_u8_u16(vmovl_u8(vget_low_u8(a))), vreinterpretq_u8_u16(vmovl_high_u8(a))]
+        }
+    }
+}

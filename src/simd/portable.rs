@@ -1,0 +1,98 @@
+//! 16-byte vectors in plain Rust, which the compiler maps to whatever the target always has.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::{Segment, Simd};
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct Bytes(Segment);
+
+#[inline(always)]
+fn each<T: Pod, const N: usize>(a: Bytes, b: Bytes, operation: impl Fn(T, T) -> T) -> Bytes {
+    let (a, b): ([T; N], [T; N]) = (cast(a), cast(b));
+    cast(from_fn::<T, N, _>(|i| operation(a[i], b[i])))
+}
+
+#[inline(always)]
+fn zip<T: Pod, const N: usize>(a: Bytes, b: Bytes) -> [Bytes; 2] {
+    let both: [[T; N]; 2] = [cast(a), cast(b)];
+    let half = |first: usize| cast(from_fn::<T, N, _>(|i| both[i % 2][first + i / 2]));
+    [half(0), half(N / 2)]
+}
+
+impl Simd for Portable {
+    type Vector = Bytes;
+
+    // Each kernel keeps a function of its own, as with the other back ends.
+    #[inline(never)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
+    #[inline(always)]
+    fn gather(self, segment: impl Fn(usize) -> Segment) -> Bytes {
+        Bytes(segment(0))
+    }
+
+    #[inline(always)]
+    fn and(self, a: Bytes, b: Bytes) -> Bytes {
+        each::<u8, 16>(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn nor(self, a: Bytes, b: Bytes) -> Bytes {
+        each::<u8, 16>(a, b, |a, b| !(a | b))
+    }
+
+    #[inline(always)]
+    fn count_bits(self, a: Bytes) -> Bytes {
+        Bytes(a.0.map(|byte| byte.count_ones() as u8))
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+        each::<u8, 16>(a, b, u8::saturating_add)
+    }
+
+    #[inline(always)]
+    fn add_shorts(self, a: Bytes, b: Bytes) -> Bytes {
+        each::<u16, 8>(a, b, u16::saturating_add)
+    }
+
+    #[inline(always)]
+    fn max_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+        each::<u8, 16>(a, b, u8::max)
+    }
+
+    #[inline(always)]
+    fn has_full_byte(self, a: Bytes) -> bool {
+        a.0.iter().fold(false, |found, &byte| found | (byte == u8::MAX))
+    }
+
+    #[inline(always)]
+    fn nonzero_words(self, a: Bytes) -> u8 {
+        let [low, high]: [u64; 2] = cast(a);
+        u8::from(low != 0) | u8::from(high != 0) << 1
+    }
+
+    #[inline(always)]
+    fn zip_bytes(self, a: Bytes, b: Bytes) -> [Bytes; 2] {
+        zip::<u8, 16>(a, b)
+    }
+
+    #[inline(always)]
+    fn zip_shorts(self, a: Bytes, b: Bytes) -> [Bytes; 2] {
+        zip::<u16, 8>(a, b)
+    }
+
+    #[inline(always)]
+    fn widen(self, a: Bytes) -> [Bytes; 2] {
+        cast(a.0.map(u16::from))
+    }
+}
