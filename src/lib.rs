@@ -1,5 +1,17 @@
 //! Counts, lists and solves combinatorial puzzles exactly, on every core.
+//!
+//! ```
+//! assert_eq!(everyway::queens::count(10)?, 724);
+//! # Ok::<(), everyway::Error>(())
+//! ```
+//!
+//! Each puzzle has a module, such as [`queens`]. [`engine`] runs them, and runs your own puzzles too.
 
+#![warn(missing_docs)]
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod engine;
 mod error;
 pub mod queens;
@@ -7,3 +19,8 @@ mod simd;
 
 pub use error::{Error, Result};
 pub use simd::Isa;
+
+/// Runs the README's example with the other tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `everyway` command.
+
+fn main() -> std::process::ExitCode {
+    everyway::cli::main()
+}

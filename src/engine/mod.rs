@@ -29,6 +29,7 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
+mod combination;
 mod context;
 mod frontier;
 mod ledger;
@@ -36,7 +37,10 @@ mod problem;
 mod progress;
 mod runner;
 mod tally;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use combination::{Combination, Part};
 pub use context::{Cancel, Context, Work};
 pub use frontier::{Expansion, Frontier, Tree};
 pub use problem::{Plan, Problem};

@@ -39,6 +39,12 @@ pub trait Problem: Sync {
     /// How the problem is cut.
     fn plan(&self) -> Plan;
 
+    /// Whether all the work takes less time than starting threads would. Then it runs on the
+    /// caller's thread, unless a number of threads was asked for.
+    fn is_tiny(&self) -> bool {
+        false
+    }
+
     /// The number of units in a piece, which may be 0.
     fn units(&self, _piece: u64) -> u64 {
         1

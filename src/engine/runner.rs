@@ -20,7 +20,7 @@ pub struct Outcome<T> {
     pub work: Option<Work>,
     /// The number of units that were computed.
     pub units: u64,
-    /// The threads that the run was given. It starts no more of them than it has pieces.
+    /// The threads that the run was given. A small problem may start fewer.
     pub threads: usize,
     /// Wall-clock time.
     pub elapsed: Duration,
@@ -130,7 +130,8 @@ impl Runner {
 
         let queue = Queue::new(ledger.len());
         let first_error = OnceLock::new();
-        let shares = on_threads((threads as u64).min(ledger.len()) as usize, || {
+        let useful = if problem.is_tiny() && self.threads.is_none() { 1 } else { ledger.len() };
+        let shares = on_threads(useful.min(threads as u64) as usize, || {
             let context = Context::new(Arc::clone(&shared));
             let total = drain(problem, ledger, &queue, &context).unwrap_or_else(|error| {
                 // The cause is stored before the others are stopped, so it is the one reported.

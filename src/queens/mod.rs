@@ -1,11 +1,13 @@
 //! N-Queens: place n queens on an n by n board so that no two attack each other.
+//!
+//! [`count()`] gives the number of solutions, and [`Count`] does so with settings.
 
-#[allow(dead_code)]
-pub(crate) mod bitboard;
-#[allow(dead_code)]
-pub(crate) mod brute;
-#[allow(dead_code)]
-pub(crate) mod symmetric;
+mod bitboard;
+mod brute;
+mod count;
+mod symmetric;
+
+pub use count::{Count, Method, count};
 
 /// Which symmetries of the board a count uses to save work. The answer never depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,0 +1,102 @@
+//! Runs any problem with progress, signals and limits, and prints its count.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::bar::{Bar, ShowProgress};
+use super::flags::{CountFlags, RunFlags};
+use super::record::{Record, RecordWriter};
+use super::signals::Signals;
+use super::status::note;
+use crate::Result;
+use crate::engine::{Outcome, Problem, Runner, Tally};
+
+/// Runs the problems of one command, under one time limit.
+pub struct Driver<'a> {
+    runner: Runner,
+    progress: ShowProgress,
+    signals: &'a Signals,
+}
+
+impl<'a> Driver<'a> {
+    /// Starts the clock of the time limit.
+    pub fn new(flags: &RunFlags, signals: &'a Signals) -> Self {
+        Self { runner: flags.runner(), progress: flags.progress, signals }
+    }
+
+    /// Lends `work` a runner that obeys signals and shows its progress under `label`.
+    pub fn run<T>(&self, label: &str, work: impl FnOnce(&Runner) -> Result<T>) -> Result<T> {
+        self.signals.cancelling(|token| {
+            let runner = self.runner.clone().cancel(token);
+            let Some(bar) = Bar::new(self.progress, label).map(Arc::new) else {
+                return work(&runner);
+            };
+            let (started, observer) = (Instant::now(), Arc::clone(&bar));
+            let result = work(&runner.on_progress(move |progress| observer.show(progress)));
+            bar.close(result.is_ok().then(|| started.elapsed()));
+            result
+        })
+    }
+}
+
+/// What a puzzle says about one count, for printing around the answer.
+pub struct Question {
+    /// Names the count beside its progress and statistics, such as "queens 18".
+    pub label: String,
+    /// The fields before `count`: `puzzle`, then the problem's parameters.
+    pub parameters: Record,
+    /// The fields after `count`: how it is counted.
+    pub settings: Record,
+    /// What stands before the count in the text format.
+    pub text_prefix: String,
+}
+
+/// The `count` verb of every puzzle.
+pub struct Counter<'a> {
+    driver: Driver<'a>,
+    writer: RecordWriter,
+    stats: bool,
+}
+
+impl<'a> Counter<'a> {
+    /// Starts the clock of the time limit.
+    pub fn new(flags: &CountFlags, signals: &'a Signals) -> Self {
+        let writer = RecordWriter::new(flags.output.format);
+        Self { driver: Driver::new(&flags.run, signals), writer, stats: flags.stats }
+    }
+
+    /// Builds a problem, runs it and prints its record. The time reported includes the building.
+    pub fn count<P: Problem>(
+        &mut self,
+        question: Question,
+        build: impl FnOnce() -> Result<P>,
+    ) -> Result<()> {
+        let started = Instant::now();
+        let problem = build()?;
+        let mut outcome = self.driver.run(&question.label, |runner| runner.run(&problem))?;
+        outcome.elapsed = started.elapsed();
+        self.print(question, &outcome)
+    }
+
+    fn print(&mut self, question: Question, outcome: &Outcome<impl Tally>) -> Result<()> {
+        let count = outcome.answer.to_text();
+        let mut details = question
+            .settings
+            .with("threads", outcome.threads)
+            .with("seconds", outcome.elapsed.as_micros() as f64 / 1e6);
+        if self.stats {
+            details = details
+                .with_optional("nodes", outcome.work.map(|work| work.nodes.to_string()))
+                .with_optional("pruned", outcome.work.map(|work| work.pruned.to_string()))
+                .with("units", outcome.units.to_string());
+        }
+        let record = question.parameters.with("count", count.as_str()).followed_by(details.clone());
+        self.writer.write(&record, format_args!("{}{count}", question.text_prefix))?;
+        if self.stats {
+            let facts: Vec<_> =
+                details.entries().map(|(name, value)| format!("{name} {value}")).collect();
+            note(format_args!("{}: {}", question.label, facts.join(", ")));
+        }
+        Ok(())
+    }
+}

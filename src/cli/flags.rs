@@ -1,0 +1,113 @@
+//! The flags that several commands share.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use super::bar::ShowProgress;
+use super::record::Format;
+use super::values;
+use crate::Result;
+use crate::engine::Runner;
+use crate::simd::Isa;
+
+/// For every command that runs on the engine.
+#[derive(Args)]
+#[command(next_help_heading = "Running", about = None)]
+pub struct RunFlags {
+    /// Threads to use [default: the cores this process may use]
+    #[arg(short = 'j', long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// Stop with status 3 after this long in all, such as 90s or 1h30m
+    #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
+    time_limit: Option<Duration>,
+    /// Stop with status 3 if the method's tables need more than this, such as 8G
+    #[arg(long, value_name = "SIZE", value_parser = values::size, allow_hyphen_values = true)]
+    memory: Option<u64>,
+    /// Show progress on standard error; auto: on a terminal, after the first second
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t)]
+    pub progress: ShowProgress,
+}
+
+impl RunFlags {
+    /// A runner with these settings, whose time limit starts now.
+    pub fn runner(&self) -> Runner {
+        let mut runner = Runner::new();
+        if let Some(threads) = self.threads {
+            runner = runner.threads(threads);
+        }
+        if let Some(limit) = self.time_limit {
+            runner = runner.time_limit(limit);
+        }
+        if let Some(bytes) = self.memory {
+            runner = runner.memory_limit(bytes);
+        }
+        runner
+    }
+}
+
+/// For every command that prints records.
+#[derive(Args)]
+#[command(next_help_heading = "Output", about = None)]
+pub struct FormatFlag {
+    /// Plain text, one JSON object a line, or CSV with a header
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+/// For every `count`.
+#[derive(Args)]
+#[command(about = None)]
+pub struct CountFlags {
+    #[command(flatten)]
+    pub output: FormatFlag,
+    /// Report the work done: on standard error, and as fields in JSON and CSV
+    #[arg(long, help_heading = "Output")]
+    pub stats: bool,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+/// For every tree search.
+#[derive(Args)]
+#[command(next_help_heading = "Method", about = None)]
+pub struct SearchFlags {
+    /// Symmetries that save work: all, one reflection or none
+    #[arg(long, value_enum, default_value_t)]
+    pub symmetry: SymmetryName,
+    /// Rows or moves that a tree search expands into units of work [default: automatic]
+    #[arg(long, value_name = "K", value_parser = values::number, allow_negative_numbers = true)]
+    pub split_depth: Option<u32>,
+}
+
+/// The values of `--symmetry`, which each puzzle turns into its own type.
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum SymmetryName {
+    #[default]
+    Full,
+    Mirror,
+    None,
+}
+
+/// For every method with vector code.
+#[derive(Args)]
+#[command(next_help_heading = "Method", about = None)]
+pub struct IsaFlag {
+    /// Instruction set for vector code
+    #[arg(long, default_value = "auto", value_parser = isa_parser())]
+    isa: Isa,
+}
+
+impl IsaFlag {
+    /// The instruction set to use, unless the CPU lacks it.
+    pub fn require(&self) -> Result<Isa> {
+        self.isa.require()
+    }
+}
+
+fn isa_parser() -> impl TypedValueParser<Value = Isa> {
+    let names = std::iter::once("auto").chain(Isa::ALL.map(Isa::name));
+    PossibleValuesParser::new(names)
+        .map(|name| Isa::ALL.into_iter().find(|isa| isa.name() == name).unwrap_or_else(Isa::best))
+}

@@ -1,0 +1,56 @@
+//! `everyway info`.
+
+use clap::Args;
+
+use super::flags::FormatFlag;
+use super::record::{Record, RecordWriter};
+use super::status::Status;
+use crate::Result;
+use crate::engine::Runner;
+use crate::simd::Isa;
+
+const EXAMPLES: &str = "\
+Examples:
+  everyway info
+  everyway info --format json";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+impl Arguments {
+    pub fn run(&self) -> Result<Status> {
+        let available = Isa::ALL.into_iter().filter(|isa| isa.is_available());
+        let record = Record::default()
+            .with("version", env!("CARGO_PKG_VERSION"))
+            .with("target", format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS))
+            .with("cpu", cpu_name().unwrap_or_else(|| "unknown".into()))
+            .with("isa", Isa::best().name())
+            .with("available", available.map(Isa::name).collect::<Vec<_>>())
+            .with("cores", Runner::usable_cores());
+        let lines: Vec<_> =
+            record.entries().map(|(name, value)| format!("{name:<10} {value}")).collect();
+        RecordWriter::new(self.output.format).write(&record, lines.join("\n"))?;
+        Ok(Status::Done)
+    }
+}
+
+/// What the operating system calls the CPU.
+fn cpu_name() -> Option<String> {
+    let name = match std::env::consts::OS {
+        "windows" => std::env::var("PROCESSOR_IDENTIFIER").ok()?,
+        "macos" => {
+            let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
+            String::from_utf8(sysctl.args(["-n", "machdep.cpu.brand_string"]).output().ok()?.stdout)
+                .ok()?
+        }
+        _ => {
+            let table = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+            table.lines().find(|line| line.starts_with("model name"))?.split_once(':')?.1.into()
+        }
+    };
+    Some(name.trim().to_string()).filter(|name| !name.is_empty())
+}

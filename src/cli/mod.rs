@@ -1,0 +1,110 @@
+//! The command line: the only code that touches the terminal. It is no part of the library's API.
+//!
+//! Each puzzle or tool has a file, and a variant of [`Command`]. What they share is in [`flags`]
+//! (arguments), [`driver`] (running a problem), [`record`] (printing) and [`status`] (ending).
+
+mod bar;
+mod driver;
+mod flags;
+mod info;
+mod queens;
+mod record;
+mod selftest;
+mod signals;
+mod status;
+mod values;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::Result;
+use signals::Signals;
+use status::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  everyway queens 8          the 92 solutions of the eight queens puzzle
+  everyway queens 4..18      a table of counts
+  everyway selftest          check this build on this CPU";
+
+/// Counts, lists and solves combinatorial puzzles exactly, on every core
+#[derive(Parser)]
+#[command(name = "everyway", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Place n queens on an n by n board so that no two attack each other
+    #[command(subcommand, flatten_help = true, after_help = queens::EXAMPLES)]
+    Queens(queens::Verb),
+    /// Show the version, the CPU, the instruction set chosen and the usable cores
+    Info(info::Arguments),
+    /// Check every method and instruction set against published values
+    Selftest(selftest::Arguments),
+}
+
+impl Command {
+    fn run(self, signals: &Signals) -> Result<Status> {
+        match self {
+            Self::Queens(verb) => verb.run(signals),
+            Self::Info(arguments) => arguments.run(),
+            Self::Selftest(arguments) => arguments.run(signals),
+        }
+    }
+}
+
+/// Runs the command that this process was given.
+pub fn main() -> ExitCode {
+    let signals = Signals::default();
+    let result = match Arguments::try_parse_from(with_default_verb(std::env::args_os().collect())) {
+        Ok(arguments) => signals.install().and_then(|()| arguments.command.run(&signals)),
+        Err(message) => print_usage(&message),
+    };
+    result.unwrap_or_else(|error| status::report(&error, &signals)).into()
+}
+
+/// Prints clap's help, version or complaint.
+fn print_usage(message: &clap::Error) -> Result<Status> {
+    let printed = message.print();
+    if message.use_stderr() {
+        return Ok(Status::BadInput);
+    }
+    printed.map(|()| Status::Done).map_err(record::output_error)
+}
+
+/// Puts `count` after the name of a puzzle that is followed by no verb.
+fn with_default_verb(mut words: Vec<OsString>) -> Vec<OsString> {
+    let command = Arguments::command();
+    let Some(puzzle) = words.get(1).and_then(|word| command.find_subcommand(word)) else {
+        return words;
+    };
+    let has_verb = words.get(2).is_some_and(|word| {
+        puzzle.find_subcommand(word).is_some()
+            || matches!(word.to_str(), Some("help" | "-h" | "--help"))
+    });
+    if !has_verb && puzzle.find_subcommand("count").is_some() {
+        words.insert(2, "count".into());
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_examples() {
+        fn check(command: &clap::Command) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains("Examples:\n  everyway "), "{}", command.get_name());
+            command.get_subcommands().for_each(check);
+        }
+        Arguments::command().debug_assert();
+        check(&Arguments::command());
+    }
+}

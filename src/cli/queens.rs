@@ -1,0 +1,134 @@
+//! `everyway queens`.
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::driver::{Counter, Question};
+use super::flags::{CountFlags, IsaFlag, SearchFlags, SymmetryName};
+use super::record::Record;
+use super::signals::Signals;
+use super::status::{Status, note};
+use super::values::{self, Span};
+use crate::Result;
+use crate::queens::{Count, Method, Symmetry};
+use crate::simd::Isa;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  everyway queens 8                         92
+  everyway queens 8 --unique                12, up to rotation and reflection
+  everyway queens 4..18 --format csv        a table, with times
+  everyway queens 20 -j 4 --time-limit 90s  on four threads, giving up after 90 seconds
+  everyway queens 12 --method bitboard --symmetry none --stats";
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Count the solutions (the default verb)
+    #[command(after_help = EXAMPLES)]
+    Count(CountArguments),
+}
+
+impl Verb {
+    pub fn run(self, signals: &Signals) -> Result<Status> {
+        match self {
+            Self::Count(arguments) => arguments.run(signals),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct CountArguments {
+    /// The side of the board, 0 to 32, or an inclusive range such as 4..18
+    #[arg(value_parser = values::span, allow_negative_numbers = true)]
+    n: Span,
+    /// Count solutions that differ by a rotation or a reflection as one
+    #[arg(long)]
+    unique: bool,
+    /// How to count; the answer never depends on it. auto is the fastest for the board
+    #[arg(long, value_enum, default_value_t, help_heading = "Method")]
+    method: MethodName,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    isa: IsaFlag,
+    #[command(flatten)]
+    flags: CountFlags,
+}
+
+impl CountArguments {
+    fn run(&self, signals: &Signals) -> Result<Status> {
+        let mut counter = Counter::new(&self.flags, signals);
+        let isa = self.isa.require()?;
+        let largest = self.count(*self.n.values.end(), isa);
+        if self.n.is_range {
+            // Every limit is an upper one, so the largest board speaks for the range.
+            largest.problem()?;
+        }
+        if self.search.split_depth.is_some() && largest.chosen_method() != Method::Bitboard {
+            let method = largest.chosen_method();
+            note(format_args!("note: --split-depth is for --method bitboard; {method} ignores it"));
+        }
+        for n in self.n.values.clone() {
+            let count = self.count(n, isa);
+            counter.count(self.question(n, &count), || count.problem())?;
+        }
+        Ok(Status::Done)
+    }
+
+    fn count(&self, n: u32, isa: Isa) -> Count {
+        let count = Count::new(n)
+            .method(self.method.into())
+            .symmetry(self.search.symmetry.into())
+            .isa(isa)
+            .unique(self.unique)
+            .stats(self.flags.stats);
+        match self.search.split_depth {
+            Some(rows) => count.split_depth(rows),
+            None => count,
+        }
+    }
+
+    fn question(&self, n: u32, count: &Count) -> Question {
+        let parameters = Record::default().with("puzzle", "queens").with("n", n);
+        Question {
+            label: format!("queens {n}"),
+            parameters: if self.unique { parameters.with("unique", true) } else { parameters },
+            settings: Record::default()
+                .with("method", count.chosen_method().name())
+                .with("symmetry", count.chosen_symmetry().name())
+                .with_optional("isa", count.chosen_isa().map(Isa::name)),
+            text_prefix: if self.n.is_range { format!("{n}\t") } else { String::new() },
+        }
+    }
+}
+
+/// The values of `--method`. It is a type of its own so that the library's API owes nothing to clap.
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum MethodName {
+    #[default]
+    Auto,
+    #[value(alias = "color")]
+    Colour,
+    Bitboard,
+    Brute,
+}
+
+impl From<MethodName> for Method {
+    fn from(name: MethodName) -> Self {
+        match name {
+            MethodName::Auto => Self::Auto,
+            MethodName::Colour => Self::Colour,
+            MethodName::Bitboard => Self::Bitboard,
+            MethodName::Brute => Self::Brute,
+        }
+    }
+}
+
+impl From<SymmetryName> for Symmetry {
+    fn from(name: SymmetryName) -> Self {
+        match name {
+            SymmetryName::Full => Self::Full,
+            SymmetryName::Mirror => Self::Mirror,
+            SymmetryName::None => Self::None,
+        }
+    }
+}

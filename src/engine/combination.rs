@@ -1,0 +1,157 @@
+//! Several problems run as one, whose answer is a weighted sum of theirs over a divisor.
+//!
+//! Burnside's lemma has this shape. Being one problem, it has one plan and one progress bar.
+
+use std::any::Any;
+
+use super::progress::total_cost;
+use super::{Context, Plan, Problem, Tally};
+use crate::{Error, Result};
+
+/// A part's scratch value, whose type only that part knows. It is made on first use.
+type AnyScratch = Option<Box<dyn Any + Send>>;
+
+/// A [`Problem`] that counts in `u128`, without its scratch type.
+trait Counter: Send + Sync {
+    fn piece_units(&self, piece: u64) -> u64;
+    fn piece_cost(&self, piece: u64) -> f64;
+    fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, _: &Context) -> Result<u128>;
+    fn answer(&self, total: u128) -> Result<u128>;
+}
+
+impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
+    fn piece_units(&self, piece: u64) -> u64 {
+        self.units(piece)
+    }
+
+    fn piece_cost(&self, piece: u64) -> f64 {
+        self.cost(piece)
+    }
+
+    fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, run: &Context) -> Result<u128> {
+        let scratch = slot.get_or_insert_with(|| Box::new(self.scratch()));
+        self.unit(piece, unit, scratch.downcast_mut().expect("each part has its own slot"), run)
+    }
+
+    fn answer(&self, total: u128) -> Result<u128> {
+        self.finish(total)
+    }
+}
+
+/// One term of a [`Combination`].
+pub(crate) struct Part {
+    counter: Box<dyn Counter>,
+    plan: Plan,
+    multiplier: u128,
+    cost_scale: f64,
+}
+
+impl Part {
+    /// The answer of `problem`, once.
+    pub fn new(problem: impl Problem<Tally = u128, Scratch: 'static> + Send + 'static) -> Self {
+        Self { plan: problem.plan(), counter: Box::new(problem), multiplier: 1, cost_scale: 1.0 }
+    }
+
+    /// Takes the answer `multiplier` times.
+    pub fn times(self, multiplier: u128) -> Self {
+        Self { multiplier, ..self }
+    }
+
+    /// Makes the costs of the pieces add up to `share`, since each problem has a scale of its own.
+    pub fn share_of_time(self, share: f64) -> Self {
+        let total = total_cost(self.plan.pieces, |piece| self.counter.piece_cost(piece));
+        Self { cost_scale: if total > 0.0 { share / total } else { 0.0 }, ..self }
+    }
+}
+
+/// The pieces of several parts, end to end.
+///
+/// The tally keeps the parts apart, because each has its own last step. The finished tally has one
+/// entry, the answer.
+pub(crate) struct Combination {
+    parts: Vec<Part>,
+    divisor: u128,
+    tiny: bool,
+}
+
+impl Combination {
+    /// The sum of `parts`, which `divisor` must divide.
+    pub fn new(parts: Vec<Part>, divisor: u128) -> Self {
+        Self { parts, divisor, tiny: false }
+    }
+
+    /// Sets what [`Problem::is_tiny`] says.
+    pub fn tiny(self, tiny: bool) -> Self {
+        Self { tiny, ..self }
+    }
+
+    /// The index of the part that holds a piece, and the piece's number within it.
+    fn locate(&self, mut piece: u64) -> (usize, u64) {
+        let mut index = 0;
+        while piece >= self.parts[index].plan.pieces {
+            piece -= self.parts[index].plan.pieces;
+            index += 1;
+        }
+        (index, piece)
+    }
+}
+
+impl Problem for Combination {
+    type Tally = Vec<u128>;
+    type Scratch = Vec<AnyScratch>;
+
+    fn plan(&self) -> Plan {
+        if let ([only @ Part { multiplier: 1, .. }], 1) = (&self.parts[..], self.divisor) {
+            return only.plan.clone();
+        }
+        let term = |Part { plan, multiplier, .. }: &Part| {
+            format!("{multiplier}*{}.v{}", plan.name, plan.version)
+        };
+        let terms: Vec<_> = self.parts.iter().map(term).collect();
+        let pieces = self.parts.iter().map(|part| part.plan.pieces).sum();
+        Plan::new(format!("({})/{}", terms.join("+"), self.divisor), 1, pieces)
+    }
+
+    fn is_tiny(&self) -> bool {
+        self.tiny
+    }
+
+    fn units(&self, piece: u64) -> u64 {
+        let (index, piece) = self.locate(piece);
+        self.parts[index].counter.piece_units(piece)
+    }
+
+    fn cost(&self, piece: u64) -> f64 {
+        let (index, piece) = self.locate(piece);
+        self.parts[index].counter.piece_cost(piece) * self.parts[index].cost_scale
+    }
+
+    fn scratch(&self) -> Self::Scratch {
+        self.parts.iter().map(|_| None).collect()
+    }
+
+    fn unit(
+        &self,
+        piece: u64,
+        unit: u64,
+        scratch: &mut Self::Scratch,
+        context: &Context,
+    ) -> Result<Vec<u128>> {
+        let (index, piece) = self.locate(piece);
+        let count = self.parts[index].counter.count(piece, unit, &mut scratch[index], context)?;
+        Ok(std::iter::repeat_n(0, index).chain([count]).collect())
+    }
+
+    fn finish(&self, totals: Vec<u128>) -> Result<Vec<u128>> {
+        let mut sum = 0u128;
+        for (index, part) in self.parts.iter().enumerate() {
+            let answer = part.counter.answer(totals.get(index).copied().unwrap_or(0))?;
+            sum.accumulate(&answer.checked_mul(part.multiplier).ok_or(Error::Overflow)?)?;
+        }
+        if !sum.is_multiple_of(self.divisor) {
+            let divisor = self.divisor;
+            return Err(Error::Inconsistent(format!("{sum} should be a multiple of {divisor}")));
+        }
+        Ok(vec![sum / self.divisor])
+    }
+}

@@ -1,0 +1,210 @@
+//! The engine, on problems whose answers need no search.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::ledger::Ledger;
+use super::progress::total_cost;
+use super::*;
+use crate::{Error, Result};
+
+/// Piece p has `p % 4` units, and a closure computes them.
+struct Toy<F>(u64, F);
+
+fn toy<F: Fn(u64, u64, &Context) -> Result<u128> + Sync>(pieces: u64, unit: F) -> Toy<F> {
+    Toy(pieces, unit)
+}
+
+impl<F: Fn(u64, u64, &Context) -> Result<u128> + Sync> Problem for Toy<F> {
+    type Tally = u128;
+    /// The unit that this thread ran last.
+    type Scratch = (u64, u64);
+
+    fn plan(&self) -> Plan {
+        Plan::new("toy", 3, self.0)
+    }
+
+    fn units(&self, piece: u64) -> u64 {
+        piece % 4
+    }
+
+    fn scratch(&self) -> (u64, u64) {
+        (0, 0)
+    }
+
+    fn unit(&self, piece: u64, unit: u64, last: &mut (u64, u64), run: &Context) -> Result<u128> {
+        assert!(unit == 0 || *last == (piece, unit - 1), "a piece runs in order on one thread");
+        *last = (piece, unit);
+        self.1(piece, unit, run)
+    }
+}
+
+fn until_stopped(context: &Context) -> Result<u128> {
+    loop {
+        context.poll()?;
+        std::thread::yield_now();
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_unit_is_counted_once(pieces in 0..300u64, threads in 1..6usize) {
+        let value = |piece: u64, unit: u64| u128::from(piece * piece + unit) << 70;
+        let problem = toy(pieces, |piece, unit, context| {
+            context.record(Work { nodes: 1, pruned: 2 });
+            Ok(value(piece, unit))
+        });
+        let values: Vec<_> =
+            (0..pieces).flat_map(|piece| (0..piece % 4).map(move |unit| value(piece, unit))).collect();
+        let outcome = Runner::new().threads(threads).run(&problem).unwrap();
+        let units = values.len() as u128;
+        prop_assert_eq!(outcome.answer, values.iter().sum::<u128>());
+        prop_assert_eq!(u128::from(outcome.units), units);
+        prop_assert_eq!(outcome.work, (units > 0).then_some(Work { nodes: units, pruned: 2 * units }));
+    }
+
+    #[test]
+    fn tallies_survive_text(counts in prop::collection::vec(any::<u128>(), 1..4)) {
+        prop_assert_eq!(u128::from_text(&counts[0].to_text()), Some(counts[0]));
+        prop_assert_eq!(Vec::from_text(&counts.to_text()), Some(counts));
+    }
+}
+
+#[test]
+fn damaged_tallies_are_refused() {
+    for text in ["", "+1", "-1", "1,", " 1", "340282366920938463463374607431768211456"] {
+        assert_eq!(<Vec<u128>>::from_text(text), None, "{text}");
+    }
+}
+
+#[test]
+fn overflow_is_an_error() {
+    let problem = toy(3, |_, unit, _| Ok(if unit == 0 { 1 << 127 } else { 0 }));
+    for threads in [1, 3] {
+        assert!(matches!(Runner::new().threads(threads).run(&problem), Err(Error::Overflow)));
+    }
+}
+
+#[test]
+fn a_failure_stops_the_other_threads_and_is_the_one_reported() {
+    let problem = toy(4, |piece, _, context| match piece {
+        3 => Err(Error::Invalid("the cause".into())),
+        _ => until_stopped(context),
+    });
+    assert_eq!(Runner::new().threads(3).run(&problem).unwrap_err().to_string(), "the cause");
+}
+
+#[test]
+#[should_panic(expected = "in a unit")]
+fn a_panic_stops_the_other_threads() {
+    let problem =
+        toy(3, |piece, _, run| if piece == 2 { panic!("in a unit") } else { until_stopped(run) });
+    let _ = Runner::new().threads(2).run(&problem);
+}
+
+#[test]
+fn endless_runs_can_be_stopped() {
+    let endless = toy(u64::MAX, |_, _, context| until_stopped(context));
+    for threads in [1, 2] {
+        let runner = Runner::new().threads(threads);
+        let limited = runner.clone().time_limit(Duration::from_millis(20));
+        assert!(matches!(limited.run(&endless), Err(Error::TimeLimit(_))));
+
+        let token = Cancel::new();
+        let cancelling = runner.cancel(token.clone()).on_progress(move |_| token.cancel());
+        assert!(matches!(cancelling.run(&endless), Err(Error::Cancelled)));
+    }
+}
+
+#[test]
+fn thread_counts_out_of_range_are_refused() {
+    for threads in [0, Runner::MAX_THREADS + 1] {
+        let result = Runner::new().threads(threads).run(&toy(2, |_, _, _| Ok(1)));
+        assert!(matches!(result, Err(Error::Invalid(_))));
+    }
+}
+
+#[test]
+fn one_thread_and_tiny_problems_run_on_the_caller() {
+    let caller = std::thread::current().id();
+    let strangers = || toy(50, move |_, _, _| Ok((std::thread::current().id() != caller).into()));
+    assert_eq!(Runner::new().threads(1).run(&strangers()).unwrap().answer, 0);
+    let tiny = Combination::new(vec![Part::new(strangers())], 1).tiny(true);
+    assert_eq!(Runner::new().run(&tiny).unwrap().answer, [0]);
+}
+
+#[test]
+fn the_memory_budget_is_kept() {
+    let runner = Runner::new().threads(1).memory_limit(100);
+    let hoarding = toy(4, |_, _, context| context.reserve(40).map(|()| 1));
+    assert!(matches!(runner.run(&hoarding), Err(Error::Memory { needed: 120, limit: 100 })));
+    let returning = toy(4, |_, _, run| run.reserve(100).map(|()| run.release(100)).map(|()| 1));
+    assert_eq!(runner.run(&returning).unwrap().answer, 6);
+}
+
+#[test]
+fn progress_never_goes_back() {
+    let reports = Arc::new(Mutex::new(Vec::new()));
+    let sink = Arc::clone(&reports);
+    let slow = toy(80, |_, _, _| {
+        std::thread::sleep(Duration::from_millis(6));
+        Ok(1)
+    });
+    let runner =
+        Runner::new().threads(2).on_progress(move |at| sink.lock().unwrap().push(at.fraction));
+    runner.run(&slow).unwrap();
+    let reports = reports.lock().unwrap();
+    assert!(reports.is_sorted() && (0.001..=1.0).contains(reports.last().unwrap()), "{reports:?}");
+}
+
+#[test]
+fn sampled_cost_sees_through_trends_and_periods() {
+    assert_eq!(total_cost(100, |piece| piece as f64), 4950.0);
+    let pieces = 1u64 << 34;
+    let sampled = total_cost(pieces, |piece| if piece % 2 == 0 { piece as f64 } else { 0.0 });
+    assert!((sampled / (pieces as f64 / 2.0).powi(2) - 1.0).abs() < 0.03);
+}
+
+#[test]
+fn a_ledger_chooses_the_pieces_and_hears_of_each() {
+    struct Odd(Mutex<Vec<(u64, u128)>>);
+    impl Ledger<u128> for Odd {
+        fn len(&self) -> u64 {
+            3
+        }
+        fn piece(&self, position: u64) -> u64 {
+            2 * position + 1
+        }
+        fn settle(&self, piece: u64, tally: &u128) -> Result<()> {
+            self.0.lock().unwrap().push((piece, *tally));
+            Ok(())
+        }
+    }
+    let ledger = Odd(Mutex::default());
+    let outcome = Runner::new().threads(1).sum(&toy(9, |piece, _, _| Ok(piece.into())), &ledger);
+    assert_eq!(outcome.unwrap().answer, 15);
+    assert_eq!(*ledger.0.lock().unwrap(), [(1, 1), (3, 9), (5, 5)]);
+}
+
+#[test]
+fn a_combination_weighs_its_parts_and_checks_the_division() {
+    let part = |pieces, value| Part::new(toy(pieces, move |_, _, _| Ok(value)));
+    let parts = || vec![part(4, 10), part(0, 1), part(3, 2).times(5), part(1, 1)];
+    let exact = Combination::new(parts(), 9);
+    assert_eq!(exact.plan().pieces, 8);
+    assert_eq!(Runner::new().threads(2).run(&exact).unwrap().answer, [10]);
+    assert!(matches!(
+        Runner::new().run(&Combination::new(parts(), 7)),
+        Err(Error::Inconsistent(_))
+    ));
+    assert_eq!(Combination::new(vec![part(4, 1)], 1).plan(), Plan::new("toy", 3, 4));
+}

@@ -1,0 +1,172 @@
+//! The choice of a method, and the count of solutions up to symmetry.
+
+use std::fmt;
+
+use super::Symmetry;
+use super::bitboard::Bitboard;
+use super::brute::Brute;
+use super::symmetric::Symmetric;
+use crate::Result;
+use crate::engine::{Combination, Outcome, Part, Runner};
+use crate::simd::Isa;
+
+/// The smallest board on which the colour split repays its setting up.
+const COLOUR_FROM: u32 = 11;
+
+/// The largest board that a method other than brute force counts before threads could start.
+const TINY_UP_TO: u32 = 10;
+
+/// A way to count. The answer never depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The fastest for the board.
+    #[default]
+    Auto,
+    /// The colour split, which counts solutions without visiting each.
+    Colour,
+    /// Backtracking row by row.
+    Bitboard,
+    /// Every permutation, checked: the oracle for small boards.
+    Brute,
+}
+
+impl Method {
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Colour => "colour",
+            Self::Bitboard => "bitboard",
+            Self::Brute => "brute",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+/// The number of solutions on an `n` by `n` board, by the fastest method on every core.
+///
+/// ```
+/// assert_eq!(everyway::queens::count(8)?, 92);
+/// # Ok::<(), everyway::Error>(())
+/// ```
+pub fn count(n: u32) -> Result<u128> {
+    Ok(Count::new(n).run(&Runner::new())?.answer)
+}
+
+/// A count with its settings.
+///
+/// ```
+/// use everyway::engine::Runner;
+/// use everyway::queens::{Count, Method};
+///
+/// let count = Count::new(12).unique(true).method(Method::Bitboard);
+/// assert_eq!(count.run(&Runner::new().threads(2))?.answer, 1787);
+/// # Ok::<(), everyway::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Count {
+    n: u32,
+    method: Method,
+    symmetry: Symmetry,
+    isa: Option<Isa>,
+    unique: bool,
+    split_depth: Option<u32>,
+    stats: bool,
+}
+
+impl Count {
+    /// All solutions on an `n` by `n` board. The empty board has one.
+    pub fn new(n: u32) -> Self {
+        let (method, symmetry) = (Method::Auto, Symmetry::Full);
+        Self { n, method, symmetry, isa: None, unique: false, split_depth: None, stats: false }
+    }
+
+    /// Counts by this method.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Saves work by these symmetries. Brute force uses none.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Runs the colour split on this instruction set instead of the best. The CPU must have it.
+    pub fn isa(self, isa: Isa) -> Self {
+        Self { isa: Some(isa), ..self }
+    }
+
+    /// Counts solutions that differ by a rotation or a reflection as one.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Makes one unit of the bitboard search from each placement of this many rows.
+    pub fn split_depth(self, rows: u32) -> Self {
+        Self { split_depth: Some(rows), ..self }
+    }
+
+    /// Measures the bitboard search in [`Outcome::work`], which slows it somewhat.
+    pub fn stats(self, stats: bool) -> Self {
+        Self { stats, ..self }
+    }
+
+    /// Counts. A board that is too large for the method is refused before any work.
+    pub fn run(&self, runner: &Runner) -> Result<Outcome<u128>> {
+        runner.run(&self.problem()?)?.try_map(|answer| Ok(answer[0]))
+    }
+
+    /// The method that will run, which is never [`Method::Auto`].
+    pub fn chosen_method(&self) -> Method {
+        match self.method {
+            Method::Auto if self.n < COLOUR_FROM => Method::Bitboard,
+            Method::Auto => Method::Colour,
+            method => method,
+        }
+    }
+
+    /// The symmetries that the method will use.
+    pub fn chosen_symmetry(&self) -> Symmetry {
+        if self.method == Method::Brute { Symmetry::None } else { self.symmetry }
+    }
+
+    /// The instruction set that the method will use, if it uses vectors.
+    pub fn chosen_isa(&self) -> Option<Isa> {
+        (self.chosen_method() == Method::Colour).then(|| self.isa.unwrap_or_else(Isa::best))
+    }
+
+    /// The whole count as one problem for the engine.
+    pub(crate) fn problem(&self) -> Result<Combination> {
+        let total = self.total()?;
+        let problem = if self.unique && self.n > 1 {
+            // Burnside's lemma: the classes number the mean, over the eight symmetries, of the
+            // solutions that each fixes. For n > 1 no reflection fixes any, and the two quarter
+            // turns fix the same ones.
+            let half_turn = Part::new(Symmetric::half_turn(self.n)?).share_of_time(0.02);
+            let quarter_turn = Part::new(Symmetric::quarter_turn(self.n)?).share_of_time(0.0);
+            Combination::new(vec![total.share_of_time(0.98), half_turn, quarter_turn.times(2)], 8)
+        } else {
+            Combination::new(vec![total], 1)
+        };
+        Ok(problem.tiny(self.n <= TINY_UP_TO && self.method != Method::Brute))
+    }
+
+    fn total(&self) -> Result<Part> {
+        let Self { n, symmetry, split_depth, stats, .. } = *self;
+        let _isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
+        Ok(match self.chosen_method() {
+            Method::Colour => Part::new(Bitboard::new(n, symmetry, None, false)?), // COLOUR ARM
+            Method::Brute => Part::new(Brute::new(n)?),
+            Method::Bitboard | Method::Auto => {
+                Part::new(Bitboard::new(n, symmetry, split_depth, stats)?)
+            }
+        })
+    }
+}

@@ -1,0 +1,8 @@
+//! The `everyway` command, run as its users run it.
+#![cfg(feature = "cli")]
+
+mod queens;
+#[cfg(unix)]
+mod stopping;
+mod support;
+mod tools;

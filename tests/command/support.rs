@@ -1,0 +1,60 @@
+//! Running the command.
+
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// What a run left behind.
+#[derive(Debug)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// The command with these space-separated arguments, and no input.
+pub fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_everyway"));
+    command.args(arguments.split_whitespace()).stdin(Stdio::null());
+    command
+}
+
+/// Runs a prepared command to its end.
+pub fn finish(command: &mut Command) -> Run {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// Runs the command to its end.
+pub fn run(arguments: &str) -> Run {
+    finish(&mut command(arguments))
+}
+
+/// The standard output of a run that must succeed.
+#[track_caller]
+pub fn answer(arguments: &str) -> String {
+    let run = run(arguments);
+    assert_eq!(run.status, Some(0), "{arguments}: {run:?}");
+    run.stdout
+}
+
+/// The JSON records of a run that must succeed.
+#[track_caller]
+pub fn records(arguments: &str) -> Vec<Value> {
+    let lines = answer(&format!("{arguments} --format json"));
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Checks that a run ends with `status`, prints no answer, and gives `reason`.
+#[track_caller]
+pub fn assert_fails(arguments: &str, status: i32, reason: &str) {
+    let run = run(arguments);
+    assert_eq!((run.status, run.stdout.as_str()), (Some(status), ""), "{arguments}: {run:?}");
+    assert!(run.stderr.contains(reason), "{arguments}: {run:?}");
+}
+
+/// The instruction sets that this CPU has.
+pub fn available_isas() -> Vec<String> {
+    serde_json::from_value(records("info")[0]["available"].clone()).unwrap()
+}
