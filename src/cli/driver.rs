@@ -1,40 +1,68 @@
 //! Runs any problem with progress, signals and limits, and prints its count.
 
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::bar::{Bar, ShowProgress};
 use super::flags::{CountFlags, RunFlags};
-use super::record::{Record, RecordWriter};
+use super::pipe;
+use super::record::{Record, RecordWriter, output_error};
 use super::signals::Signals;
 use super::status::note;
-use crate::Result;
-use crate::engine::{Outcome, Problem, Runner, Tally};
+use crate::engine::{Cancel, Outcome, Problem, Runner, Tally};
+use crate::{Error, Result};
 
 /// Runs the problems of one command, under one time limit.
 pub struct Driver<'a> {
     runner: Runner,
     progress: ShowProgress,
+    is_output_piped: bool,
     signals: &'a Signals,
 }
 
 impl<'a> Driver<'a> {
     /// Starts the clock of the time limit.
     pub fn new(flags: &RunFlags, signals: &'a Signals) -> Self {
-        Self { runner: flags.runner(), progress: flags.progress, signals }
+        Self {
+            runner: flags.runner(),
+            progress: flags.progress,
+            is_output_piped: pipe::is_output_piped(),
+            signals,
+        }
     }
 
-    /// Lends `work` a runner that obeys signals and shows its progress under `label`.
+    /// Lends `work` a runner that shows its progress under `label`, and that stops on a signal or
+    /// when the reader of the answer leaves.
     pub fn run<T>(&self, label: &str, work: impl FnOnce(&Runner) -> Result<T>) -> Result<T> {
-        self.signals.cancelling(|token| {
-            let runner = self.runner.clone().cancel(token);
-            let Some(bar) = Bar::new(self.progress, label).map(Arc::new) else {
-                return work(&runner);
-            };
-            let (started, observer) = (Instant::now(), Arc::clone(&bar));
-            let result = work(&runner.on_progress(move |progress| observer.show(progress)));
+        let started = Instant::now();
+        let bar = Bar::new(self.progress, label).map(Arc::new);
+        let result = self.signals.cancelling(|token| work(&self.runner_for(token, bar.clone())));
+        if let Some(bar) = bar {
             bar.close(result.is_ok().then(|| started.elapsed()));
-            result
+        }
+        match result {
+            // Ctrl-C ends the reader too, and then the signal is the cause.
+            Err(Error::Cancelled)
+                if self.signals.status().is_none() && pipe::is_output_closed() =>
+            {
+                Err(output_error(ErrorKind::BrokenPipe.into()))
+            }
+            result => result,
+        }
+    }
+
+    fn runner_for(&self, token: Cancel, bar: Option<Arc<Bar>>) -> Runner {
+        let (runner, piped) = (self.runner.clone().cancel(token.clone()), self.is_output_piped);
+        if bar.is_none() && !piped {
+            return runner;
+        }
+        runner.on_progress(move |progress| {
+            if piped && pipe::is_output_closed() {
+                token.cancel();
+            } else if let Some(bar) = &bar {
+                bar.show(progress);
+            }
         })
     }
 }

@@ -7,6 +7,7 @@ mod bar;
 mod driver;
 mod flags;
 mod info;
+mod pipe;
 mod queens;
 mod record;
 mod selftest;
@@ -83,10 +84,14 @@ fn with_default_verb(mut words: Vec<OsString>) -> Vec<OsString> {
     let Some(puzzle) = words.get(1).and_then(|word| command.find_subcommand(word)) else {
         return words;
     };
-    let has_verb = words.get(2).is_some_and(|word| {
-        puzzle.find_subcommand(word).is_some()
-            || matches!(word.to_str(), Some("help" | "-h" | "--help"))
-    });
+    let is_verb = |word: &OsString| puzzle.find_subcommand(word).is_some();
+    let next = words.get(2).map(|word| word.to_string_lossy()).unwrap_or_default();
+    let has_verb = match &*next {
+        "help" | "-h" | "--help" => true,
+        // Flags before a verb are a mistake, which clap explains best if the words stay as they are.
+        flag if flag.starts_with('-') => words[2..].iter().any(is_verb),
+        _ => words.get(2).is_some_and(is_verb),
+    };
     if !has_verb && puzzle.find_subcommand("count").is_some() {
         words.insert(2, "count".into());
     }

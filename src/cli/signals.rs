@@ -3,6 +3,7 @@
 //! During a run they cancel it, so that it ends in good order. At other times, as when reading or
 //! writing blocks, they end the process at once. The exit status is the same.
 
+use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
@@ -12,6 +13,9 @@ use signal_hook::flag;
 use super::status::Status;
 use crate::engine::Cancel;
 use crate::{Error, Result};
+
+const HANDLED: [(c_int, Status); 2] =
+    [(SIGINT, Status::Interrupted), (SIGTERM, Status::Terminated)];
 
 /// The flags that the signal handlers read and set.
 #[derive(Default)]
@@ -25,7 +29,7 @@ impl Signals {
     /// Installs the handlers.
     pub fn install(&self) -> Result<()> {
         self.exit_at_once.store(true, SeqCst);
-        for (signal, status) in [(SIGINT, Status::Interrupted), (SIGTERM, Status::Terminated)] {
+        for (signal, status) in HANDLED {
             // They run in this order: whoever sees the token set finds the signal stored, and a
             // signal that comes as a run ends is seen either by the run or by the last of them.
             flag::register_usize(signal, Arc::clone(&self.last_signal), signal as usize)
@@ -47,9 +51,9 @@ impl Signals {
         if result.is_ok() && self.cancel.is_cancelled() { Err(Error::Cancelled) } else { result }
     }
 
-    /// The exit status of a run that was cancelled.
-    pub fn status(&self) -> Status {
-        let terminated = self.last_signal.load(SeqCst) == SIGTERM as usize;
-        if terminated { Status::Terminated } else { Status::Interrupted }
+    /// The exit status for the signal that came, if one did.
+    pub fn status(&self) -> Option<Status> {
+        let last = self.last_signal.load(SeqCst);
+        HANDLED.into_iter().find(|&(signal, _)| signal as usize == last).map(|(_, status)| status)
     }
 }

@@ -36,7 +36,7 @@ pub fn report(error: &Error, signals: &Signals) -> Status {
         // The reader has all that it wants.
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return Status::Done,
         Error::Invalid(_) => (Status::BadInput, ""),
-        Error::Cancelled => (signals.status(), ""),
+        Error::Cancelled => (signals.status().unwrap_or(Status::Unfinished), ""),
         Error::TimeLimit(_) => (Status::Unfinished, "; raise --time-limit"),
         Error::Memory { .. } => (Status::Unfinished, "; raise --memory, or use fewer threads"),
         Error::Inconsistent(_) => (Status::Unfinished, "; run `everyway selftest`"),

@@ -130,6 +130,7 @@ fn bad_arguments_are_refused_before_any_work() {
         ("4..14 --method brute", "13"),
         ("4..30 --method bitboard --split-depth 12", "depth"),
         ("8 --split-depth -1", "0 or more"),
+        ("-j 2 count 8", "'-j'"),
         ("8 -j 0", "1 to"),
         ("8 -j -2", "1 to"),
         ("8 -j 100000", "1 to"),

@@ -51,7 +51,13 @@ fn a_range_keeps_the_counts_that_it_finished() {
 
 #[test]
 fn a_closed_pipe_ends_the_command_silently() {
-    for arguments in ["queens 4..30 --time-limit 60s", "info", "selftest", "--help"] {
+    for arguments in [
+        "queens 4..30 --time-limit 60s",
+        "queens 30 --time-limit 60s",
+        "info",
+        "selftest",
+        "--help",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let run = finish(command(arguments).stdout(writer));
