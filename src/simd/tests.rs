@@ -75,7 +75,7 @@ proptest! {
     #[test]
     fn select_keeps_what_passes(
         pairs in prop::collection::vec(any::<(u64, u64)>(), 0..40),
-        bits in (0..64, 0..64).prop_map(|(a, b)| 1_u64 << a | 1 << b),
+        bits in (0..64, 0..64).prop_map(|(a, b)| 1_u64 << a | 1_u64 << b),
         add: u64,
     ) {
         for (rule, want) in [(Rule::without(bits), 0), (Rule::with(bits), bits)] {
