@@ -1,7 +1,7 @@
 //! The command line: the only code that touches the terminal. It is no part of the library's API.
 //!
-//! Each puzzle or tool has a file, and a variant of [`Command`]. What they share is in [`flags`]
-//! (arguments), [`driver`] (running a problem), [`record`] (printing) and [`status`] (ending).
+//! Each puzzle or tool has a file, and a variant of `Command`. What they share is in `flags`
+//! (arguments), `driver` (running a problem), `record` (printing) and `status` (ending).
 
 mod bar;
 mod driver;

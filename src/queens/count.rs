@@ -5,6 +5,7 @@ use std::fmt;
 use super::Symmetry;
 use super::bitboard::Bitboard;
 use super::brute::Brute;
+use super::colour::ColourSplit;
 use super::symmetric::Symmetric;
 use crate::Result;
 use crate::engine::{Combination, Outcome, Part, Runner};
@@ -160,9 +161,9 @@ impl Count {
 
     fn total(&self) -> Result<Part> {
         let Self { n, symmetry, split_depth, stats, .. } = *self;
-        let _isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
+        let isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
         Ok(match self.chosen_method() {
-            Method::Colour => Part::new(Bitboard::new(n, symmetry, None, false)?), // COLOUR ARM
+            Method::Colour => Part::new(ColourSplit::new(n, symmetry, isa)?),
             Method::Brute => Part::new(Brute::new(n)?),
             Method::Bitboard | Method::Auto => {
                 Part::new(Bitboard::new(n, symmetry, split_depth, stats)?)

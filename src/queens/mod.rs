@@ -4,6 +4,7 @@
 
 mod bitboard;
 mod brute;
+mod colour;
 mod count;
 mod symmetric;
 

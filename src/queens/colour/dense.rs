@@ -1,0 +1,126 @@
+//! The sweep for a colour whose pairs often fit: it counts them eight at a time.
+//!
+//! A byte lane holds sliced placements of one column set. Each record adds the population counts
+//! of its survivors to the byte *tallies* of its own column set. After a group of sets, the tallies
+//! are transposed and added to the cells.
+//!
+//! No tally can wrap. Additions stop at 255, and a run of records that reaches 255 is thrown away
+//! and redone in halves. That ends, since 31 records add at most 248.
+
+use bytemuck::{Zeroable, cast_slice};
+
+use super::listing::Groups;
+use super::walk::{Sweep, Tables, set_of};
+use crate::simd::{Segment, Simd, transpose};
+
+/// Walked column sets in a group.
+pub(super) const GROUP: usize = 64;
+
+/// One vector for each value of a record's top byte. All are zero between groups.
+pub(super) type Tallies<S> = [<S as Simd>::Vector; 256];
+
+pub(super) struct Dense<'a, S: Simd> {
+    pub tallies: &'a mut Tallies<S>,
+    /// Shorts. A lane's owner is the vector at which its row starts, and walked sets are columns.
+    pub cells: &'a mut [S::Vector],
+    /// How many walked column sets there are.
+    pub sets: usize,
+}
+
+impl<S: Simd> Sweep<S> for Dense<'_, S> {
+    #[inline(always)]
+    fn block<const PAIRS: usize>(
+        &mut self,
+        simd: S,
+        tables: &Tables<S>,
+        owners: &[u32],
+        records: &Groups,
+    ) {
+        for group in 0..records.len() {
+            let mut rest = records.group(group);
+            let mut run = rest.len();
+            while !rest.is_empty() {
+                let (now, later) = rest.split_at(run.min(rest.len()));
+                sweep::<S, PAIRS>(simd, tables, now, self.tallies);
+                let mut highest = S::Vector::zeroed();
+                for &tally in &self.tallies[..GROUP] {
+                    highest = simd.max_bytes(highest, tally);
+                }
+                if simd.has_full_byte(highest) {
+                    run = now.len().div_ceil(2);
+                } else {
+                    self.accumulate(simd, owners, group);
+                    rest = later;
+                }
+                self.tallies[..GROUP].fill(S::Vector::zeroed());
+            }
+        }
+    }
+}
+
+/// The inner loop.
+#[inline(always)]
+fn sweep<S: Simd, const PAIRS: usize>(
+    simd: S,
+    tables: &Tables<S>,
+    records: &[u64],
+    tallies: &mut Tallies<S>,
+) {
+    for record in records {
+        let fits = simd.count_bits(tables.survivors::<PAIRS>(simd, record));
+        let tally = &mut tallies[set_of(*record)];
+        *tally = simd.add_bytes(*tally, fits);
+    }
+}
+
+impl<S: Simd> Dense<'_, S> {
+    /// Adds each lane of the tallies to its owner's row of cells.
+    #[inline(always)]
+    fn accumulate(&mut self, simd: S, owners: &[u32], group: usize) {
+        let (tallies, cells, sets) = (&*self.tallies, &mut *self.cells, self.sets);
+        let segments = S::BYTES / 16;
+        simd.run(
+            #[inline(always)]
+            || {
+                let in_group = GROUP.min(sets - group * GROUP);
+                for (part, tallies) in tallies[..GROUP].chunks_exact(S::BYTES).enumerate() {
+                    if part * S::BYTES >= in_group {
+                        break;
+                    }
+                    let tallies: &[Segment] = cast_slice(tallies);
+                    let cells = &mut cells[2 * (group * GROUP / S::BYTES + part)..];
+                    for (segment, owners) in
+                        owners.as_chunks::<16>().0[..segments].iter().enumerate()
+                    {
+                        let mut rows = [S::Vector::zeroed(); 16];
+                        for (set, row) in rows.iter_mut().enumerate() {
+                            *row = simd.gather(|i| tallies[(16 * i + set) * segments + segment]);
+                        }
+                        let lanes = transpose(
+                            rows,
+                            #[inline(always)]
+                            |a, b| simd.zip_bytes(a, b),
+                        );
+                        for (lane, &owner) in lanes.into_iter().zip(owners) {
+                            let row = &mut cells[owner as usize..owner as usize + 2];
+                            let [low, high] = simd.widen(lane);
+                            row[0] = simd.add_shorts(row[0], low);
+                            row[1] = simd.add_shorts(row[1], high);
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// Appends `records`, which are in order of column set, so that neighbours are of different sets.
+/// Additions to one tally would otherwise wait for each other.
+pub(super) fn interleave(records: &[u64], out: &mut Vec<u64>) {
+    const WAYS: usize = 32;
+    let stride = records.len() / WAYS;
+    for first in 0..stride {
+        out.extend((0..WAYS).map(|way| records[way.wrapping_mul(stride).wrapping_add(first)]));
+    }
+    out.extend_from_slice(&records[WAYS * stride..]);
+}

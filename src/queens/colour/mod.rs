@@ -1,0 +1,107 @@
+//! Counting by colour split.
+//!
+//! Queens on squares of different colour share no diagonal, so a solution is a black placement and
+//! a white one that divide the rows and the columns between them:
+//!
+//! ```text
+//! Q(n) = sum over row sets R and column sets S of  B(R, S) * W(not R, not S)
+//! ```
+//!
+//! One (R, S) is a *cell*. The identity is that of peterallenwebb/pnqueens and
+//! SergeyChere/colorsplit-nqueens; `docs/colour-split.md` explains the whole method.
+//!
+//! [`plan`] cuts the cells into pieces, using the [`sets`] of each class. [`kernel`] computes a
+//! piece, with one [`join`] for each colour, in these phases:
+//!
+//! | phase | does |
+//! |---|---|
+//! | [`listing`] | lists the placements on a [`quarter`] of the board |
+//! | [`slicing`] | sorts one quarter into blocks that share diagonals, and bit-slices them |
+//! | [`walk`] | filters the other quarter for each block, and builds the block's tables |
+//! | [`dense`], [`sparse`] | sweep the filtered list over the tables, and add to the cells |
+//! | [`product`] | multiplies the black cells by the white ones |
+//!
+//! [`plain`] computes the same units with none of that.
+
+mod dense;
+mod join;
+mod kernel;
+mod listing;
+mod plain;
+mod plan;
+mod product;
+mod quarter;
+mod sets;
+mod slicing;
+mod sparse;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use super::Symmetry;
+use crate::engine::{Context, Plan, Problem};
+use crate::{Error, Isa, Result};
+use kernel::Kernel;
+use plan::Layout;
+
+/// The largest board: a colour's diagonals fill a 64-bit word, and a pair of half-columns a byte.
+pub(crate) const MAX_N: u32 = 32;
+
+/// The N-Queens count as a sum over cells.
+pub(crate) struct ColourSplit {
+    layout: Layout,
+    isa: Isa,
+}
+
+impl ColourSplit {
+    pub fn new(n: u32, symmetry: Symmetry, isa: Isa) -> Result<Self> {
+        if n > MAX_N {
+            return Err(Error::Invalid(format!(
+                "the colour method takes n up to {MAX_N}, not {n}; choose a smaller board"
+            )));
+        }
+        Ok(Self { layout: Layout::new(n, symmetry), isa: isa.require()? })
+    }
+}
+
+/// A thread's kernel, and the sums of the units that it computed together last.
+pub(crate) struct Scratch {
+    kernel: Box<dyn Kernel>,
+    /// The piece and the batch that `sums` belongs to.
+    batch: Option<(u64, u64)>,
+    batch_units: u64,
+    sums: Vec<u128>,
+}
+
+impl Problem for ColourSplit {
+    type Tally = u128;
+    type Scratch = Scratch;
+
+    fn plan(&self) -> Plan {
+        Plan::new(format!("colour-boxes-{}", self.layout.symmetry), 1, self.layout.pieces())
+    }
+
+    fn units(&self, piece: u64) -> u64 {
+        self.layout.piece(piece).units()
+    }
+
+    fn cost(&self, piece: u64) -> f64 {
+        self.layout.piece(piece).cost()
+    }
+
+    fn scratch(&self) -> Scratch {
+        Scratch { kernel: kernel::new(self.isa), batch: None, batch_units: 1, sums: Vec::new() }
+    }
+
+    fn unit(&self, piece: u64, unit: u64, held: &mut Scratch, context: &Context) -> Result<u128> {
+        if held.batch != Some((piece, unit / held.batch_units)) {
+            let cells = self.layout.piece(piece);
+            held.batch = None;
+            held.batch_units = cells.batch_units();
+            let batch = unit / held.batch_units;
+            held.kernel.batch(&cells, batch as usize, &mut held.sums, context)?;
+            held.batch = Some((piece, batch));
+        }
+        Ok(held.sums[(unit % held.batch_units) as usize])
+    }
+}

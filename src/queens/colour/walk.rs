@@ -1,0 +1,251 @@
+//! The walked side of a join: its records, their filtering, and the tables that they index.
+//!
+//! A *record* is a placement in one word. From the top byte down it has its column set's place
+//! within a group of sets, a code for the columns of each pair of rows, and in the bits that
+//! remain the lowest of its lines, which are the *keys* that it is filtered by.
+
+use bytemuck::Zeroable;
+
+use super::listing::{Form, Groups};
+use super::quarter::Quarter;
+use super::slicing::Sliced;
+use crate::Result;
+use crate::engine::Context;
+use crate::simd::{Rule, Simd};
+
+/// A record has room for 14 queens. No class has more than 13 on a quarter (`sets::fits_one_colour`).
+pub(super) const MAX_PAIRS: usize = 7;
+
+/// The form of a quarter's records.
+#[derive(Clone, Copy)]
+pub(super) struct Records {
+    queens: usize,
+    width: usize,
+    /// Column sets in a group: at most 256.
+    pub group: usize,
+}
+
+impl Records {
+    pub fn new(quarter: &Quarter, group: usize) -> Self {
+        Self { queens: quarter.rows.len(), width: quarter.width() as usize, group }
+    }
+
+    pub fn pairs(self) -> usize {
+        self.queens.div_ceil(2).max(1)
+    }
+
+    pub fn keys(self) -> u64 {
+        (1 << (8 * (MAX_PAIRS - self.pairs())).min(32)) - 1
+    }
+}
+
+impl Form for Records {
+    const IS_LINES: bool = false;
+
+    #[inline(always)]
+    fn set(&self, index: usize) -> u64 {
+        ((index & (self.group - 1)) as u64) << 56
+    }
+
+    #[inline(always)]
+    fn queen(&self, row: usize, half_column: usize, lines: u64) -> u64 {
+        let code = if row % 2 == 1 { half_column * self.width } else { half_column };
+        (code as u64) << (48 - row / 2 * 8) | lines & self.keys()
+    }
+}
+
+/// A record's column set, as its place within its group.
+#[inline(always)]
+pub(super) fn set_of(record: u64) -> usize {
+    (record >> 56) as usize
+}
+
+/// For each pair of rows and each code, the sliced placements that those queens leave unattacked.
+pub(super) struct Tables<S: Simd>([[S::Vector; 256]; MAX_PAIRS]);
+
+impl<S: Simd> Tables<S> {
+    /// The sliced placements that fit a record.
+    #[inline(always)]
+    pub fn survivors<const PAIRS: usize>(&self, simd: S, record: &u64) -> S::Vector {
+        let bytes = record.to_be_bytes();
+        let mut alive = self.0[0][usize::from(bytes[1])];
+        for pair in 1..PAIRS {
+            alive = simd.and(alive, self.0[pair][usize::from(bytes[1 + pair])]);
+        }
+        alive
+    }
+
+    /// Fills the entries that records on `squares` can reach, from a block's `lines`.
+    #[inline(always)]
+    fn fill(&mut self, simd: S, lines: &[S::Vector], squares: &[Vec<Square>]) {
+        let safe = {
+            #[inline(always)]
+            |square: &Square| {
+                let [up, down] = square.diagonals.map(usize::from);
+                simd.nor(lines[up], lines[down])
+            }
+        };
+        if squares.is_empty() {
+            // The other quarter is empty too, so only padding stands on a diagonal.
+            self.0[0][0] = simd.nor(lines[0], lines[0]);
+        }
+        for (table, rows) in self.0.iter_mut().zip(squares.chunks(2)) {
+            let mut firsts = [S::Vector::zeroed(); 16];
+            for (first, square) in firsts.iter_mut().zip(&rows[0]) {
+                *first = safe(square);
+            }
+            let Some(second_row) = rows.get(1) else {
+                for (&first, square) in firsts.iter().zip(&rows[0]) {
+                    table[usize::from(square.code)] = first;
+                }
+                continue;
+            };
+            for second in second_row {
+                let (alive, code) = (safe(second), second.code);
+                for (&first, square) in firsts.iter().zip(&rows[0]) {
+                    table[usize::from(code.wrapping_add(square.code))] = simd.and(alive, first);
+                }
+            }
+        }
+    }
+}
+
+/// Where a walked queen may stand.
+#[derive(Clone, Copy)]
+struct Square {
+    lines: u64,
+    diagonals: [u8; 2],
+    code: u8,
+}
+
+/// What is done with each block and the records that may fit it.
+pub(super) trait Sweep<S: Simd> {
+    /// `owners` are those of the block's lanes. Must be `#[inline(always)]`.
+    fn block<const PAIRS: usize>(
+        &mut self,
+        simd: S,
+        tables: &Tables<S>,
+        owners: &[u32],
+        records: &Groups,
+    );
+}
+
+/// The buffers of a walk.
+pub(super) struct Walker<S: Simd> {
+    tables: Box<Tables<S>>,
+    /// For each depth of the present branch, the records that avoid its common diagonals.
+    filtered: Vec<Groups>,
+    /// For each row, the squares off the present branch's common diagonals.
+    open: Vec<Vec<Square>>,
+}
+
+/// A quarter's records, and the squares of each of its rows.
+#[derive(Default)]
+pub(super) struct Walked {
+    pub records: Groups,
+    squares: Vec<Vec<Square>>,
+}
+
+impl Walked {
+    pub fn set_quarter(&mut self, quarter: &Quarter, form: Records) {
+        let square = |index: usize, j: u32| Square {
+            lines: quarter.lines(quarter.rows[index], j),
+            diagonals: quarter.diagonals(quarter.rows[index], j).map(|line| line as u8),
+            code: form.queen(index, j as usize, 0).to_be_bytes()[1 + index / 2],
+        };
+        let row = |index| (0..quarter.width()).map(|j| square(index, j)).collect();
+        self.squares = (0..quarter.rows.len()).map(row).collect();
+    }
+}
+
+impl<S: Simd> Walker<S> {
+    pub fn new() -> Self {
+        let tables = Box::new(Tables([[S::Vector::zeroed(); 256]; MAX_PAIRS]));
+        Self { tables, filtered: Vec::new(), open: Vec::new() }
+    }
+
+    /// Hands `sweep` each block, with the records that avoid the block's common diagonals.
+    pub fn walk(
+        &mut self,
+        simd: S,
+        walked: &Walked,
+        sliced: &Sliced<S>,
+        sweep: &mut impl Sweep<S>,
+        context: &Context,
+    ) -> Result<()> {
+        self.filtered.resize_with(32, Groups::default);
+        self.open.resize_with(walked.squares.len(), Vec::new);
+        for branch in &sliced.branches {
+            let records = match branch.depth.checked_sub(1) {
+                None => &walked.records,
+                Some(depth) => {
+                    let (above, here) = self.filtered.split_at_mut(depth);
+                    filter(
+                        simd,
+                        above.last().unwrap_or(&walked.records),
+                        branch.common,
+                        &mut here[0],
+                    );
+                    &here[0]
+                }
+            };
+            if records.words.is_empty() || branch.blocks.is_empty() {
+                continue;
+            }
+            for (open, row) in self.open.iter_mut().zip(&walked.squares) {
+                keep_open(row, branch.common, open);
+            }
+            for block in branch.blocks.clone() {
+                if block % 8 == 0 {
+                    context.poll()?;
+                }
+                let (lines, owners) = sliced.block(block);
+                let (tables, open) = (&mut *self.tables, &self.open);
+                simd.run(
+                    #[inline(always)]
+                    || tables.fill(simd, lines, open),
+                );
+                macro_rules! by_pairs {
+                    ($($pairs:literal)+) => {
+                        match open.len().div_ceil(2).max(1) {
+                            $($pairs => simd.run(
+                                #[inline(always)]
+                                || sweep.block::<$pairs>(simd, tables, owners, records),
+                            ),)+
+                            _ => unreachable!("no class has so many queens on a quarter"),
+                        }
+                    };
+                }
+                by_pairs!(1 2 3 4 5 6 7);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Copies the records that stand on none of `diagonals`, group by group.
+fn filter<S: Simd>(simd: S, records: &Groups, diagonals: u64, out: &mut Groups) {
+    out.clear();
+    simd.run(
+        #[inline(always)]
+        || {
+            for group in 0..records.len() {
+                let group = records.group(group);
+                simd.select(group, group, Rule::without(diagonals), &mut out.words);
+                out.close();
+            }
+        },
+    );
+}
+
+/// Copies the squares that are on none of `diagonals`, without a branch to mispredict.
+fn keep_open(row: &[Square], diagonals: u64, open: &mut Vec<Square>) {
+    open.clear();
+    open.extend_from_slice(row);
+    let mut kept = 0;
+    for square in row {
+        open[kept] = *square;
+        kept += usize::from(square.lines & diagonals == 0);
+    }
+    open.truncate(kept);
+}
