@@ -35,18 +35,24 @@ impl<T> Ledger<T> for Whole {
     }
 }
 
-/// Hands out each position below `end` once.
+/// Hands out each position below `end` once, in runs: neighbouring pieces often share cached work.
+/// Runs shrink towards the end, so that no thread idles.
 pub(super) struct Queue {
     next: AtomicU64,
     end: u64,
+    threads: u64,
 }
 
 impl Queue {
-    pub fn new(end: u64) -> Self {
-        Self { next: AtomicU64::new(0), end }
+    pub fn new(end: u64, threads: u64) -> Self {
+        Self { next: AtomicU64::new(0), end, threads }
     }
 
-    pub fn take(&self) -> Option<u64> {
-        self.next.fetch_update(Relaxed, Relaxed, |next| (next < self.end).then(|| next + 1)).ok()
+    /// The positions that fall to the calling thread.
+    pub fn positions(&self) -> impl Iterator<Item = u64> {
+        let after = |start: u64| start + ((self.end - start) / (32 * self.threads)).clamp(1, 256);
+        let take = move |start| (start < self.end).then(|| after(start));
+        std::iter::from_fn(move || self.next.fetch_update(Relaxed, Relaxed, take).ok())
+            .flat_map(move |start| start..after(start))
     }
 }

@@ -128,7 +128,7 @@ impl Runner {
             ..Shared::default()
         });
 
-        let queue = Queue::new(ledger.len());
+        let queue = Queue::new(ledger.len(), threads as u64);
         let first_error = OnceLock::new();
         let useful = if problem.is_tiny() && self.threads.is_none() { 1 } else { ledger.len() };
         let shares = on_threads(useful.min(threads as u64) as usize, || {
@@ -176,7 +176,7 @@ fn drain<P: Problem>(
     let mut scratch = None;
     let mut total = P::Tally::zero();
     context.poll()?;
-    while let Some(position) = queue.take() {
+    for position in queue.positions() {
         let piece = ledger.piece(position);
         let (units, cost) = (problem.units(piece), problem.cost(piece));
         let mut tally = P::Tally::zero();
