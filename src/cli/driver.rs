@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::bar::{Bar, ShowProgress};
+use super::estimate;
 use super::flags::{CountFlags, RunFlags};
 use super::pipe;
 use super::record::{Record, RecordWriter, output_error};
@@ -84,13 +85,19 @@ pub struct Counter<'a> {
     driver: Driver<'a>,
     writer: RecordWriter,
     stats: bool,
+    estimate: bool,
 }
 
 impl<'a> Counter<'a> {
     /// Starts the clock of the time limit.
     pub fn new(flags: &CountFlags, signals: &'a Signals) -> Self {
         let writer = RecordWriter::new(flags.output.format);
-        Self { driver: Driver::new(&flags.run, signals), writer, stats: flags.stats }
+        Self {
+            driver: Driver::new(&flags.run, signals),
+            writer,
+            stats: flags.stats,
+            estimate: flags.estimate,
+        }
     }
 
     /// Builds a problem, runs it and prints its record. The time reported includes the building.
@@ -101,9 +108,23 @@ impl<'a> Counter<'a> {
     ) -> Result<()> {
         let started = Instant::now();
         let problem = build()?;
+        if self.estimate {
+            return self.estimate(question, &problem);
+        }
         let mut outcome = self.driver.run(&question.label, |runner| runner.run(&problem))?;
         outcome.elapsed = started.elapsed();
         self.print(question, &outcome)
+    }
+
+    fn estimate(&mut self, question: Question, problem: &impl Problem) -> Result<()> {
+        let label = format!("sampling {}", question.label);
+        let found = self.driver.run(&label, |runner| runner.estimate(problem))?;
+        let record = question
+            .parameters
+            .followed_by(estimate::fields(&found))
+            .followed_by(question.settings);
+        self.writer
+            .write(&record, format_args!("{}{}", question.text_prefix, estimate::sentence(&found)))
     }
 
     fn print(&mut self, question: Question, outcome: &Outcome<impl Tally>) -> Result<()> {

@@ -65,6 +65,9 @@ pub struct CountFlags {
     /// Report the work done: on standard error, and as fields in JSON and CSV
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
+    /// Do not count: sample for a few seconds, and estimate the count and its core time
+    #[arg(long, help_heading = "Long runs")]
+    pub estimate: bool,
     #[command(flatten)]
     pub run: RunFlags,
 }

@@ -5,6 +5,7 @@
 
 mod bar;
 mod driver;
+mod estimate;
 mod flags;
 mod info;
 mod pipe;

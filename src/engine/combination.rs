@@ -5,7 +5,7 @@
 use std::any::Any;
 
 use super::progress::total_cost;
-use super::{Context, Plan, Problem, Tally};
+use super::{Context, Plan, Probe, Problem, Tally};
 use crate::{Error, Result};
 
 /// A part's scratch value, whose type only that part knows. It is made on first use.
@@ -16,6 +16,8 @@ trait Counter: Send + Sync {
     fn piece_units(&self, piece: u64) -> u64;
     fn piece_cost(&self, piece: u64) -> f64;
     fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, _: &Context) -> Result<u128>;
+    fn recount(&self, piece: u64, unit: u64, _: &Context) -> Option<Result<u128>>;
+    fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, _: &Context) -> Result<Probe>;
     fn answer(&self, total: u128) -> Result<u128>;
 }
 
@@ -29,13 +31,33 @@ impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
     }
 
     fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, run: &Context) -> Result<u128> {
-        let scratch = slot.get_or_insert_with(|| Box::new(self.scratch()));
-        self.unit(piece, unit, scratch.downcast_mut().expect("each part has its own slot"), run)
+        self.unit(piece, unit, scratch_in(slot, self), run)
+    }
+
+    fn recount(&self, piece: u64, unit: u64, run: &Context) -> Option<Result<u128>> {
+        self.recompute(piece, unit, run)
+    }
+
+    fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, run: &Context) -> Result<Probe> {
+        self.probe(piece, seed, scratch_in(slot, self), run)
     }
 
     fn answer(&self, total: u128) -> Result<u128> {
         self.finish(total)
     }
+}
+
+fn scratch_in<'a, P: Problem<Scratch: 'static>>(
+    slot: &'a mut AnyScratch,
+    problem: &P,
+) -> &'a mut P::Scratch {
+    let scratch = slot.get_or_insert_with(|| Box::new(problem.scratch()));
+    scratch.downcast_mut().expect("each part has its own slot")
+}
+
+/// The tally in which only the part at `index` has a count.
+fn only(index: usize, count: u128) -> Vec<u128> {
+    std::iter::repeat_n(0, index).chain([count]).collect()
 }
 
 /// One term of a [`Combination`].
@@ -139,7 +161,30 @@ impl Problem for Combination {
     ) -> Result<Vec<u128>> {
         let (index, piece) = self.locate(piece);
         let count = self.parts[index].counter.count(piece, unit, &mut scratch[index], context)?;
-        Ok(std::iter::repeat_n(0, index).chain([count]).collect())
+        Ok(only(index, count))
+    }
+
+    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<Vec<u128>>> {
+        let (index, piece) = self.locate(piece);
+        Some(
+            self.parts[index]
+                .counter
+                .recount(piece, unit, context)?
+                .map(|count| only(index, count)),
+        )
+    }
+
+    fn probe(
+        &self,
+        piece: u64,
+        seed: u64,
+        scratch: &mut Self::Scratch,
+        context: &Context,
+    ) -> Result<Probe> {
+        let (index, piece) = self.locate(piece);
+        let part = &self.parts[index];
+        let probe = part.counter.guess(piece, seed, &mut scratch[index], context)?;
+        Ok(Probe { count: probe.count * part.multiplier as f64 / self.divisor as f64, ..probe })
     }
 
     fn finish(&self, totals: Vec<u128>) -> Result<Vec<u128>> {

@@ -1,6 +1,6 @@
 //! Cuts any tree search into units, by expanding its first moves.
 
-use super::{Context, Plan, Work};
+use super::{Context, Plan, Probe, Random, Work};
 use crate::{Error, Result};
 
 /// More units than this share pieces, which bounds the size of a checkpoint.
@@ -152,6 +152,21 @@ impl<N: Clone> Frontier<N> {
         if (piece, unit) == (0, 0) {
             context.record(self.above);
         }
+    }
+
+    /// A [`Problem::probe`](super::Problem::probe) of a piece, quick however large its units are.
+    /// `count` counts the subtree of any node exactly.
+    pub fn probe<T: Tree<Node = N>>(
+        &self,
+        tree: &T,
+        piece: u64,
+        seed: u64,
+        context: &Context,
+        count: impl FnMut(&N) -> Result<f64>,
+    ) -> Result<Probe> {
+        let (units, mut random) = (self.units(piece), Random::new(seed));
+        let Some(node) = self.node(piece, random.below(units)) else { return Ok(Probe::default()) };
+        Ok(Probe::of_tree(tree, node, &mut random, context, count)?.times(units as f64))
     }
 
     fn all_units(&self) -> u64 {

@@ -31,10 +31,13 @@
 
 mod combination;
 mod context;
+mod estimate;
 mod frontier;
 mod ledger;
+mod probe;
 mod problem;
 mod progress;
+mod random;
 mod runner;
 mod tally;
 #[cfg(test)]
@@ -42,8 +45,11 @@ mod tests;
 
 pub(crate) use combination::{Combination, Part};
 pub use context::{Cancel, Context, Work};
+pub use estimate::{Estimate, Interval};
 pub use frontier::{Expansion, Frontier, Tree};
+pub use probe::Probe;
 pub use problem::{Plan, Problem};
 pub use progress::Progress;
+pub(crate) use random::Random;
 pub use runner::{Outcome, Runner};
 pub use tally::Tally;

@@ -1,6 +1,6 @@
 //! What a puzzle must say about itself to be run.
 
-use super::{Context, Tally};
+use super::{Context, Probe, Random, Tally};
 use crate::Result;
 
 /// How a problem is cut into pieces.
@@ -68,6 +68,38 @@ pub trait Problem: Sync {
         scratch: &mut Self::Scratch,
         context: &Context,
     ) -> Result<Self::Tally>;
+
+    /// Computes one unit again, by a route that shares no kernel with [`Problem::unit`], to verify
+    /// saved sums. `None` if the problem has no such route.
+    fn recompute(
+        &self,
+        _piece: u64,
+        _unit: u64,
+        _context: &Context,
+    ) -> Option<Result<Self::Tally>> {
+        None
+    }
+
+    /// A quick guess at a piece, for estimates. Its mean over all seeds must be the piece's part of
+    /// the answer, and the piece's time.
+    ///
+    /// The default computes one unit. Replace it if a unit can take long, if units share work, or if
+    /// [`Problem::finish`] scales the total.
+    fn probe(
+        &self,
+        piece: u64,
+        seed: u64,
+        scratch: &mut Self::Scratch,
+        context: &Context,
+    ) -> Result<Probe> {
+        let units = self.units(piece);
+        if units == 0 {
+            return Ok(Probe::default());
+        }
+        let unit = Random::new(seed).below(units);
+        let probe = Probe::measure(|| Ok(self.unit(piece, unit, scratch, context)?.approximate()))?;
+        Ok(probe.times(units as f64))
+    }
 
     /// Turns the sum of all units into the answer.
     fn finish(&self, total: Self::Tally) -> Result<Self::Tally> {

@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::Random;
+
 pub(super) const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The most pieces whose cost is looked at to find the cost of all.
@@ -88,14 +90,7 @@ pub(super) fn total_cost(pieces: u64, cost: impl Fn(u64) -> f64) -> f64 {
     let bound = |stretch| (u128::from(pieces) * u128::from(stretch) / u128::from(stretches)) as u64;
     let stretch_cost = |stretch: u64| {
         let (start, length) = (bound(stretch), bound(stretch + 1) - bound(stretch));
-        cost(start + scatter(stretch) % length) * length as f64
+        cost(start + Random::new(stretch).below(length)) * length as f64
     };
     (0..stretches).map(stretch_cost).sum()
-}
-
-/// Mixes the bits of a number, by the output function of SplitMix64.
-fn scatter(value: u64) -> u64 {
-    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ (value >> 31)
 }

@@ -1,5 +1,6 @@
 //! Counts by checking every permutation. It shares nothing with the fast methods, whose oracle it is.
 
+use super::plain;
 use crate::engine::{Context, Plan, Problem};
 use crate::{Error, Result};
 
@@ -35,7 +36,11 @@ impl Brute {
     }
 
     /// Shows `visit` every permutation of `piece`, as the column of each row.
-    fn permutations(&self, mut piece: u64, mut visit: impl FnMut(&[u8])) {
+    fn permutations(&self, piece: u64, mut visit: impl FnMut(&[u8])) {
+        permute(&mut self.first_permutation(piece), self.fixed_rows(), &mut visit);
+    }
+
+    fn first_permutation(&self, mut piece: u64) -> Vec<u8> {
         let mut columns: Vec<u8> = (0..self.n as u8).collect();
         // The piece's digits, in bases n, n - 1 and so on, each choose one of the columns left.
         for row in 0..self.fixed_rows() {
@@ -43,7 +48,7 @@ impl Brute {
             columns.swap(row, row + (piece % choices) as usize);
             piece /= choices;
         }
-        permute(&mut columns, self.fixed_rows(), &mut visit);
+        columns
     }
 }
 
@@ -62,6 +67,16 @@ impl Problem for Brute {
         let mut found = 0;
         self.permutations(piece, |columns| found += u128::from(is_solution(columns)));
         Ok(found)
+    }
+
+    fn recompute(&self, piece: u64, _: u64, context: &Context) -> Option<Result<u128>> {
+        let (columns, rows) = (self.first_permutation(piece), Vec::from_iter(0..self.n as u32));
+        let mut squares: Vec<_> =
+            rows.iter().flat_map(|&r| rows.iter().map(move |&c| (r, c))).collect();
+        squares.retain(|&(r, c)| {
+            r as usize >= self.fixed_rows() || c == u32::from(columns[r as usize])
+        });
+        Some(plain::count_on(&rows, &squares, context))
     }
 }
 

@@ -171,3 +171,49 @@ impl Count {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::{Context, Problem};
+
+    #[test]
+    fn the_second_route_agrees_on_every_unit() {
+        let context = Context::default();
+        for n in [0, 1, 4, 5, 8, 9, 12, 13] {
+            let methods = [Method::Colour, Method::Bitboard, Method::Brute];
+            for method in methods.into_iter().filter(|&method| n < 10 || method != Method::Brute) {
+                for (symmetry, depth) in Symmetry::ALL.into_iter().zip([0, 2, 3]) {
+                    let count = Count::new(n).method(method).symmetry(symmetry).split_depth(depth);
+                    let problem = count.unique(true).problem().unwrap();
+                    let (pieces, mut scratch) = (problem.plan().pieces, problem.scratch());
+                    for piece in (0..pieces).rev().take(60) {
+                        for unit in 0..problem.units(piece) {
+                            let fast = problem.unit(piece, unit, &mut scratch, &context).unwrap();
+                            let plain = problem.recompute(piece, unit, &context).unwrap().unwrap();
+                            assert_eq!(fast, plain, "{n} {method} {symmetry} {piece} {unit}");
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn estimates_come_near_the_published_counts() {
+        // OEIS A000170 and A002562. A duration of zero makes the number of samples fixed.
+        for (count, published) in [
+            (Count::new(18), 666_090_624.0),
+            (Count::new(17).unique(true), 11_977_939.0),
+            (Count::new(24).method(Method::Bitboard), 227_514_171_973_736.0),
+        ] {
+            let runner = Runner::new().threads(1);
+            let estimate = runner.estimate_within(&count.problem().unwrap(), Duration::ZERO);
+            let found = estimate.unwrap().count;
+            assert!(found.low < published && published < found.high, "{found:?}");
+            assert!(found.high < 4.0 * found.low, "{found:?}");
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod bitboard;
 mod brute;
 mod colour;
 mod count;
+mod plain;
 mod symmetric;
 
 pub use count::{Count, Method, count};

@@ -8,7 +8,8 @@
 //! all of it. Every orbit but the centre has a square in the upper half, so only those rows are
 //! tried, from the middle outwards, where a queen attacks the most.
 
-use crate::engine::{Context, Expansion, Frontier, Plan, Problem, Tally, Tree};
+use super::plain::{self, Square};
+use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree};
 use crate::{Error, Result};
 
 /// A search with at most this many upper rows to go does not poll. Each step takes two columns or
@@ -65,9 +66,18 @@ impl Problem for Symmetric {
 
     fn unit(&self, piece: u64, unit: u64, (): &mut (), context: &Context) -> Result<u128> {
         let Some(&taken) = self.frontier.node(piece, unit) else { return Ok(0) };
-        // Each solution found stands for its mirror image too, except on the boards without one.
-        let weight = if self.orbits.n < 2 { 1 } else { 2 };
-        Ok(weight * self.orbits.count(taken, context)?)
+        Ok(self.orbits.weight() * self.orbits.count(taken, context)?)
+    }
+
+    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
+        let Some(&taken) = self.frontier.node(piece, unit) else { return Some(Ok(0)) };
+        Some(self.orbits.count_plainly(taken, context).map(|found| self.orbits.weight() * found))
+    }
+
+    fn probe(&self, piece: u64, seed: u64, (): &mut (), context: &Context) -> Result<Probe> {
+        self.frontier.probe(&self.orbits, piece, seed, context, |&taken| {
+            Ok((self.orbits.weight() * self.orbits.count(taken, context)?) as f64)
+        })
     }
 }
 
@@ -101,6 +111,11 @@ impl Lines {
         }
     }
 
+    fn meets(self, other: Self) -> bool {
+        (self.rows & other.rows | self.columns & other.columns) != 0
+            || (self.rising & other.rising | self.falling & other.falling) != 0
+    }
+
     /// Whether these are the lines of `queens` queens, no two of which share one.
     fn are_distinct(self, queens: usize) -> bool {
         [self.rows.into(), self.columns.into(), self.rising, self.falling]
@@ -109,10 +124,17 @@ impl Lines {
     }
 }
 
+/// A square and its images under the turn that gives the identity after `order` repeats.
+fn orbit(n: u32, order: usize, square: Square) -> impl Iterator<Item = Square> {
+    let quarter_turn = move |&(row, column): &Square| Some((column, n - 1 - row));
+    std::iter::successors(Some(square), quarter_turn).step_by(4 / order).take(order)
+}
+
 /// The orbits of the squares of the upper half, and the tree of their unions.
 #[derive(Debug)]
 struct Orbits {
     n: u32,
+    order: usize,
     upper_rows: u32,
     /// The lines of the orbit of each square, by row and column.
     lines: Vec<[Lines; 32]>,
@@ -126,20 +148,46 @@ impl Orbits {
         let half = n / 2;
         let mut lines = vec![[Lines::default(); 32]; half as usize];
         let mut allowed = vec![0; half as usize];
-        let quarter_turn = |&(row, column): &(u32, u32)| Some((column, n - 1 - row));
         for row in 0..half {
             // A reflection pairs the solutions off, so the first row tried keeps to its left half.
             for column in 0..if row == half - 1 { half } else { n } {
-                let orbit = std::iter::successors(Some((row, column)), quarter_turn)
-                    .step_by(4 / order)
-                    .take(order)
+                let orbit = orbit(n, order, (row, column))
                     .map(|square| Lines::through(n, square))
                     .fold(Lines::default(), Lines::union);
                 lines[row as usize][column as usize] = orbit;
                 allowed[row as usize] |= u32::from(orbit.are_distinct(order)) << column;
             }
         }
-        Self { n, upper_rows: (1 << half) - 1, lines, allowed }
+        Self { n, order, upper_rows: (1 << half) - 1, lines, allowed }
+    }
+
+    /// Each solution found stands for its mirror image too, except on the boards without one.
+    fn weight(&self) -> u128 {
+        if self.n < 2 { 1 } else { 2 }
+    }
+
+    /// The completions of `taken`, from lists of squares.
+    fn count_plainly(&self, taken: Lines, context: &Context) -> Result<u128> {
+        let rows: Vec<u32> =
+            (0..self.n / 2).rev().filter(|row| taken.rows >> row & 1 == 0).collect();
+        let mut orbits: Vec<Vec<Square>> = Vec::new();
+        for (&row, column) in
+            rows.iter().flat_map(|row| (0..self.n).map(move |column| (row, column)))
+        {
+            let queens: Vec<_> = orbit(self.n, self.order, (row, column)).collect();
+            let is_open = |&(r, c): &Square| {
+                let in_left_half = r + 1 != self.n / 2 || c < self.n / 2;
+                in_left_half && !taken.meets(Lines::through(self.n, (r, c)))
+            };
+            // Each orbit is taken once, from its least square.
+            let is_first = queens[1..]
+                .iter()
+                .all(|&other| other > queens[0] && !plain::attack(queens[0], other));
+            if is_first && queens.iter().all(is_open) {
+                orbits.push(queens);
+            }
+        }
+        plain::count(&rows, &orbits.iter().map(Vec::as_slice).collect::<Vec<_>>(), context)
     }
 
     /// The ways to fill the most central empty row, or `None` if the board is full.

@@ -8,8 +8,8 @@ pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 
-use super::Symmetry;
-use crate::engine::{Context, Expansion, Frontier, Plan, Problem, Tally, Tree, Work};
+use super::{Symmetry, plain};
+use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree, Work};
 use crate::{Error, Result};
 use cases::Case;
 use search::{Observer, Placement, Search};
@@ -103,6 +103,23 @@ impl Problem for Bitboard {
         }
         self.frontier.node(piece, unit).map_or(Ok(0), |node| self.count(node, search, context))
     }
+
+    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
+        let node = self.frontier.node(piece, unit);
+        Some(node.map_or(Ok(0), |node| self.rows.count_plainly(node, context)))
+    }
+
+    fn probe(
+        &self,
+        piece: u64,
+        seed: u64,
+        search: &mut Search,
+        context: &Context,
+    ) -> Result<Probe> {
+        self.frontier.probe(&self.rows, piece, seed, context, |node| {
+            Ok(self.count(node, search, context)? as f64)
+        })
+    }
 }
 
 /// Runs a search to its end, and returns the number of solutions.
@@ -133,6 +150,24 @@ struct Node {
     placement: Placement,
     /// An index into the cases. The root has none, unless there is only one.
     case: Option<u32>,
+}
+
+impl Rows {
+    /// The weighted number of solutions at and below `node`, without bitboards.
+    fn count_plainly(&self, node: &Node, context: &Context) -> Result<u128> {
+        let cases = node.case.map_or(&self.cases[..], |case| &self.cases[case as usize..][..1]);
+        let rows: Vec<u32> = (node.placement.row as u32..self.n).collect();
+        let mut total = 0;
+        for case in cases {
+            let mut squares = Vec::new();
+            for (&row, ahead) in rows.iter().zip(0..) {
+                let open = case.allowed(self.n, row) & node.placement.unattacked_ahead(ahead);
+                squares.extend((0..self.n).filter(|c| open >> c & 1 == 1).map(|c| (row, c)));
+            }
+            total += u128::from(case.weight) * plain::count_on(&rows, &squares, context)?;
+        }
+        Ok(total)
+    }
 }
 
 impl Tree for Rows {

@@ -50,6 +50,11 @@ impl Placement {
         self.free & !(self.rightward | self.leftward)
     }
 
+    /// The same for the row that is `rows` beyond the next.
+    pub(crate) fn unattacked_ahead(self, rows: u32) -> u64 {
+        self.free & !(self.rightward << rows | self.leftward >> rows)
+    }
+
     /// Adds `queen`, one unattacked square of the next row.
     #[inline(always)]
     pub(crate) fn with(self, queen: u64) -> Self {

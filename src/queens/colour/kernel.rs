@@ -12,6 +12,9 @@ use crate::{Isa, Result};
 
 /// One thread's kernel, whatever its instruction set.
 pub(super) trait Kernel: Send {
+    /// Prepares the piece's box, whether or not the kernel holds it already.
+    fn prepare(&mut self, piece: &Piece, context: &Context) -> Result<()>;
+
     /// Fills `sums` with the units of the piece's `batch`th set of even rows.
     fn batch(
         &mut self,
@@ -53,7 +56,7 @@ struct Generic<S: Simd> {
     weights: [Vec<u8>; 2],
 }
 
-impl<S: Simd> Generic<S> {
+impl<S: Simd> Kernel for Generic<S> {
     fn prepare(&mut self, piece: &Piece, context: &Context) -> Result<()> {
         self.prepared = None;
         let more = piece.memory().saturating_sub(self.reserved);
@@ -72,9 +75,7 @@ impl<S: Simd> Generic<S> {
         self.prepared = Some(piece.box_number);
         Ok(())
     }
-}
 
-impl<S: Simd> Kernel for Generic<S> {
     fn batch(
         &mut self,
         piece: &Piece,

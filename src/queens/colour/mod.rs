@@ -39,7 +39,7 @@ mod tests;
 mod walk;
 
 use super::Symmetry;
-use crate::engine::{Context, Plan, Problem};
+use crate::engine::{Context, Plan, Probe, Problem, Random};
 use crate::{Error, Isa, Result};
 use kernel::Kernel;
 use plan::Layout;
@@ -103,5 +103,23 @@ impl Problem for ColourSplit {
             held.batch = Some((piece, batch));
         }
         Ok(held.sums[(unit % held.batch_units) as usize])
+    }
+
+    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
+        Some(plain::unit(&self.layout.piece(piece), unit, context))
+    }
+
+    fn probe(&self, piece: u64, seed: u64, held: &mut Scratch, context: &Context) -> Result<Probe> {
+        let piece = self.layout.piece(piece);
+        let batches = piece.even_rows.len();
+        held.batch = None;
+        let preparing = Probe::measure(|| held.kernel.prepare(&piece, context).map(|()| 0.0))?;
+        let mut batch = Probe::measure(|| {
+            let batch = Random::new(seed).below(batches as u64) as usize;
+            held.kernel.batch(&piece, batch, &mut held.sums, context)?;
+            Ok(held.sums.iter().map(|&sum| sum as f64).sum())
+        })?;
+        batch.seconds += preparing.seconds / plan::MAX_PIECE_ROWS as f64;
+        Ok(batch.times(batches as f64))
     }
 }

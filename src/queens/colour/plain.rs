@@ -7,7 +7,6 @@ use crate::Result;
 use crate::engine::Context;
 
 /// The sum of one unit.
-#[cfg(test)]
 pub(super) fn unit(piece: &Piece, unit: u64, context: &Context) -> Result<u128> {
     let (even_rows, odd_rows, strip) = piece.unit(unit);
     let row_weight = piece.row_weight(even_rows, odd_rows);

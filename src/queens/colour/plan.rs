@@ -25,6 +25,9 @@ const MAX_PLACEMENTS: usize = 1 << 21;
 /// Sets of odd rows in a tile.
 const TILE_ROWS: usize = 8;
 
+/// About this many batches share the preparing of a box: in one piece, or in a run of short ones.
+pub(super) const MAX_PIECE_ROWS: usize = 64;
+
 /// Sets of even rows in a piece. Many repay the preparing of a box; few give small boards enough
 /// pieces to share out evenly.
 fn piece_rows(n: u32) -> usize {
@@ -32,7 +35,7 @@ fn piece_rows(n: u32) -> usize {
         ..=20 => 2,
         21 => 16,
         22 => 32,
-        _ => 64,
+        _ => MAX_PIECE_ROWS,
     }
 }
 
@@ -165,7 +168,6 @@ impl Piece<'_> {
     }
 
     /// A unit's even rows, odd rows and sets of odd columns.
-    #[cfg(test)]
     pub fn unit(&self, unit: u64) -> (Set, Set, &[Set]) {
         let (rows, strip) = (unit as usize / self.strips(), unit as usize % self.strips());
         let columns = &self.odd_columns[strip * STRIP..];

@@ -1,0 +1,45 @@
+//! How `--estimate` is printed: rounded, in words, and never where a count would stand.
+
+use super::record::Record;
+use crate::engine::{Estimate, Interval};
+
+/// The fields that stand in place of `count`.
+pub fn fields(estimate: &Estimate) -> Record {
+    let (count, time) = (estimate.count, estimate.core_seconds);
+    Record::default()
+        .with("count_estimate", rounded(count.value))
+        .with("count_estimate_low", rounded(count.low))
+        .with("count_estimate_high", rounded(count.high))
+        .with("core_seconds", rounded(time.value))
+        .with("core_seconds_low", rounded(time.low))
+        .with("core_seconds_high", rounded(time.high))
+        .with("samples", estimate.samples)
+}
+
+/// The estimate in one line of text.
+pub fn sentence(estimate: &Estimate) -> String {
+    let Interval { low, value, high } = estimate.count;
+    let count = if value > 0.0 {
+        format!("about {value:.2e} solutions ({low:.2e} to {high:.2e})")
+    } else {
+        "no solution in the sample".into()
+    };
+    format!("estimate: {count}, in {}", core_time(estimate.core_seconds))
+}
+
+/// Core time in the largest unit of which there are at least two.
+pub fn core_time(Interval { low, value, high }: Interval) -> String {
+    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let (unit, seconds) =
+        units.into_iter().find(|unit| value >= 2.0 * unit.1).unwrap_or(("seconds", 1.0));
+    let [low, value, high] = [low, value, high].map(|time| match rounded(time / seconds) {
+        time if (1e-3..1e6).contains(&time) => time.to_string(),
+        time => format!("{time:e}"),
+    });
+    format!("about {value} core-{unit} ({low} to {high})")
+}
+
+/// To three significant digits.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}

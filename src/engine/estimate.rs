@@ -1,0 +1,238 @@
+//! Estimates a problem's answer and core time from probes of sampled pieces.
+//!
+//! Pieces are drawn in proportion to their cost, along a golden-ratio sequence, which covers every
+//! kind of piece evenly at any number of draws. Each probe, divided by the chance of its piece, is
+//! an unbiased guess at the whole, and the intervals come from the spread of those guesses.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::{Context, Plan, Probe, Problem, Random, Runner};
+use crate::Result;
+
+/// Sampling goes on for this long, and then until there are [`LEAST_SAMPLES`].
+const DURATION: Duration = Duration::from_secs(3);
+const LEAST_SAMPLES: u64 = 40;
+
+/// A small problem gains nothing from more.
+const MOST_SAMPLES: u64 = 10_000;
+
+/// The most ranges of pieces that are told apart by cost.
+const STRETCHES: u64 = 1 << 14;
+
+/// The share of the draws that ignores cost, so that a piece said to cost nothing has its chance.
+const EVEN_SHARE: f64 = 0.02;
+
+/// Clock speed and shared caches make the same work vary by about this much, which no sample sees.
+const TIMING_NOISE: f64 = 0.1;
+
+/// A best guess, and a range that holds the truth about 19 times in 20.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The lower end.
+    pub low: f64,
+    /// The best guess.
+    pub value: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+impl Interval {
+    /// The mean of `guesses`, two standard errors wide on each side, with `noise` as a further
+    /// relative error. It is symmetric in the logarithm, since guesses are skewed and never negative.
+    fn of_mean(guesses: impl ExactSizeIterator<Item = f64> + Clone, noise: f64) -> Self {
+        let samples = guesses.len() as f64;
+        let value = guesses.clone().sum::<f64>() / samples;
+        if samples < 2.0 || value <= 0.0 {
+            return Self { low: 0.0, value: 0.0, high: 0.0 };
+        }
+        let squares: f64 = guesses.map(|guess| (guess / value - 1.0).powi(2)).sum();
+        let factor = (2.0 * (squares / (samples - 1.0) / samples).sqrt()).hypot(noise).exp();
+        Self { low: value / factor, value, high: value * factor }
+    }
+}
+
+/// What a full run would find, and take.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The answer. If no probe met a solution it is 0, which does not prove that there is none.
+    pub count: Interval,
+    /// The time on one core like this machine's.
+    pub core_seconds: Interval,
+    /// The number of probes.
+    pub samples: u64,
+}
+
+impl Runner {
+    /// Samples `problem` for a few seconds, or longer if its probes are slow.
+    pub fn estimate<P: Problem>(&self, problem: &P) -> Result<Estimate> {
+        self.estimate_within(problem, DURATION)
+    }
+
+    pub(crate) fn estimate_within<P: Problem>(
+        &self,
+        problem: &P,
+        duration: Duration,
+    ) -> Result<Estimate> {
+        let sampling = Sampling {
+            problem,
+            draw: Draw::new(problem),
+            duration,
+            started: Instant::now(),
+            next: AtomicU64::new(0),
+            found: Mutex::default(),
+        };
+        self.run(&sampling)?;
+        let guesses = sampling.found.into_inner().expect("no probe panicked").0;
+        Ok(Estimate {
+            count: Interval::of_mean(guesses.iter().map(|guess| guess.count), 0.0),
+            core_seconds: Interval::of_mean(
+                guesses.iter().map(|guess| guess.seconds),
+                TIMING_NOISE,
+            ),
+            samples: guesses.len() as u64,
+        })
+    }
+}
+
+/// Draws pieces: a stretch by its cost, and then any piece of it.
+struct Draw {
+    pieces: u64,
+    /// For each stretch, the chance of drawing it or an earlier one.
+    chances: Vec<f64>,
+}
+
+impl Draw {
+    fn new(problem: &impl Problem) -> Self {
+        let pieces = problem.plan().pieces;
+        let mut draw = Self { pieces, chances: vec![0.0; pieces.min(STRETCHES) as usize] };
+        let cost = |stretch: usize| {
+            let (piece, length) = draw.piece_in(stretch, &mut Random::new(stretch as u64));
+            problem.cost(piece) * length
+        };
+        let costs: Vec<f64> = (0..draw.chances.len()).map(cost).collect();
+        let floor = (EVEN_SHARE * costs.iter().sum::<f64>() / costs.len() as f64).max(1e-300);
+        let (total, mut so_far) = (costs.iter().map(|cost| cost + floor).sum::<f64>(), 0.0);
+        for (chance, cost) in draw.chances.iter_mut().zip(costs) {
+            so_far += cost + floor;
+            *chance = so_far / total;
+        }
+        draw
+    }
+
+    /// A random piece of a stretch, and how many it has.
+    fn piece_in(&self, stretch: usize, random: &mut Random) -> (u64, f64) {
+        let bound =
+            |at: usize| (u128::from(self.pieces) * at as u128 / self.chances.len() as u128) as u64;
+        let length = bound(stretch + 1) - bound(stretch);
+        (bound(stretch) + random.below(length), length as f64)
+    }
+
+    /// The piece of a sample, and the inverse of its chance.
+    fn piece(&self, sample: u64, random: &mut Random) -> (u64, f64) {
+        let point = (sample + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) as f64 / 2_f64.powi(64);
+        let stretch =
+            self.chances.partition_point(|&chance| chance < point).min(self.chances.len() - 1);
+        let before = stretch.checked_sub(1).map_or(0.0, |before| self.chances[before]);
+        let (piece, length) = self.piece_in(stretch, random);
+        (piece, length / (self.chances[stretch] - before))
+    }
+}
+
+/// Sampling as a problem, so that it has the engine's threads, limits and progress. Each of its
+/// pieces draws samples until there are enough.
+struct Sampling<'a, P> {
+    problem: &'a P,
+    draw: Draw,
+    duration: Duration,
+    started: Instant,
+    next: AtomicU64,
+    /// The guesses at the whole, and the progress that was reported.
+    found: Mutex<(Vec<Probe>, f64)>,
+}
+
+impl<P: Problem> Sampling<'_, P> {
+    /// How far sampling has come after so many samples: 1 or more when it is done.
+    fn progress(&self, samples: u64) -> f64 {
+        let time = self.started.elapsed().div_duration_f64(self.duration);
+        let samples = samples as f64;
+        time.min(samples / LEAST_SAMPLES as f64).max(samples / MOST_SAMPLES as f64)
+    }
+}
+
+impl<P: Problem> Problem for Sampling<'_, P> {
+    type Tally = u128;
+    type Scratch = Option<P::Scratch>;
+
+    fn plan(&self) -> Plan {
+        Plan::new("estimate", 1, self.draw.pieces.min(Runner::usable_cores() as u64))
+    }
+
+    fn scratch(&self) -> Self::Scratch {
+        None
+    }
+
+    fn unit(&self, _: u64, _: u64, scratch: &mut Self::Scratch, context: &Context) -> Result<u128> {
+        let total_cost = self.plan().pieces as f64;
+        loop {
+            context.poll()?;
+            let sample = self.next.fetch_add(1, Relaxed);
+            if self.progress(sample) >= 1.0 {
+                return Ok(0);
+            }
+            let mut random = Random::new(sample);
+            let (piece, weight) = self.draw.piece(sample, &mut random);
+            let scratch = scratch.get_or_insert_with(|| self.problem.scratch());
+            let probe = self.problem.probe(piece, random.word(), scratch, context)?;
+            let (guesses, reported) = &mut *self.found.lock().expect("no probe panicked");
+            guesses.push(probe.times(weight));
+            let now = self.progress(guesses.len() as u64);
+            context.advance(0, (now - std::mem::replace(reported, now)) * total_cost);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Piece p holds p units of 1 each, and claims a cost that is only roughly right.
+    struct Triangle(u64);
+
+    impl Problem for Triangle {
+        type Tally = u128;
+        type Scratch = ();
+
+        fn plan(&self) -> Plan {
+            Plan::new("triangle", 1, self.0)
+        }
+
+        fn units(&self, piece: u64) -> u64 {
+            piece
+        }
+
+        fn cost(&self, piece: u64) -> f64 {
+            (piece as f64).sqrt()
+        }
+
+        fn scratch(&self) {}
+
+        fn unit(&self, _: u64, _: u64, (): &mut (), _: &Context) -> Result<u128> {
+            Ok(1)
+        }
+    }
+
+    #[test]
+    fn the_interval_holds_the_answer_at_any_number_of_pieces() {
+        for pieces in [0, 1, 2, 7, 1000, 3_000_000_000] {
+            let runner = Runner::new().threads(1);
+            let count = runner.estimate_within(&Triangle(pieces), Duration::MAX).map(|e| e.count);
+            let (count, truth) = (count.unwrap(), pieces as f64 * (pieces as f64 - 1.0) / 2.0);
+            assert!(count.low <= truth && truth <= count.high, "{pieces}: {count:?}");
+            assert!(count.high - count.low <= 0.05 * truth, "{pieces}: {count:?}");
+        }
+    }
+}

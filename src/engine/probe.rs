@@ -1,0 +1,99 @@
+//! Quick, unbiased guesses at one piece, from which estimates are made.
+
+use super::{Context, Expansion, Random, Tree};
+use crate::Result;
+
+/// The most nodes of one depth that a probe of a tree follows.
+const POPULATION: usize = 256;
+
+/// A probe counts whole subtrees where they average at most this many nodes, to time the search.
+const TIMED_NODES: f64 = 20_000.0;
+
+/// The most subtrees that it counts so.
+const TIMED_SUBTREES: usize = 8;
+
+/// A guess at a piece's part of the answer, and at the time that the piece takes on one core.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Probe {
+    /// The part of the answer.
+    pub count: f64,
+    /// Core time.
+    pub seconds: f64,
+}
+
+impl Probe {
+    /// Runs `count`, and measures the processor time that it takes.
+    pub fn measure(count: impl FnOnce() -> Result<f64>) -> Result<Self> {
+        let started = thread_seconds();
+        let count = count()?;
+        Ok(Self { count, seconds: thread_seconds() - started })
+    }
+
+    /// The guess at `factor` times as much work.
+    #[must_use]
+    pub fn times(self, factor: f64) -> Self {
+        Self { count: self.count * factor, seconds: self.seconds * factor }
+    }
+
+    /// A guess at the subtree of `root`, which may be far too large to search. `count` counts a
+    /// subtree exactly.
+    ///
+    /// This is stochastic enumeration, Rubinstein's extension of Knuth's random probes: go down a
+    /// level at a time, keep a random sample of each, and weigh it by the share that was kept.
+    pub(crate) fn of_tree<T: Tree>(
+        tree: &T,
+        root: &T::Node,
+        random: &mut Random,
+        context: &Context,
+        mut count: impl FnMut(&T::Node) -> Result<f64>,
+    ) -> Result<Self> {
+        let (mut level, mut weight) = (vec![root.clone()], 1.0);
+        // For each depth: the nodes of the tree, and a few of them.
+        let mut depths = Vec::new();
+        let mut leaves = 0.0;
+        while !level.is_empty() {
+            context.poll()?;
+            let mut children = Vec::new();
+            for node in &level {
+                if let Expansion::Leaf = tree.expand(node, &mut children) {
+                    leaves += weight * count(node)?;
+                }
+            }
+            let nodes = weight * level.len() as f64;
+            level.truncate(TIMED_SUBTREES);
+            depths.push((nodes, level));
+            random.shuffle(&mut children);
+            weight *= (children.len() as f64 / POPULATION as f64).max(1.0);
+            children.truncate(POPULATION);
+            level = children;
+        }
+        let total: f64 = depths.iter().map(|(nodes, _)| nodes).sum();
+        let (mut depth, mut from_here) = (0, total);
+        // The deepest level is its own subtrees, so this stops there at the latest.
+        while from_here > TIMED_NODES * depths[depth].0 {
+            depth += 1;
+            from_here = depths[depth..].iter().map(|(nodes, _)| nodes).sum();
+        }
+        let (nodes, timed) = &depths[depth];
+        let exact = Self::measure(|| timed.iter().map(&mut count).sum())?;
+        if depth == 0 {
+            return Ok(exact);
+        }
+        let seconds = exact.seconds * (nodes / timed.len() as f64) * (total / from_here);
+        Ok(Self { count: leaves, seconds })
+    }
+}
+
+/// Processor time of this thread, so that other programs do not inflate an estimate.
+#[cfg(unix)]
+fn thread_seconds() -> f64 {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+}
+
+#[cfg(not(unix))]
+fn thread_seconds() -> f64 {
+    use std::time::Instant;
+    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}

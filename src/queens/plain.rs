@@ -1,0 +1,37 @@
+//! Plain backtracking over lists of squares: the second route for the bitboard searches.
+
+use crate::Result;
+use crate::engine::Context;
+
+/// A row and a column.
+pub(super) type Square = (u32, u32);
+
+/// Whether two different squares share a row, a column or a diagonal.
+pub(super) fn attack(a: Square, b: Square) -> bool {
+    let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+    rows == 0 || columns == 0 || rows == columns
+}
+
+/// The ways to cover every one of `rows` by choosing among `options`, which are sets of queens that
+/// spare each other, so that no two queens attack.
+pub(super) fn count(rows: &[u32], options: &[&[Square]], context: &Context) -> Result<u128> {
+    let Some(&row) = rows.first() else { return Ok(1) };
+    if rows.len() > 5 {
+        context.poll()?;
+    }
+    let has = |option: &[Square], row| option.iter().any(|queen| queen.0 == row);
+    let mut found = 0;
+    for &chosen in options.iter().filter(|option| has(option, row)) {
+        let fits =
+            |option: &&[Square]| option.iter().all(|&a| chosen.iter().all(|&b| !attack(a, b)));
+        let options: Vec<_> = options.iter().copied().filter(fits).collect();
+        let rows: Vec<_> = rows.iter().copied().filter(|&row| !has(chosen, row)).collect();
+        found += count(&rows, &options, context)?;
+    }
+    Ok(found)
+}
+
+/// The same, where each option is one of `squares`.
+pub(super) fn count_on(rows: &[u32], squares: &[Square], context: &Context) -> Result<u128> {
+    count(rows, &squares.iter().map(std::slice::from_ref).collect::<Vec<_>>(), context)
+}
