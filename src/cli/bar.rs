@@ -60,11 +60,19 @@ impl Bar {
             bar.set_message(format!("{:<38}", describe(progress)));
             bar.set_position((progress.fraction * STEPS as f64) as u64);
         } else {
-            note(format_args!("{}: {}", self.label, describe(progress).trim_start()));
+            tell(&self.label, progress);
             // Ever more rarely, so that the log of a month's run stays readable.
             let gap =
                 (progress.elapsed / 10).clamp(Duration::from_secs(1), Duration::from_secs(600));
             *next_shown = progress.elapsed + gap;
+        }
+    }
+
+    /// Writes a report as a line, above the bar.
+    pub fn tell(&self, progress: &Progress) {
+        match &self.terminal {
+            Some(bar) => bar.suspend(|| tell(&self.label, progress)),
+            None => tell(&self.label, progress),
         }
     }
 
@@ -78,6 +86,11 @@ impl Bar {
             (None, None) => {}
         }
     }
+}
+
+/// Writes a report as a line.
+pub fn tell(label: &str, progress: &Progress) {
+    note(format_args!("{label}: {}", describe(progress).trim_start()));
 }
 
 fn describe(progress: &Progress) -> String {

@@ -2,16 +2,17 @@
 
 use std::io::ErrorKind;
 use std::sync::Arc;
-use std::time::Instant;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{Duration, Instant};
 
-use super::bar::{Bar, ShowProgress};
+use super::bar::{self, Bar, ShowProgress};
 use super::estimate;
 use super::flags::{CountFlags, RunFlags};
 use super::pipe;
 use super::record::{Record, RecordWriter, output_error};
 use super::signals::Signals;
 use super::status::note;
-use crate::engine::{Cancel, Outcome, Problem, Runner, Tally};
+use crate::engine::{Cancel, Checkpoint, Outcome, Plan, Problem, Runner, Tally};
 use crate::{Error, Result};
 
 /// Runs the problems of one command, under one time limit.
@@ -37,10 +38,21 @@ impl<'a> Driver<'a> {
     /// when the reader of the answer leaves.
     pub fn run<T>(&self, label: &str, work: impl FnOnce(&Runner) -> Result<T>) -> Result<T> {
         let started = Instant::now();
+        self.run_timed(label, work, |_| started.elapsed())
+    }
+
+    /// The same, for work that knows its own time, which may include earlier runs.
+    fn run_timed<T>(
+        &self,
+        label: &str,
+        work: impl FnOnce(&Runner) -> Result<T>,
+        time: impl FnOnce(&T) -> Duration,
+    ) -> Result<T> {
         let bar = Bar::new(self.progress, label).map(Arc::new);
-        let result = self.signals.cancelling(|token| work(&self.runner_for(token, bar.clone())));
+        let result =
+            self.signals.cancelling(|token| work(&self.runner_for(label, token, bar.clone())));
         if let Some(bar) = bar {
-            bar.close(result.is_ok().then(|| started.elapsed()));
+            bar.close(result.as_ref().ok().map(time));
         }
         match result {
             // Ctrl-C ends the reader too, and then the signal is the cause.
@@ -53,14 +65,14 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn runner_for(&self, token: Cancel, bar: Option<Arc<Bar>>) -> Runner {
+    fn runner_for(&self, label: &str, token: Cancel, bar: Option<Arc<Bar>>) -> Runner {
         let (runner, piped) = (self.runner.clone().cancel(token.clone()), self.is_output_piped);
-        if bar.is_none() && !piped {
-            return runner;
-        }
+        let (label, wants_progress) = (label.to_string(), Arc::clone(&self.signals.wants_progress));
         runner.on_progress(move |progress| {
             if piped && pipe::is_output_closed() {
                 token.cancel();
+            } else if wants_progress.swap(false, SeqCst) {
+                bar.as_ref().map_or_else(|| bar::tell(&label, progress), |bar| bar.tell(progress));
             } else if let Some(bar) = &bar {
                 bar.show(progress);
             }
@@ -72,6 +84,8 @@ impl<'a> Driver<'a> {
 pub struct Question {
     /// Names the count beside its progress and statistics, such as "queens 18".
     pub label: String,
+    /// The whole problem, as a checkpoint holds it and [`super::registry`] reads it.
+    pub definition: String,
     /// The fields before `count`: `puzzle`, then the problem's parameters.
     pub parameters: Record,
     /// The fields after `count`: how it is counted.
@@ -84,20 +98,14 @@ pub struct Question {
 pub struct Counter<'a> {
     driver: Driver<'a>,
     writer: RecordWriter,
-    stats: bool,
-    estimate: bool,
+    flags: &'a CountFlags,
 }
 
 impl<'a> Counter<'a> {
     /// Starts the clock of the time limit.
-    pub fn new(flags: &CountFlags, signals: &'a Signals) -> Self {
+    pub fn new(flags: &'a CountFlags, signals: &'a Signals) -> Self {
         let writer = RecordWriter::new(flags.output.format);
-        Self {
-            driver: Driver::new(&flags.run, signals),
-            writer,
-            stats: flags.stats,
-            estimate: flags.estimate,
-        }
+        Self { driver: Driver::new(&flags.run, signals), writer, flags }
     }
 
     /// Builds a problem, runs it and prints its record. The time reported includes the building.
@@ -108,12 +116,43 @@ impl<'a> Counter<'a> {
     ) -> Result<()> {
         let started = Instant::now();
         let problem = build()?;
-        if self.estimate {
+        if self.flags.estimate {
             return self.estimate(question, &problem);
         }
-        let mut outcome = self.driver.run(&question.label, |runner| runner.run(&problem))?;
-        outcome.elapsed = started.elapsed();
-        self.print(question, &outcome)
+        let building = started.elapsed();
+        let mut outcome = self.run(&question, &problem)?;
+        outcome.elapsed = outcome.elapsed.saturating_add(building);
+        self.print(question, &problem.plan(), &outcome)
+    }
+
+    fn run<P: Problem>(&self, question: &Question, problem: &P) -> Result<Outcome<P::Tally>> {
+        let CountFlags { shard, checkpoint: path, .. } = self.flags;
+        let checkpoint = path.as_ref().map(|path| {
+            Checkpoint::new(path, &question.definition)
+                .on_note(|words| note(format_args!("note: {words}")))
+        });
+        let label = match shard {
+            Some(shard) => format!("{}, shard {shard}", question.label),
+            None => question.label.clone(),
+        };
+        let work = |runner: &Runner| match (shard.filter(|shard| shard.count() > 1), &checkpoint) {
+            (Some(shard), checkpoint) => runner.run_shard(problem, shard, checkpoint.as_ref()),
+            (None, Some(checkpoint)) => runner.run_saving(problem, checkpoint),
+            (None, None) => runner.run(problem),
+        };
+        let result = self.driver.run_timed(&label, work, |outcome| outcome.elapsed);
+        match (&result, path, shard) {
+            (Err(Error::Cancelled | Error::TimeLimit(_) | Error::Memory { .. }), Some(path), _) => {
+                let path = path.display();
+                note(format_args!("note: finished pieces are in {path}; the same command resumes"));
+            }
+            (Ok(_), _, Some(shard)) => note(format_args!(
+                "note: this is the sum of shard {shard} only; `everyway merge` on the checkpoints \
+                 of all shards prints the total"
+            )),
+            _ => {}
+        }
+        result
     }
 
     fn estimate(&mut self, question: Question, problem: &impl Problem) -> Result<()> {
@@ -127,13 +166,24 @@ impl<'a> Counter<'a> {
             .write(&record, format_args!("{}{}", question.text_prefix, estimate::sentence(&found)))
     }
 
-    fn print(&mut self, question: Question, outcome: &Outcome<impl Tally>) -> Result<()> {
+    fn print(
+        &mut self,
+        question: Question,
+        plan: &Plan,
+        outcome: &Outcome<impl Tally>,
+    ) -> Result<()> {
         let count = outcome.answer.to_text();
-        let mut details = question
-            .settings
+        let mut details = question.settings;
+        if let Some(shard) = self.flags.shard {
+            details = details
+                .with("shard", shard.to_string())
+                .with("plan", plan.to_string())
+                .with("partial", true);
+        }
+        details = details
             .with("threads", outcome.threads)
             .with("seconds", outcome.elapsed.as_micros() as f64 / 1e6);
-        if self.stats {
+        if self.flags.stats {
             details = details
                 .with_optional("nodes", outcome.work.map(|work| work.nodes.to_string()))
                 .with_optional("pruned", outcome.work.map(|work| work.pruned.to_string()))
@@ -141,7 +191,7 @@ impl<'a> Counter<'a> {
         }
         let record = question.parameters.with("count", count.as_str()).followed_by(details.clone());
         self.writer.write(&record, format_args!("{}{count}", question.text_prefix))?;
-        if self.stats {
+        if self.flags.stats {
             let facts: Vec<_> =
                 details.entries().map(|(name, value)| format!("{name} {value}")).collect();
             note(format_args!("{}: {}", question.label, facts.join(", ")));

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,9 +9,9 @@ use clap::{Args, ValueEnum};
 use super::bar::ShowProgress;
 use super::record::Format;
 use super::values;
-use crate::Result;
-use crate::engine::Runner;
+use crate::engine::{Runner, Shard};
 use crate::simd::Isa;
+use crate::{Error, Result};
 
 /// For every command that runs on the engine.
 #[derive(Args)]
@@ -66,10 +67,28 @@ pub struct CountFlags {
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
     /// Do not count: sample for a few seconds, and estimate the count and its core time
-    #[arg(long, help_heading = "Long runs")]
+    #[arg(long, help_heading = "Long runs", conflicts_with_all = ["checkpoint", "shard"])]
     pub estimate: bool,
+    /// Save to this file as the count goes; the same command resumes
+    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
+    pub checkpoint: Option<PathBuf>,
+    /// Count only part I of N, and print its sum; `everyway merge` adds up their checkpoints
+    #[arg(long, value_name = "I/N", help_heading = "Long runs", allow_hyphen_values = true)]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub run: RunFlags,
+}
+
+impl CountFlags {
+    /// Fails if a flag is given that serves one problem only. `several` names what was asked for.
+    pub fn allow_several(&self, several: &str) -> Result<()> {
+        if self.checkpoint.is_some() || self.shard.is_some() {
+            return Err(Error::Invalid(format!(
+                "--checkpoint and --shard take one problem, not {several}; give each its own command"
+            )));
+        }
+        Ok(())
+    }
 }
 
 /// For every tree search.

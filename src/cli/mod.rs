@@ -2,19 +2,24 @@
 //!
 //! Each puzzle or tool has a file, and a variant of `Command`. What they share is in `flags`
 //! (arguments), `driver` (running a problem), `record` (printing) and `status` (ending).
+//! `registry` rebuilds the problem of a checkpoint.
 
 mod bar;
 mod driver;
 mod estimate;
 mod flags;
 mod info;
+mod merge;
+mod overview;
 mod pipe;
 mod queens;
 mod record;
+mod registry;
 mod selftest;
 mod signals;
 mod status;
 mod values;
+mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -44,6 +49,12 @@ enum Command {
     /// Place n queens on an n by n board so that no two attack each other
     #[command(subcommand, flatten_help = true, after_help = queens::EXAMPLES)]
     Queens(queens::Verb),
+    /// Print the total of checkpoints that cover a problem exactly once
+    Merge(merge::Arguments),
+    /// Show what checkpoints hold, what is missing, and the time spent and left
+    Status(overview::Arguments),
+    /// Recompute sums that checkpoints hold, by another route
+    Verify(verify::Arguments),
     /// Show the version, the CPU, the instruction set chosen and the usable cores
     Info(info::Arguments),
     /// Check every method and instruction set against published values
@@ -54,6 +65,9 @@ impl Command {
     fn run(self, signals: &Signals) -> Result<Status> {
         match self {
             Self::Queens(verb) => verb.run(signals),
+            Self::Merge(arguments) => arguments.run(),
+            Self::Status(arguments) => arguments.run(),
+            Self::Verify(arguments) => arguments.run(signals),
             Self::Info(arguments) => arguments.run(),
             Self::Selftest(arguments) => arguments.run(signals),
         }

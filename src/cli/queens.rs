@@ -1,6 +1,6 @@
 //! `everyway queens`.
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Command, FromArgMatches, Subcommand, ValueEnum};
 
 use super::driver::{Counter, Question};
 use super::flags::{CountFlags, IsaFlag, SearchFlags, SymmetryName};
@@ -9,6 +9,7 @@ use super::signals::Signals;
 use super::status::{Status, note};
 use super::values::{self, Span};
 use crate::Result;
+use crate::engine::Problem;
 use crate::queens::{Count, Method, Symmetry};
 use crate::simd::Isa;
 
@@ -18,6 +19,7 @@ Examples:
   everyway queens 8 --unique                12, up to rotation and reflection
   everyway queens 4..18 --format csv        a table, with times
   everyway queens 20 -j 4 --time-limit 90s  on four threads, giving up after 90 seconds
+  everyway queens 22 --checkpoint q22       saving as it goes; the same command resumes
   everyway queens 12 --method bitboard --symmetry none --stats";
 
 #[derive(Subcommand)]
@@ -33,6 +35,15 @@ impl Verb {
             Self::Count(arguments) => arguments.run(signals),
         }
     }
+}
+
+/// The count that the words of a checkpoint's command ask for, if they ask for one.
+pub fn rebuild(words: &[&str]) -> Option<Result<(Question, impl Problem + use<>)>> {
+    let matches = CountArguments::augment_args(Command::new("queens")).try_get_matches_from(words);
+    let arguments = CountArguments::from_arg_matches(&matches.ok()?).ok()?;
+    let n = *arguments.n.values.end();
+    let count = arguments.count(n, Isa::best());
+    Some(count.problem().map(|problem| (arguments.question(n, &count), problem)))
 }
 
 #[derive(Args)]
@@ -60,6 +71,7 @@ impl CountArguments {
         let isa = self.isa.require()?;
         let largest = self.count(*self.n.values.end(), isa);
         if self.n.is_range {
+            self.flags.allow_several("a range")?;
             // Every limit is an upper one, so the largest board speaks for the range.
             largest.problem()?;
         }
@@ -87,10 +99,22 @@ impl CountArguments {
         }
     }
 
+    /// The command for this count, with what shapes its plan and nothing else.
+    fn definition(&self, n: u32, count: &Count) -> String {
+        let (method, symmetry) = (count.chosen_method(), count.chosen_symmetry());
+        let unique = if self.unique { " --unique" } else { "" };
+        let command = format!("queens {n}{unique} --method {method} --symmetry {symmetry}");
+        match self.search.split_depth {
+            Some(rows) if method == Method::Bitboard => format!("{command} --split-depth {rows}"),
+            _ => command,
+        }
+    }
+
     fn question(&self, n: u32, count: &Count) -> Question {
         let parameters = Record::default().with("puzzle", "queens").with("n", n);
         Question {
             label: format!("queens {n}"),
+            definition: self.definition(n, count),
             parameters: if self.unique { parameters.with("unique", true) } else { parameters },
             settings: Record::default()
                 .with("method", count.chosen_method().name())

@@ -1,6 +1,6 @@
-//! SIGINT and SIGTERM.
+//! SIGINT and SIGTERM, and SIGUSR1, which asks a run for its progress.
 //!
-//! During a run they cancel it, so that it ends in good order. At other times, as when reading or
+//! During a run the first two cancel it, so that it ends in good order. At other times, as when reading or
 //! writing blocks, they end the process at once. The exit status is the same.
 
 use std::ffi::c_int;
@@ -23,6 +23,8 @@ pub struct Signals {
     cancel: Cancel,
     last_signal: Arc<AtomicUsize>,
     exit_at_once: Arc<AtomicBool>,
+    /// Set by SIGUSR1, and cleared by whoever answers.
+    pub wants_progress: Arc<AtomicBool>,
 }
 
 impl Signals {
@@ -38,6 +40,14 @@ impl Signals {
                     let condition = Arc::clone(&self.exit_at_once);
                     flag::register_conditional_shutdown(signal, status as i32, condition)
                 })
+                .map_err(|error| Error::io("handle signals", error))?;
+        }
+        #[cfg(unix)]
+        {
+            // SIGXFSZ is caught only so that a limit on file size fails a write, as a full disk does.
+            use signal_hook::consts::{SIGUSR1, SIGXFSZ};
+            flag::register(SIGUSR1, Arc::clone(&self.wants_progress))
+                .and_then(|_| flag::register(SIGXFSZ, Arc::default()))
                 .map_err(|error| Error::io("handle signals", error))?;
         }
         Ok(())

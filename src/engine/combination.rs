@@ -126,9 +126,7 @@ impl Problem for Combination {
         if let ([only @ Part { multiplier: 1, .. }], 1) = (&self.parts[..], self.divisor) {
             return only.plan.clone();
         }
-        let term = |Part { plan, multiplier, .. }: &Part| {
-            format!("{multiplier}*{}.v{}", plan.name, plan.version)
-        };
+        let term = |Part { plan, multiplier, .. }: &Part| format!("{multiplier}*{plan}");
         let terms: Vec<_> = self.parts.iter().map(term).collect();
         let pieces = self.parts.iter().map(|part| part.plan.pieces).sum();
         Plan::new(format!("({})/{}", terms.join("+"), self.divisor), 1, pieces)

@@ -3,11 +3,17 @@
 //! This is all that differs between a whole run and one that takes a part, resumes or samples.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::Receiver;
 
+use super::progress::Earlier;
+use super::{Random, Tally};
 use crate::Result;
 
 /// The pieces of one run, as a list that is computed and never stored.
 pub(crate) trait Ledger<T>: Sync {
+    /// Whether the run is to call [`Ledger::save`] and [`Ledger::tend`].
+    const SAVES: bool = false;
+
     /// How many pieces the run takes.
     fn len(&self) -> u64;
 
@@ -17,6 +23,52 @@ pub(crate) trait Ledger<T>: Sync {
     /// Hears of a finished piece, on the thread that ran it. An error stops the run.
     fn settle(&self, _piece: u64, _tally: &T) -> Result<()> {
         Ok(())
+    }
+
+    /// The work of earlier runs, which progress goes on from.
+    fn earlier(&self) -> Earlier {
+        Earlier::default()
+    }
+
+    /// Takes a finished piece for saving, on the thread that ran it.
+    fn save(&self, _piece: u64, _tally: &T, _witness: Witness<T>) {}
+
+    /// Runs on a thread of its own until the channel closes. An error stops the run.
+    fn tend(&self, _ended: Receiver<()>) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Picks the unit of a piece that is saved for checking, from the very values that make its sum.
+///
+/// A zero proves little, so it is the first other value from a seeded unit on, going round.
+pub(crate) struct Witness<T> {
+    seeded: u64,
+    /// The best unit so far: its rank, where less is better, its number and its value.
+    best: Option<((bool, u64), u64, T)>,
+}
+
+impl<T: Tally> Witness<T> {
+    pub fn new(piece: u64, units: u64) -> Self {
+        Self { seeded: Random::new(!piece).below(units), best: None }
+    }
+
+    /// Considers a unit. They come in rising order.
+    pub fn offer(&mut self, unit: u64, value: T) {
+        let distance = unit.wrapping_sub(self.seeded);
+        let beats = |rank| self.best.as_ref().is_none_or(|(best, ..)| rank < *best);
+        // Most units cannot win whatever their value, which is then not looked at.
+        if beats((false, distance)) {
+            let rank = (value.approximate() == 0.0, distance);
+            if beats(rank) {
+                self.best = Some((rank, unit, value));
+            }
+        }
+    }
+
+    /// The unit and its value, which are both zero for a piece without units.
+    pub fn chosen(self) -> (u64, T) {
+        self.best.map_or_else(|| (0, T::zero()), |(_, unit, value)| (unit, value))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Runs any counting problem on every core. It knows no puzzle.
 //!
 //! A [`Problem`] cuts its work into numbered pieces. A [`Runner`] hands them to threads, adds their
-//! [`Tally`]s with overflow checked, and sees to progress, time limits and cancelling.
+//! [`Tally`]s with overflow checked, and sees to progress, time limits and cancelling. A long
+//! count can save a [`Checkpoint`], and be cut into [`Shard`]s that [`merge`] adds up.
 //!
 //! ```
 //! use everyway::engine::{Context, Plan, Problem, Runner};
@@ -29,6 +30,7 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
+mod checkpoint;
 mod combination;
 mod context;
 mod estimate;
@@ -39,10 +41,12 @@ mod problem;
 mod progress;
 mod random;
 mod runner;
+mod shard;
 mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use checkpoint::{Checkpoint, merge};
 pub(crate) use combination::{Combination, Part};
 pub use context::{Cancel, Context, Work};
 pub use estimate::{Estimate, Interval};
@@ -52,4 +56,10 @@ pub use problem::{Plan, Problem};
 pub use progress::Progress;
 pub(crate) use random::Random;
 pub use runner::{Outcome, Runner};
+pub use shard::Shard;
 pub use tally::Tally;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    checkpoint::{Saved, Selection, Survey},
+    progress::total_cost,
+};

@@ -25,6 +25,12 @@ impl Plan {
     }
 }
 
+impl std::fmt::Display for Plan {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}.v{}", self.name, self.version)
+    }
+}
+
 /// A sum of many independent terms, called units, which are grouped into numbered pieces.
 ///
 /// One thread runs all the units of a piece, in order, so they can share work through the scratch

@@ -17,10 +17,18 @@ const COST_SAMPLES: u64 = 1 << 14;
 pub struct Progress {
     /// The share of the work that is done, from 0 to 1. It never goes back.
     pub fraction: f64,
-    /// Time since the run began.
+    /// Time since the run began, with that of the runs that it resumes.
     pub elapsed: Duration,
     /// Time left at the pace so far; unknown until a unit is finished.
     pub remaining: Option<Duration>,
+}
+
+/// What the runs before a resumed one did.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Earlier {
+    pub cost: f64,
+    pub elapsed: Duration,
+    pub core_seconds: f64,
 }
 
 /// The caller's receiver of reports.
@@ -38,7 +46,10 @@ impl fmt::Debug for Observer {
 pub(super) struct Meter {
     observer: Observer,
     started: Instant,
+    /// Of the pieces of this run, without the earlier ones.
     total_cost: f64,
+    earlier: Earlier,
+    threads: f64,
     state: Mutex<State>,
 }
 
@@ -49,10 +60,10 @@ struct State {
 }
 
 impl Meter {
-    pub fn new(observer: Observer, total_cost: f64) -> Self {
+    pub fn new(observer: Observer, total_cost: f64, earlier: Earlier, threads: usize) -> Self {
         let started = Instant::now();
         let state = Mutex::new(State { done_cost: 0.0, next_report: started + REPORT_INTERVAL });
-        Self { observer, started, total_cost, state }
+        Self { observer, started, total_cost, earlier, threads: threads as f64, state }
     }
 
     /// Adds finished work. The lock is poisoned only if the observer panicked, which ends the run.
@@ -75,9 +86,18 @@ impl Meter {
 
     fn progress(&self, done_cost: f64, elapsed: Duration) -> Progress {
         // The total may be a sample's, and so a little too low.
-        let fraction = if done_cost > 0.0 { (done_cost / self.total_cost).min(1.0) } else { 0.0 };
-        let seconds_left = elapsed.as_secs_f64() * (1.0 - fraction) / fraction;
-        Progress { fraction, elapsed, remaining: Duration::try_from_secs_f64(seconds_left).ok() }
+        let left = (self.total_cost - done_cost).max(0.0);
+        let done = self.earlier.cost + done_cost;
+        let fraction =
+            if done > 0.0 { (done / (self.earlier.cost + self.total_cost)).min(1.0) } else { 0.0 };
+        // This run's own pace comes first, since the earlier ones may have had another CPU.
+        let pace = if done_cost > 0.0 {
+            elapsed.as_secs_f64() / done_cost
+        } else {
+            self.earlier.core_seconds / self.threads / self.earlier.cost
+        };
+        let remaining = Duration::try_from_secs_f64(left * pace).ok();
+        Progress { fraction, elapsed: elapsed.saturating_add(self.earlier.elapsed), remaining }
     }
 }
 
@@ -85,7 +105,7 @@ impl Meter {
 ///
 /// The sample takes one piece from each of equal stretches, at a scattered place, so that neither a
 /// trend nor a period in the costs misleads it.
-pub(super) fn total_cost(pieces: u64, cost: impl Fn(u64) -> f64) -> f64 {
+pub(crate) fn total_cost(pieces: u64, cost: impl Fn(u64) -> f64) -> f64 {
     let stretches = pieces.min(COST_SAMPLES);
     let bound = |stretch| (u128::from(pieces) * u128::from(stretch) / u128::from(stretches)) as u64;
     let stretch_cost = |stretch: u64| {

@@ -1,11 +1,11 @@
 //! The settings of a run, and the loop that every thread runs.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use super::context::Shared;
-use super::ledger::{Ledger, Queue, Whole};
+use super::ledger::{Ledger, Queue, Whole, Witness};
 use super::progress::{Meter, Observer, total_cost};
 use super::{Cancel, Context, Problem, Progress, Tally, Work};
 use crate::{Error, Result};
@@ -104,13 +104,8 @@ impl Runner {
         self.sum(problem, &whole)?.try_map(|total| problem.finish(total))
     }
 
-    /// Adds up the ledger's pieces, without the problem's last step.
-    pub(crate) fn sum<P: Problem>(
-        &self,
-        problem: &P,
-        ledger: &impl Ledger<P::Tally>,
-    ) -> Result<Outcome<P::Tally>> {
-        let started = Instant::now();
+    /// The threads that a run is given.
+    pub(super) fn thread_count(&self) -> Result<usize> {
         let threads = self.threads.unwrap_or_else(Self::usable_cores);
         if !(1..=Self::MAX_THREADS).contains(&threads) {
             let most = Self::MAX_THREADS;
@@ -118,29 +113,50 @@ impl Runner {
                 "cannot use {threads} threads; choose 1 to {most}"
             )));
         }
-        let shared = Arc::new(Shared {
-            cancel: self.cancel.clone(),
-            deadline: self.deadline,
-            memory_limit: self.memory_limit,
-            meter: self.observer.clone().map(|observer| {
-                Meter::new(observer, total_cost(ledger.len(), |at| problem.cost(ledger.piece(at))))
-            }),
-            ..Shared::default()
-        });
+        Ok(threads)
+    }
+
+    fn shared(&self, meter: Option<Meter>) -> Arc<Shared> {
+        let (cancel, deadline, memory_limit) =
+            (self.cancel.clone(), self.deadline, self.memory_limit);
+        Arc::new(Shared { cancel, deadline, memory_limit, meter, ..Shared::default() })
+    }
+
+    /// Fails if a run would be stopped now. It is for waits that come before one.
+    pub(super) fn check_limits(&self) -> Result<()> {
+        Context::new(self.shared(None)).poll()
+    }
+
+    /// Adds up the ledger's pieces, without the problem's last step.
+    pub(crate) fn sum<P: Problem>(
+        &self,
+        problem: &P,
+        ledger: &impl Ledger<P::Tally>,
+    ) -> Result<Outcome<P::Tally>> {
+        let (started, threads) = (Instant::now(), self.thread_count()?);
+        let shared = self.shared(self.observer.clone().map(|observer| {
+            let cost = total_cost(ledger.len(), |at| problem.cost(ledger.piece(at)));
+            Meter::new(observer, cost, ledger.earlier(), threads)
+        }));
 
         let queue = Queue::new(ledger.len(), threads as u64);
         let first_error = OnceLock::new();
         let useful = if problem.is_tiny() && self.threads.is_none() { 1 } else { ledger.len() };
-        let shares = on_threads(useful.min(threads as u64) as usize, || {
+        let fail = |error| {
+            // The cause is stored before the others are stopped, so it is the one reported.
+            let _ = first_error.set(error);
+            shared.failed.store(true, Relaxed);
+        };
+        let task = || {
             let context = Context::new(Arc::clone(&shared));
             let total = drain(problem, ledger, &queue, &context).unwrap_or_else(|error| {
-                // The cause is stored before the others are stopped, so it is the one reported.
-                let _ = first_error.set(error);
-                shared.failed.store(true, Relaxed);
+                fail(error);
                 Tally::zero()
             });
             Share { total, work: context.work(), units: context.units() }
-        })?;
+        };
+        let shares =
+            tending(ledger, fail, || on_threads(useful.min(threads as u64) as usize, task))?;
         if let Some(error) = first_error.into_inner() {
             return Err(error);
         }
@@ -155,6 +171,25 @@ impl Runner {
     }
 }
 
+/// Runs `work`, beside the ledger's own thread if it has one.
+fn tending<T, L: Ledger<T>, R>(
+    ledger: &L,
+    fail: impl Fn(Error) + Send,
+    work: impl FnOnce() -> Result<R>,
+) -> Result<R> {
+    if !L::SAVES {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        // Dropped when the work ends, even in a panic.
+        let (_working, ended) = mpsc::channel();
+        std::thread::Builder::new()
+            .spawn_scoped(scope, move || ledger.tend(ended).unwrap_or_else(fail))
+            .map_err(|error| Error::io("start a thread", error))?;
+        work()
+    })
+}
+
 /// Runs `task` once on each of `threads` threads. A single thread needs no pool.
 fn on_threads<T: Send>(threads: usize, task: impl Fn() -> T + Sync) -> Result<Vec<T>> {
     if threads <= 1 {
@@ -167,9 +202,9 @@ fn on_threads<T: Send>(threads: usize, task: impl Fn() -> T + Sync) -> Result<Ve
 }
 
 /// Runs pieces until the queue is empty, and returns their sum.
-fn drain<P: Problem>(
+fn drain<P: Problem, L: Ledger<P::Tally>>(
     problem: &P,
-    ledger: &impl Ledger<P::Tally>,
+    ledger: &L,
     queue: &Queue,
     context: &Context,
 ) -> Result<P::Tally> {
@@ -180,6 +215,7 @@ fn drain<P: Problem>(
         let piece = ledger.piece(position);
         let (units, cost) = (problem.units(piece), problem.cost(piece));
         let mut tally = P::Tally::zero();
+        let mut witness = Witness::new(piece, units);
         if units == 0 {
             context.poll()?;
             context.advance(0, cost);
@@ -187,10 +223,17 @@ fn drain<P: Problem>(
         for unit in 0..units {
             context.poll()?;
             let scratch = scratch.get_or_insert_with(|| problem.scratch());
-            tally.accumulate(&problem.unit(piece, unit, scratch, context)?)?;
+            let value = problem.unit(piece, unit, scratch, context)?;
+            tally.accumulate(&value)?;
+            if L::SAVES {
+                witness.offer(unit, value);
+            }
             context.advance(1, cost / units as f64);
         }
         ledger.settle(piece, &tally)?;
+        if L::SAVES {
+            ledger.save(piece, &tally, witness);
+        }
         total.accumulate(&tally)?;
     }
     Ok(total)

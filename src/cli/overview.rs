@@ -1,0 +1,140 @@
+//! `everyway status`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::driver::Question;
+use super::flags::FormatFlag;
+use super::record::{Format, Record, RecordWriter};
+use super::registry::{self, Tool};
+use super::status::{Status, note};
+use super::values::describe_duration;
+use crate::engine::{Problem, Saved, Survey, total_cost};
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  everyway status run/*              what is done, and the time spent and left
+  everyway status run/* --missing    the shards to run again, such as 3,7-9";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Checkpoints of one count, which may still be running
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print only the shards to run again, as `sbatch --array` takes them
+    #[arg(long)]
+    missing: bool,
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+impl Arguments {
+    pub fn run(&self) -> Result<Status> {
+        let survey = Survey::read(&self.files)?;
+        if !self.missing {
+            return registry::apply(&survey, self);
+        }
+        faults(&survey).iter().for_each(note);
+        let missing = survey.shards_without(Saved::is_finished).ok_or_else(|| {
+            Error::Invalid("the files mix different numbers of shards; name those of one N".into())
+        })?;
+        if !missing.is_empty() || self.output.format != Format::Text {
+            let record = Record::default().with("missing", missing.as_str());
+            RecordWriter::new(self.output.format).write(&record, missing)?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+/// What is wrong with the files, beyond being unfinished.
+fn faults(survey: &Survey) -> Vec<String> {
+    [survey.bad_files(), survey.overlaps()].concat()
+}
+
+/// How far all the files together have come.
+struct Standing {
+    pieces: u64,
+    fraction: f64,
+    seconds: f64,
+    core_seconds: f64,
+    /// At the pace so far; unknown before a piece is saved.
+    core_seconds_left: Option<f64>,
+}
+
+impl Standing {
+    fn of(survey: &Survey, problem: &impl Problem) -> Self {
+        let mut saved: Vec<_> = survey.pieces().into_iter().map(|(piece, _)| piece).collect();
+        saved.dedup();
+        let (pieces, all) = (saved.len() as u64, problem.plan().pieces);
+        let cost = total_cost(pieces, |at| problem.cost(saved[at as usize]));
+        let gaps_before: Vec<_> = saved.iter().zip(0..).map(|(piece, at)| piece - at).collect();
+        let left = total_cost(all - pieces, |at| {
+            problem.cost(at + gaps_before.partition_point(|&gaps| gaps <= at) as u64)
+        });
+        let core_seconds = survey.files.iter().map(|file| file.core_seconds).sum();
+        let (fraction, core_seconds_left) = match (pieces == all, cost > 0.0) {
+            (true, _) => (1.0, Some(0.0)),
+            (false, true) => ((cost / (cost + left)).min(0.999), Some(core_seconds * left / cost)),
+            (false, false) => (0.0, None),
+        };
+        let seconds = survey.files.iter().map(|file| file.spent.as_secs_f64()).sum();
+        Self { pieces, fraction, seconds, core_seconds, core_seconds_left }
+    }
+}
+
+fn time(seconds: f64) -> String {
+    describe_duration(Duration::try_from_secs_f64(seconds.round()).unwrap_or(Duration::MAX))
+}
+
+impl Tool for &Arguments {
+    fn apply<P: Problem>(self, survey: &Survey, question: Question, problem: &P) -> Result<Status> {
+        let Standing { pieces, fraction, seconds, core_seconds, core_seconds_left } =
+            Standing::of(survey, problem);
+        let (plan, faults, shortfalls) = (problem.plan(), faults(survey), survey.shortfalls());
+        let is_complete = faults.is_empty() && shortfalls.is_empty();
+        // Only a lone run has a wall-clock time left: shards may run side by side or in turn.
+        let seconds_left = match (&survey.files[..], survey.shard_count()) {
+            ([file], Some(1)) => core_seconds_left.map(|left| left / file.threads as f64),
+            _ => None,
+        };
+
+        let percent = (fraction * 1000.0).floor() / 10.0;
+        let mut lines = vec![
+            format!("problem  {}", survey.header().title()),
+            format!("plan     {plan}"),
+            format!("done     {percent:.1}% of the work, {pieces} of {} pieces", plan.pieces),
+            format!("spent    {} of running, {} of core time", time(seconds), time(core_seconds)),
+        ];
+        lines.push(match (seconds_left, core_seconds_left.map(time)) {
+            _ if is_complete => "left     nothing: `everyway merge` prints the total".into(),
+            (Some(left), Some(core)) => {
+                format!("left     about {} of running, {core} of core time", time(left))
+            }
+            (_, Some(core)) => format!("left     about {core} of core time"),
+            (_, None) => "left     unknown until a piece is saved".into(),
+        });
+        lines.extend(shortfalls);
+
+        let rounded = |seconds: f64| (seconds * 1e3).round() / 1e3;
+        let record = question
+            .parameters
+            .with("plan", plan.to_string())
+            .with("complete", is_complete)
+            .with("fraction", fraction)
+            .with("pieces", plan.pieces.to_string())
+            .with("pieces_done", pieces.to_string())
+            .with_optional("shards", survey.shard_count())
+            .with_optional("missing", survey.shards_without(Saved::is_finished))
+            .with("seconds", rounded(seconds))
+            .with_optional("seconds_left", seconds_left.map(rounded))
+            .with("core_seconds", rounded(core_seconds))
+            .with_optional("core_seconds_left", core_seconds_left.map(rounded));
+        RecordWriter::new(self.output.format).write(&record, lines.join("\n"))?;
+        faults.iter().for_each(note);
+        Ok(if faults.is_empty() { Status::Done } else { Status::Negative })
+    }
+}

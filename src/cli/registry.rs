@@ -1,0 +1,44 @@
+//! From the text in a checkpoint back to its problem.
+//!
+//! The text's first line is the command that asks the question, without `everyway` and with every
+//! setting that shapes the plan. Further lines hold the input, for puzzles that read one.
+
+use super::driver::Question;
+use super::queens;
+use super::status::Status;
+use crate::engine::{Problem, Survey};
+use crate::{Error, Result};
+
+/// A command that works on the checkpoints of any puzzle.
+pub trait Tool {
+    /// Runs it, on files whose problem and plan are those of `problem`.
+    fn apply<P: Problem>(self, survey: &Survey, question: Question, problem: &P) -> Result<Status>;
+}
+
+/// Builds the problem of the files again, and applies `tool`.
+pub fn apply(survey: &Survey, tool: impl Tool) -> Result<Status> {
+    let command = survey.header().problem.lines().next().unwrap_or_default();
+    let words: Vec<_> = command.split(' ').collect();
+    match words[0] {
+        "queens" => checked(survey, tool, queens::rebuild(&words)),
+        _ => Err(unknown(survey)),
+    }
+}
+
+fn checked<P: Problem>(
+    survey: &Survey,
+    tool: impl Tool,
+    rebuilt: Option<Result<(Question, P)>>,
+) -> Result<Status> {
+    let (question, problem) = rebuilt.ok_or_else(|| unknown(survey))??;
+    survey.require(&question.definition, problem.plan())?;
+    tool.apply(survey, question, &problem)
+}
+
+fn unknown(survey: &Survey) -> Error {
+    Error::Invalid(format!(
+        "{} is of a problem that this program does not know, `{}`; use the program that wrote it",
+        survey.files[0].path.display(),
+        survey.header().title()
+    ))
+}

@@ -1,0 +1,172 @@
+//! The lines of a checkpoint, which `docs/checkpoints.md` specifies.
+//!
+//! Every line ends in a checksum. Those of the header form a chain, and each later line's goes on
+//! from the end of that chain: it stands alone, yet fits no file with another header.
+
+use std::fmt::{Display, Write};
+
+use crate::engine::{Plan, Shard};
+
+/// What every checkpoint starts with, before its version.
+pub(super) const MAGIC: &str = "everyway checkpoint ";
+const VERSION: &str = "1";
+
+/// What a file is the checkpoint of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    /// Text from which the problem can be built again.
+    pub problem: String,
+    pub plan: Plan,
+    pub shard: Shard,
+}
+
+impl Header {
+    /// The first lines of a file, and the seal of all later ones.
+    pub(super) fn to_text(&self) -> (String, Seal) {
+        let Plan { name, version, pieces } = &self.plan;
+        let mut text = format!("{MAGIC}{VERSION}\n");
+        let mut seal = Seal::first();
+        for line in self.problem.split('\n') {
+            seal = seal.write(&mut text, format_args!("problem {line}"));
+        }
+        seal = seal.write(&mut text, format_args!("plan {name} version {version} pieces {pieces}"));
+        seal = seal.write(&mut text, format_args!("shard {}", self.shard));
+        (text, seal)
+    }
+
+    /// Takes the header off a file's numbered lines, or says what is wrong with the file.
+    pub(super) fn read<'a>(
+        lines: &mut impl Iterator<Item = (usize, &'a str)>,
+    ) -> Result<(Self, Seal), String> {
+        match lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC)) {
+            Some(VERSION) => {}
+            Some(version) if version.parse::<u32>().is_ok() => {
+                return Err(format!(
+                    "has format version {version}, and this program reads version {VERSION}"
+                ));
+            }
+            _ => return Err("is not an everyway checkpoint".into()),
+        }
+        let (mut seal, mut problem, mut plan) = (Seal::first(), Vec::new(), None);
+        for (number, line) in lines {
+            let damaged = || format!("is damaged in its header, at line {number}");
+            let content = seal.open(line).ok_or_else(damaged)?;
+            seal = seal.after(content);
+            match content.split_once(' ').ok_or_else(damaged)? {
+                ("problem", text) => problem.push(text),
+                ("plan", text) => plan = read_plan(text),
+                ("shard", text) => {
+                    let (plan, shard) = plan.zip(text.parse().ok()).ok_or_else(damaged)?;
+                    return Ok((Self { problem: problem.join("\n"), plan, shard }, seal));
+                }
+                _ => return Err(damaged()),
+            }
+        }
+        Err("is damaged: it ends within its header".into())
+    }
+
+    /// How this header's problem or plan differs from that of `wanted`, if it does.
+    pub fn difference(&self, wanted: &Self) -> Option<String> {
+        if self.problem != wanted.problem {
+            let (found, wanted) = (self.title(), wanted.title());
+            return Some(if found == wanted {
+                format!("is from another problem: `{found}` with other input")
+            } else {
+                format!("is from another problem: `{found}`, not `{wanted}`")
+            });
+        }
+        let words = |plan: &Plan| format!("{plan} with {} pieces", plan.pieces);
+        (self.plan != wanted.plan).then(|| {
+            let (found, wanted) = (words(&self.plan), words(&wanted.plan));
+            format!("is from another plan: {found}, not {wanted}; another version wrote it")
+        })
+    }
+
+    /// The start of the problem's text, fit to be shown.
+    pub fn title(&self) -> String {
+        self.problem.chars().take_while(|letter| !letter.is_control()).take(200).collect()
+    }
+}
+
+fn read_plan(text: &str) -> Option<Plan> {
+    let (text, pieces) = text.rsplit_once(" pieces ")?;
+    let (name, version) = text.rsplit_once(" version ")?;
+    Some(Plan::new(name, version.parse().ok()?, pieces.parse().ok()?))
+}
+
+/// The CRC-32 of the text from which a line's checksum goes on.
+#[derive(Clone, Debug)]
+pub(super) struct Seal(crc32fast::Hasher);
+
+impl Seal {
+    fn first() -> Self {
+        Self(crc32fast::Hasher::new()).after(MAGIC).after(VERSION)
+    }
+
+    fn after(&self, content: &str) -> Self {
+        let mut hasher = self.0.clone();
+        hasher.update(content.as_bytes());
+        Self(hasher)
+    }
+
+    /// Appends a line with its checksum, and returns the seal that follows from it.
+    pub fn write(&self, text: &mut String, content: impl Display) -> Self {
+        let start = text.len();
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{content}");
+        let next = self.after(&text[start..]);
+        let _ = writeln!(text, " {:08x}", next.0.clone().finalize());
+        next
+    }
+
+    /// A line without its checksum, if that is right.
+    pub fn open<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let (content, checksum) = line.rsplit_once(' ').filter(|(_, digits)| digits.len() == 8)?;
+        (u32::from_str_radix(checksum, 16) == Ok(self.after(content).0.finalize()))
+            .then_some(content)
+    }
+}
+
+/// A line after the header. `millis` is the wall-clock time since the line before.
+pub(super) enum Line<'a> {
+    /// A run began.
+    Start { threads: u64 },
+    /// A piece was finished.
+    Piece { piece: u64, sum: &'a str, unit: u64, unit_sum: &'a str, millis: u64 },
+    /// A run ended in good order.
+    Stop { millis: u64 },
+    /// What the finished run printed. It is there for people: sums come from the pieces alone.
+    Result(&'a str),
+}
+
+impl<'a> Line<'a> {
+    pub fn read(content: &'a str) -> Option<Self> {
+        let mut words = content.split(' ');
+        let line = match words.next()? {
+            "start" => Self::Start { threads: words.next()?.parse().ok()? },
+            "stop" => Self::Stop { millis: words.next()?.parse().ok()? },
+            "result" => Self::Result(words.next()?),
+            piece => Self::Piece {
+                piece: piece.parse().ok()?,
+                sum: words.next()?,
+                unit: words.next()?.parse().ok()?,
+                unit_sum: words.next()?,
+                millis: words.next()?.parse().ok()?,
+            },
+        };
+        words.next().is_none().then_some(line)
+    }
+}
+
+impl Display for Line<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Start { threads } => write!(formatter, "start {threads}"),
+            Self::Piece { piece, sum, unit, unit_sum, millis } => {
+                write!(formatter, "{piece} {sum} {unit} {unit_sum} {millis}")
+            }
+            Self::Stop { millis } => write!(formatter, "stop {millis}"),
+            Self::Result(answer) => write!(formatter, "result {answer}"),
+        }
+    }
+}

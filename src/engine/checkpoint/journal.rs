@@ -1,0 +1,183 @@
+//! Writing a checkpoint, as the ledger of a run.
+//!
+//! A run starts by putting a clean copy of the file in its place, and then only appends. So no saved
+//! byte is ever overwritten, and a former owner that wakes up holds a file that has lost its name.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::format::{Header, Line, Seal};
+use super::lease::{HEARTBEAT, Lease, sidecars};
+use super::saved::Saved;
+use super::unwritable;
+use crate::Result;
+use crate::engine::Tally;
+use crate::engine::ledger::{Ledger, Witness};
+use crate::engine::progress::Earlier;
+use crate::engine::shard::Hand;
+
+/// The wait before the first save. It doubles up to [`HEARTBEAT`], so that short runs save too.
+const FIRST_SAVE: Duration = Duration::from_millis(10);
+
+pub(super) struct Journal {
+    path: PathBuf,
+    seal: Seal,
+    hand: Hand,
+    /// For each saved piece, in order, how many pieces before it are not saved.
+    gaps_before: Vec<u64>,
+    earlier: Earlier,
+    started: Instant,
+    pending: Mutex<Pending>,
+    /// Apart from `pending`, so that no working thread waits for the disk.
+    disk: Mutex<Disk>,
+}
+
+#[derive(Default)]
+struct Pending {
+    lines: String,
+    /// The time of this run that lines account for.
+    millis: u64,
+}
+
+struct Disk {
+    file: File,
+    /// Of the file after the last save; none once a save has failed.
+    length: Option<u64>,
+    lease: Lease,
+}
+
+impl Journal {
+    /// Puts a file with the sound lines of `saved` at `path`, ready for more.
+    pub fn open(
+        path: &Path,
+        mut lease: Lease,
+        header: &Header,
+        saved: Option<&Saved>,
+        earlier: Earlier,
+        threads: u64,
+    ) -> Result<Self> {
+        let (mut text, seal) = header.to_text();
+        let hand = header.shard.of(header.plan.pieces);
+        let mut gaps_before = Vec::new();
+        if let Some(saved) = saved {
+            saved.copy_body(&mut text);
+            let rounds = saved.entries.iter().filter_map(|entry| hand.round(entry.piece));
+            gaps_before.extend(rounds.zip(0..).map(|(round, saved_before)| round - saved_before));
+        }
+        seal.write(&mut text, Line::Start { threads });
+        let [_, draft] = sidecars(path);
+        let file = replace(path, &draft, &text, &mut lease).map_err(|error| {
+            let _ = fs::remove_file(&draft);
+            unwritable(path, error)
+        })?;
+        let disk = Mutex::new(Disk { file, length: Some(text.len() as u64), lease });
+        let (path, started, pending) = (path.into(), Instant::now(), Mutex::default());
+        Ok(Self { path, seal, hand, gaps_before, earlier, started, pending, disk })
+    }
+
+    /// Queues a line, which is made from the time since the last.
+    fn record<'a>(&self, line: impl FnOnce(u64) -> Line<'a>) {
+        let mut pending = hold(&self.pending);
+        let now = self.started.elapsed().as_millis() as u64;
+        let millis = now - std::mem::replace(&mut pending.millis, now);
+        self.seal.write(&mut pending.lines, line(millis));
+    }
+
+    fn flush(&self) -> Result<()> {
+        let mut disk = hold(&self.disk);
+        let lines = std::mem::take(&mut hold(&self.pending).lines);
+        disk.append(&self.path, &lines).map_err(|error| unwritable(&self.path, error))
+    }
+
+    /// Saves what is left, with the run's result if it has one, and gives up the lease.
+    pub fn close(self, result: Option<&str>) -> Result<()> {
+        if hold(&self.disk).length.is_none() {
+            // That failure has stopped the run, and is its error.
+            return Ok(());
+        }
+        self.record(|millis| Line::Stop { millis });
+        if let Some(result) = result {
+            self.record(|_| Line::Result(result));
+        }
+        self.flush()
+    }
+}
+
+impl Disk {
+    fn append(&mut self, path: &Path, lines: &str) -> io::Result<()> {
+        // Nothing may follow a failed write: a torn line is harmless only at the end.
+        let length = self.length.take().ok_or_else(|| io::Error::other("a save has failed"))?;
+        self.lease.renew()?;
+        if !lines.is_empty() {
+            self.file.write_all(lines.as_bytes())?;
+            self.file.sync_data()?;
+        }
+        let length = length + lines.len() as u64;
+        if fs::metadata(path)?.len() != length {
+            return Err(io::Error::other("another program has changed or replaced it"));
+        }
+        self.length = Some(length);
+        Ok(())
+    }
+}
+
+/// Gives `path` the contents `text` in one step, and returns the file, open at its end.
+fn replace(path: &Path, draft: &Path, text: &str, lease: &mut Lease) -> io::Result<File> {
+    // A killed run may have left one.
+    let _ = fs::remove_file(draft);
+    let mut file = File::create_new(draft)?;
+    match File::options().append(true).open(path) {
+        // Some file systems have no permissions to keep.
+        Ok(old) => drop(file.set_permissions(old.metadata()?.permissions())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    file.write_all(text.as_bytes())?;
+    file.sync_all()?;
+    lease.renew()?;
+    fs::rename(draft, path)?;
+    // Makes the new name outlast a power cut, where a folder can be synced.
+    let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
+    Ok(file)
+}
+
+/// A panic elsewhere ends the run anyway, and leaves whole lines behind.
+fn hold<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<T: Tally> Ledger<T> for Journal {
+    const SAVES: bool = true;
+
+    fn len(&self) -> u64 {
+        self.hand.len - self.gaps_before.len() as u64
+    }
+
+    fn piece(&self, position: u64) -> u64 {
+        let saved_before = self.gaps_before.partition_point(|&gaps| gaps <= position);
+        self.hand.piece(position + saved_before as u64)
+    }
+
+    fn earlier(&self) -> Earlier {
+        self.earlier
+    }
+
+    fn save(&self, piece: u64, tally: &T, witness: Witness<T>) {
+        let (unit, unit_sum) = witness.chosen();
+        let (sum, unit_sum) = (&tally.to_text(), &unit_sum.to_text());
+        self.record(|millis| Line::Piece { piece, sum, unit, unit_sum, millis });
+    }
+
+    fn tend(&self, ended: Receiver<()>) -> Result<()> {
+        let mut pause = FIRST_SAVE;
+        while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+            self.flush()?;
+            pause = HEARTBEAT.min(2 * pause);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The right to write a checkpoint: a lock of the operating system, and a heartbeat.
+//!
+//! On one machine the lock tells at once whether the owner lives. Between machines a lock may not
+//! be seen, or may outlast a dead node, so there the sign of life is that the lease file changes.
+//! No clocks are compared. No sum depends on any of this: see [`super::journal`].
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result};
+
+/// The longest pause between an owner's heartbeats.
+pub(super) const HEARTBEAT: Duration = Duration::from_secs(2);
+
+/// An owner on another machine that is silent for this long is taken for dead.
+pub(super) const SILENCE: Duration = Duration::from_secs(15);
+
+/// The time that a killed process gets to let go of its lock.
+const DYING: Duration = Duration::from_millis(500);
+
+const SIDECAR_ENDINGS: [&str; 2] = [".everyway-lock", ".everyway-new"];
+
+/// Whether this is one of the hidden files that stand beside a checkpoint in use.
+pub(super) fn is_sidecar(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.') && SIDECAR_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// The paths of a checkpoint's lease, and of its next version while that is written.
+pub(super) fn sidecars(checkpoint: &Path) -> [PathBuf; 2] {
+    SIDECAR_ENDINGS.map(|ending| {
+        let name = [".".as_ref(), checkpoint.file_name().unwrap_or_default(), ending.as_ref()];
+        checkpoint.with_file_name(OsString::from_iter(name))
+    })
+}
+
+/// Names the running kernel, whose locks can be relied on, if the system tells.
+fn machine() -> Option<String> {
+    fs::read_to_string("/proc/sys/kernel/random/boot_id").ok().map(|id| id.trim().into())
+}
+
+pub(super) struct Lease {
+    path: PathBuf,
+    file: File,
+    /// The lease file's first line, which no other owner has.
+    owner: String,
+    beats: u64,
+}
+
+impl Lease {
+    /// Takes the lease of `checkpoint`, unless its owner lives. `waiting` is called, with the time
+    /// so far, while an owner elsewhere is watched for up to `silence`; its error ends the wait.
+    pub fn take(
+        checkpoint: &Path,
+        silence: Duration,
+        mut waiting: impl FnMut(Duration) -> Result<()>,
+    ) -> Result<Self> {
+        let [path, _] = sidecars(checkpoint);
+        let failed = |error| super::unwritable(checkpoint, error);
+        let open = || File::options().write(true).create(true).truncate(false).open(&path);
+        let (machine, started, mut first_seen) = (machine(), Instant::now(), None);
+        let (file, locked) = loop {
+            let file = open().map_err(failed)?;
+            let lock = try_lock(&file);
+            let seen = match fs::read(&path) {
+                // Its owner has just left, and took it along.
+                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                seen => String::from_utf8_lossy(&seen.map_err(failed)?).into_owned(),
+            };
+            let is_local = machine.as_ref().is_some_and(|here| seen.starts_with(here));
+            match lock {
+                Some(true) if is_local || seen.is_empty() => break (file, true),
+                None if seen.is_empty() => break (file, false),
+                _ => {}
+            }
+            drop(file);
+            let has_beaten = *first_seen.get_or_insert_with(|| seen.clone()) != seen;
+            if has_beaten || (is_local && lock.is_some() && started.elapsed() > DYING) {
+                return Err(in_use(checkpoint, &seen));
+            }
+            if started.elapsed() > silence {
+                // A new file, since the dead owner's lock may never be lifted from the old one.
+                let file = fs::remove_file(&path).and_then(|()| open()).map_err(failed)?;
+                let locked = try_lock(&file) == Some(true);
+                break (file, locked);
+            }
+            waiting(started.elapsed())?;
+            std::thread::sleep(Duration::from_millis(50));
+        };
+        // Only an owner that holds the lock names its machine: the lock's absence proves its death.
+        let machine = machine.filter(|_| locked).unwrap_or_else(|| "-".into());
+        let host = fs::read_to_string("/proc/sys/kernel/hostname");
+        let host = host.as_deref().map_or("an unknown host", str::trim);
+        let (token, process) = (RandomState::new().hash_one(started), std::process::id());
+        let owner = format!("{machine} {token:016x} process {process} on {host}\n");
+        let mut lease = Self { path, file, owner, beats: 0 };
+        if let Err(error) = lease.file.set_len(0).and_then(|()| lease.write()) {
+            let _ = fs::remove_file(&lease.path);
+            return Err(failed(error));
+        }
+        Ok(lease)
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        self.beats += 1;
+        self.file.rewind()?;
+        self.file.write_all(format!("{}{}\n", self.owner, self.beats).as_bytes())
+    }
+
+    /// Shows a sign of life, or fails if the lease has passed to another process.
+    pub fn renew(&mut self) -> io::Result<()> {
+        self.check()?;
+        self.write()?;
+        // A network file system sends the bytes to its server when any handle is closed.
+        self.file.try_clone().map(drop)
+    }
+
+    fn check(&self) -> io::Result<()> {
+        // Opened anew, since that makes a network file system ask its server.
+        match fs::read(&self.path) {
+            Ok(seen) if seen.starts_with(self.owner.as_bytes()) => Ok(()),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+            _ => Err(io::Error::other("another process has taken it over, or removed its lock")),
+        }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if self.check().is_ok() {
+            // If it stays, the next owner finds it silent.
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Whether the lock was won, if the file system has locks. Those of Windows would bar reading.
+fn try_lock(file: &File) -> Option<bool> {
+    match cfg!(unix).then(|| file.try_lock())? {
+        Ok(()) => Some(true),
+        Err(TryLockError::WouldBlock) => Some(false),
+        Err(TryLockError::Error(_)) => None,
+    }
+}
+
+fn in_use(checkpoint: &Path, lease: &str) -> Error {
+    let owner = lease.lines().next().and_then(|line| line.splitn(3, ' ').nth(2));
+    let cause = format!(
+        "it is in use by {}; stop that run, or choose another file",
+        owner.unwrap_or("another process")
+    );
+    super::unwritable(checkpoint, io::Error::new(ErrorKind::ResourceBusy, cause))
+}

@@ -1,0 +1,232 @@
+//! Runs that can be killed and resumed, put together from shards, and checked afterwards.
+//!
+//! | file | does |
+//! |---|---|
+//! | [`format`] | spells and checksums the lines |
+//! | [`saved`] | reads a file |
+//! | [`journal`] | writes one during a run |
+//! | [`lease`] | keeps a second writer out |
+//! | [`survey`] | says whether several files cover a problem, and adds them up |
+//! | [`verify`] | computes saved sums again by another route |
+
+mod format;
+mod journal;
+mod lease;
+mod saved;
+mod survey;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "cli")]
+mod verify;
+
+use std::fmt;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Outcome, Problem, Runner, Shard, Tally};
+use crate::{Error, Result};
+use format::Header;
+use journal::Journal;
+use lease::Lease;
+pub(crate) use saved::Saved;
+pub use survey::merge;
+#[cfg(feature = "cli")]
+pub(crate) use {survey::Survey, verify::Selection};
+
+/// A file in which a run saves its finished pieces, and from which the next run resumes.
+///
+/// ```
+/// # use everyway::engine::{Context, Plan, Problem};
+/// # struct Squares;
+/// # impl Problem for Squares {
+/// #     type Tally = u128;
+/// #     type Scratch = ();
+/// #     fn plan(&self) -> Plan { Plan::new("squares", 1, 10) }
+/// #     fn scratch(&self) {}
+/// #     fn unit(&self, piece: u64, _: u64, _: &mut (), _: &Context) -> everyway::Result<u128> {
+/// #         Ok(u128::from(piece * piece))
+/// #     }
+/// # }
+/// # let temporary = tempfile::tempdir().unwrap();
+/// # let folder = temporary.path();
+/// use everyway::engine::{Checkpoint, Runner, Shard, merge};
+///
+/// let (problem, files) = ("the squares below 100", [folder.join("1"), folder.join("2")]);
+/// for (index, file) in (1..).zip(&files) {
+///     let checkpoint = Checkpoint::new(file, problem);
+///     Runner::new().run_shard(&Squares, Shard::new(index, 2)?, Some(&checkpoint))?;
+/// }
+/// assert_eq!(merge(&Squares, problem, &files)?, 285);
+/// # Ok::<(), everyway::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Checkpoint {
+    path: PathBuf,
+    problem: String,
+    listener: Arc<dyn Fn(&str) + Send + Sync>,
+    silence: Duration,
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Checkpoint").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+impl Checkpoint {
+    /// The checkpoint at `path`, which need not exist yet.
+    ///
+    /// `problem` is any text, of any number of lines, that holds all that the answer depends on. It
+    /// is saved, and a file with another text or another [`Plan`](super::Plan) is refused.
+    pub fn new(path: impl Into<PathBuf>, problem: impl Into<String>) -> Self {
+        let (path, problem) = (path.into(), problem.into());
+        Self { path, problem, listener: Arc::new(|_| {}), silence: lease::SILENCE }
+    }
+
+    /// Tells `listener`, in a sentence each, of a resume, of damage and of waiting for an owner.
+    pub fn on_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
+    }
+
+    /// The file's text, which is empty if there is no file.
+    fn text(&self) -> Result<String> {
+        let path = &self.path;
+        // Checked first, since opening a pipe would block.
+        if path.metadata().is_ok_and(|facts| !facts.is_file()) || lease::is_sidecar(path) {
+            let path = path.display();
+            return Err(Error::Invalid(format!("{path} cannot be a checkpoint; name a file")));
+        }
+        match saved::read_text(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+            text => text.map_err(|error| saved::unreadable(path, error)),
+        }
+    }
+
+    /// What `text` has saved, which must be under `header`.
+    fn parse(&self, text: String, header: &Header) -> Result<Option<Saved>> {
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let refusal = |cause: String| {
+            Error::Invalid(format!("{cause}; it is left untouched, so choose another file"))
+        };
+        let saved = Saved::parse(&self.path, text).map_err(|error| refusal(error.to_string()))?;
+        let (found, wanted) = (saved.header.shard, header.shard);
+        let other_shard = (found != wanted).then(|| format!("holds shard {found}, not {wanted}"));
+        match saved.header.difference(header).or(other_shard) {
+            Some(cause) => Err(refusal(format!("{} {cause}", self.path.display()))),
+            None => Ok(Some(saved)),
+        }
+    }
+
+    /// Takes the file's lease, and returns it with the file's real path.
+    fn lease(&self, runner: &Runner) -> Result<(Lease, PathBuf)> {
+        // All links to one file must meet at one lease.
+        let is_link = self.path.is_symlink();
+        let target = is_link.then(|| self.path.canonicalize()).transpose();
+        let path = target.map_err(|error| unwritable(&self.path, error))?;
+        let (path, mut has_told) = (path.unwrap_or_else(|| self.path.clone()), false);
+        let lease = Lease::take(&path, self.silence, |waited| {
+            if waited > Duration::from_secs(1) && !std::mem::replace(&mut has_told, true) {
+                let (path, silence) = (self.path.display(), self.silence);
+                (self.listener)(&format!("{path} has an owner; waiting {silence:?} for its sign"));
+            }
+            runner.check_limits()
+        })?;
+        Ok((lease, path))
+    }
+
+    fn announce(&self, saved: &Saved) {
+        if let Some(damage) = saved.damage() {
+            (self.listener)(&format!("{damage}; what was saved there is computed again"));
+        }
+        let (path, done, all) = (self.path.display(), saved.entries.len(), saved.hand().len);
+        (self.listener)(&format!("resuming from {path}, which holds {done} of {all} pieces"));
+    }
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::io(format!("write the checkpoint {}", path.display()), error)
+}
+
+impl Runner {
+    /// Like [`Runner::run`], but saves as it goes, and skips the pieces that were saved before.
+    ///
+    /// Time and units cover all the runs. [`Outcome::work`] is not saved, so a resumed run has none.
+    pub fn run_saving<P: Problem>(
+        &self,
+        problem: &P,
+        checkpoint: &Checkpoint,
+    ) -> Result<Outcome<P::Tally>> {
+        self.resume(problem, Shard::WHOLE, checkpoint, |total| problem.finish(total))
+    }
+
+    /// Adds up one shard's pieces, without [`Problem::finish`]. [`merge`] takes the checkpoints of
+    /// all shards to the answer.
+    pub fn run_shard<P: Problem>(
+        &self,
+        problem: &P,
+        shard: Shard,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Outcome<P::Tally>> {
+        match checkpoint {
+            Some(checkpoint) => self.resume(problem, shard, checkpoint, Ok),
+            None => self.sum(problem, &shard.of(problem.plan().pieces)),
+        }
+    }
+
+    fn resume<P: Problem>(
+        &self,
+        problem: &P,
+        shard: Shard,
+        checkpoint: &Checkpoint,
+        finish: impl FnOnce(P::Tally) -> Result<P::Tally>,
+    ) -> Result<Outcome<P::Tally>> {
+        let threads = self.thread_count()?;
+        let header = Header { problem: checkpoint.problem.clone(), plan: problem.plan(), shard };
+        if header.plan.name.contains('\n') {
+            return Err(Error::Invalid("a plan's name must be one line to be saved".into()));
+        }
+        // A file that is foreign or finished needs no lease, and so no right to write.
+        let mut saved = checkpoint.parse(checkpoint.text()?, &header)?;
+        if let Some(saved) = saved.as_ref().filter(|saved| saved.is_finished()) {
+            (checkpoint.listener)(&format!("{} is already finished", saved.path.display()));
+            let (answer, elapsed) = (P::Tally::zero(), Duration::ZERO);
+            let nothing = Outcome { answer, work: None, units: 0, threads, elapsed };
+            return with_saved(nothing, saved, problem)?.try_map(finish);
+        }
+
+        let (lease, path) = checkpoint.lease(self)?;
+        let text = checkpoint.text()?;
+        if saved.as_ref().is_none_or(|saved| saved.text != text) {
+            saved = checkpoint.parse(text, &header)?;
+        }
+        let earlier = saved.as_ref().map(|saved| saved.earlier(problem)).unwrap_or_default();
+        let journal =
+            Journal::open(&path, lease, &header, saved.as_ref(), earlier, threads as u64)?;
+        saved.iter().for_each(|saved| checkpoint.announce(saved));
+
+        let outcome = self.sum(problem, &journal).and_then(|outcome| match &saved {
+            Some(saved) => with_saved(outcome, saved, problem)?.try_map(finish),
+            None => outcome.try_map(finish),
+        });
+        journal.close(outcome.as_ref().ok().map(|outcome| outcome.answer.to_text()).as_deref())?;
+        outcome
+    }
+}
+
+/// Adds what earlier runs saved to the outcome of this one.
+fn with_saved<P: Problem>(
+    mut outcome: Outcome<P::Tally>,
+    saved: &Saved,
+    problem: &P,
+) -> Result<Outcome<P::Tally>> {
+    outcome.answer.accumulate(&saved.sum()?)?;
+    outcome.units += saved.entries.iter().map(|entry| problem.units(entry.piece)).sum::<u64>();
+    outcome.elapsed = outcome.elapsed.saturating_add(saved.spent);
+    outcome.work = outcome.work.filter(|_| saved.entries.is_empty());
+    Ok(outcome)
+}

@@ -1,0 +1,203 @@
+//! A checkpoint as it is read back: the lines that can be trusted, and the places of the others.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::format::{Header, Line, MAGIC, Seal};
+use crate::engine::progress::{Earlier, total_cost};
+use crate::engine::shard::Hand;
+use crate::engine::{Problem, Tally};
+use crate::{Error, Result};
+
+/// A finished piece. The ranges are places in the file's text.
+pub(crate) struct Entry {
+    pub piece: u64,
+    pub(super) sum: Range<usize>,
+    pub(super) unit: u64,
+    pub(super) unit_sum: Range<usize>,
+}
+
+/// The contents of a checkpoint.
+pub(crate) struct Saved {
+    pub path: PathBuf,
+    pub header: Header,
+    /// Pieces of the header's shard, each once, in rising order.
+    pub entries: Vec<Entry>,
+    /// The numbers of the lines that cannot be trusted. A torn last line is not among them.
+    pub(super) damaged: Vec<usize>,
+    /// Wall-clock time of all runs.
+    pub spent: Duration,
+    /// The same, times the threads of each.
+    pub core_seconds: f64,
+    /// The threads of the last run.
+    pub threads: u64,
+    pub(super) text: String,
+    /// The sound lines after the header, in the file's order.
+    sound: Vec<Range<usize>>,
+}
+
+impl Saved {
+    /// Reads a file, which may be in use.
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path).map_err(|error| unreadable(path, error))?;
+        Self::parse(path, text)
+    }
+
+    pub(super) fn parse(path: &Path, text: String) -> Result<Self> {
+        let (header, seal) = Header::read(&mut numbered_lines(&text))
+            .map_err(|cause| Error::Invalid(format!("{} {cause}", path.display())))?;
+        let mut saved = Self {
+            path: path.into(),
+            header,
+            entries: Vec::new(),
+            damaged: Vec::new(),
+            spent: Duration::ZERO,
+            core_seconds: 0.0,
+            threads: 1,
+            text: String::new(),
+            sound: Vec::new(),
+        };
+        saved.read_body(&text, &seal);
+        saved.text = text;
+        saved.drop_repeats()?;
+        Ok(saved)
+    }
+
+    fn read_body(&mut self, text: &str, seal: &Seal) {
+        let place = |part: &str| {
+            let start = part.as_ptr().addr() - text.as_ptr().addr();
+            start..start + part.len()
+        };
+        let mut lines = numbered_lines(text);
+        // Only to get past it: the caller has read it.
+        let _ = Header::read(&mut lines);
+        let hand = self.hand();
+        for (number, line) in lines {
+            let millis = match seal.open(line).and_then(Line::read) {
+                Some(Line::Piece { piece, sum, unit, unit_sum, millis })
+                    if hand.round(piece).is_some() =>
+                {
+                    let (sum, unit_sum) = (place(sum), place(unit_sum));
+                    self.entries.push(Entry { piece, sum, unit, unit_sum });
+                    millis
+                }
+                Some(Line::Start { threads }) => {
+                    self.threads = threads.max(1);
+                    0
+                }
+                Some(Line::Stop { millis }) => millis,
+                Some(Line::Result(_)) => 0,
+                // A line without an end is a write that was cut short.
+                None if !text[place(line).end..].contains('\n') => continue,
+                _ => {
+                    self.damaged.push(number);
+                    continue;
+                }
+            };
+            self.spent = self.spent.saturating_add(Duration::from_millis(millis));
+            self.core_seconds += millis as f64 / 1e3 * self.threads as f64;
+            self.sound.push(place(line));
+        }
+    }
+
+    /// Counts a repeated piece once. Two sums for one piece mean that a computation went wrong.
+    fn drop_repeats(&mut self) -> Result<()> {
+        self.entries.sort_by_key(|entry| entry.piece);
+        let sum = |entry: &Entry| &self.text[entry.sum.clone()];
+        let disagree =
+            |pair: &&[Entry]| pair[0].piece == pair[1].piece && sum(&pair[0]) != sum(&pair[1]);
+        if let Some([first, second]) = self.entries.windows(2).find(disagree) {
+            return Err(Error::Invalid(format!(
+                "{} gives piece {} two sums, {} and {}; delete both lines to compute it again",
+                self.path.display(),
+                first.piece,
+                sum(first),
+                sum(second)
+            )));
+        }
+        self.entries.dedup_by_key(|entry| entry.piece);
+        Ok(())
+    }
+
+    /// The pieces that the file holds when it is finished.
+    pub fn hand(&self) -> Hand {
+        self.header.shard.of(self.header.plan.pieces)
+    }
+
+    /// Whether it has every piece of its shard, and no damage.
+    pub fn is_finished(&self) -> bool {
+        self.damaged.is_empty() && self.entries.len() as u64 == self.hand().len
+    }
+
+    /// Names the damaged lines, if there are any.
+    pub fn damage(&self) -> Option<String> {
+        let (path, first) = (self.path.display(), self.damaged.first()?);
+        Some(match self.damaged.len() - 1 {
+            0 => format!("{path} is damaged at line {first}"),
+            more => format!("{path} is damaged at line {first} and {more} more"),
+        })
+    }
+
+    /// The sum of the saved pieces.
+    pub fn sum<T: Tally>(&self) -> Result<T> {
+        let mut total = T::zero();
+        for Entry { piece, sum, .. } in &self.entries {
+            total.accumulate(&T::from_text(&self.text[sum.clone()]).ok_or_else(|| {
+                let path = self.path.display();
+                Error::Invalid(format!("{path}: the sum of piece {piece} is not a valid count"))
+            })?)?;
+        }
+        Ok(total)
+    }
+
+    /// What the saved pieces cost, and the time that they took.
+    pub fn earlier(&self, problem: &impl Problem) -> Earlier {
+        let cost = |at: u64| problem.cost(self.entries[at as usize].piece);
+        let cost = total_cost(self.entries.len() as u64, cost);
+        Earlier { cost, elapsed: self.spent, core_seconds: self.core_seconds }
+    }
+
+    /// Appends the sound lines after the header, as they were written.
+    pub(super) fn copy_body(&self, text: &mut String) {
+        for line in &self.sound {
+            text.push_str(&self.text[line.clone()]);
+            text.push('\n');
+        }
+    }
+}
+
+/// The lines that are not blank, numbered from 1, without the white space that editors add.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.split('\n').map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
+pub(super) fn unreadable(path: &Path, error: io::Error) -> Error {
+    Error::io(format!("read {}", path.display()), error)
+}
+
+/// The text of a checkpoint, or only the start of any other file, which may be huge.
+pub(super) fn read_text(path: &Path) -> io::Result<String> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(1024).read_to_end(&mut bytes)?;
+    if decode(bytes.clone()).trim_start().starts_with(MAGIC) {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(decode(bytes))
+}
+
+/// Reads UTF-8, or UTF-16 after its mark. A bad byte becomes a letter that fails the checksum.
+pub(super) fn decode(bytes: Vec<u8>) -> String {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
+    };
+    match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into(),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()),
+    }
+}

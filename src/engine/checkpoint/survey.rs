@@ -1,0 +1,186 @@
+//! What a set of checkpoints covers, and their total if that is every piece exactly once.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::format::Header;
+use super::lease::is_sidecar;
+use super::saved::Saved;
+use crate::engine::{Plan, Problem, Shard, Tally};
+use crate::{Error, Result};
+
+/// The answer of `problem` from the checkpoints of its shards.
+///
+/// `text` is the problem as [`Checkpoint::new`](super::Checkpoint::new) was given it.
+///
+/// # Errors
+/// [`Error::Invalid`], with a line for each fault, unless the files hold every piece exactly once.
+pub fn merge<P: Problem>(problem: &P, text: &str, files: &[impl AsRef<Path>]) -> Result<P::Tally> {
+    let survey = Survey::read(files)?;
+    survey.require(text, problem.plan())?;
+    survey.total(problem)
+}
+
+/// Checkpoints that are meant to be parts of one count.
+pub(crate) struct Survey {
+    /// Those of the problem and plan that most have, in the order of their shards. Never empty.
+    pub files: Vec<Saved>,
+    /// Why each other file was set aside.
+    strays: Vec<String>,
+}
+
+impl Survey {
+    /// Reads the files, skipping the hidden ones that runs keep beside them. One must be readable.
+    pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self> {
+        let (mut files, mut strays) = (Vec::new(), Vec::new());
+        for path in paths.iter().map(AsRef::as_ref).filter(|path| !is_sidecar(path)) {
+            match Saved::read(path) {
+                Ok(saved) => files.push(saved),
+                Err(error) => strays.push(error.to_string()),
+            }
+        }
+        let Some(common) = commonest(&files) else {
+            strays.push("no checkpoint was read; name files that --checkpoint wrote".into());
+            return Err(Error::Invalid(strays.join("\n")));
+        };
+        files.retain(|file| {
+            let difference = file.header.difference(&common);
+            strays.extend(difference.iter().map(|why| format!("{} {why}", file.path.display())));
+            difference.is_none()
+        });
+        files.sort_by_key(|file| (file.header.shard.count(), file.header.shard.index()));
+        Ok(Self { files, strays })
+    }
+
+    /// The header of the first file, whose problem and plan all share.
+    pub fn header(&self) -> &Header {
+        &self.files[0].header
+    }
+
+    /// Fails unless the files are of this problem and plan.
+    pub fn require(&self, problem: &str, plan: Plan) -> Result<()> {
+        let wanted = Header { problem: problem.into(), plan, shard: Shard::WHOLE };
+        match self.header().difference(&wanted) {
+            Some(why) => Err(Error::Invalid(format!("{} {why}", self.files[0].path.display()))),
+            None => Ok(()),
+        }
+    }
+
+    /// The N of `I/N`, if all files have the same.
+    pub fn shard_count(&self) -> Option<u64> {
+        let count = self.header().shard.count();
+        self.files.iter().all(|file| file.header.shard.count() == count).then_some(count)
+    }
+
+    /// The shards for which no file `counts`, as `sbatch --array` takes them, if there is one N.
+    pub fn shards_without(&self, counts: impl Fn(&Saved) -> bool) -> Option<String> {
+        let present = self.files.iter().filter(|file| counts(file));
+        let present = present.map(|file| file.header.shard.index());
+        Some(gaps(1..=self.shard_count()?, present).join(","))
+    }
+
+    /// Every saved piece, with the index of its file, in rising order.
+    pub fn pieces(&self) -> Vec<(u64, usize)> {
+        let mut pieces = Vec::new();
+        for (index, file) in self.files.iter().enumerate() {
+            pieces.extend(file.entries.iter().map(|entry| (entry.piece, index)));
+        }
+        pieces.sort_unstable();
+        pieces
+    }
+
+    /// The files that are unreadable, foreign or damaged.
+    pub fn bad_files(&self) -> Vec<String> {
+        let damage = self.files.iter().filter_map(Saved::damage);
+        let damage = damage.map(|damage| format!("{damage}; run its command again to repair it"));
+        self.strays.iter().cloned().chain(damage).collect()
+    }
+
+    /// The pairs of files that claim the same work.
+    pub fn overlaps(&self) -> Vec<String> {
+        let same_shard =
+            |at: &usize| self.files[at - 1].header.shard == self.files[*at].header.shard;
+        let mut pairs =
+            Vec::from_iter((1..self.files.len()).filter(same_shard).map(|at| (at - 1, at)));
+        if self.shard_count().is_none() {
+            let pieces = self.pieces();
+            let shared = pieces.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+            pairs.extend(shared.map(|pair| (pair[0].1, pair[1].1)));
+            pairs.sort_unstable();
+            pairs.dedup();
+        }
+        let name = |at: usize| {
+            format!("{} (shard {})", self.files[at].path.display(), self.files[at].header.shard)
+        };
+        let words = |(a, b)| format!("{} and {} overlap; leave one out", name(a), name(b));
+        pairs.into_iter().map(words).collect()
+    }
+
+    /// The work that is unfinished, or has no file.
+    pub fn shortfalls(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        for file in &self.files {
+            let (done, all) = (file.entries.len() as u64, file.hand().len);
+            if done < all {
+                let (path, shard) = (file.path.display(), file.header.shard);
+                found.push(format!("{path} (shard {shard}) is unfinished: {done} of {all} pieces"));
+            }
+        }
+        if let Some((absent, count)) = self.shards_without(|_| true).zip(self.shard_count()) {
+            found.extend(
+                (!absent.is_empty()).then(|| format!("missing shards of {count}: {absent}")),
+            );
+        } else if let Some(last) = self.header().plan.pieces.checked_sub(1) {
+            let absent = gaps(0..=last, self.pieces().into_iter().map(|(piece, _)| piece));
+            found.extend(absent.first().map(|first| {
+                format!(
+                    "missing pieces, from {first} on: the files mix different numbers of shards"
+                )
+            }));
+        }
+        found
+    }
+
+    /// The answer, or else [`Error::Invalid`] with a line for all that stands in its way.
+    pub fn total<P: Problem>(&self, problem: &P) -> Result<P::Tally> {
+        let faults = [self.bad_files(), self.overlaps(), self.shortfalls()].concat();
+        if !faults.is_empty() {
+            return Err(Error::Invalid(faults.join("\n")));
+        }
+        // The definition of a cover, which owes nothing to the rule of shards.
+        if !self.pieces().into_iter().map(|(piece, _)| piece).eq(0..problem.plan().pieces) {
+            return Err(Error::Inconsistent("the shards do not hold every piece once".into()));
+        }
+        let mut total = P::Tally::zero();
+        for file in &self.files {
+            total.accumulate(&file.sum()?)?;
+        }
+        problem.finish(total)
+    }
+}
+
+/// The header of the first file whose problem and plan no other outnumbers.
+fn commonest(files: &[Saved]) -> Option<Header> {
+    fn key(file: &Saved) -> (&str, &str, u32, u64) {
+        let Header { problem, plan, .. } = &file.header;
+        (problem, &plan.name, plan.version, plan.pieces)
+    }
+    let mut votes = HashMap::<_, usize>::new();
+    files.iter().for_each(|file| *votes.entry(key(file)).or_default() += 1);
+    files.iter().rev().max_by_key(|file| votes[&key(file)]).map(|file| file.header.clone())
+}
+
+/// The stretches of `all`, as `7` or `7-9`, that rising numbers within it leave out.
+fn gaps(all: RangeInclusive<u64>, present: impl Iterator<Item = u64>) -> Vec<String> {
+    let (mut next, mut gaps) = (u128::from(*all.start()), Vec::new());
+    for number in present.map(u128::from).chain([u128::from(*all.end()) + 1]) {
+        match number.saturating_sub(next) {
+            0 => {}
+            1 => gaps.push(next.to_string()),
+            _ => gaps.push(format!("{next}-{}", number - 1)),
+        }
+        next = number + 1;
+    }
+    gaps
+}
