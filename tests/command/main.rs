@@ -1,6 +1,7 @@
 //! The `everyway` command, run as its users run it.
 #![cfg(feature = "cli")]
 
+mod estimate;
 mod queens;
 #[cfg(unix)]
 mod stopping;
