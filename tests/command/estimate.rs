@@ -4,7 +4,7 @@ use crate::support::{answer, records};
 
 #[test]
 fn an_estimate_has_intervals_and_no_count() {
-    let record = &records("queens 13 --estimate --format json -j 1")[0];
+    let record = &records("queens 13 --estimate -j 1")[0];
     let field = |name: &str| record[name].as_f64().unwrap();
     assert!(record.get("count").is_none());
     assert!((field("count_estimate") / 73712.0 - 1.0).abs() < 0.1, "{record}");
