@@ -1,0 +1,112 @@
+#!/usr/bin/env bash
+# What run-slurm and run-parallel share: the directory of a run, and which of its shards are left.
+
+# The names of all checkpoints must fit on the command line of `merge`.
+readonly most_shards=100000
+
+refuse() {
+    echo "${0##*/}: $*" >&2
+    exit 2
+}
+
+note() {
+    echo "${0##*/}: $*" >&2
+}
+
+# read_arguments [OPTION]... DIR SHARDS PROGRAM ARGUMENT...: sets options, dir, shards and count.
+read_arguments() {
+    options=()
+    while [[ ${1-} == -* ]]; do
+        case $1 in
+        -h | --help) usage && exit ;;
+        --) shift && break ;;
+        --*) options+=("$1") && shift ;;
+        *) refuse "write $1 in its long form, as --name=value" ;;
+        esac
+    done
+    if (($# < 4)) || [[ -z $1 ]]; then
+        usage >&2
+        exit 2
+    fi
+    dir=$1 shards=$2
+    if [[ ! $shards =~ ^[1-9][0-9]{0,5}$ ]] || ((shards > most_shards)); then
+        refuse "SHARDS is '$shards', not a number from 1 to $most_shards (write options as --name=value)"
+    fi
+
+    # Tasks run elsewhere, with another PATH.
+    local program
+    program=$(type -P -- "$3") || refuse "cannot find the program '$3'; give the path of everyway"
+    [[ $program == /* ]] || program=$PWD/$program
+    [[ $dir == /* ]] || dir=$PWD/$dir
+    count=("$program" "${@:4}")
+}
+
+# write_script NAME: makes a script in the run's directory from standard input. The rename keeps a
+# task that is reading the old one safe.
+write_script() {
+    { echo '#!/usr/bin/env bash' && cat; } >"$dir/$1.new"
+    chmod +x "$dir/$1.new"
+    mv "$dir/$1.new" "$dir/$1"
+}
+
+# Users' text reaches tasks only through these two scripts, where it is quoted. So neither Slurm nor
+# GNU parallel, which gives meaning to {} and :::, ever reads it.
+write_scripts() {
+    write_script count-shard <<END
+# count-shard I: counts shard I, or goes on from its checkpoint.
+cd ${PWD@Q} || exit 3
+exec ${count[*]@Q} --shard "\$1/$shards" --checkpoint ${dir@Q}/shards/"\$1" </dev/null
+END
+    write_script merge <<END
+# Prints the total and keeps it in the file result, but only if every shard is finished.
+set -e
+cd ${dir@Q}/shards
+shopt -s extglob
+total=\$(${count[0]@Q} merge +([0-9]))
+echo "\$total" >../result.new
+mv ../result.new ../result
+echo "\$total"
+END
+}
+
+# Sets `saved` to the shards that have a checkpoint, and `missing` to those that are not finished.
+find_missing() {
+    local file ranges range shard status=0
+    saved=() missing=()
+    for file in "$dir"/shards/*; do
+        [[ ! ${file##*/} =~ ^[0-9]+$ ]] || saved+=("${file##*/}")
+    done
+    ranges=1-$shards
+    if ((${#saved[@]} > 0)); then
+        ranges=$(cd "$dir/shards" && "${count[0]}" status "${saved[@]}" --missing) || status=$?
+        ((status == 0)) || refuse "cannot tell what is left in $dir/shards; see the message above"
+    fi
+    for range in ${ranges//,/ }; do
+        for ((shard = ${range%-*}; shard <= ${range#*-}; shard++)); do
+            missing+=("$shard")
+        done
+    done
+}
+
+# Starts one shard for a moment, so that the command itself refuses a mistyped flag, or a directory
+# of another problem, before any task is queued. If nothing is missing, it only reads its result.
+try_one_shard() {
+    local shard=${saved[0]:-1} limit=1 message status=0
+    ((${#missing[@]} > 0)) || limit=0
+    message=$(timeout "$limit" "${count[@]}" --shard "$shard/$shards" \
+        --checkpoint "$dir/shards/$shard" 2>&1 >/dev/null </dev/null) || status=$?
+    if ((status != 0 && status != 124)); then
+        echo "$message" >&2
+        refuse "a trial of shard $shard failed, so nothing was started"
+    fi
+}
+
+# Sets `missing`. If nothing is, prints the total and ends the script.
+prepare_run() {
+    mkdir -p "$dir/shards" "$dir/logs" || refuse "cannot make the directory $dir"
+    find_missing
+    try_one_shard
+    write_scripts
+    ((${#missing[@]} > 0)) || exec bash "$dir/merge"
+    rm -f "$dir/result"
+}
