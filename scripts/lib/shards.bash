@@ -74,7 +74,10 @@ find_missing() {
     local file ranges range shard status=0
     saved=() missing=()
     for file in "$dir"/shards/*; do
-        [[ ! ${file##*/} =~ ^[0-9]+$ ]] || saved+=("${file##*/}")
+        # An empty file, as a crash may leave, names no problem; its shard starts afresh.
+        if [[ ${file##*/} =~ ^[0-9]+$ && -s $file ]]; then
+            saved+=("${file##*/}")
+        fi
     done
     ranges=1-$shards
     if ((${#saved[@]} > 0)); then
