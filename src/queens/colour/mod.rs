@@ -119,7 +119,7 @@ impl Problem for ColourSplit {
             held.kernel.batch(&piece, batch, &mut held.sums, context)?;
             Ok(held.sums.iter().map(|&sum| sum as f64).sum())
         })?;
-        batch.seconds += preparing.seconds / plan::MAX_PIECE_ROWS as f64;
+        batch.seconds += preparing.seconds / plan::SHARING_BATCHES as f64;
         Ok(batch.times(batches as f64))
     }
 }

@@ -26,7 +26,7 @@ const MAX_PLACEMENTS: usize = 1 << 21;
 const TILE_ROWS: usize = 8;
 
 /// About this many batches share the preparing of a box: in one piece, or in a run of short ones.
-pub(super) const MAX_PIECE_ROWS: usize = 64;
+pub(super) const SHARING_BATCHES: usize = 64;
 
 /// Sets of even rows in a piece. Many repay the preparing of a box; few give small boards enough
 /// pieces to share out evenly.
@@ -35,7 +35,9 @@ fn piece_rows(n: u32) -> usize {
         ..=20 => 2,
         21 => 16,
         22 => 32,
-        _ => MAX_PIECE_ROWS,
+        23..=26 => SHARING_BATCHES,
+        // Longer pieces keep the checkpoint of n = 28 near 30 MB.
+        _ => 2 * SHARING_BATCHES,
     }
 }
 
