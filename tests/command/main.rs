@@ -2,6 +2,9 @@
 #![cfg(feature = "cli")]
 
 mod estimate;
+mod checkpoints;
+#[cfg(unix)]
+mod mishaps;
 mod queens;
 #[cfg(unix)]
 mod stopping;

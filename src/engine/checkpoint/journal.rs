@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::format::{Header, Line, Seal};
-use super::lease::{HEARTBEAT, Lease, sidecars};
+use super::lease::{HEARTBEAT, Lease};
 use super::saved::Saved;
 use super::unwritable;
 use crate::Result;
@@ -69,9 +69,8 @@ impl Journal {
             gaps_before.extend(rounds.zip(0..).map(|(round, saved_before)| round - saved_before));
         }
         seal.write(&mut text, Line::Start { threads });
-        let [_, draft] = sidecars(path);
-        let file = replace(path, &draft, &text, &mut lease).map_err(|error| {
-            let _ = fs::remove_file(&draft);
+        let file = replace(path, &text, &mut lease).map_err(|error| {
+            let _ = fs::remove_file(&lease.draft);
             unwritable(path, error)
         })?;
         let disk = Mutex::new(Disk { file, length: Some(text.len() as u64), lease });
@@ -126,10 +125,8 @@ impl Disk {
 }
 
 /// Gives `path` the contents `text` in one step, and returns the file, open at its end.
-fn replace(path: &Path, draft: &Path, text: &str, lease: &mut Lease) -> io::Result<File> {
-    // A killed run may have left one.
-    let _ = fs::remove_file(draft);
-    let mut file = File::create_new(draft)?;
+fn replace(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> {
+    let mut file = File::create_new(&lease.draft)?;
     match File::options().append(true).open(path) {
         // Some file systems have no permissions to keep.
         Ok(old) => drop(file.set_permissions(old.metadata()?.permissions())),
@@ -139,7 +136,7 @@ fn replace(path: &Path, draft: &Path, text: &str, lease: &mut Lease) -> io::Resu
     file.write_all(text.as_bytes())?;
     file.sync_all()?;
     lease.renew()?;
-    fs::rename(draft, path)?;
+    fs::rename(&lease.draft, path)?;
     // Makes the new name outlast a power cut, where a folder can be synced.
     let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
     Ok(file)

@@ -22,20 +22,22 @@ pub(super) const SILENCE: Duration = Duration::from_secs(15);
 /// The time that a killed process gets to let go of its lock.
 const DYING: Duration = Duration::from_millis(500);
 
-const SIDECAR_ENDINGS: [&str; 2] = [".everyway-lock", ".everyway-new"];
+const LOCK_ENDING: &str = ".everyway-lock";
+const DRAFT_ENDING: &str = ".everyway-new";
 
 /// Whether this is one of the hidden files that stand beside a checkpoint in use.
 pub(super) fn is_sidecar(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('.') && SIDECAR_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    name.starts_with('.') && (name.ends_with(LOCK_ENDING) || name.ends_with(DRAFT_ENDING))
 }
 
-/// The paths of a checkpoint's lease, and of its next version while that is written.
-pub(super) fn sidecars(checkpoint: &Path) -> [PathBuf; 2] {
-    SIDECAR_ENDINGS.map(|ending| {
-        let name = [".".as_ref(), checkpoint.file_name().unwrap_or_default(), ending.as_ref()];
-        checkpoint.with_file_name(OsString::from_iter(name))
-    })
+fn sidecar(checkpoint: &Path, ending: &str) -> PathBuf {
+    let name = [".".as_ref(), checkpoint.file_name().unwrap_or_default(), ending.as_ref()];
+    checkpoint.with_file_name(OsString::from_iter(name))
+}
+
+fn draft(checkpoint: &Path, token: u64) -> PathBuf {
+    sidecar(checkpoint, &format!(".{token:016x}{DRAFT_ENDING}"))
 }
 
 /// Names the running kernel, whose locks can be relied on, if the system tells.
@@ -49,6 +51,8 @@ pub(super) struct Lease {
     /// The lease file's first line, which no other owner has.
     owner: String,
     beats: u64,
+    /// Where this owner alone may write the checkpoint's next version.
+    pub draft: PathBuf,
 }
 
 impl Lease {
@@ -59,11 +63,11 @@ impl Lease {
         silence: Duration,
         mut waiting: impl FnMut(Duration) -> Result<()>,
     ) -> Result<Self> {
-        let [path, _] = sidecars(checkpoint);
+        let path = sidecar(checkpoint, LOCK_ENDING);
         let failed = |error| super::unwritable(checkpoint, error);
         let open = || File::options().write(true).create(true).truncate(false).open(&path);
         let (machine, started, mut first_seen) = (machine(), Instant::now(), None);
-        let (file, locked) = loop {
+        let (file, locked, former) = loop {
             let file = open().map_err(failed)?;
             let lock = try_lock(&file);
             let seen = match fs::read(&path) {
@@ -73,8 +77,8 @@ impl Lease {
             };
             let is_local = machine.as_ref().is_some_and(|here| seen.starts_with(here));
             match lock {
-                Some(true) if is_local || seen.is_empty() => break (file, true),
-                None if seen.is_empty() => break (file, false),
+                Some(true) if is_local || seen.is_empty() => break (file, true, seen),
+                None if seen.is_empty() => break (file, false, seen),
                 _ => {}
             }
             drop(file);
@@ -86,18 +90,22 @@ impl Lease {
                 // A new file, since the dead owner's lock may never be lifted from the old one.
                 let file = fs::remove_file(&path).and_then(|()| open()).map_err(failed)?;
                 let locked = try_lock(&file) == Some(true);
-                break (file, locked);
+                break (file, locked, seen);
             }
             waiting(started.elapsed())?;
             std::thread::sleep(Duration::from_millis(50));
         };
+        // The former owner may have died before it renamed its draft, or may yet wake up to do so.
+        if let Some(Ok(token)) = former.split(' ').nth(1).map(|hex| u64::from_str_radix(hex, 16)) {
+            let _ = fs::remove_file(draft(checkpoint, token));
+        }
         // Only an owner that holds the lock names its machine: the lock's absence proves its death.
         let machine = machine.filter(|_| locked).unwrap_or_else(|| "-".into());
         let host = fs::read_to_string("/proc/sys/kernel/hostname");
         let host = host.as_deref().map_or("an unknown host", str::trim);
         let (token, process) = (RandomState::new().hash_one(started), std::process::id());
         let owner = format!("{machine} {token:016x} process {process} on {host}\n");
-        let mut lease = Self { path, file, owner, beats: 0 };
+        let mut lease = Self { path, file, owner, beats: 0, draft: draft(checkpoint, token) };
         if let Err(error) = lease.file.set_len(0).and_then(|()| lease.write()) {
             let _ = fs::remove_file(&lease.path);
             return Err(failed(error));

@@ -132,7 +132,9 @@ impl Checkpoint {
         let lease = Lease::take(&path, self.silence, |waited| {
             if waited > Duration::from_secs(1) && !std::mem::replace(&mut has_told, true) {
                 let (path, silence) = (self.path.display(), self.silence);
-                (self.listener)(&format!("{path} has an owner; waiting {silence:?} for its sign"));
+                (self.listener)(&format!(
+                    "{path} is locked; taking it over if its owner stays silent for {silence:?}"
+                ));
             }
             runner.check_limits()
         })?;
