@@ -197,7 +197,7 @@ fn shards_and_saved_units_are_those_of_version_1() {
     folder.run(&format!("{ITS_COMMAND} -j 1"), 0);
     let without_times = |text: &str| {
         let pieces = text.lines().filter(|line| line.starts_with(char::is_numeric));
-        Vec::from_iter(pieces.map(|line| line.rsplitn(3, ' ').last().unwrap().to_string()))
+        Vec::from_iter(pieces.map(|line| Vec::from_iter(line.split(' ').take(4)).join(" ")))
     };
     assert_eq!(without_times(&folder.read("saved")), without_times(VERSION_1));
 }

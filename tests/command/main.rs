@@ -1,8 +1,8 @@
 //! The `everyway` command, run as its users run it.
 #![cfg(feature = "cli")]
 
-mod estimate;
 mod checkpoints;
+mod estimate;
 #[cfg(unix)]
 mod mishaps;
 mod queens;

@@ -127,7 +127,7 @@ impl Seal {
     }
 }
 
-/// A line after the header. `millis` is the wall-clock time since the line before.
+/// A line after the header. `millis` is the wall-clock time that no line before accounts for.
 pub(super) enum Line<'a> {
     /// A run began.
     Start { threads: u64 },
@@ -151,7 +151,7 @@ impl<'a> Line<'a> {
                 sum: words.next()?,
                 unit: words.next()?.parse().ok()?,
                 unit_sum: words.next()?,
-                millis: words.next()?.parse().ok()?,
+                millis: words.next().map_or(Ok(0), str::parse).ok()?,
             },
         };
         words.next().is_none().then_some(line)
@@ -163,7 +163,8 @@ impl Display for Line<'_> {
         match self {
             Self::Start { threads } => write!(formatter, "start {threads}"),
             Self::Piece { piece, sum, unit, unit_sum, millis } => {
-                write!(formatter, "{piece} {sum} {unit} {unit_sum} {millis}")
+                write!(formatter, "{piece} {sum} {unit} {unit_sum}")?;
+                if *millis > 0 { write!(formatter, " {millis}") } else { Ok(()) }
             }
             Self::Stop { millis } => write!(formatter, "stop {millis}"),
             Self::Result(answer) => write!(formatter, "result {answer}"),

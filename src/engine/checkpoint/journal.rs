@@ -23,6 +23,9 @@ use crate::engine::shard::Hand;
 /// The wait before the first save. It doubles up to [`HEARTBEAT`], so that short runs save too.
 const FIRST_SAVE: Duration = Duration::from_millis(10);
 
+/// A killed run's time is saved to one part in this many. Most lines then need none, and are short.
+const TIME_PARTS: u64 = 50;
+
 pub(super) struct Journal {
     path: PathBuf,
     seal: Seal,
@@ -78,11 +81,14 @@ impl Journal {
         Ok(Self { path, seal, hand, gaps_before, earlier, started, pending, disk })
     }
 
-    /// Queues a line, which is made from the time since the last.
-    fn record<'a>(&self, line: impl FnOnce(u64) -> Line<'a>) {
+    /// Queues a line, which is given the time since the last that had one, or 0 if `may_wait`
+    /// and that is little.
+    fn record<'a>(&self, may_wait: bool, line: impl FnOnce(u64) -> Line<'a>) {
         let mut pending = hold(&self.pending);
         let now = self.started.elapsed().as_millis() as u64;
-        let millis = now - std::mem::replace(&mut pending.millis, now);
+        let owed = now - pending.millis;
+        let millis = if may_wait && owed < now / TIME_PARTS { 0 } else { owed };
+        pending.millis += millis;
         self.seal.write(&mut pending.lines, line(millis));
     }
 
@@ -98,9 +104,9 @@ impl Journal {
             // That failure has stopped the run, and is its error.
             return Ok(());
         }
-        self.record(|millis| Line::Stop { millis });
+        self.record(false, |millis| Line::Stop { millis });
         if let Some(result) = result {
-            self.record(|_| Line::Result(result));
+            self.seal.write(&mut hold(&self.pending).lines, Line::Result(result));
         }
         self.flush()
     }
@@ -166,7 +172,7 @@ impl<T: Tally> Ledger<T> for Journal {
     fn save(&self, piece: u64, tally: &T, witness: Witness<T>) {
         let (unit, unit_sum) = witness.chosen();
         let (sum, unit_sum) = (&tally.to_text(), &unit_sum.to_text());
-        self.record(|millis| Line::Piece { piece, sum, unit, unit_sum, millis });
+        self.record(true, |millis| Line::Piece { piece, sum, unit, unit_sum, millis });
     }
 
     fn tend(&self, ended: Receiver<()>) -> Result<()> {

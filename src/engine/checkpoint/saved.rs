@@ -13,6 +13,7 @@ use crate::engine::{Problem, Tally};
 use crate::{Error, Result};
 
 /// A finished piece. The ranges are places in the file's text.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command verifies"))]
 pub(crate) struct Entry {
     pub piece: u64,
     pub(super) sum: Range<usize>,
