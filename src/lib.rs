@@ -14,6 +14,7 @@
 pub mod cli;
 pub mod engine;
 mod error;
+pub mod knight;
 pub mod queens;
 mod simd;
 

@@ -1,0 +1,72 @@
+//! Boards, squares and the kinds of tour.
+
+use std::fmt;
+
+use crate::{Error, Result};
+
+/// A row and a column, both counted from 0.
+pub type Square = (u32, u32);
+
+/// A rectangular board with at least one square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    rows: u32,
+    columns: u32,
+}
+
+impl Board {
+    /// A board of this size, unless a side is 0.
+    pub fn new(rows: u32, columns: u32) -> Result<Self> {
+        if rows == 0 || columns == 0 {
+            return Err(Error::Invalid(format!(
+                "a board of {rows} by {columns} has no squares; make both sides at least 1"
+            )));
+        }
+        Ok(Self { rows, columns })
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> u32 {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(self) -> u32 {
+        self.columns
+    }
+
+    /// The number of squares.
+    pub fn squares(self) -> u64 {
+        u64::from(self.rows) * u64::from(self.columns)
+    }
+
+    /// Fails unless the square is on the board.
+    pub(crate) fn require(self, (row, column): Square) -> Result<()> {
+        if row < self.rows && column < self.columns {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "the square {row},{column} is off the {self} board; rows are 0 to {}, columns 0 to {}",
+            self.rows - 1,
+            self.columns - 1
+        )))
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}x{}", self.rows, self.columns)
+    }
+}
+
+/// Which tours are meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tours {
+    /// Directed tours from every start, those that end a move from their start included.
+    Open,
+    /// The same, from one start.
+    From(Square),
+    /// Loops, each counted once whatever its start and direction.
+    Closed,
+}
