@@ -16,6 +16,9 @@ pub mod engine;
 mod error;
 pub mod knight;
 pub mod queens;
+#[cfg(feature = "cli")]
+#[allow(dead_code)]
+mod render;
 mod simd;
 
 pub use error::{Error, Result};
