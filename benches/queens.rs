@@ -8,8 +8,9 @@ use std::time::Duration;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main};
 use everyway::Isa;
+use everyway::Symmetry;
 use everyway::engine::Runner;
-use everyway::queens::{Count, Method, Symmetry};
+use everyway::queens::{Count, Method};
 
 /// Solutions for n = 8 to 18: OEIS A000170.
 const TOTALS: [u128; 11] =

@@ -14,15 +14,20 @@
 pub mod cli;
 pub mod engine;
 mod error;
+#[cfg(feature = "cli")]
+#[allow(dead_code)]
+mod input;
 pub mod knight;
 pub mod queens;
 #[cfg(feature = "cli")]
 #[allow(dead_code)]
 mod render;
 mod simd;
+mod symmetry;
 
 pub use error::{Error, Result};
 pub use simd::Isa;
+pub use symmetry::Symmetry;
 
 /// Runs the README's example with the other tests.
 #[cfg(doctest)]

@@ -11,7 +11,7 @@ use super::record::Format;
 use super::values;
 use crate::engine::{Runner, Shard};
 use crate::simd::Isa;
-use crate::{Error, Result};
+use crate::{Error, Result, Symmetry};
 
 /// For every command that runs on the engine.
 #[derive(Args)]
@@ -103,13 +103,23 @@ pub struct SearchFlags {
     pub split_depth: Option<u32>,
 }
 
-/// The values of `--symmetry`, which each puzzle turns into its own type.
+/// The values of `--symmetry`.
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum SymmetryName {
     #[default]
     Full,
     Mirror,
     None,
+}
+
+impl From<SymmetryName> for Symmetry {
+    fn from(name: SymmetryName) -> Self {
+        match name {
+            SymmetryName::Full => Self::Full,
+            SymmetryName::Mirror => Self::Mirror,
+            SymmetryName::None => Self::None,
+        }
+    }
 }
 
 /// For every method with vector code.

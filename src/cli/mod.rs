@@ -9,6 +9,7 @@ mod driver;
 mod estimate;
 mod flags;
 mod info;
+mod knight;
 mod merge;
 mod overview;
 mod pipe;
@@ -49,6 +50,9 @@ enum Command {
     /// Place n queens on an n by n board so that no two attack each other
     #[command(subcommand, flatten_help = true, after_help = queens::EXAMPLES)]
     Queens(queens::Verb),
+    /// Move a knight to every square of a board exactly once
+    #[command(subcommand, after_help = knight::EXAMPLES)]
+    Knight(knight::Verb),
     /// Print the total of checkpoints that cover a problem exactly once
     Merge(merge::Arguments),
     /// Show what checkpoints hold, what is missing, and the time spent and left
@@ -65,6 +69,7 @@ impl Command {
     fn run(self, signals: &Signals) -> Result<Status> {
         match self {
             Self::Queens(verb) => verb.run(signals),
+            Self::Knight(verb) => verb.run(signals),
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(signals),

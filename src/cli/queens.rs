@@ -3,14 +3,14 @@
 use clap::{Args, Command, FromArgMatches, Subcommand, ValueEnum};
 
 use super::driver::{Counter, Question};
-use super::flags::{CountFlags, IsaFlag, SearchFlags, SymmetryName};
+use super::flags::{CountFlags, IsaFlag, SearchFlags};
 use super::record::Record;
 use super::signals::Signals;
 use super::status::{Status, note};
 use super::values::{self, Span};
 use crate::Result;
 use crate::engine::Problem;
-use crate::queens::{Count, Method, Symmetry};
+use crate::queens::{Count, Method};
 use crate::simd::Isa;
 
 pub const EXAMPLES: &str = "\
@@ -143,16 +143,6 @@ impl From<MethodName> for Method {
             MethodName::Colour => Self::Colour,
             MethodName::Bitboard => Self::Bitboard,
             MethodName::Brute => Self::Brute,
-        }
-    }
-}
-
-impl From<SymmetryName> for Symmetry {
-    fn from(name: SymmetryName) -> Self {
-        match name {
-            SymmetryName::Full => Self::Full,
-            SymmetryName::Mirror => Self::Mirror,
-            SymmetryName::None => Self::None,
         }
     }
 }

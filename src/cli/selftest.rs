@@ -7,8 +7,9 @@ use super::flags::{FormatFlag, RunFlags};
 use super::record::{Record, RecordWriter};
 use super::signals::Signals;
 use super::status::{Status, note};
+use crate::Symmetry;
 use crate::engine::Runner;
-use crate::queens::{Count, Method, Symmetry};
+use crate::queens::{Count, Method};
 use crate::simd::Isa;
 use crate::{Error, Result};
 

@@ -36,6 +36,14 @@ pub fn span(text: &str) -> Result<Span, String> {
     Ok(Span { values: first..=last, is_range: true })
 }
 
+/// Reads a square, `ROW,COLUMN`.
+pub fn square(text: &str) -> Result<(u32, u32), String> {
+    let expected = "expected a row and a column that count from 0, such as 0,2";
+    let (row, column) = text.split_once(',').ok_or(expected)?;
+    let part = |text| number(text).map_err(|_| expected);
+    Ok((part(row)?, part(column)?))
+}
+
 /// Reads a number of threads.
 pub fn threads(text: &str) -> Result<usize, String> {
     let most = Runner::MAX_THREADS;

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::Symmetry;
 use super::bitboard::Bitboard;
 use super::brute::Brute;
 use super::colour::ColourSplit;
 use super::symmetric::Symmetric;
 use crate::Result;
+use crate::Symmetry;
 use crate::engine::{Combination, Outcome, Part, Runner};
 use crate::simd::Isa;
 

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::search::whole_row;
-use crate::queens::Symmetry;
+use crate::Symmetry;
 
 /// A set of solutions that stands for `weight` sets of the same size.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,8 @@ pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 
-use super::{Symmetry, plain};
+use super::plain;
+use crate::Symmetry;
 use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree, Work};
 use crate::{Error, Result};
 use cases::Case;

@@ -38,7 +38,7 @@ mod sparse;
 mod tests;
 mod walk;
 
-use super::Symmetry;
+use crate::Symmetry;
 use crate::engine::{Context, Plan, Probe, Problem, Random};
 use crate::{Error, Isa, Result};
 use kernel::Kernel;

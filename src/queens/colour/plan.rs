@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::quarter::{Colour, Quarter, typical_placements};
 use super::sets::{Class, Set, classes, side};
-use crate::queens::Symmetry;
+use crate::Symmetry;
 
 /// Sets of odd columns in a unit.
 pub(super) const STRIP: usize = 32;

@@ -6,7 +6,7 @@
 //!
 //! All of this file belongs to the plan: it decides what each saved sum means.
 
-use crate::queens::Symmetry;
+use crate::Symmetry;
 
 /// The even or the odd rows, or columns, that the black queens take.
 #[derive(Clone, Copy, Debug)]

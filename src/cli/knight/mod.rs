@@ -1,0 +1,76 @@
+//! `everyway knight`: a file for each verb, and here the arguments that they share.
+
+use clap::{Args, Subcommand};
+
+use super::signals::Signals;
+use super::status::Status;
+use super::values;
+use crate::Result;
+use crate::knight::{Board, Square, Tours};
+
+mod count;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  everyway knight 5 4 --start 0,0     32 tours from a corner
+  everyway knight 6 6 --closed        9862 loops";
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Count the tours (the default verb)
+    Count(count::Arguments),
+}
+
+impl Verb {
+    pub fn run(self, signals: &Signals) -> Result<Status> {
+        match self {
+            Self::Count(arguments) => arguments.run(signals),
+        }
+    }
+}
+
+/// `ROWS COLS`.
+#[derive(Args)]
+#[command(about = None)]
+struct BoardArguments {
+    /// The number of rows
+    #[arg(value_name = "ROWS", value_parser = values::number, allow_negative_numbers = true)]
+    rows: u32,
+    /// The number of columns
+    #[arg(value_name = "COLS", value_parser = values::number, allow_negative_numbers = true)]
+    columns: u32,
+}
+
+impl BoardArguments {
+    fn board(&self) -> Result<Board> {
+        Board::new(self.rows, self.columns)
+    }
+}
+
+/// `ROWS COLS [--start R,C] [--closed]`.
+#[derive(Args)]
+#[command(about = None)]
+struct TourArguments {
+    #[command(flatten)]
+    size: BoardArguments,
+    /// Start on this square: row and column, from 0
+    #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true)]
+    start: Option<Square>,
+    /// Only tours that end a move from their start: loops, whatever their start and direction
+    #[arg(long)]
+    closed: bool,
+}
+
+impl TourArguments {
+    /// The board, once the start is known to be on it.
+    fn board(&self) -> Result<Board> {
+        let board = self.size.board()?;
+        self.start.map_or(Ok(()), |start| board.require(start))?;
+        Ok(board)
+    }
+
+    /// The kind of tour. A loop passes every square, so a start does not narrow `--closed`.
+    fn tours(&self) -> Tours {
+        if self.closed { Tours::Closed } else { self.start.map_or(Tours::Open, Tours::From) }
+    }
+}
