@@ -42,6 +42,8 @@ mod progress;
 mod random;
 mod runner;
 mod shard;
+#[allow(dead_code)]
+mod stream;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -57,6 +59,8 @@ pub use progress::Progress;
 pub(crate) use random::Random;
 pub use runner::{Outcome, Runner};
 pub use shard::Shard;
+#[allow(unused_imports)]
+pub(crate) use stream::{Feed, Sink};
 pub use tally::Tally;
 #[cfg(feature = "cli")]
 pub(crate) use {

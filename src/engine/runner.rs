@@ -122,6 +122,12 @@ impl Runner {
         Arc::new(Shared { cancel, deadline, memory_limit, meter, ..Shared::default() })
     }
 
+    /// What the threads of a run have in common, if its progress comes in shares of 1.
+    pub(super) fn shared_for_shares(&self, threads: usize) -> Arc<Shared> {
+        let meter = |observer| Meter::new(observer, 1.0, Default::default(), threads);
+        self.shared(self.observer.clone().map(meter))
+    }
+
     /// Fails if a run would be stopped now. It is for waits that come before one.
     pub(super) fn check_limits(&self) -> Result<()> {
         Context::new(self.shared(None)).poll()
@@ -195,10 +201,14 @@ fn on_threads<T: Send>(threads: usize, task: impl Fn() -> T + Sync) -> Result<Ve
     if threads <= 1 {
         return Ok(vec![task()]);
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+    Ok(pool(threads)?.broadcast(|_| task()))
+}
+
+/// Starts `threads` threads.
+pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
         Error::io(format!("start {threads} threads"), std::io::Error::other(error))
-    })?;
-    Ok(pool.broadcast(|_| task()))
+    })
 }
 
 /// Runs pieces until the queue is empty, and returns their sum.
