@@ -1,8 +1,12 @@
 //! Knight's tours: paths of knight's moves that visit every square of a board exactly once.
 
 mod board;
+mod check;
+mod construct;
 #[allow(dead_code)]
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};
+pub use check::{Flaw, check};
+pub use construct::{LARGEST_TOUR, solve};
 pub use theory::Obstacle;
