@@ -20,7 +20,6 @@ mod input;
 pub mod knight;
 pub mod queens;
 #[cfg(feature = "cli")]
-#[allow(dead_code)]
 mod render;
 mod simd;
 mod symmetry;

@@ -3,10 +3,11 @@
 mod board;
 mod check;
 mod construct;
-#[allow(dead_code)]
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};
 pub use check::{Flaw, check};
+#[cfg(feature = "cli")]
+pub(crate) use construct::require_size;
 pub use construct::{LARGEST_TOUR, solve};
 pub use theory::Obstacle;

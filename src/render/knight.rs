@@ -31,3 +31,12 @@ pub fn board(board: Board, tour: &[Square], output: &mut Vec<u8>) {
         }
     }
 }
+
+/// Appends the squares as `[0,0],[1,2],…`: the items of a JSON array.
+pub fn pairs(tour: &[Square], output: &mut Vec<u8>) {
+    for (index, &square) in tour.iter().enumerate() {
+        output.extend_from_slice(if index == 0 { b"[" } else { b",[" });
+        line(&[square], output);
+        output.push(b']');
+    }
+}

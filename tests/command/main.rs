@@ -3,6 +3,7 @@
 
 mod checkpoints;
 mod estimate;
+mod knight_tours;
 #[cfg(unix)]
 mod mishaps;
 mod queens;

@@ -8,7 +8,10 @@ use super::values;
 use crate::Result;
 use crate::knight::{Board, Square, Tours};
 
+mod check;
 mod count;
+mod reader;
+mod solve;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -19,12 +22,18 @@ Examples:
 pub enum Verb {
     /// Count the tours (the default verb)
     Count(count::Arguments),
+    /// Build one tour, or say why there is none
+    Solve(solve::Arguments),
+    /// Check tours, and name the first bad move of each
+    Check(check::Arguments),
 }
 
 impl Verb {
     pub fn run(self, signals: &Signals) -> Result<Status> {
         match self {
             Self::Count(arguments) => arguments.run(signals),
+            Self::Solve(arguments) => arguments.run(),
+            Self::Check(arguments) => arguments.run(),
         }
     }
 }
