@@ -3,6 +3,8 @@
 mod board;
 mod check;
 mod construct;
+#[allow(dead_code, unused_imports)]
+pub(crate) mod search;
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};

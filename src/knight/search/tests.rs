@@ -1,0 +1,124 @@
+use super::*;
+use crate::engine::Runner;
+use crate::knight::Square;
+
+pub(super) fn board(rows: u32, columns: u32) -> Board {
+    Board::new(rows, columns).unwrap()
+}
+
+pub(super) fn squares(board: Board) -> Vec<Square> {
+    (0..board.rows())
+        .flat_map(|row| (0..board.columns()).map(move |column| (row, column)))
+        .collect()
+}
+
+fn small_boards() -> impl Iterator<Item = Board> {
+    let sides = (1..=8).flat_map(|rows| (1..=8).map(move |columns| board(rows, columns)));
+    sides.filter(|board| board.squares() <= 25)
+}
+
+fn run(board: Board, tours: Tours, options: Options, threads: usize) -> (u128, Option<Work>) {
+    let search = Search::new(board, tours, options).unwrap();
+    let outcome = Runner::new().threads(threads).run(&search).unwrap();
+    (outcome.answer, outcome.work)
+}
+
+fn count_plainly(board: Board, start: Square) -> u128 {
+    let all = squares(board);
+    let free: Vec<_> = all.iter().copied().filter(|&square| square != start).collect();
+    plain::count(start, &free, &all, &Context::default()).unwrap()
+}
+
+#[test]
+fn counts_are_the_published_ones() {
+    // OEIS A165134, A001230, A070030 and A175855.
+    let count = |rows, columns, tours| run(board(rows, columns), tours, Options::default(), 2).0;
+    assert_eq!(count(1, 1, Tours::Open), 1);
+    assert_eq!(count(5, 5, Tours::Open), 1728);
+    assert_eq!(count(6, 6, Tours::Open), 6_637_920);
+    assert_eq!(count(6, 6, Tours::Closed), 9862);
+    assert_eq!(count(3, 10, Tours::Closed), 16);
+    assert_eq!(count(14, 3, Tours::Closed), 1536);
+    assert_eq!(count(5, 6, Tours::Closed), 8);
+    assert_eq!(count(5, 8, Tours::Closed), 44_202);
+}
+
+#[test]
+fn every_start_of_every_small_board_agrees_with_the_plain_twin() {
+    for board in small_boards() {
+        let expected: Vec<_> = squares(board).iter().map(|&at| count_plainly(board, at)).collect();
+        for (symmetry, prune) in Symmetry::ALL.into_iter().flat_map(|s| [(s, true), (s, false)]) {
+            if !prune && board.squares() > 21 {
+                continue;
+            }
+            let options = Options { symmetry, prune, ..Options::default() };
+            let count = |tours| run(board, tours, options, 1).0;
+            let found: Vec<_> = squares(board).iter().map(|&at| count(Tours::From(at))).collect();
+            assert_eq!(found, expected, "{board} {options:?}");
+            let each = Runner::new().run(&EachStart::new(board, options).unwrap()).unwrap();
+            assert_eq!(each.answer, expected, "{board} {options:?}");
+            assert_eq!(count(Tours::Open), expected.iter().sum(), "{board} {options:?}");
+            assert_eq!(count(Tours::Closed), 0, "{board} {options:?}");
+        }
+    }
+}
+
+#[test]
+fn answer_and_work_depend_on_neither_threads_nor_split_depth() {
+    for (board, tours, prune, expected) in [
+        (board(1, 1), Tours::Open, true, 1),
+        (board(5, 5), Tours::Open, true, 1728),
+        (board(5, 5), Tours::From((2, 2)), true, 64),
+        (board(5, 5), Tours::From((0, 1)), true, 0),
+        (board(5, 4), Tours::From((0, 0)), false, 32),
+        (board(6, 5), Tours::Closed, true, 8),
+        (board(3, 10), Tours::Closed, false, 16),
+    ] {
+        for symmetry in Symmetry::ALL {
+            let options = |split_depth| Options { symmetry, prune, split_depth, count_work: true };
+            let whole = run(board, tours, options(Some(0)), 1);
+            assert!(whole.0 == expected && whole.1.is_some(), "{board} {tours:?}");
+            for (depth, threads) in [(None, 2), (Some(1), 1), (Some(2), 3), (Some(40), 2)] {
+                assert_eq!(run(board, tours, options(depth), threads), whole, "{board} {depth:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn pruning_and_symmetry_save_work() {
+    let nodes = |symmetry, prune| {
+        let options = Options { symmetry, prune, split_depth: None, count_work: true };
+        run(board(5, 5), Tours::From((2, 2)), options, 1).1.unwrap().nodes
+    };
+    let unreduced = nodes(Symmetry::None, true);
+    assert_eq!((nodes(Symmetry::Full, true) - 1) * 8, unreduced - 1);
+    assert_eq!((nodes(Symmetry::Mirror, true) - 1) * 2, unreduced - 1);
+    assert!(unreduced * 100 < nodes(Symmetry::None, false));
+}
+
+#[test]
+fn every_unit_is_recomputed_to_the_same_tally() {
+    fn check<P: Problem<Tally: PartialEq + std::fmt::Debug>>(problem: P) {
+        let (context, mut walk) = (Context::default(), problem.scratch());
+        for piece in 0..problem.plan().pieces {
+            let fast = problem.unit(piece, 0, &mut walk, &context).unwrap();
+            assert_eq!(problem.recompute(piece, 0, &context).unwrap().unwrap(), fast);
+        }
+    }
+    for split_depth in [0, 1, 4, 30].map(Some) {
+        let options = Options { split_depth, ..Options::default() };
+        check(Search::new(board(3, 10), Tours::Closed, options).unwrap());
+        check(Search::new(board(5, 5), Tours::From((0, 0)), options).unwrap());
+        check(EachStart::new(board(4, 5), options).unwrap());
+    }
+}
+
+#[test]
+fn boards_of_up_to_128_squares_are_taken_and_larger_ones_refused() {
+    assert_eq!(run(board(2, 64), Tours::Open, Options::default(), 1).0, 0);
+    assert!(Search::new(board(16, 8), Tours::From((15, 7)), Options::default()).is_ok());
+    let refusal = Search::new(board(3, 43), Tours::Open, Options::default()).unwrap_err();
+    assert!(refusal.to_string().contains("up to 128 squares"), "{refusal}");
+    assert!(Search::new(board(3, 4), Tours::From((3, 0)), Options::default()).is_err());
+}

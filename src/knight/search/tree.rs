@@ -1,0 +1,217 @@
+//! The search tree, node by node: its root, its symmetries and its upper levels.
+
+use super::bits::Bits;
+use super::rules::{View, ends_after};
+use crate::engine::{Expansion, Tree};
+use crate::knight::{Board, Square, Tours};
+use crate::{Error, Result, Symmetry};
+
+/// The most squares that a set holds.
+pub(crate) const MAX_SQUARES: usize = 128;
+
+/// All that the rest of a tour depends on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Position {
+    /// Where the knight stands.
+    pub square: u8,
+    /// The squares not yet visited.
+    pub free: u128,
+    /// The free squares on which the tour may still end.
+    pub ends: u128,
+}
+
+/// A path, standing for all its images under the symmetries that are used.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Path {
+    pub position: Position,
+    pub start: u8,
+    /// The number of those images that have the same start.
+    pub weight: u8,
+    /// The set of `Paths::symmetries` that fix every square of the path. None fixes a move.
+    pub symmetries: u8,
+}
+
+/// The tree of the paths that may become tours. The node `None` is the empty board.
+#[derive(Debug)]
+pub(super) struct Paths {
+    pub board: Board,
+    pub tours: Tours,
+    pub prunes: bool,
+    pub neighbours: [u128; MAX_SQUARES],
+    /// The squares on which row plus column is even, and those on which it is odd.
+    colours: [u128; 2],
+    /// The image of each square, under each symmetry in use other than the identity.
+    symmetries: Vec<Vec<u8>>,
+}
+
+impl Paths {
+    pub fn new(board: Board, tours: Tours, symmetry: Symmetry, prunes: bool) -> Result<Self> {
+        if let Tours::From(start) = tours {
+            board.require(start)?;
+        }
+        if board.squares() > MAX_SQUARES as u64 {
+            return Err(Error::Invalid(format!(
+                "the search takes boards of up to {MAX_SQUARES} squares, and {board} has {}; \
+                 choose a smaller board",
+                board.squares()
+            )));
+        }
+        let (neighbours, colours, symmetries) = ([0; MAX_SQUARES], [0; 2], Vec::new());
+        let mut tree = Self { board, tours, prunes, neighbours, colours, symmetries };
+        for index in 0..board.squares() as u8 {
+            let (row, column) = tree.square(index);
+            tree.colours[(row + column) as usize % 2] |= 1 << index;
+            for other in knight_moves(board, (row, column)) {
+                tree.neighbours[usize::from(index)] |= 1 << tree.index(other);
+            }
+        }
+        tree.symmetries = tree.useful_symmetries(symmetry);
+        Ok(tree)
+    }
+
+    pub fn square(&self, index: u8) -> Square {
+        (u32::from(index) / self.board.columns(), u32::from(index) % self.board.columns())
+    }
+
+    pub fn index(&self, (row, column): Square) -> u8 {
+        (row * self.board.columns() + column) as u8
+    }
+
+    /// The symmetries that map the tours in question to one another. With the identity they are a
+    /// group. Loops have none, since they are pinned to a corner and a direction.
+    fn useful_symmetries(&self, symmetry: Symmetry) -> Vec<Vec<u8>> {
+        let (rows, columns) = (self.board.rows(), self.board.columns());
+        // The bits flip the columns, flip the rows and transpose. Reflections come first.
+        let image = |code: u8, (row, column): Square| {
+            let column = if code & 1 == 0 { column } else { columns - 1 - column };
+            let row = if code & 2 == 0 { row } else { rows - 1 - row };
+            if code & 4 == 0 { (row, column) } else { (column, row) }
+        };
+        let (codes, most) = match symmetry {
+            Symmetry::Full => (&[1, 2, 4, 7, 3, 5, 6][..], 7),
+            Symmetry::Mirror => (&[1, 2, 4, 7][..], 1),
+            Symmetry::None => return Vec::new(),
+        };
+        let applies = |&&code: &&u8| match self.tours {
+            _ if code & 4 != 0 && rows != columns => false,
+            Tours::Open => true,
+            Tours::From(start) => image(code, start) == start,
+            Tours::Closed => false,
+        };
+        let table = |&code: &u8| {
+            self.all().squares().map(|index| self.index(image(code, self.square(index)))).collect()
+        };
+        codes.iter().filter(applies).take(most).map(table).collect()
+    }
+
+    fn all(&self) -> u128 {
+        self.colours[0] | self.colours[1]
+    }
+
+    fn all_symmetries(&self) -> u8 {
+        (1 << self.symmetries.len()) - 1
+    }
+
+    /// The images of `square` under a set of symmetries, and those of them that fix it.
+    fn orbit(&self, square: u8, symmetries: u8) -> (u128, u8) {
+        let (mut images, mut fixing) = (1 << square, 0);
+        for symmetry in u64::from(symmetries).squares() {
+            let image = self.symmetries[usize::from(symmetry)][usize::from(square)];
+            images |= 1 << image;
+            fixing |= u8::from(image == square) << symmetry;
+        }
+        (images, fixing)
+    }
+
+    /// The starts that a path from `start` stands for.
+    pub fn starts_like(&self, start: u8) -> u128 {
+        self.orbit(start, self.all_symmetries()).0
+    }
+
+    /// The path of one square.
+    pub fn begin(&self, start: u8) -> Path {
+        let free = self.all() ^ (1 << start);
+        let mut ends = free;
+        if self.tours == Tours::Closed {
+            // A loop uses both moves of the corner. Coming back from 2,1 picks one direction.
+            ends &= self.neighbours[0].rest();
+        }
+        if self.prunes {
+            let colour = usize::from(self.colours[1] >> start & 1 == 1);
+            let (same, other) = (self.colours[colour] & free, self.colours[1 - colour]);
+            // Colours alternate, beginning with the other one.
+            ends &= match other.len().checked_sub(same.len()) {
+                Some(0) => same,
+                Some(1) => other,
+                _ => 0,
+            };
+        }
+        let symmetries = self.orbit(start, self.all_symmetries()).1;
+        Path { position: Position { square: start, free, ends }, start, weight: 1, symmetries }
+    }
+
+    /// The paths of one square, one of each orbit. They are the root, or else its children.
+    pub fn beginnings(&self) -> impl Iterator<Item = Path> {
+        let starts = match self.tours {
+            Tours::Open => self.all(),
+            Tours::From(start) => 1 << self.index(start),
+            // One square alone is no loop.
+            Tours::Closed => u128::from(self.all().several()),
+        };
+        let is_first = |&start: &u8| self.starts_like(start).first() == start;
+        starts.squares().filter(is_first).map(|start| self.begin(start))
+    }
+
+    fn view(&self, Position { square, free, ends }: Position) -> View<u128> {
+        let near = self.neighbours[usize::from(square)] & free;
+        let mut view = View { free, ends, near, tight: 0, cut_off: 0 };
+        for square in near.squares().filter(|_| self.prunes) {
+            let exits = self.neighbours[usize::from(square)] & free;
+            view.tight |= u128::from(!exits.several()) << square;
+            view.cut_off |= u128::from(!exits.any()) << square;
+        }
+        view
+    }
+}
+
+impl Tree for Paths {
+    type Node = Option<Path>;
+
+    const MAX_UNITS: usize = 1 << 20;
+    const MAX_EXPANDED: usize = 1 << 22;
+
+    fn root(&self) -> Option<Path> {
+        if self.tours == Tours::Open { None } else { self.beginnings().next() }
+    }
+
+    fn expand(&self, node: &Option<Path>, children: &mut Vec<Option<Path>>) -> Expansion {
+        let Some(path) = *node else {
+            children.extend(self.beginnings().map(Some));
+            return Expansion::Branch { pruned: 0 };
+        };
+        if !path.position.free.any() {
+            return Expansion::Leaf;
+        }
+        let view = self.view(path.position);
+        let moves = view.moves();
+        for square in moves.squares() {
+            let (images, symmetries) = self.orbit(square, path.symmetries);
+            if images.first() == square {
+                let ends = ends_after(view.ends, view.tight, 1 << square);
+                let position = Position { square, free: view.free ^ (1 << square), ends };
+                let weight = path.weight * images.len() as u8;
+                children.push(Some(Path { position, weight, symmetries, ..path }));
+            }
+        }
+        Expansion::Branch { pruned: (view.near ^ moves).len().into() }
+    }
+}
+
+/// The squares of the board that are a knight's move from this one.
+fn knight_moves(board: Board, (row, column): Square) -> impl Iterator<Item = Square> {
+    let steps = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+    steps.into_iter().filter_map(move |(down, right)| {
+        let (row, column) = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
+        (row < board.rows() && column < board.columns()).then_some((row, column))
+    })
+}
