@@ -151,9 +151,10 @@ fn no_tour() -> Fault {
     Fault::Wrong("there is no tour here".into())
 }
 
-/// Whether a trimmed line is empty, a spreadsheet's empty row or a comment.
+/// Whether a trimmed line is empty, a comment, a Markdown fence or a spreadsheet's filler.
 fn is_blank(text: &str) -> bool {
-    text.trim_start_matches([',', ';', '\t', '"']).is_empty() || text.starts_with('#')
+    text.trim_start_matches([',', ';', '\t', '"']).is_empty()
+        || ["#", "//", "```", "sep="].iter().any(|mark| text.starts_with(mark))
 }
 
 fn is_board_row(text: &str) -> bool {
