@@ -19,9 +19,9 @@ pub enum Error {
     #[error("the time limit of {0:?} ran out before the count was complete")]
     TimeLimit(Duration),
     /// The run needs more memory than it was allowed.
-    #[error("this needs at least {needed} bytes of memory, but the limit is {limit}")]
+    #[error("this needs about {} of memory, but only {} may be used", size(*.needed), size(*.limit))]
     Memory {
-        /// Bytes that the run would hold.
+        /// Roughly the bytes that the run would hold.
         needed: u64,
         /// Bytes that it may hold.
         limit: u64,
@@ -43,6 +43,15 @@ impl Error {
     /// An [`Error::Io`] that reads "cannot `action`: `source`".
     pub(crate) fn io(action: impl Into<String>, source: std::io::Error) -> Self {
         Self::Io { action: action.into(), source }
+    }
+}
+
+/// A number of bytes, as people read it.
+pub(crate) fn size(bytes: u64) -> String {
+    let power = bytes.checked_ilog(1024).unwrap_or(0);
+    match ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"].get((power as usize).wrapping_sub(1)) {
+        Some(unit) => format!("{:.1} {unit}", bytes as f64 / 1024_f64.powi(power as i32)),
+        None => format!("{bytes} bytes"),
     }
 }
 

@@ -36,6 +36,7 @@ mod context;
 mod estimate;
 mod frontier;
 mod ledger;
+mod memory;
 mod probe;
 mod problem;
 mod progress;
@@ -45,6 +46,7 @@ mod shard;
 #[allow(dead_code)]
 mod stream;
 mod tally;
+mod team;
 #[cfg(test)]
 mod tests;
 
@@ -62,6 +64,7 @@ pub use shard::Shard;
 #[allow(unused_imports)]
 pub(crate) use stream::{Feed, Sink};
 pub use tally::Tally;
+pub(crate) use team::{Reserved, Team};
 #[cfg(feature = "cli")]
 pub(crate) use {
     checkpoint::{Saved, Selection, Survey},

@@ -104,6 +104,11 @@ impl Runner {
         self.sum(problem, &whole)?.try_map(|total| problem.finish(total))
     }
 
+    /// The memory limit, or without one what the machine, the cgroup and `ulimit -v` leave.
+    pub(crate) fn memory_budget(&self) -> u64 {
+        self.memory_limit.unwrap_or_else(super::memory::available)
+    }
+
     /// The threads that a run is given.
     pub(super) fn thread_count(&self) -> Result<usize> {
         let threads = self.threads.unwrap_or_else(Self::usable_cores);

@@ -5,6 +5,8 @@ mod check;
 mod construct;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod search;
+pub(crate) mod frontier;
+#[allow(dead_code)]
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};

@@ -62,6 +62,12 @@ impl Simd for Avx2 {
         unsafe { _mm256_set_m128i(cast(segment(1)), cast(segment(0))) }
     }
 
+    #[inline(always)]
+    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
+        // SAFETY: `self` proves that the CPU has this instruction.
+        cast(unsafe { _mm_shuffle_epi8(cast(table), cast(indices)) })
+    }
+
     intrinsics! {
         fn and(a, b) -> __m256i { _mm256_and_si256(a, b) }
         fn nor(a, b) -> __m256i { _mm256_xor_si256(_mm256_or_si256(a, b), _mm256_set1_epi8(-1)) }

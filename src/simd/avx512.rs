@@ -55,6 +55,12 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
         }
     }
 
+    #[inline(always)]
+    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
+        // SAFETY: `self` proves that the CPU has this instruction.
+        cast(unsafe { _mm_shuffle_epi8(cast(table), cast(indices)) })
+    }
+
     intrinsics! {
         fn and(a, b) -> __m512i { _mm512_and_si512(a, b) }
         fn nor(a, b) -> __m512i { _mm512_xor_si512(_mm512_or_si512(a, b), _mm512_set1_epi8(-1)) }

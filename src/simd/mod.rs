@@ -37,6 +37,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// The vector whose segment `i` is `segment(i)`.
     fn gather(self, segment: impl Fn(usize) -> Segment) -> Self::Vector;
 
+    /// `table[index]` for each index below 16, and 0 for each of 128 or more.
+    fn shuffle(self, table: Segment, indices: Segment) -> Segment;
+
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// The bits that are set in neither.

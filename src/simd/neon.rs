@@ -34,6 +34,12 @@ impl Simd for Neon {
         bytemuck::cast(segment(0))
     }
 
+    #[inline(always)]
+    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
+        // SAFETY: `self` proves that the CPU has this instruction.
+        bytemuck::cast(unsafe { vqtbl1q_u8(bytemuck::cast(table), bytemuck::cast(indices)) })
+    }
+
     intrinsics! {
         fn and(a, b) -> uint8x16_t { vandq_u8(a, b) }
         fn nor(a, b) -> uint8x16_t { vmvnq_u8(vorrq_u8(a, b)) }

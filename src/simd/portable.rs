@@ -41,6 +41,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
+        indices.map(|index| table[usize::from(index % 16)] & u8::from(index < 128).wrapping_neg())
+    }
+
+    #[inline(always)]
     fn and(self, a: Bytes, b: Bytes) -> Bytes {
         each::<u8, 16>(a, b, |a, b| a & b)
     }

@@ -24,6 +24,10 @@ impl WithSimd for Operations<'_> {
         assert_eq!(simd.has_full_byte(a), x.contains(&255));
         assert_eq!(bytes_of(&simd.gather(|i| x.as_chunks().0[i])), x);
 
+        let (table, indices) = (x.as_chunks().0[0], y.as_chunks().0[0].map(|index| index & 0x8f));
+        let looked_up = indices.map(|index| table.get(usize::from(index)).copied().unwrap_or(0));
+        assert_eq!(simd.shuffle(table, indices), looked_up);
+
         let shorts = |vectors: &[S::Vector]| cast_slice::<_, u16>(vectors).to_vec();
         let sums = shorts(&[a]).into_iter().zip(shorts(&[b])).map(|(x, y)| x.saturating_add(y));
         assert_eq!(shorts(&[simd.add_shorts(a, b)]), sums.collect::<Vec<_>>());

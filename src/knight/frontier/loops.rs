@@ -1,0 +1,200 @@
+//! For each pairing of one list, the total weight of those in another that make one loop with it.
+//!
+//! Testing every pair would take the product of the lengths. Instead, the pairings of the first list
+//! are grouped by the mate of end 0. Splicing that one piece into all of the second list leaves the
+//! same question with two ends fewer, on a list that has shrunk by merging.
+//!
+//! A pairing of k pieces is named by its *rank* below (2k - 1)!!: the mate of the lowest end among
+//! the others is the top digit, and the rank of what remains is the rest.
+
+use std::sync::OnceLock;
+
+use super::pairing::{MAX_ENDS, mate};
+
+/// How many pairings there are of each number of pieces.
+const PAIRINGS: [u32; MAX_ENDS / 2 + 1] = [1, 1, 3, 15, 105, 945, 10_395, 135_135, 2_027_025];
+
+/// With at most this many pieces, each pairing's partners are simply listed.
+const FEW: usize = 4;
+
+/// The rank of the pairing in which each of the ends `left` has the mate `mate(end)`.
+#[inline(always)]
+fn rank_of(mut left: u32, mate: impl Fn(u32) -> u32) -> u32 {
+    let mut rank = 0_u32;
+    for pieces in (2..=left.count_ones() / 2).rev() {
+        let mate = 1_u32 << (mate(left.trailing_zeros()) % 32);
+        left &= left.wrapping_sub(1);
+        let digit = (left & mate.wrapping_sub(1)).count_ones();
+        rank = rank.wrapping_mul(2 * pieces - 1).wrapping_add(digit);
+        left ^= mate;
+    }
+    rank
+}
+
+#[inline(always)]
+pub(super) fn rank(pairing: u64, pieces: usize) -> u32 {
+    rank_of(
+        (1 << (2 * pieces)) - 1,
+        #[inline(always)]
+        |end| mate(pairing, end),
+    )
+}
+
+/// The mates of the pairing with this rank.
+pub(super) fn mates(mut rank: u32, pieces: usize) -> [u8; MAX_ENDS] {
+    // The ends that have no mate yet, four bits each.
+    let (mut mates, mut left) = ([0; MAX_ENDS], 0xfedc_ba98_7654_3210_u64);
+    for rest in (0..pieces).rev() {
+        let at = 4 * (rank / PAIRINGS[rest]);
+        rank %= PAIRINGS[rest];
+        let (end, others) = (left & 15, left >> 4);
+        let mate = others >> at & 15;
+        (mates[end as usize], mates[mate as usize]) = (mate as u8, end as u8);
+        left = others >> at >> 4 << at | others & ((1 << at) - 1);
+    }
+    mates
+}
+
+/// The rank after ends 0 and `end` are connected, or one past the last if that closes a loop.
+#[inline(always)]
+fn spliced(mut mates: [u8; MAX_ENDS], pieces: usize, end: usize) -> u32 {
+    let (a, b) = (mates[0], mates[end]);
+    if b == 0 {
+        return PAIRINGS[pieces - 1];
+    }
+    (mates[usize::from(a)], mates[usize::from(b)]) = (b, a);
+    rank_of(((1 << (2 * pieces)) - 2) ^ 1 << end, |end| mates[end as usize % MAX_ENDS].into())
+}
+
+/// [`spliced`] for every rank, of 2 to 7 pieces.
+fn splices(pieces: usize, end: usize) -> &'static [u16] {
+    static TABLES: [[OnceLock<Vec<u16>>; MAX_ENDS]; 8] =
+        [const { [const { OnceLock::new() }; MAX_ENDS] }; 8];
+    TABLES[pieces][end].get_or_init(|| {
+        (0..PAIRINGS[pieces]).map(|rank| spliced(mates(rank, pieces), pieces, end) as u16).collect()
+    })
+}
+
+/// For each rank of 1 to [`FEW`] pieces, the ranks that make one loop with it.
+fn partners(pieces: usize) -> &'static [Vec<u8>] {
+    static TABLES: [OnceLock<Vec<Vec<u8>>>; FEW + 1] = [const { OnceLock::new() }; FEW + 1];
+    TABLES[pieces].get_or_init(|| {
+        let all: Vec<_> = (0..PAIRINGS[pieces]).map(|rank| mates(rank, pieces)).collect();
+        let of = |one| {
+            (0..all.len() as u8)
+                .filter(|&other| is_one_loop(one, &all[other as usize], pieces))
+                .collect()
+        };
+        all.iter().map(of).collect()
+    })
+}
+
+/// Whether two pairings make a single loop: the walk from end 0 returns only after every piece.
+pub(super) fn is_one_loop(one: &[u8; MAX_ENDS], other: &[u8; MAX_ENDS], pieces: usize) -> bool {
+    let walk =
+        std::iter::successors(Some(0), |&end| Some(other[usize::from(one[usize::from(end)])]));
+    walk.skip(1).take(pieces - 1).all(|end| end != 0)
+}
+
+/// A rank and a weight, which is not 0. All the weights of a list together fit 64 bits.
+pub(super) type Weighted = (u32, u64);
+
+/// Buffers for each number of pieces.
+#[derive(Default)]
+pub(super) struct Meeter {
+    levels: [Level; MAX_ENDS / 2],
+}
+
+#[derive(Default)]
+struct Level {
+    /// By rank, and zero between uses.
+    weights: Vec<u64>,
+    list: Vec<Weighted>,
+}
+
+impl Meeter {
+    /// Sets `sums[i]` to the weight of the `others` that make one loop with `ranks[i]`. The ranks are
+    /// in rising order, and `pieces` is at least 1.
+    pub fn meet(&mut self, pieces: usize, ranks: &[u32], others: &[Weighted], sums: &mut [u64]) {
+        meet(&mut self.levels[..pieces], 0, ranks, others, sums);
+    }
+}
+
+/// `levels` are as many as the pieces. `base` has to be taken off each of `ranks`.
+fn meet(levels: &mut [Level], base: u32, ranks: &[u32], others: &[Weighted], sums: &mut [u64]) {
+    let pieces = levels.len();
+    if pieces <= FEW {
+        return meet_few(
+            pieces,
+            base,
+            ranks,
+            others.iter().map(|&(rank, weight)| (rank as u8, weight)),
+            sums,
+        );
+    }
+    let (level, below) = levels.split_last_mut().expect("there are several");
+    let (closed, mut first) = (PAIRINGS[pieces - 1], 0);
+    while first < ranks.len() {
+        let digit = (ranks[first] - base) / closed;
+        let (end, base) = (digit as usize + 1, base + digit * closed);
+        let last = first + ranks[first..].partition_point(|&rank| rank < base + closed);
+        let (ranks, sums) = (&ranks[first..last], &mut sums[first..last]);
+        first = last;
+        if pieces == MAX_ENDS / 2 {
+            level.merge(closed, others, |rank| spliced(mates(rank, pieces), pieces, end));
+        } else {
+            let table = splices(pieces, end);
+            if pieces == FEW + 1 {
+                let others =
+                    others.iter().map(|&(rank, weight)| (table[rank as usize] as u8, weight));
+                meet_few(FEW, base, ranks, others, sums);
+                continue;
+            }
+            level.merge(closed, others, |rank| table[rank as usize].into());
+        }
+        meet(below, base, ranks, &level.list, sums);
+    }
+}
+
+#[inline(always)]
+fn meet_few(
+    pieces: usize,
+    base: u32,
+    ranks: &[u32],
+    others: impl Iterator<Item = (u8, u64)>,
+    sums: &mut [u64],
+) {
+    let (mut weights, partners) = ([0_u64; 128], partners(pieces));
+    for (rank, weight) in others {
+        let sum = &mut weights[usize::from(rank) % 128];
+        *sum = sum.wrapping_add(weight);
+    }
+    for (rank, sum) in ranks.iter().zip(sums) {
+        let partners = partners[(rank - base) as usize].iter();
+        *sum = partners
+            .fold(0, |sum: u64, &other| sum.wrapping_add(weights[usize::from(other) % 128]));
+    }
+}
+
+impl Level {
+    /// Makes the list `others` under `map`, with equal ranks merged and the rank `closed` left out.
+    #[inline(always)]
+    fn merge(&mut self, closed: u32, others: &[Weighted], map: impl Fn(u32) -> u32) {
+        self.weights.resize(closed as usize + 1, 0);
+        self.list.resize(others.len(), (0, 0));
+        let (weights, list, mut length) = (&mut self.weights[..], &mut self.list[..], 0_usize);
+        // Not zero, so that it is never listed.
+        weights[closed as usize] = 1;
+        for &(rank, weight) in others {
+            let rank = map(rank);
+            let sum = &mut weights[rank as usize];
+            list[length].0 = rank;
+            length = length.wrapping_add(usize::from(*sum == 0));
+            *sum = sum.wrapping_add(weight);
+        }
+        self.list.truncate(length);
+        for (rank, weight) in &mut self.list {
+            *weight = std::mem::take(&mut weights[*rank as usize]);
+        }
+    }
+}

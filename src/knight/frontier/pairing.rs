@@ -1,0 +1,169 @@
+//! Which path ends belong together, and what a move does to that.
+//!
+//! A pattern's ends are numbered in slot order. A *pairing* gives each end's mate, in four bits, and
+//! has zeros beyond the last end. Unpacked to a byte an end, any move changes it by four shuffles
+//! whose tables depend on the pattern alone.
+
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+use super::schedule::path_ends;
+use crate::simd::{Segment, Simd};
+
+/// The most ends that a pairing holds.
+pub(super) const MAX_ENDS: usize = 16;
+
+/// As an index, it makes a shuffle give 0.
+const NONE: u8 = 0x80;
+
+const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+
+/// The mate of an end. Ends 0 to 7 have the low nibbles, which makes unpacking cheap.
+#[inline(always)]
+pub(super) fn mate(pairing: u64, end: u32) -> u32 {
+    (pairing >> shift(end)) as u32 & 15
+}
+
+#[inline(always)]
+const fn shift(end: u32) -> u32 {
+    end % 8 * 8 + end / 8 * 4
+}
+
+/// A change of pairing.
+#[derive(Clone, Copy)]
+pub(super) struct Splice {
+    /// The new number of each old end, or 0 if it is an end no more.
+    renamed: Segment,
+    /// For each of two ends that the move connects, the other.
+    across: Segment,
+    /// The old end whose mate each new end takes.
+    origin: Segment,
+    /// The mates of two new ends that make a new piece.
+    fresh: u64,
+    /// The pairing's bits under `.0` are `.1` exactly if the move would close a loop.
+    closing: (u64, u64),
+    /// The bits of the ends that there are afterwards.
+    used: u64,
+}
+
+/// Every link, by whether each of its slots is an end, and how many ends are before each.
+static LINKS: LazyLock<Vec<Splice>> = LazyLock::new(|| {
+    let side = |code: usize| (code % 2 == 1, code / 2);
+    (0..SIDES * SIDES).map(|code| Splice::link(side(code / SIDES), side(code % SIDES))).collect()
+});
+const SIDES: usize = 2 * (MAX_ENDS + 1);
+
+impl Splice {
+    /// The change when a move connects two slots of a pattern, the lower first. Neither the pattern
+    /// nor the result may have more than [`MAX_ENDS`] ends.
+    #[inline(always)]
+    pub fn of_move(pattern: u64, slots: [u32; 2]) -> Self {
+        let ends = path_ends(pattern);
+        let side = |slot: u32| {
+            2 * (ends & ((1 << (2 * slot)) - 1)).count_ones() as usize
+                + (ends >> (2 * slot) & 1) as usize
+        };
+        let after = (ends ^ 1 << (2 * slots[0]) ^ 1 << (2 * slots[1])).count_ones();
+        Self { used: used(after), ..LINKS[side(slots[0]) * SIDES + side(slots[1])] }
+    }
+
+    /// No change.
+    #[inline(always)]
+    pub fn identity(ends: u32) -> Self {
+        Self::reordering(ends, |end| end)
+    }
+
+    /// Makes the first `lower` ends change places with the next `upper`, of `ends` in all.
+    pub fn exchange(lower: u8, upper: u8, ends: u32) -> Self {
+        let mut splice = Self::reordering(ends, |end| match end {
+            _ if end < lower => end + upper,
+            _ if end < lower + upper => end - lower,
+            _ => end,
+        });
+        for (old, new) in (0..).zip(splice.renamed) {
+            splice.origin[usize::from(new)] = old;
+        }
+        splice
+    }
+
+    #[inline(always)]
+    fn reordering(ends: u32, renamed: impl Fn(u8) -> u8) -> Self {
+        Self {
+            renamed: from_fn(|end| renamed(end as u8)),
+            across: [NONE; 16],
+            origin: from_fn(|end| end as u8),
+            fresh: 0,
+            closing: (0, 1),
+            used: used(ends),
+        }
+    }
+
+    /// Each side is whether its slot is an end, and how many ends come before the slot.
+    fn link(low: (bool, usize), high: (bool, usize)) -> Self {
+        // The ends afterwards: the old ones, and `None` for a slot that becomes one.
+        let mut after = Vec::with_capacity(MAX_ENDS + 3);
+        for old in 0..=MAX_ENDS {
+            after.extend([low, high].iter().filter(|&&side| side == (false, old)).map(|_| None));
+            if ![low, high].contains(&(true, old)) {
+                after.push(Some(old));
+            }
+        }
+        let lost: Vec<_> =
+            [low, high].iter().filter(|side| side.0).map(|side| side.1 % 16).collect();
+        let mut splice = Self { renamed: [0; 16], origin: [NONE; 16], ..Self::identity(0) };
+        let mut new_piece = Vec::new();
+        for (new, old) in after.into_iter().take(MAX_ENDS).enumerate() {
+            // If one slot was an end, the other takes over from it.
+            match old.or(lost.first().copied()).filter(|&old| old < MAX_ENDS) {
+                Some(old) => (splice.renamed[old], splice.origin[new]) = (new as u8, old as u8),
+                None if old.is_none() => new_piece.push(new as u32),
+                None => {}
+            }
+        }
+        if let [a, b] = new_piece[..] {
+            splice.fresh = u64::from(b) << shift(a) | u64::from(a) << shift(b);
+        }
+        if let [a, b] = lost[..] {
+            (splice.across[a], splice.across[b]) = (b as u8, a as u8);
+            splice.closing = (15 << shift(a as u32), (b as u64) << shift(a as u32));
+        }
+        splice
+    }
+
+    #[inline(always)]
+    pub fn closes_loop(&self, pairing: u64) -> bool {
+        pairing & self.closing.0 == self.closing.1
+    }
+
+    /// Whether different pairings can become one.
+    #[inline(always)]
+    pub fn merges(&self) -> bool {
+        self.closing.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, simd: S, pairing: u64) -> u64 {
+        let mates =
+            bytemuck::cast([pairing, pairing >> 4].map(|word| (word & LOW_NIBBLES).to_le()));
+        let renamed = simd.shuffle(self.renamed, mates);
+        // An end whose mate is connected to another end gets that one's mate.
+        let beyond = simd.shuffle(renamed, simd.shuffle(self.across, mates));
+        let moved = simd.shuffle(from_fn(|end| renamed[end] | beyond[end]), self.origin);
+        let [low, high] = bytemuck::cast::<_, [u64; 2]>(moved).map(u64::from_le);
+        (low | high << 4) & self.used | self.fresh
+    }
+}
+
+/// The bits of the first `ends` ends.
+#[inline(always)]
+fn used(ends: u32) -> u64 {
+    const USED: [u64; MAX_ENDS + 1] = {
+        let (mut table, mut end) = ([0; MAX_ENDS + 1], 0);
+        while end < MAX_ENDS {
+            table[end + 1] = table[end] | 15 << shift(end as u32);
+            end += 1;
+        }
+        table
+    };
+    USED[ends as usize]
+}
