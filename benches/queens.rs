@@ -3,14 +3,14 @@
 //! Every run is checked against a published count, so a wrong answer is never timed.
 //! `cargo bench --bench queens -- isa` runs one group.
 
-use std::time::Duration;
-
-use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::{Criterion, criterion_group, criterion_main};
 use everyway::Isa;
 use everyway::Symmetry;
 use everyway::engine::Runner;
 use everyway::queens::{Count, Method};
+use support::Group;
+
+mod support;
 
 /// Solutions for n = 8 to 18: OEIS A000170.
 const TOTALS: [u128; 11] =
@@ -20,22 +20,10 @@ fn total(n: u32) -> u128 {
     TOTALS[n as usize - 8]
 }
 
-/// A group of benchmarks whose runs are too long for many samples.
-struct Group<'a>(BenchmarkGroup<'a, WallTime>);
-
-impl<'a> Group<'a> {
-    fn new(criterion: &'a mut Criterion, name: &str) -> Self {
-        let mut group = criterion.benchmark_group(name);
-        group.sampling_mode(SamplingMode::Flat).sample_size(10);
-        group.warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
-        Self(group)
-    }
-
+impl Group<'_> {
     fn time(&mut self, name: &str, count: &Count, threads: usize, expected: u128) {
         let runner = Runner::new().threads(threads);
-        self.0.bench_function(name, |bencher| {
-            bencher.iter(|| assert_eq!(count.run(&runner).unwrap().answer, expected));
-        });
+        self.check(name, expected, || count.run(&runner).unwrap().answer);
     }
 }
 
@@ -68,8 +56,7 @@ fn instruction_sets(criterion: &mut Criterion) {
 
 fn threads(criterion: &mut Criterion) {
     let mut group = Group::new(criterion, "threads");
-    let cores = Runner::usable_cores();
-    for threads in (1..=cores).filter(|&threads| threads.is_power_of_two() || threads == cores) {
+    for threads in support::thread_counts() {
         group.time(&threads.to_string(), &Count::new(18), threads, total(18));
     }
 }

@@ -26,6 +26,9 @@ pub enum Error {
         /// Bytes that it may hold.
         limit: u64,
     },
+    /// No method can finish this problem here, so none was started. The text says what it would take.
+    #[error("{0}")]
+    OutOfReach(String),
     /// The operating system refused something.
     #[error("cannot {action}: {source}")]
     Io {

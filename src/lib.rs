@@ -15,7 +15,6 @@ pub mod cli;
 pub mod engine;
 mod error;
 #[cfg(feature = "cli")]
-#[allow(dead_code)]
 mod input;
 pub mod knight;
 pub mod queens;
@@ -23,8 +22,10 @@ pub mod queens;
 mod render;
 mod simd;
 mod symmetry;
+mod words;
 
 pub use error::{Error, Result};
+pub use num_bigint::BigUint;
 pub use simd::Isa;
 pub use symmetry::Symmetry;
 

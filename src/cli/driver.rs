@@ -12,7 +12,7 @@ use super::pipe;
 use super::record::{Record, RecordWriter, output_error};
 use super::signals::Signals;
 use super::status::note;
-use crate::engine::{Cancel, Checkpoint, Outcome, Plan, Problem, Runner, Tally};
+use crate::engine::{Cancel, Checkpoint, Estimate, Outcome, Plan, Problem, Runner, Tally};
 use crate::{Error, Result};
 
 /// Runs the problems of one command, under one time limit.
@@ -92,6 +92,31 @@ pub struct Question {
     pub settings: Record,
     /// What stands before the count in the text format.
     pub text_prefix: String,
+    /// If the answer is a count for each starting square, the width of the board.
+    pub table_columns: Option<usize>,
+}
+
+impl Question {
+    /// Prints an answer, as [`Tally::to_text`] writes it. A table is drawn as the board in text, and
+    /// is otherwise a record for each square.
+    pub fn write(&self, writer: &mut RecordWriter, answer: &str, details: &Record) -> Result<()> {
+        let record = |parameters: Record, count: &str| {
+            parameters.with("count", count).followed_by(details.clone())
+        };
+        let Some(columns) = self.table_columns else {
+            let text = format_args!("{}{answer}", self.text_prefix);
+            return writer.write(&record(self.parameters.clone(), answer), text);
+        };
+        let counts: Vec<_> = answer.split(',').collect();
+        let records = counts.iter().enumerate().map(|(square, count)| {
+            record(
+                self.parameters.clone().with("start", [square / columns, square % columns]),
+                count,
+            )
+        });
+        let rows: Vec<_> = counts.chunks(columns).map(|row| row.join("\t")).collect();
+        writer.write_several(records, rows.join("\n"))
+    }
 }
 
 /// The `count` verb of every puzzle.
@@ -117,12 +142,23 @@ impl<'a> Counter<'a> {
         let started = Instant::now();
         let problem = build()?;
         if self.flags.estimate {
-            return self.estimate(question, &problem);
+            let found = self.sample(&question, &problem)?;
+            return self.print_estimate(question, &found);
         }
         let building = started.elapsed();
         let mut outcome = self.run(&question, &problem)?;
         outcome.elapsed = outcome.elapsed.saturating_add(building);
-        self.print(question, &problem.plan(), &outcome)
+        self.print(question, Some(&problem.plan()), &outcome.try_map(|sum| Ok(sum.to_text()))?)
+    }
+
+    /// Runs a method that has no pieces, and prints the count or counts that it gives.
+    pub fn compute(
+        &mut self,
+        question: Question,
+        work: impl FnOnce(&Runner) -> Result<Outcome<Vec<String>>>,
+    ) -> Result<()> {
+        let outcome = self.driver.run(&question.label, work)?;
+        self.print(question, None, &outcome.try_map(|counts| Ok(counts.join(",")))?)
     }
 
     fn run<P: Problem>(&self, question: &Question, problem: &P) -> Result<Outcome<P::Tally>> {
@@ -155,26 +191,30 @@ impl<'a> Counter<'a> {
         result
     }
 
-    fn estimate(&mut self, question: Question, problem: &impl Problem) -> Result<()> {
+    /// Samples a problem for an estimate.
+    pub fn sample(&self, question: &Question, problem: &impl Problem) -> Result<Estimate> {
         let label = format!("sampling {}", question.label);
-        let found = self.driver.run(&label, |runner| runner.estimate(problem))?;
-        let record = question
-            .parameters
-            .followed_by(estimate::fields(&found))
-            .followed_by(question.settings);
+        self.driver.run(&label, |runner| runner.estimate(problem))
+    }
+
+    /// Prints an estimate in place of a count.
+    pub fn print_estimate(&mut self, question: Question, found: &Estimate) -> Result<()> {
+        let record =
+            question.parameters.followed_by(estimate::fields(found)).followed_by(question.settings);
         self.writer
-            .write(&record, format_args!("{}{}", question.text_prefix, estimate::sentence(&found)))
+            .write(&record, format_args!("{}{}", question.text_prefix, estimate::sentence(found)))
     }
 
     fn print(
         &mut self,
-        question: Question,
-        plan: &Plan,
-        outcome: &Outcome<impl Tally>,
+        mut question: Question,
+        plan: Option<&Plan>,
+        outcome: &Outcome<String>,
     ) -> Result<()> {
-        let count = outcome.answer.to_text();
-        let mut details = question.settings;
-        if let Some(shard) = self.flags.shard {
+        let mut details = std::mem::take(&mut question.settings);
+        if let Some((shard, plan)) = self.flags.shard.zip(plan) {
+            // Only the problem's last step makes a table of the sums.
+            question.table_columns = question.table_columns.filter(|_| shard.count() == 1);
             details = details
                 .with("shard", shard.to_string())
                 .with("plan", plan.to_string())
@@ -189,8 +229,7 @@ impl<'a> Counter<'a> {
                 .with_optional("pruned", outcome.work.map(|work| work.pruned.to_string()))
                 .with("units", outcome.units.to_string());
         }
-        let record = question.parameters.with("count", count.as_str()).followed_by(details.clone());
-        self.writer.write(&record, format_args!("{}{count}", question.text_prefix))?;
+        question.write(&mut self.writer, &outcome.answer, &details)?;
         if self.flags.stats {
             let facts: Vec<_> =
                 details.entries().map(|(name, value)| format!("{name} {value}")).collect();

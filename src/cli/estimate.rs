@@ -2,6 +2,7 @@
 
 use super::record::Record;
 use crate::engine::{Estimate, Interval};
+use crate::words::time_unit;
 
 /// The fields that stand in place of `count`.
 pub fn fields(estimate: &Estimate) -> Record {
@@ -29,9 +30,7 @@ pub fn sentence(estimate: &Estimate) -> String {
 
 /// Core time in the largest unit of which there are at least two.
 pub fn core_time(Interval { low, value, high }: Interval) -> String {
-    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
-    let (unit, seconds) =
-        units.into_iter().find(|unit| value >= 2.0 * unit.1).unwrap_or(("seconds", 1.0));
+    let (unit, seconds) = time_unit(value);
     let [low, value, high] = [low, value, high].map(|time| match rounded(time / seconds) {
         time if (1e-3..1e6).contains(&time) => time.to_string(),
         time => format!("{time:e}"),

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::driver::Question;
 use super::flags::FormatFlag;
-use super::record::RecordWriter;
+use super::record::{Record, RecordWriter};
 use super::registry::{self, Tool};
 use super::status::{Status, note};
 use crate::engine::{Problem, Survey, Tally};
@@ -47,14 +47,12 @@ impl Tool for &Arguments {
         };
         let seconds: f64 = survey.files.iter().map(|file| file.spent.as_secs_f64()).sum();
         let core_seconds: f64 = survey.files.iter().map(|file| file.core_seconds).sum();
-        let record = question
-            .parameters
-            .with("count", count.as_str())
+        let details = Record::default()
             .with("plan", problem.plan().to_string())
             .with("files", survey.files.len())
             .with("seconds", (seconds * 1e3).round() / 1e3)
             .with("core_seconds", (core_seconds * 1e3).round() / 1e3);
-        RecordWriter::new(self.output.format).write(&record, count)?;
+        question.write(&mut RecordWriter::new(self.output.format), &count, &details)?;
         Ok(Status::Done)
     }
 }

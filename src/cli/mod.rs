@@ -35,6 +35,7 @@ const EXAMPLES: &str = "\
 Examples:
   everyway queens 8          the 92 solutions of the eight queens puzzle
   everyway queens 4..18      a table of counts
+  everyway knight 5 5        the 1728 knight's tours of the 5x5 board
   everyway selftest          check this build on this CPU";
 
 /// Counts, lists and solves combinatorial puzzles exactly, on every core

@@ -121,6 +121,7 @@ impl CountArguments {
                 .with("symmetry", count.chosen_symmetry().name())
                 .with_optional("isa", count.chosen_isa().map(Isa::name)),
             text_prefix: if self.n.is_range { format!("{n}\t") } else { String::new() },
+            table_columns: None,
         }
     }
 }

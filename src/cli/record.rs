@@ -119,6 +119,18 @@ impl<W: Write> RecordWriter<W> {
             .and_then(|()| self.output.flush())
             .map_err(output_error)
     }
+
+    /// Prints each of `records`, or in the text format `text`, which stands for them all.
+    pub fn write_several(
+        &mut self,
+        mut records: impl Iterator<Item = Record>,
+        text: impl Display,
+    ) -> Result<()> {
+        match self.format {
+            Format::Text => self.write(&Record::default(), text),
+            Format::Json | Format::Csv => records.try_for_each(|record| self.write(&record, "")),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@
 //! setting that shapes the plan. Further lines hold the input, for puzzles that read one.
 
 use super::driver::Question;
-use super::queens;
 use super::status::Status;
+use super::{knight, queens};
 use crate::engine::{Problem, Survey};
 use crate::{Error, Result};
 
@@ -21,11 +21,13 @@ pub fn apply(survey: &Survey, tool: impl Tool) -> Result<Status> {
     let words: Vec<_> = command.split(' ').collect();
     match words[0] {
         "queens" => checked(survey, tool, queens::rebuild(&words)),
+        "knight" => knight::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
         _ => Err(unknown(survey)),
     }
 }
 
-fn checked<P: Problem>(
+/// Applies `tool`, if the problem could be rebuilt and is that of the files.
+pub fn checked<P: Problem>(
     survey: &Survey,
     tool: impl Tool,
     rebuilt: Option<Result<(Question, P)>>,

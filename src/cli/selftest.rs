@@ -9,6 +9,7 @@ use super::signals::Signals;
 use super::status::{Status, note};
 use crate::Symmetry;
 use crate::engine::Runner;
+use crate::knight::{self, Board, Tours};
 use crate::queens::{Count, Method};
 use crate::simd::Isa;
 use crate::{Error, Result};
@@ -24,6 +25,22 @@ const QUEENS: [u128; 17] =
 
 /// The same, up to rotation and reflection: sequence A002562.
 const UNIQUE_QUEENS: [u128; 14] = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233];
+
+/// Knight's tours by rows, columns and kind. The open ones are from sequences A118067, A165134 and
+/// A306282, the closed ones from A070030, A175855 and A175881. The search is quick on the first eight.
+const TOURS: [(u32, u32, Tours, u128); 11] = [
+    (3, 4, Tours::Open, 16),
+    (4, 4, Tours::Open, 0),
+    (3, 7, Tours::Open, 104),
+    (5, 5, Tours::Open, 1728),
+    (4, 7, Tours::Open, 12756),
+    (3, 10, Tours::Closed, 16),
+    (5, 6, Tours::Closed, 8),
+    (6, 6, Tours::Closed, 9862),
+    (5, 7, Tours::Open, 1245736),
+    (6, 7, Tours::Closed, 1067638),
+    (5, 20, Tours::Closed, 53034853662012222798),
+];
 
 /// Runs a check, and says what it found wrong, if anything.
 type Trial = dyn Fn(&Runner) -> Result<Option<String>>;
@@ -47,7 +64,7 @@ impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let driver = Driver::new(&self.run, signals);
         let mut writer = RecordWriter::new(self.output.format);
-        let checks = queens_checks();
+        let checks: Vec<_> = queens_checks().into_iter().chain(knight_checks()).collect();
         let mut failures = 0;
         for Check { name, trial } in &checks {
             let fault = match driver.run(name, trial) {
@@ -115,6 +132,52 @@ fn queens_check(
     Check { name: format!("queens 0..{} {settings}", published.len() - 1), trial: Box::new(trial) }
 }
 
+fn knight_checks() -> Vec<Check> {
+    use knight::Method::{Frontier, Search};
+
+    let mut checks = vec![knight_check("search unpruned", &TOURS[..4], |count| {
+        count.method(Search).prune(false)
+    })];
+    for symmetry in Symmetry::ALL {
+        checks.push(knight_check(&format!("search {symmetry}"), &TOURS[..8], move |count| {
+            count.method(Search).symmetry(symmetry)
+        }));
+    }
+    for isa in Isa::ALL.into_iter().filter(|isa| isa.is_available()) {
+        for symmetry in Symmetry::ALL {
+            checks.push(knight_check(
+                &format!("frontier {symmetry} {isa}"),
+                &TOURS,
+                move |count| count.method(Frontier).symmetry(symmetry).isa(isa),
+            ));
+        }
+    }
+    checks
+}
+
+/// Compares counts of tours, and the sums of tables of starts, with `published`.
+fn knight_check(
+    settings: &str,
+    published: &'static [(u32, u32, Tours, u128)],
+    configure: impl Fn(knight::Count) -> knight::Count + 'static,
+) -> Check {
+    let trial = move |runner: &Runner| {
+        for &(rows, columns, tours, expected) in published {
+            let board = Board::new(rows, columns)?;
+            let count = configure(knight::Count::new(board, tours));
+            let mut totals = vec![count.run(runner)?.answer];
+            if tours == Tours::Open {
+                totals.push(count.each_start(runner)?.answer.into_iter().sum());
+            }
+            if let Some(found) = totals.into_iter().find(|found| *found != expected.into()) {
+                return Ok(Some(format!("the {board} board gave {found}, not {expected}")));
+            }
+        }
+        Ok(None)
+    };
+    Check { name: format!("knight {settings}"), trial: Box::new(trial) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -123,5 +186,8 @@ mod tests {
     fn a_wrong_count_is_named() {
         let check = queens_check("", &[1, 1, 0, 0, 3], |count| count);
         assert_eq!((check.trial)(&Runner::new()).unwrap().unwrap(), "n = 4 gave 2, not 3");
+        let check = knight_check("", &[(3, 4, Tours::Open, 17)], |count| count);
+        let fault = (check.trial)(&Runner::new()).unwrap().unwrap();
+        assert_eq!(fault, "the 3x4 board gave 16, not 17");
     }
 }

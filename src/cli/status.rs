@@ -40,7 +40,7 @@ pub fn report(error: &Error, signals: &Signals) -> Status {
         Error::TimeLimit(_) => (Status::Unfinished, "; raise --time-limit"),
         Error::Memory { .. } => (Status::Unfinished, "; raise --memory, or use fewer threads"),
         Error::Inconsistent(_) => (Status::Unfinished, "; run `everyway selftest`"),
-        Error::Overflow | Error::Io { .. } => (Status::Unfinished, ""),
+        Error::OutOfReach(_) | Error::Overflow | Error::Io { .. } => (Status::Unfinished, ""),
     };
     note(format_args!("error: {error}{remedy}"));
     status

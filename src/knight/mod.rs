@@ -2,11 +2,12 @@
 
 mod board;
 mod check;
+pub(crate) mod choice;
 mod construct;
+mod count;
+pub(crate) mod frontier;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod search;
-pub(crate) mod frontier;
-#[allow(dead_code)]
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};
@@ -14,4 +15,7 @@ pub use check::{Flaw, check};
 #[cfg(feature = "cli")]
 pub(crate) use construct::require_size;
 pub use construct::{LARGEST_TOUR, solve};
+pub use count::{Count, Method, count};
+#[cfg(feature = "cli")]
+pub(crate) use count::{Route, Zeros};
 pub use theory::Obstacle;

@@ -3,6 +3,7 @@
 
 mod checkpoints;
 mod estimate;
+mod knight;
 mod knight_tours;
 #[cfg(unix)]
 mod mishaps;

@@ -16,7 +16,7 @@ fn info_describes_this_machine() {
 fn selftest_passes_and_covers_every_method_and_instruction_set() {
     let report = answer("selftest");
     assert!(report.lines().all(|line| line.starts_with("ok ")), "{report}");
-    let methods = ["brute", "bitboard", "colour", "unique"].map(String::from);
+    let methods = ["brute", "bitboard", "colour", "unique", "search", "frontier"].map(String::from);
     for name in methods.into_iter().chain(available_isas()) {
         assert!(report.split_whitespace().any(|word| word == name), "{name}: {report}");
     }

@@ -8,20 +8,29 @@ use super::values;
 use crate::Result;
 use crate::knight::{Board, Square, Tours};
 
+mod cases;
 mod check;
 mod count;
+mod judge;
 mod reader;
 mod solve;
+
+pub use count::apply;
 
 pub const EXAMPLES: &str = "\
 Examples:
   everyway knight 5 4 --start 0,0     32 tours from a corner
-  everyway knight 6 6 --closed        9862 loops";
+  everyway knight 6 6 --closed        9862 loops
+  everyway knight judge cases.txt     a count for each line `n m x y`
+  everyway knight solve 1000 1000     one tour
+  everyway knight count --help        the flags of a verb";
 
 #[derive(Subcommand)]
 pub enum Verb {
     /// Count the tours (the default verb)
     Count(count::Arguments),
+    /// Read T, then T lines `n m x y`, and count the tours from each start
+    Judge(judge::Arguments),
     /// Build one tour, or say why there is none
     Solve(solve::Arguments),
     /// Check tours, and name the first bad move of each
@@ -32,6 +41,7 @@ impl Verb {
     pub fn run(self, signals: &Signals) -> Result<Status> {
         match self {
             Self::Count(arguments) => arguments.run(signals),
+            Self::Judge(arguments) => arguments.run(signals),
             Self::Solve(arguments) => arguments.run(),
             Self::Check(arguments) => arguments.run(),
         }

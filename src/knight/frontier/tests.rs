@@ -70,7 +70,11 @@ fn every_symmetry_back_end_and_thread_count_gives_the_published_counts() {
         (7, 5, Tours::Open, 1_245_736),
     ];
     for (rows, columns, tours, count) in published {
-        let settings = Symmetry::ALL.into_iter().cycle().zip(Vec::from_iter(Isa::available()).into_iter().cycle()).zip(1..=5);
+        let settings = Symmetry::ALL
+            .into_iter()
+            .cycle()
+            .zip(Vec::from_iter(Isa::available()).into_iter().cycle())
+            .zip(1..=5);
         for ((symmetry, isa), threads) in settings {
             let sweep = Sweep::new(Board::new(rows, columns).unwrap(), symmetry, isa);
             let found = sweep.count(tours, &Runner::new().threads(threads)).unwrap();

@@ -1,0 +1,130 @@
+//! `everyway knight judge`: many counts from one start each, as programming contests pose them.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::cases::{Case, Cases};
+use super::count::{MethodFlags, parameters, route_name, with_offers};
+use crate::cli::driver::Driver;
+use crate::cli::flags::{FormatFlag, RunFlags};
+use crate::cli::record::RecordWriter;
+use crate::cli::signals::Signals;
+use crate::cli::status::{Status, note};
+use crate::engine::{Feed, Runner};
+use crate::input::Input;
+use crate::knight::{Board, Route, Square, Tours};
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  everyway knight judge cases.txt
+  printf '2\\n5 4 0 0\\n5 5 2 2\\n' | everyway knight judge      32, then 64";
+
+/// How long to watch for stray words after the last case. Whoever feeds a terminal or a pipe may
+/// keep it open until this program ends.
+const LAST_LOOK: Duration = Duration::from_millis(500);
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// T, then T lines `n m x y`: rows, columns, and the start from 0 [default: standard input]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    method: MethodFlags,
+    #[command(flatten)]
+    output: FormatFlag,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Arguments {
+    pub fn run(&self, signals: &Signals) -> Result<Status> {
+        self.method.isa.require()?;
+        let (driver, runner) = (Driver::new(&self.run, signals), self.run.runner());
+        let input = Input::open(self.file.as_deref())?;
+        let source = input.name().to_string();
+        let feed = read_ahead(Cases::new(input))?;
+        let mut writer = RecordWriter::new(self.output.format);
+        let mut known = HashMap::new();
+
+        for_each_case(&feed, &runner, |case| {
+            let started = Instant::now();
+            let key = representative(case.board, case.start);
+            let (count, route) = match known.get(&key) {
+                Some(answer) => answer,
+                None => {
+                    let answer = self.answer(case, &driver, &runner).inspect_err(|_| {
+                        note(format_args!("{source}, line {}: this case has no answer", case.line));
+                    })?;
+                    &*known.entry(key).or_insert(answer)
+                }
+            };
+            let record = parameters(case.board, Tours::From(case.start))
+                .with("count", count.as_str())
+                .with("line", case.line)
+                .with("method", route_name(*route))
+                .with("seconds", started.elapsed().as_micros() as f64 / 1e6);
+            writer.write(&record, count)
+        })?;
+        match for_each_case(&feed, &Runner::new().time_limit(LAST_LOOK), |_| Ok(())) {
+            Ok(()) | Err(Error::TimeLimit(_)) => Ok(Status::Done),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Counts one case, on all threads: a case that takes long enough to matter can use them, and
+    /// two such at once would have to share the memory.
+    fn answer(&self, case: Case, driver: &Driver, runner: &Runner) -> Result<(String, Route)> {
+        let Case { line, board, start: (row, column) } = case;
+        let count = self.method.count(board, Tours::From(case.start))?;
+        let question =
+            format!("knight {} {} --start {row},{column}", board.rows(), board.columns());
+        let route = count
+            .route(runner)
+            .map_err(|error| with_offers(error, &count, &format!("everyway {question} ")))?;
+        let label = format!("line {line}, {question}");
+        let outcome = driver.run(&label, |runner| count.run_by(route, runner))?;
+        Ok((outcome.answer.to_string(), route))
+    }
+}
+
+/// The cases, then a `None` at once, and then the end, or an error for what follows them.
+fn read_ahead(mut cases: Cases) -> Result<Feed<Option<Case>>> {
+    let mut is_done = false;
+    Feed::new(std::iter::from_fn(move || {
+        if is_done {
+            return cases.require_end().err().map(Err);
+        }
+        let case = cases.next_case();
+        is_done = matches!(case, Ok(None));
+        Some(case)
+    }))
+}
+
+/// Takes cases up to the feed's next `None`. The runner's time limit also ends a wait for input.
+fn for_each_case(
+    feed: &Feed<Option<Case>>,
+    runner: &Runner,
+    mut take: impl FnMut(Case) -> Result<()>,
+) -> Result<()> {
+    let stream = runner.clone().threads(1).stream(
+        |context| Ok(feed.next(context)?.flatten()),
+        || (),
+        |case, (), sink| sink.emit(case),
+        |case, _| take(case).map(ControlFlow::Continue),
+    );
+    stream.map(drop)
+}
+
+/// Each side with the start's distance from its nearer end: all that turning or reflecting the board
+/// leaves unchanged.
+fn representative(board: Board, (row, column): Square) -> [(u32, u32); 2] {
+    let folded = |side: u32, place: u32| (side, place.min(side - 1 - place));
+    let mut axes = [folded(board.rows(), row), folded(board.columns(), column)];
+    axes.sort_unstable();
+    axes
+}

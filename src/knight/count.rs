@@ -1,0 +1,323 @@
+//! A count with its settings, and the choice of a method.
+
+use std::fmt;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::choice;
+use super::frontier::{self, Cost, Sweep};
+use super::search::{EachStart, Options, Search};
+use super::theory::{self, Obstacle};
+use super::{Board, Tours};
+use crate::engine::{Context, Outcome, Plan, Problem, Runner};
+use crate::{Error, Isa, Result, Symmetry};
+
+/// The most squares for which there is a table of starts.
+const LARGEST_TABLE: u64 = 1 << 20;
+
+/// A way to count. The answer never depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Theory where it proves that there is no tour, and otherwise the faster method. A board that
+    /// neither can finish is refused with [`Error::OutOfReach`] before any work.
+    #[default]
+    Auto,
+    /// Depth-first search, which visits every tour, on up to 128 squares.
+    Search,
+    /// The frontier sweep, which counts tours without visiting each.
+    Frontier,
+}
+
+impl Method {
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Search => "search",
+            Self::Frontier => "frontier",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+/// What answers a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Theory(Obstacle),
+    Search,
+    Frontier,
+}
+
+/// The number of tours on a board of `rows` by `columns`, by the fastest method on every core.
+///
+/// ```
+/// use everyway::knight::{self, Tours};
+///
+/// assert_eq!(knight::count(5, 4, Tours::From((0, 0)))?, 32u32.into());
+/// # Ok::<(), everyway::Error>(())
+/// ```
+pub fn count(rows: u32, columns: u32, tours: Tours) -> Result<BigUint> {
+    Ok(Count::new(Board::new(rows, columns)?, tours).run(&Runner::new())?.answer)
+}
+
+/// A count with its settings.
+///
+/// ```
+/// use everyway::engine::Runner;
+/// use everyway::knight::{Board, Count, Method, Tours};
+///
+/// let count = Count::new(Board::new(6, 6)?, Tours::Closed).method(Method::Frontier);
+/// assert_eq!(count.run(&Runner::new().threads(2))?.answer.to_string(), "9862");
+/// # Ok::<(), everyway::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Count {
+    board: Board,
+    tours: Tours,
+    method: Method,
+    symmetry: Symmetry,
+    isa: Option<Isa>,
+    prune: bool,
+    split_depth: Option<u32>,
+    stats: bool,
+}
+
+impl Count {
+    /// These tours of this board.
+    pub fn new(board: Board, tours: Tours) -> Self {
+        Self {
+            board,
+            tours,
+            method: Method::Auto,
+            symmetry: Symmetry::Full,
+            isa: None,
+            prune: true,
+            split_depth: None,
+            stats: false,
+        }
+    }
+
+    /// Counts by this method.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Saves work by these symmetries.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Runs the sweep on this instruction set instead of the best. The CPU must have it.
+    pub fn isa(self, isa: Isa) -> Self {
+        Self { isa: Some(isa), ..self }
+    }
+
+    /// Whether the search leaves hopeless paths early, as it does by default.
+    pub fn prune(self, prune: bool) -> Self {
+        Self { prune, ..self }
+    }
+
+    /// Makes one unit of the search from each path of this many moves.
+    pub fn split_depth(self, moves: u32) -> Self {
+        Self { split_depth: Some(moves), ..self }
+    }
+
+    /// Measures the search in [`Outcome::work`], which slows it somewhat.
+    pub fn stats(self, stats: bool) -> Self {
+        Self { stats, ..self }
+    }
+
+    /// Counts.
+    pub fn run(&self, runner: &Runner) -> Result<Outcome<BigUint>> {
+        self.run_by(self.route(runner)?, runner)
+    }
+
+    /// Counts the tours from each square, row by row, sharing the work between them. The count
+    /// must be of [`Tours::Open`], on at most 2^20 squares.
+    ///
+    /// ```
+    /// use everyway::engine::Runner;
+    /// use everyway::knight::{Board, Count, Tours};
+    ///
+    /// let table = Count::new(Board::new(5, 5)?, Tours::Open).each_start(&Runner::new())?.answer;
+    /// assert_eq!(table[..5], [304u32, 0, 56, 0, 304].map(Into::into));
+    /// # Ok::<(), everyway::Error>(())
+    /// ```
+    pub fn each_start(&self, runner: &Runner) -> Result<Outcome<Vec<BigUint>>> {
+        let squares = self.table_size()?;
+        let table = match self.route(runner)? {
+            Route::Theory(_) => runner.run(&Zeros(squares))?,
+            Route::Search => runner.run(&self.search_each_start()?)?,
+            Route::Frontier => return self.sweep()?.each_start(runner),
+        };
+        table.try_map(|counts| Ok(counts.into_iter().map(BigUint::from).collect()))
+    }
+
+    pub(crate) fn run_by(&self, route: Route, runner: &Runner) -> Result<Outcome<BigUint>> {
+        match route {
+            Route::Theory(_) => runner.run(&Zeros(1))?.try_map(|_| Ok(BigUint::ZERO)),
+            Route::Search => runner.run(&self.search()?)?.try_map(|count| Ok(count.into())),
+            Route::Frontier => self.sweep()?.count(self.tours, runner),
+        }
+    }
+
+    /// The route that the problem alone suggests, whatever the machine can hold.
+    pub(crate) fn natural_route(&self) -> Result<Route> {
+        if let Tours::From(start) = self.tours {
+            self.board.require(start)?;
+        }
+        self.chosen_isa()?;
+        Ok(match (self.method, theory::obstacle(self.board, self.tours)) {
+            (Method::Search, _) => Route::Search,
+            (Method::Frontier, _) => Route::Frontier,
+            (Method::Auto, Some(obstacle)) => Route::Theory(obstacle),
+            (Method::Auto, None) if choice::search_is_faster(self.board, self.tours) => {
+                Route::Search
+            }
+            (Method::Auto, None) => Route::Frontier,
+        })
+    }
+
+    /// The route within the runner's memory, or the reason that there is none.
+    pub(crate) fn route(&self, runner: &Runner) -> Result<Route> {
+        let route = self.natural_route()?;
+        if (self.method, route) != (Method::Auto, Route::Frontier) {
+            return Ok(route);
+        }
+        let Some(shortfall) = choice::shortfall(self.sweep_cost(), runner.memory_budget()) else {
+            return Ok(route);
+        };
+        let sample = |search| runner.clone().threads(1).estimate_within(&search, Duration::ZERO);
+        let search = self.search().ok().map(sample).transpose()?;
+        choice::resort_to_search(self.board, &shortfall, search).map(|()| Route::Search)
+    }
+
+    /// What the sweep would take, if the board is within its limits.
+    pub(crate) fn sweep_cost(&self) -> Option<Cost> {
+        frontier::cost(self.board, self.tours)
+    }
+
+    /// The entries of the table of starts, unless there can be no table.
+    pub(crate) fn table_size(&self) -> Result<usize> {
+        let (board, squares) = (self.board, self.board.squares());
+        if self.tours != Tours::Open {
+            return Err(Error::Invalid(
+                "a table of starts counts open tours from every square".into(),
+            ));
+        }
+        if squares > LARGEST_TABLE {
+            return Err(Error::Invalid(format!(
+                "a table of starts holds at most {LARGEST_TABLE} squares, and the {board} board \
+                 has {squares}; ask for one start, or for the total"
+            )));
+        }
+        Ok(squares as usize)
+    }
+
+    pub(crate) fn search(&self) -> Result<Search> {
+        Search::new(self.board, self.tours, self.search_options())
+    }
+
+    pub(crate) fn search_each_start(&self) -> Result<EachStart> {
+        EachStart::new(self.board, self.search_options())
+    }
+
+    pub(crate) fn sweep(&self) -> Result<Sweep> {
+        Ok(Sweep::new(self.board, self.symmetry, self.chosen_isa()?))
+    }
+
+    pub(crate) fn chosen_isa(&self) -> Result<Isa> {
+        self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)
+    }
+
+    fn search_options(&self) -> Options {
+        let Self { symmetry, prune, split_depth, stats, .. } = *self;
+        Options { symmetry, prune, split_depth, count_work: stats }
+    }
+}
+
+/// So many counts that theory proves to be 0. As a problem, they can be saved and merged like others.
+pub(crate) struct Zeros(pub usize);
+
+impl Problem for Zeros {
+    type Tally = Vec<u128>;
+    type Scratch = ();
+
+    fn plan(&self) -> Plan {
+        Plan::new("knight-theory", 1, 1)
+    }
+
+    fn is_tiny(&self) -> bool {
+        true
+    }
+
+    fn units(&self, _: u64) -> u64 {
+        0
+    }
+
+    fn scratch(&self) {}
+
+    fn unit(&self, _: u64, _: u64, (): &mut (), _: &Context) -> Result<Vec<u128>> {
+        Ok(Vec::new())
+    }
+
+    fn finish(&self, _: Vec<u128>) -> Result<Vec<u128>> {
+        Ok(vec![0; self.0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count_of(rows: u32, columns: u32, tours: Tours) -> Count {
+        Count::new(Board::new(rows, columns).unwrap(), tours)
+    }
+
+    #[test]
+    fn theory_search_and_sweep_agree_on_every_small_board() {
+        let runner = Runner::new().threads(1);
+        let boards = (1..=9).flat_map(|rows| (1..=9).map(move |columns| (rows, columns)));
+        for (rows, columns) in boards.filter(|(rows, columns)| rows * columns <= 27) {
+            let table = count_of(rows, columns, Tours::Open).each_start(&runner).unwrap().answer;
+            let closed = count(rows, columns, Tours::Closed).unwrap();
+            for method in [Method::Auto, Method::Search, Method::Frontier] {
+                let case = format!("{rows}x{columns} {method}");
+                let of = |tours| count_of(rows, columns, tours).method(method);
+                let found = |tours| of(tours).run(&runner).unwrap().answer;
+                assert_eq!(of(Tours::Open).each_start(&runner).unwrap().answer, table, "{case}");
+                assert_eq!(found(Tours::Open), table.iter().sum(), "{case}");
+                assert_eq!(found(Tours::Closed), closed, "{case}");
+                for (square, expected) in (0..).zip(&table) {
+                    let start = (square / columns, square % columns);
+                    assert_eq!(&found(Tours::From(start)), expected, "{case} {start:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn auto_searches_when_the_sweep_lacks_memory_and_the_search_is_short() {
+        let (roomy, cramped) = (Runner::new().memory_limit(1 << 30), Runner::new().memory_limit(1));
+        let count = count_of(6, 6, Tours::Closed);
+        assert_eq!(count.route(&roomy).unwrap(), Route::Frontier);
+        assert_eq!(count.route(&cramped).unwrap(), Route::Search);
+        let refusal = count_of(7, 8, Tours::Closed).run(&cramped);
+        assert!(matches!(refusal, Err(Error::OutOfReach(_))), "{refusal:?}");
+    }
+
+    #[test]
+    fn bad_questions_are_refused_even_where_there_is_no_tour() {
+        assert!(matches!(count(2, 2, Tours::From((2, 0))), Err(Error::Invalid(_))));
+        let table = count_of(5, 5, Tours::Closed).each_start(&Runner::new());
+        assert!(matches!(table, Err(Error::Invalid(_))));
+    }
+}
