@@ -10,6 +10,7 @@ mod estimate;
 mod flags;
 mod info;
 mod knight;
+mod lines;
 mod merge;
 mod overview;
 mod pipe;

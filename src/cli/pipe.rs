@@ -33,3 +33,18 @@ pub fn is_output_piped() -> bool {
 pub fn is_output_closed() -> bool {
     false
 }
+
+/// Waits a moment for that pipe to have room or to close. Returns whether a write can go ahead.
+#[cfg(unix)]
+pub fn wait_for_room() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let (output, moment) = (std::io::stdout(), Timespec { tv_sec: 0, tv_nsec: 20_000_000 });
+    let ready = poll(&mut [PollFd::new(&output, PollFlags::OUT)], Some(&moment));
+    !matches!(ready, Ok(0) | Err(rustix::io::Errno::INTR))
+}
+
+#[cfg(not(unix))]
+pub fn wait_for_room() -> bool {
+    true
+}

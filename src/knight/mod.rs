@@ -18,4 +18,5 @@ pub use construct::{LARGEST_TOUR, solve};
 pub use count::{Count, Method, count};
 #[cfg(feature = "cli")]
 pub(crate) use count::{Route, Zeros};
+pub use search::{DeadEnd, List, Step, Trace};
 pub use theory::Obstacle;

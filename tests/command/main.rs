@@ -4,6 +4,7 @@
 mod checkpoints;
 mod estimate;
 mod knight;
+mod knight_search;
 mod knight_tours;
 #[cfg(unix)]
 mod mishaps;

@@ -12,8 +12,10 @@ mod cases;
 mod check;
 mod count;
 mod judge;
+mod list;
 mod reader;
 mod solve;
+mod trace;
 
 pub use count::apply;
 
@@ -31,10 +33,14 @@ pub enum Verb {
     Count(count::Arguments),
     /// Read T, then T lines `n m x y`, and count the tours from each start
     Judge(judge::Arguments),
+    /// Print every tour, in one fixed order
+    List(list::Arguments),
     /// Build one tour, or say why there is none
     Solve(solve::Arguments),
     /// Check tours, and name the first bad move of each
     Check(check::Arguments),
+    /// Show the search step by step
+    Trace(trace::Arguments),
 }
 
 impl Verb {
@@ -42,6 +48,8 @@ impl Verb {
         match self {
             Self::Count(arguments) => arguments.run(signals),
             Self::Judge(arguments) => arguments.run(signals),
+            Self::List(arguments) => arguments.run(signals),
+            Self::Trace(arguments) => arguments.run(),
             Self::Solve(arguments) => arguments.run(),
             Self::Check(arguments) => arguments.run(),
         }

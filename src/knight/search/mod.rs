@@ -5,10 +5,13 @@
 //! `list` and `trace` observe that same walk.
 
 mod bits;
+mod list;
+mod outlook;
 mod plain;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod tree;
 mod walk;
 
@@ -16,7 +19,9 @@ use super::{Board, Tours};
 use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree, Work};
 use crate::{Error, Result, Symmetry};
 use bits::Bits;
+pub use list::List;
 use rules::View;
+pub use trace::{DeadEnd, Step, Trace};
 pub(crate) use tree::MAX_SQUARES;
 use tree::{Path, Paths};
 use walk::{AnyWalk, Observer};

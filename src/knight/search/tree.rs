@@ -39,7 +39,7 @@ pub(super) struct Paths {
     pub prunes: bool,
     pub neighbours: [u128; MAX_SQUARES],
     /// The squares on which row plus column is even, and those on which it is odd.
-    colours: [u128; 2],
+    pub colours: [u128; 2],
     /// The image of each square, under each symmetry in use other than the identity.
     symmetries: Vec<Vec<u8>>,
 }

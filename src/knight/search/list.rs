@@ -1,0 +1,302 @@
+//! Every tour, streamed in lexicographic order.
+
+use std::mem::take;
+use std::ops::ControlFlow;
+
+use super::bits::Bits;
+use super::outlook::is_hopeless;
+use super::rules::View;
+use super::tree::{MAX_SQUARES, Path, Paths, Position};
+use super::walk::{AnyWalk, MOVES_PER_POLL, Observer, Walk};
+use crate::engine::{Context, Expansion, Runner, Sink, Tree};
+use crate::knight::{Board, Square, Tours, theory};
+use crate::{Result, Symmetry};
+
+/// The free squares of a task by default. Its tours then fit in its worker's lead, so that all
+/// workers stay busy on any board.
+const TASK_SQUARES: u32 = 28;
+
+/// With more free squares than this, a dead subtree costs more than the test that finds it.
+const OUTLOOK_ABOVE: u32 = 30;
+
+/// A batch is handed on once it has this many tours.
+const BATCH_TOURS: usize = 128;
+
+/// Moves between two looks at the size of a batch.
+const MOVES_PER_LOOK: u32 = 1 << 9;
+
+/// A listing of tours, on a board of up to 128 squares.
+///
+/// They come in lexicographic order of their squares, whatever the threads. Each loop of
+/// [`Tours::Closed`] comes once, from the corner `(0, 0)` by way of `(1, 2)`.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use everyway::engine::Runner;
+/// use everyway::knight::{Board, List, Tours};
+///
+/// let mut ends = Vec::new();
+/// List::new(Board::new(3, 4)?, Tours::From((0, 0))).for_each(&Runner::new(), |tour| {
+///     ends.push(tour[11]);
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(ends.len(), 2);
+/// # Ok::<(), everyway::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct List {
+    board: Board,
+    tours: Tours,
+    split_depth: Option<u32>,
+    limit: Option<u64>,
+}
+
+impl List {
+    /// All such tours of the board.
+    pub fn new(board: Board, tours: Tours) -> Self {
+        Self { board, tours, split_depth: None, limit: None }
+    }
+
+    /// Stops after this many tours.
+    pub fn limit(self, tours: u64) -> Self {
+        Self { limit: Some(tours), ..self }
+    }
+
+    /// Gives each thread the tours that share their first `moves` moves. The output is the same.
+    pub fn split_depth(self, moves: u32) -> Self {
+        Self { split_depth: Some(moves), ..self }
+    }
+
+    /// Calls `visit` with each tour, on the caller's thread, until it breaks. Returns the number
+    /// of calls.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`](crate::Error::Invalid) if the board is too large or the start is off it,
+    /// and whatever stops the runner.
+    pub fn for_each(
+        &self,
+        runner: &Runner,
+        mut visit: impl FnMut(&[Square]) -> ControlFlow<()>,
+    ) -> Result<u64> {
+        let mut calls = 0;
+        let copy = |tour: &[Square], batch: &mut Vec<Square>| batch.extend_from_slice(tour);
+        self.stream(runner, copy, |batch, _| {
+            let tours = batch.chunks(self.board.squares() as usize);
+            Ok(tours.inspect(|_| calls += 1).try_for_each(&mut visit))
+        })?;
+        Ok(calls)
+    }
+
+    /// Has the workers `encode` each tour, and gives `consume` runs of whole encoded tours.
+    pub(crate) fn stream<T: Send>(
+        &self,
+        runner: &Runner,
+        encode: impl Fn(&[Square], &mut Vec<T>) + Sync,
+        mut consume: impl FnMut(&[T], &Context) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let tree = Paths::new(self.board, self.tours, Symmetry::None, true)?;
+        if self.limit == Some(0) || theory::obstacle(self.board, self.tours).is_some() {
+            return Ok(());
+        }
+        let squares: Vec<_> = (0..MAX_SQUARES as u8).map(|index| tree.square(index)).collect();
+        let mut tasks = Tasks::new(&tree, self.split_depth);
+        let work = |task: Task, walk: &mut AnyWalk, sink: &mut Sink<'_, Batch<T>>| {
+            let (tour, batch) = (task.tour, Batch::default());
+            let mut recorder = Recorder { squares: &squares, tour, batch, encode: &encode };
+            match walk {
+                AnyWalk::Narrow(walk) => recorder.record(walk, task.position, sink)?,
+                AnyWalk::Wide(walk) => recorder.record(walk, task.position, sink)?,
+            }
+            sink.advance(task.share);
+            Ok(())
+        };
+        let mut room = self.limit;
+        let take_batch = |Batch { items, ends }, context: &Context| {
+            let kept = room.map_or(ends.len(), |room| room.min(ends.len() as u64) as usize);
+            room = room.map(|room| room - kept as u64);
+            let flow = consume(&items[..ends[kept - 1]], context)?;
+            Ok(if room == Some(0) { ControlFlow::Break(()) } else { flow })
+        };
+        runner.stream(|context| tasks.next(context), || AnyWalk::new(&tree), work, take_batch)?;
+        Ok(())
+    }
+}
+
+/// The tours that continue one path.
+struct Task {
+    position: Position,
+    /// As long as a tour, and right up to the position.
+    tour: Vec<Square>,
+    /// Its share of the tree, with that of the dead branches before it.
+    share: f64,
+}
+
+/// The upper levels of the tree, expanded as tasks are asked for.
+struct Tasks<'a> {
+    tree: &'a Paths,
+    /// Nodes to visit, the next one last, each with its share of the tree.
+    pending: Vec<(Option<Path>, f64)>,
+    tour: Vec<Square>,
+    /// A path with at most this many free squares is a task.
+    task_squares: u32,
+}
+
+impl<'a> Tasks<'a> {
+    fn new(tree: &'a Paths, split_depth: Option<u32>) -> Self {
+        let squares = tree.board.squares() as u32;
+        let task_squares = split_depth.map_or(TASK_SQUARES, |moves| {
+            (squares - u32::from(tree.root().is_some())).saturating_sub(moves)
+        });
+        let tour = vec![(0, 0); squares as usize];
+        Self { tree, pending: vec![(tree.root(), 1.0)], tour, task_squares }
+    }
+
+    fn next(&mut self, context: &Context) -> Result<Option<Task>> {
+        let (mut children, mut passed) = (Vec::new(), 0.0);
+        while let Some((node, share)) = self.pending.pop() {
+            context.poll()?;
+            if let Some(Path { position, .. }) = node {
+                let left = position.free.len();
+                let index = self.tour.len() - 1 - left as usize;
+                self.tour[index] = self.tree.square(position.square);
+                if left > OUTLOOK_ABOVE && is_hopeless(self.tree, position) {
+                    passed += share;
+                    continue;
+                }
+                if left <= self.task_squares {
+                    let (tour, share) = (self.tour.clone(), share + passed);
+                    return Ok(Some(Task { position, tour, share }));
+                }
+            }
+            let expansion = self.tree.expand(&node, &mut children);
+            debug_assert_ne!(expansion, Expansion::Leaf, "a leaf is a task");
+            passed += if children.is_empty() { share } else { 0.0 };
+            let share = share / children.len() as f64;
+            self.pending.extend(children.drain(..).rev().map(|child| (child, share)));
+        }
+        Ok(None)
+    }
+}
+
+/// Encoded tours, and where each one ends.
+struct Batch<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+impl<T> Default for Batch<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: Vec::new() }
+    }
+}
+
+/// Follows the knight, and encodes each tour that it completes.
+struct Recorder<'a, T, E> {
+    /// The square of each bit.
+    squares: &'a [Square],
+    tour: Vec<Square>,
+    batch: Batch<T>,
+    encode: E,
+}
+
+impl<T, E: Fn(&[Square], &mut Vec<T>)> Recorder<'_, T, E> {
+    /// Emits the tours that continue `position`, in batches that are never empty or long delayed.
+    fn record<B: Bits>(
+        &mut self,
+        walk: &mut Walk<B>,
+        position: Position,
+        sink: &mut Sink<'_, Batch<T>>,
+    ) -> Result<()> {
+        walk.start(position);
+        while !walk.is_finished() {
+            sink.context().poll()?;
+            for _ in 0..MOVES_PER_POLL / MOVES_PER_LOOK {
+                walk.advance(MOVES_PER_LOOK, self);
+                if walk.is_finished() || self.batch.ends.len() >= BATCH_TOURS {
+                    break;
+                }
+            }
+            if !self.batch.ends.is_empty() {
+                sink.emit(take(&mut self.batch))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<B, T, E: Fn(&[Square], &mut Vec<T>)> Observer<B> for Recorder<'_, T, E> {
+    #[inline(always)]
+    fn land(&mut self, square: u8, left: u8, _: &View<B>, _: B) {
+        let index = self.tour.len() - 1 - usize::from(left);
+        self.tour[index] = self.squares[usize::from(square)];
+        if left == 0 {
+            (self.encode)(&self.tour, &mut self.batch.items);
+            self.batch.ends.push(self.batch.items.len());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{board, squares};
+    use super::*;
+
+    fn collect(list: List, threads: usize) -> Vec<Vec<Square>> {
+        let mut tours = Vec::new();
+        let keep = |tour: &[Square]| {
+            tours.push(tour.to_vec());
+            ControlFlow::Continue(())
+        };
+        let calls = list.for_each(&Runner::new().threads(threads), keep).unwrap();
+        assert_eq!(calls, tours.len() as u64);
+        tours
+    }
+
+    fn assert_distinct_tours_in_order(board: Board, kind: Tours, tours: &[Vec<Square>]) {
+        assert!(tours.is_sorted_by(|first, second| first < second));
+        for mut tour in tours.iter().cloned() {
+            let is_move = |[a, b]: [Square; 2]| a.0.abs_diff(b.0) * a.1.abs_diff(b.1) == 2;
+            assert!(tour.windows(2).all(|pair| is_move([pair[0], pair[1]])));
+            match kind {
+                Tours::From(start) => assert_eq!(tour[0], start),
+                Tours::Closed => assert_eq!((tour[0], tour[tour.len() - 1]), ((0, 0), (2, 1))),
+                Tours::Open => {}
+            }
+            tour.sort_unstable();
+            assert_eq!(tour, squares(board));
+        }
+    }
+
+    #[test]
+    fn every_tour_comes_once_in_one_order() {
+        for (board, kind, count) in [
+            (board(1, 1), Tours::Open, 1),
+            (board(1, 1), Tours::Closed, 0),
+            (board(5, 5), Tours::Open, 1728),
+            (board(5, 6), Tours::From((0, 0)), 4542),
+            (board(3, 14), Tours::Closed, 1536),
+        ] {
+            let (list, limit) = (List::new(board, kind), count / 3);
+            let tours = collect(list.clone(), 1);
+            assert_eq!(tours.len(), count, "{board}");
+            assert_distinct_tours_in_order(board, kind, &tours);
+            for (depth, threads) in [(0, 2), (3, 3), (200, 1)] {
+                assert_eq!(collect(list.clone().split_depth(depth), threads), tours);
+            }
+            assert_eq!(collect(list.limit(limit as u64), 2), tours[..limit]);
+        }
+    }
+
+    #[test]
+    fn large_boards_give_their_first_tours() {
+        for (rows, columns) in [(8, 8), (9, 8), (10, 10), (16, 8), (3, 42)] {
+            for kind in [Tours::Open, Tours::Closed] {
+                let tours = collect(List::new(board(rows, columns), kind).limit(300), 2);
+                assert_eq!(tours.len(), 300);
+                assert_distinct_tours_in_order(board(rows, columns), kind, &tours);
+            }
+        }
+    }
+}
