@@ -5,17 +5,18 @@
 //! fits the cache.
 //!
 //! Counts are digits of 32 bits, as many as they need. A step adds them in 64 bits, and carries at its
-//! end. A state is the sum of fewer than 2^9 others (16 choices, by 14 places for a splice, twice for
+//! end. A state is the sum of at most 2^9 others (16 choices, by 16 places for a splice, twice for
 //! a mark), so those sums cannot wrap.
 
 use std::sync::Arc;
 
-use super::pairing::{MAX_ENDS, Splice};
+use super::pairing::Splice;
 use super::patterns::{Index, Patterns};
 use super::schedule::{Step, path_ends};
+use super::wide::{self, is_wide};
+use crate::Result;
 use crate::engine::{Reserved, Team};
 use crate::simd::Simd;
-use crate::{Error, Result};
 
 /// Patterns in a chunk, which is one task.
 pub(super) const CHUNK: usize = 128;
@@ -84,13 +85,6 @@ impl Layer {
         let chunks = index.holding(&self.patterns, team, || {
             team.map(patterns.len().div_ceil(CHUNK), share, |task, merger: &mut Merger, _| {
                 let targets = &patterns[task * CHUNK..patterns.len().min((task + 1) * CHUNK)];
-                if targets.iter().any(|&target| path_ends(target).count_ones() as usize > MAX_ENDS)
-                {
-                    return Err(Error::Invalid(format!(
-                        "the frontier method follows at most {MAX_ENDS} path ends, and these tours \
-                         need more; choose a narrower board"
-                    )));
-                }
                 merger.begin(self.counters, self.digits);
                 simd.run(
                     #[inline(always)]
@@ -106,13 +100,6 @@ impl Layer {
         let digits = chunks.iter().map(|chunk| chunk.digits).max().unwrap_or(1);
         Ok(Self { patterns, counters: self.counters, digits, chunks })
     }
-}
-
-/// The states of one pattern on their way into another.
-struct Source<'a> {
-    group: Group<'a>,
-    splice: Splice,
-    mark: Option<usize>,
 }
 
 /// Builds a chunk.
@@ -136,7 +123,7 @@ struct Merger {
 impl Merger {
     fn begin(&mut self, counters: usize, digits: usize) {
         self.sums[..self.states * self.counters * self.digits].fill(0);
-        // A chunk has fewer than 128 * 15!! < 2^28 states.
+        // A chunk has fewer than 128 * 15!! + 17!! < 2^29 states.
         self.offset += self.states as u32 + 1;
         if self.offset >= 1 << 31 {
             self.table.fill(0);
@@ -168,37 +155,60 @@ impl Merger {
         let first = self.states;
         for &(number, pattern, place) in &found[..sources] {
             let choice = &step.choices[number];
-            let splice = match choice.link {
-                Some(slots) => Splice::of_move(pattern, slots),
-                None => Splice::identity(path_ends(pattern).count_ones()),
+            let group = layer.group(place);
+            let kept = match choice.link {
+                None => self.splice(group, |pairing| (pairing, true)),
+                Some(link) if is_wide(pattern) || is_wide(target) => {
+                    self.splice(group, |pairing| {
+                        wide::after_move(pattern, pairing, link)
+                            .map_or((0, false), |pairing| (pairing, true))
+                    })
+                }
+                Some(link) => {
+                    let splice = Splice::of_move(pattern, link);
+                    self.splice(
+                        group,
+                        #[inline(always)]
+                        |pairing| (splice.apply(simd, pairing), !splice.closes_loop(pairing)),
+                    )
+                }
             };
-            let source = Source { group: layer.group(place), splice, mark: choice.mark };
-            let slots = if sources == 1 && !splice.merges() { 0 } else { slots };
+            // Only a move that connects two pieces can make different pairings equal.
+            let connects = path_ends(target).count_ones() < path_ends(pattern).count_ones();
+            let slots = if sources == 1 && !connects { 0 } else { slots };
             if self.counters * self.digits == 1 {
-                self.add::<S, true>(simd, &source, first, slots);
+                self.add::<true>(group, kept, choice.mark, first, slots);
             } else {
-                self.add::<S, false>(simd, &source, first, slots);
+                self.add::<false>(group, kept, choice.mark, first, slots);
             }
         }
         self.bounds.push(self.states as u32);
     }
 
-    /// Adds a source to the states from `first` on, using `slots` entries of the table. With none, its
-    /// states are known to be new. `SMALL` says that a state has one counter of one digit.
+    /// Notes what `change` makes of each pairing, where it says to keep that. Returns how many it kept.
     #[inline(always)]
-    fn add<S: Simd, const SMALL: bool>(
+    fn splice(&mut self, group: Group, change: impl Fn(u64) -> (u64, bool)) -> usize {
+        let (spliced, mut kept) = (&mut self.spliced[..], 0_usize);
+        for (place, &pairing) in group.pairings.iter().enumerate() {
+            let (pairing, keep) = change(pairing);
+            spliced[kept] = (pairing, place);
+            kept = kept.wrapping_add(usize::from(keep));
+        }
+        kept
+    }
+
+    /// Adds the `kept` spliced states of `group` to the states from `first` on, using `slots` entries
+    /// of the table. With none, they are known to be new. `SMALL` says that a state has one counter of
+    /// one digit.
+    #[inline(always)]
+    fn add<const SMALL: bool>(
         &mut self,
-        simd: S,
-        source: &Source,
+        group: Group,
+        kept: usize,
+        mark: Option<usize>,
         first: usize,
         slots: usize,
     ) {
-        let Source { group, splice, mark } = source;
-        let mut kept = 0_usize;
-        for (place, &pairing) in group.pairings.iter().enumerate() {
-            self.spliced[kept] = (splice.apply(simd, pairing), place);
-            kept = kept.wrapping_add(usize::from(!splice.closes_loop(pairing)));
-        }
         let (table, pairings, sums) =
             (&mut self.table[..slots], &mut self.pairings[..], &mut self.sums[..]);
         let (offset, mut states) = (self.offset as usize, self.states);

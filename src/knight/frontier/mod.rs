@@ -12,7 +12,7 @@
 //! | [`schedule`] | lists each half's steps, and says how the halves' patterns meet |
 //! | [`patterns`] | finds the patterns that lie on a way from one end of the board to the other |
 //! | [`layer`] | takes the states of those patterns through a step |
-//! | [`pairing`] | adds a move to a pairing |
+//! | [`pairing`], [`wide`] | add a move to a pairing |
 //! | [`join`], [`loops`] | add up the pairs of states that make one loop |
 //! | [`reach`] | predicts time and memory |
 
@@ -25,6 +25,7 @@ mod reach;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use num_bigint::BigUint;
 
@@ -37,7 +38,7 @@ use patterns::{Index, Layers};
 pub(crate) use reach::{Cost, cost};
 use schedule::{Schedule, Step, Strip};
 
-/// The longest short side. Wider boards have more path ends than a pairing holds.
+/// The longest short side. A wider board has more path ends than the join takes.
 pub(crate) const MAX_WIDTH: u32 = 8;
 
 /// The longest long side.

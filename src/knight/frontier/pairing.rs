@@ -24,6 +24,11 @@ pub(super) fn mate(pairing: u64, end: u32) -> u32 {
     (pairing >> shift(end)) as u32 & 15
 }
 
+/// The bits of a pairing that give `end` this mate.
+pub(super) fn with_mate(end: u32, mate: u32) -> u64 {
+    u64::from(mate) << shift(end)
+}
+
 #[inline(always)]
 const fn shift(end: u32) -> u32 {
     end % 8 * 8 + end / 8 * 4
@@ -67,12 +72,6 @@ impl Splice {
         Self { used: used(after), ..LINKS[side(slots[0]) * SIDES + side(slots[1])] }
     }
 
-    /// No change.
-    #[inline(always)]
-    pub fn identity(ends: u32) -> Self {
-        Self::reordering(ends, |end| end)
-    }
-
     /// Makes the first `lower` ends change places with the next `upper`, of `ends` in all.
     pub fn exchange(lower: u8, upper: u8, ends: u32) -> Self {
         let mut splice = Self::reordering(ends, |end| match end {
@@ -110,7 +109,8 @@ impl Splice {
         }
         let lost: Vec<_> =
             [low, high].iter().filter(|side| side.0).map(|side| side.1 % 16).collect();
-        let mut splice = Self { renamed: [0; 16], origin: [NONE; 16], ..Self::identity(0) };
+        let mut splice =
+            Self { renamed: [0; 16], origin: [NONE; 16], ..Self::reordering(0, |end| end) };
         let mut new_piece = Vec::new();
         for (new, old) in after.into_iter().take(MAX_ENDS).enumerate() {
             // If one slot was an end, the other takes over from it.
@@ -121,11 +121,11 @@ impl Splice {
             }
         }
         if let [a, b] = new_piece[..] {
-            splice.fresh = u64::from(b) << shift(a) | u64::from(a) << shift(b);
+            splice.fresh = with_mate(a, b) | with_mate(b, a);
         }
         if let [a, b] = lost[..] {
             (splice.across[a], splice.across[b]) = (b as u8, a as u8);
-            splice.closing = (15 << shift(a as u32), (b as u64) << shift(a as u32));
+            splice.closing = (with_mate(a as u32, 15), with_mate(a as u32, b as u32));
         }
         splice
     }
@@ -133,12 +133,6 @@ impl Splice {
     #[inline(always)]
     pub fn closes_loop(&self, pairing: u64) -> bool {
         pairing & self.closing.0 == self.closing.1
-    }
-
-    /// Whether different pairings can become one.
-    #[inline(always)]
-    pub fn merges(&self) -> bool {
-        self.closing.0 != 0
     }
 
     #[inline(always)]

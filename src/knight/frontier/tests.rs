@@ -4,7 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::loops::{Meeter, is_one_loop, mates};
+use super::pairing::Splice;
+use super::schedule::HUB;
 use super::*;
+use crate::engine::Random;
 use crate::knight::Square;
 
 fn sweep(rows: u32, columns: u32) -> Sweep {
@@ -114,6 +117,44 @@ fn too_little_memory_is_an_error_that_says_how_much_is_needed() {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(4), ..Default::default() })]
+
+    #[test]
+    fn splices_equal_the_plain_move_and_wide_pairings_survive_it(seed: u64) {
+        struct Apply(Splice, u64);
+        impl WithSimd for Apply {
+            type Output = Option<u64>;
+            fn call<S: Simd>(self, simd: S) -> Option<u64> {
+                (!self.0.closes_loop(self.1)).then(|| self.0.apply(simd, self.1))
+            }
+        }
+        // Nine pieces on eighteen slots, and then random moves, beside a list of the pieces.
+        let (mut random, mut slots) = (Random::new(seed), Vec::from_iter((0..19).chain([HUB])));
+        random.shuffle(&mut slots);
+        let mut moves: Vec<[u32; 2]> = slots.as_chunks().0[..random.below(10) as usize].to_vec();
+        moves.extend((0..40).map(|_| [0, 1].map(|_| slots[random.below(18) as usize])));
+        let (mut pattern, mut pairing, mut pieces) = (0_u64, 0, Vec::<[u32; 2]>::new());
+        for link in moves.into_iter().map(|[a, b]| [a.min(b), a.max(b)]) {
+            if link[0] == link[1] || link.iter().any(|slot| pattern >> (2 * slot) & 2 != 0) {
+                continue;
+            }
+            let target = pattern + (1 << (2 * link[0])) + (1 << (2 * link[1]));
+            let plain = wide::after_move(pattern, pairing, link);
+            prop_assert_eq!(plain.is_none(), pieces.contains(&link));
+            for isa in Isa::available().filter(|_| !wide::is_wide(pattern) && !wide::is_wide(target)) {
+                prop_assert_eq!(isa.with(Apply(Splice::of_move(pattern, link), pairing)).unwrap(), plain);
+            }
+            let Some(next) = plain else { continue };
+            let [a, b] = link.map(|slot| match pieces.iter().position(|piece| piece.contains(&slot)) {
+                Some(at) => pieces.swap_remove(at).iter().sum::<u32>() - slot,
+                None => slot,
+            });
+            pieces.push([a.min(b), a.max(b)]);
+            (pattern, pairing) = (target, next);
+            for &piece in &pieces {
+                prop_assert_eq!(wide::after_move(pattern, pairing, piece), None);
+            }
+        }
+    }
 
     #[test]
     fn meeting_lists_equals_testing_every_pair(
