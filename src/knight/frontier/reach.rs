@@ -14,13 +14,28 @@ pub(crate) struct Cost {
 /// `None` beyond the limits of the method.
 pub(crate) fn cost(board: Board, tours: Tours) -> Option<Cost> {
     let Strip { width, length, .. } = Strip::new(board);
-    let kind = match tours {
+    if width > MAX_WIDTH || length > MAX_LENGTH {
+        return None;
+    }
+    // The constants are fitted to runs on boards from 5x6 to 8x9. Each further square of width
+    // multiplies the states by about 25, and they stop growing once a half has five rows.
+    let of_width = 24e6 * 25_f64.powi(width as i32 - 6);
+    let of_kind = match tours {
         Tours::Closed => 1.0,
-        Tours::From(_) => 8.0,
-        Tours::Open => 25.0,
+        Tours::From(_) => 6.0,
+        Tours::Open => 9.0,
     };
-    let rows = 10_f64.powi(length.min(11) as i32 - 8).min(8.0_f64.powi(width as i32 - 5).max(1.0));
-    let states = 5e7 * 25_f64.powi(width as i32 - 8) * kind * rows;
-    let cost = Cost { core_seconds: states * f64::from(length) * 2e-8, bytes: 24.0 * states };
-    (width <= MAX_WIDTH && length <= MAX_LENGTH).then_some(cost)
+    let of_length = match length {
+        ..=6 => 0.03,
+        7 => 0.06,
+        8 => 0.09,
+        9 => 0.42,
+        10 => 0.52,
+        11 => 0.85,
+        // Only the counts grow from here on.
+        _ => 1.0 + f64::from((length - 12) * width) / 180.0,
+    };
+    let bytes = of_width * of_kind * of_length;
+    let passes = (f64::from(length) / 4.0 - 2.0).max(1.0);
+    Some(Cost { core_seconds: 1.1e-8 * bytes * passes, bytes })
 }
