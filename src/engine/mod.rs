@@ -43,7 +43,6 @@ mod progress;
 mod random;
 mod runner;
 mod shard;
-#[allow(dead_code)]
 mod stream;
 mod tally;
 mod team;
@@ -61,8 +60,9 @@ pub use progress::Progress;
 pub(crate) use random::Random;
 pub use runner::{Outcome, Runner};
 pub use shard::Shard;
-#[allow(unused_imports)]
-pub(crate) use stream::{Feed, Sink};
+#[cfg(feature = "cli")]
+pub(crate) use stream::Feed;
+pub(crate) use stream::Sink;
 pub use tally::Tally;
 pub(crate) use team::{Reserved, Team};
 #[cfg(feature = "cli")]

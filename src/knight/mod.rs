@@ -6,7 +6,6 @@ pub(crate) mod choice;
 mod construct;
 mod count;
 pub(crate) mod frontier;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod search;
 pub(crate) mod theory;
 

@@ -18,7 +18,7 @@ use super::runner::pool;
 use super::{Context, Outcome, Runner, Work};
 use crate::{Error, Result};
 
-/// The chunks and ends of tasks by which a worker, or a [`Feed`], may run ahead.
+/// The chunks and ends of tasks by which a worker, or a `Feed`, may run ahead.
 const LEAD: usize = 256;
 
 /// How long a waiting thread goes without polling.
@@ -51,8 +51,10 @@ impl<'a, C> Sink<'a, C> {
 /// Tasks from an iterator that may block, such as lines that are still being read from a pipe.
 ///
 /// The iterator runs on a thread that nobody joins, so a stream can end while a read is pending.
+#[cfg(any(feature = "cli", test))]
 pub(crate) struct Feed<T>(Receiver<Option<Result<T>>>);
 
+#[cfg(any(feature = "cli", test))]
 impl<T: Send + 'static> Feed<T> {
     /// Starts to read ahead, up to the iterator's end or its first error.
     pub(crate) fn new(mut tasks: impl Iterator<Item = Result<T>> + Send + 'static) -> Result<Self> {
@@ -91,7 +93,7 @@ impl Runner {
     /// and on the caller's thread. The answer is `Break` if `consume` stopped the stream.
     ///
     /// `tasks` gives the next task, or `None` at the end. It must poll if it can take long, as
-    /// `|context| feed.next(context)` does for a [`Feed`]. An error from it or from `work` takes
+    /// `|context| feed.next(context)` does for a `Feed`. An error from it or from `work` takes
     /// its turn: all the output before it is consumed, and none after. Handing over a chunk costs
     /// up to a few microseconds, so tasks that are smaller than that should come in batches.
     pub(crate) fn stream<T, S, C: Send>(
