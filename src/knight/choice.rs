@@ -14,9 +14,9 @@ const LONGEST_SWEEP: f64 = 86_400.0;
 /// The sweep would be far faster, so beyond this the user should hear of it and choose.
 const LONGEST_SEARCH: f64 = 10.0;
 
-/// Whether the search is over before the sweep has set itself up.
+/// Whether the search ends first. The `method` benchmark shows where the two cross.
 pub(super) fn search_is_faster(board: Board, tours: Tours) -> bool {
-    board.squares() <= if tours == Tours::Closed { 30 } else { 25 }
+    board.squares() <= if tours == Tours::Closed { 36 } else { 30 }
 }
 
 /// Why `auto` does not start a sweep of this cost, given `budget` bytes.

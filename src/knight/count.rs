@@ -307,7 +307,7 @@ mod tests {
     #[test]
     fn auto_searches_when_the_sweep_lacks_memory_and_the_search_is_short() {
         let (roomy, cramped) = (Runner::new().memory_limit(1 << 30), Runner::new().memory_limit(1));
-        let count = count_of(6, 6, Tours::Closed);
+        let count = count_of(5, 7, Tours::Open);
         assert_eq!(count.route(&roomy).unwrap(), Route::Frontier);
         assert_eq!(count.route(&cramped).unwrap(), Route::Search);
         let refusal = count_of(7, 8, Tours::Closed).run(&cramped);

@@ -225,7 +225,7 @@ fn the_judge_names_the_line_and_keeps_the_earlier_answers() {
         ("0 4 0 0", 2, "line 3: a board of 0 by 4"),
         ("5 4 0", 2, "line 3: case 2 ends before y"),
         ("", 2, "line 3: case 2 of 2 is missing"),
-        ("9 9 0 0", 3, "line 3"),
+        ("9 9 0 0", 3, "line 3: the 9x9 board is out of reach"),
     ] {
         let run = judge_with("", format!("2\n5 4 0 0\n{rest}"));
         assert_eq!((run.status, &*run.stdout), (Some(status), "32\n"), "{rest}: {run:?}");

@@ -10,6 +10,7 @@ use crate::cli::registry::{self, Tool};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::{Estimate, Interval, Runner, Survey};
+use crate::knight::search::MAX_SQUARES;
 use crate::knight::{Board, Count, Method, Route, Tours, Zeros, choice};
 use crate::{Error, Result, Symmetry, words};
 
@@ -183,12 +184,13 @@ impl Arguments {
             Error::Invalid("the frontier sweep does not take this board; leave out --method".into())
         })?;
         let need = choice::describe(cost);
-        let search = count.search().map_err(|error| {
-            Error::Invalid(format!(
-                "--estimate samples the search, but {error}; the frontier sweep would need {need}"
-            ))
-        })?;
-        let sample = counter.sample(question, &search)?;
+        if self.tour.board()?.squares() > MAX_SQUARES as u64 {
+            return Err(Error::Invalid(format!(
+                "--estimate samples the search, which takes up to {MAX_SQUARES} squares; without \
+                 it, the frontier sweep gives the exact count, with {need}"
+            )));
+        }
+        let sample = counter.sample(question, &count.search()?)?;
         note(format_args!(
             "note: the faster method here is the frontier sweep, which needs {need}; the count is \
              from a sample of the search, which would take about {}",

@@ -57,9 +57,9 @@ impl Arguments {
             let (count, route) = match known.get(&key) {
                 Some(answer) => answer,
                 None => {
-                    let answer = self.answer(case, &driver, &runner).inspect_err(|_| {
-                        note(format_args!("{source}, line {}: this case has no answer", case.line));
-                    })?;
+                    let answer = self
+                        .answer(case, &driver, &runner)
+                        .map_err(|error| placed(error, &format!("{source}, line {}", case.line)))?;
                     &*known.entry(key).or_insert(answer)
                 }
             };
@@ -89,6 +89,20 @@ impl Arguments {
         let label = format!("line {line}, {question}");
         let outcome = driver.run(&label, |runner| count.run_by(route, runner))?;
         Ok((outcome.answer.to_string(), route))
+    }
+}
+
+/// Names the case at which an error ended the run.
+fn placed(error: Error, place: &str) -> Error {
+    match error {
+        Error::Invalid(text) => Error::Invalid(format!("{place}: {text}")),
+        Error::OutOfReach(text) => Error::OutOfReach(format!("{place}: {text}")),
+        // No fault of the case, and a closed pipe must stay silent.
+        Error::Io { .. } => error,
+        _ => {
+            note(format_args!("note: stopped at {place}"));
+            error
+        }
     }
 }
 
