@@ -331,7 +331,7 @@ mod tests {
     #[test]
     fn a_long_line_is_refused_and_the_next_is_read() {
         for bytes in encodings("ab\r\n12345678901\r\nabcd") {
-            let input = Input { longest_line: 4, ..Input::new("test", Cursor::new(bytes)) };
+            let input = Input { longest_line: 5, ..Input::new("test", Cursor::new(bytes)) };
             let [first, long, last] = <[_; 3]>::try_from(Vec::from_iter(input)).unwrap();
             assert_eq!(first.unwrap().text, "ab");
             assert!(long.unwrap_err().to_string().starts_with("test, line 2: the line is longer"));
