@@ -21,6 +21,7 @@ pub mod queens;
 #[cfg(feature = "cli")]
 mod render;
 mod simd;
+pub mod sudoku;
 mod symmetry;
 mod words;
 

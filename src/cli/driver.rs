@@ -1,6 +1,6 @@
 //! Runs any problem with progress, signals and limits, and prints its count.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
@@ -32,6 +32,15 @@ impl<'a> Driver<'a> {
             is_output_piped: pipe::is_output_piped(),
             signals,
         }
+    }
+
+    /// For answers that stream: shows no bar unasked where it would be drawn among them.
+    #[allow(dead_code)]
+    pub fn among_answers(mut self) -> Self {
+        if matches!(self.progress, ShowProgress::Auto) && std::io::stdout().is_terminal() {
+            self.progress = ShowProgress::Never;
+        }
+        self
     }
 
     /// Lends `work` a runner that shows its progress under `label`, and that stops on a signal or

@@ -5,6 +5,8 @@
 //! `registry` rebuilds the problem of a checkpoint.
 
 mod bar;
+#[allow(dead_code)]
+mod batch;
 mod driver;
 mod estimate;
 mod flags;

@@ -44,16 +44,16 @@ impl Record {
         self.0.iter().filter_map(|(name, value)| Some((*name, plain(value.as_ref()?))))
     }
 
-    fn json(&self) -> String {
+    pub fn json(&self) -> String {
         let present = self.0.iter().filter_map(|(name, value)| Some((*name, value.clone()?)));
         Value::from_iter(present).to_string()
     }
 
-    fn csv_header(&self) -> String {
+    pub fn csv_header(&self) -> String {
         self.0.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(",")
     }
 
-    fn csv_row(&self) -> String {
+    pub fn csv_row(&self) -> String {
         let cells =
             self.0.iter().map(|(_, value)| value.as_ref().map(csv_cell).unwrap_or_default());
         cells.collect::<Vec<_>>().join(",")

@@ -52,13 +52,25 @@ impl<'a, C> Sink<'a, C> {
 ///
 /// The iterator runs on a thread that nobody joins, so a stream can end while a read is pending.
 #[cfg(any(feature = "cli", test))]
-pub(crate) struct Feed<T>(Receiver<Option<Result<T>>>);
+pub(crate) struct Feed<T> {
+    receiver: Receiver<Option<Result<T>>>,
+    /// The end or the error that was met behind some tasks, and waits for its turn.
+    held: Mutex<Option<Option<Result<T>>>>,
+}
 
 #[cfg(any(feature = "cli", test))]
 impl<T: Send + 'static> Feed<T> {
     /// Starts to read ahead, up to the iterator's end or its first error.
-    pub(crate) fn new(mut tasks: impl Iterator<Item = Result<T>> + Send + 'static) -> Result<Self> {
-        let (sender, receiver) = bounded(LEAD);
+    pub(crate) fn new(tasks: impl Iterator<Item = Result<T>> + Send + 'static) -> Result<Self> {
+        Self::with_lead(tasks, LEAD)
+    }
+
+    /// The same, reading up to `lead` tasks ahead.
+    pub(crate) fn with_lead(
+        mut tasks: impl Iterator<Item = Result<T>> + Send + 'static,
+        lead: usize,
+    ) -> Result<Self> {
+        let (sender, receiver) = bounded(lead);
         let read = move || {
             loop {
                 let task = tasks.next();
@@ -71,14 +83,33 @@ impl<T: Send + 'static> Feed<T> {
         std::thread::Builder::new()
             .spawn(read)
             .map_err(|error| Error::io("start a thread", error))?;
-        Ok(Self(receiver))
+        Ok(Self { receiver, held: Mutex::new(None) })
     }
 
     /// Waits for the next task, unless the run stops first.
     pub(crate) fn next(&self, context: &Context) -> Result<Option<T>> {
         // The end is a message of its own, so that a reader's panic cannot pass for it.
         let lost = || Error::Inconsistent("the reader of the input stopped".into());
-        receive(&self.0, context)?.ok_or_else(lost)?.transpose()
+        match self.held.lock().map_err(|_| lost())?.take() {
+            Some(last) => last.transpose(),
+            None => receive(&self.receiver, context)?.ok_or_else(lost)?.transpose(),
+        }
+    }
+
+    /// Waits for the next task, and adds those that are at hand, up to `most` in all. There are
+    /// none at the end.
+    #[cfg(feature = "cli")]
+    pub(crate) fn next_several(&self, most: usize, context: &Context) -> Result<Vec<T>> {
+        let Some(first) = self.next(context)? else { return Ok(Vec::new()) };
+        let mut tasks = Vec::with_capacity(most);
+        tasks.push(first);
+        for task in self.receiver.try_iter().take(most.saturating_sub(1)) {
+            match task {
+                Some(Ok(task)) => tasks.push(task),
+                last => *self.held.lock().expect("`next` has just held this lock") = Some(last),
+            }
+        }
+        Ok(tasks)
     }
 }
 

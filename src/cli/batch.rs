@@ -1,0 +1,247 @@
+//! Answers a file of many puzzles: side by side, in input order, and as they arrive.
+//!
+//! One thread reads ahead. A worker takes as many of the waiting puzzles as fill about a
+//! millisecond, and never waits for more, so quick puzzles share the cost of handing over and of
+//! writing, and a puzzle from a pipe is answered at once.
+
+use std::fmt::Display;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::driver::Driver;
+use super::flags::RunFlags;
+use super::lines::LineOutput;
+use super::record::{Format, Record};
+use super::signals::Signals;
+use super::status::{Status, note};
+use crate::engine::{Context, Feed, Sink};
+use crate::input::Input;
+use crate::{Error, Result};
+
+/// The most puzzles that a worker takes at once.
+const LARGEST_TASK: usize = 512;
+
+/// The puzzles that may wait for a worker.
+const READ_AHEAD: usize = 16 * LARGEST_TASK;
+
+/// The time that a task should take.
+const TASK_TIME: Duration = Duration::from_millis(1);
+
+/// Output is handed on when it reaches this size, or has waited this long.
+const CHUNK_BYTES: usize = 1 << 15;
+const CHUNK_TIME: Duration = Duration::from_millis(50);
+
+/// A run that takes longer than this reads its file a second time, to know its length for progress.
+const SHORT_RUN: Duration = Duration::from_millis(700);
+
+/// A puzzle, or why there is none, with the line on which it starts.
+///
+/// An [`Error::Invalid`] names its own place, and the run goes on after it. Any other error ends it.
+pub type Entry<P> = (u64, Result<P>);
+
+/// One command on one file.
+pub struct Batch<'a> {
+    /// The value of the field `puzzle`, such as "sudoku".
+    pub puzzle: &'static str,
+    /// The names of the fields of an answer's record, in order. `puzzle` and `line` go before them
+    /// and `error` after.
+    pub fields: &'a [&'static str],
+    /// The argument FILE.
+    pub file: Option<&'a Path>,
+    pub format: Format,
+    /// Whether a blank line parts the answers in the text format, as it does drawn boards.
+    pub is_spaced: bool,
+    pub run: &'a RunFlags,
+    pub signals: &'a Signals,
+}
+
+/// A stretch of the output.
+#[derive(Default)]
+struct Chunk {
+    text: Vec<u8>,
+    /// Each note, after the length of the text that goes before it.
+    notes: Vec<(usize, String)>,
+    status: Option<Status>,
+}
+
+/// Where the answer to one puzzle goes.
+pub struct Reply<'a, 'b> {
+    batch: &'a Batch<'a>,
+    source: &'a str,
+    line: u64,
+    chunk: Chunk,
+    sink: &'a mut Sink<'b, Chunk>,
+}
+
+impl<'b> Reply<'_, 'b> {
+    /// The worker's link to the run.
+    pub fn context(&self) -> &'b Context {
+        self.sink.context()
+    }
+
+    /// Prints a record, of which a puzzle may have any number. Only one of the two functions is
+    /// called: `text` appends the text format, with or without its last line ending.
+    pub fn write(
+        &mut self,
+        record: impl FnOnce() -> Record,
+        text: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<()> {
+        self.write_with(record, None, text)
+    }
+
+    fn write_with(
+        &mut self,
+        record: impl FnOnce() -> Record,
+        error: Option<&str>,
+        text: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<()> {
+        let whole = || self.batch.framed(self.line, record(), error);
+        let output = &mut self.chunk.text;
+        match self.batch.format {
+            Format::Text => {
+                output.extend(self.batch.is_spaced.then_some(b'\n'));
+                text(output);
+            }
+            Format::Json => output.extend(whole().json().as_bytes()),
+            Format::Csv => output.extend(whole().csv_row().as_bytes()),
+        }
+        if output.last() != Some(&b'\n') {
+            output.push(b'\n');
+        }
+        if output.len() >= CHUNK_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    /// Writes "note: FILE, line N: `words`" to standard error, in its turn.
+    pub fn note(&mut self, words: impl Display) {
+        self.tell(format!("note: {}, line {}: {words}", self.source, self.line));
+    }
+
+    /// Writes a line to standard error as it is, in its turn.
+    pub fn tell(&mut self, line: String) {
+        self.chunk.notes.push((self.chunk.text.len(), line));
+    }
+
+    /// Makes the exit status at least `status`.
+    pub fn raise(&mut self, status: Status) {
+        self.chunk.status = self.chunk.status.max(Some(status));
+    }
+
+    /// Hands on the answers so far. Call it before work that may take long.
+    pub fn flush(&mut self) -> Result<()> {
+        let Chunk { text, notes, status } = &self.chunk;
+        if text.is_empty() && notes.is_empty() && status.is_none() {
+            return Ok(());
+        }
+        self.sink.emit(std::mem::take(&mut self.chunk))
+    }
+
+    fn refuse(&mut self, fault: &str) -> Result<()> {
+        let batch = self.batch;
+        self.write_with(|| batch.blank(), Some(fault), |text| text.extend(b"error"))?;
+        self.tell(format!("error: {fault}"));
+        self.raise(Status::BadInput);
+        Ok(())
+    }
+}
+
+impl Batch<'_> {
+    /// Calls `answer` on each of `entries`, with one `scratch` value for each thread, and returns
+    /// the highest status met. `source` is the input's name.
+    ///
+    /// An [`Error::Invalid`] from `answer` becomes that puzzle's error record, with its place added.
+    pub fn answer<P: Send + 'static, S>(
+        &self,
+        source: &str,
+        entries: impl Iterator<Item = Entry<P>> + Send + 'static,
+        scratch: impl Fn() -> S + Sync,
+        answer: impl Fn(P, &mut S, &mut Reply) -> Result<()> + Sync,
+    ) -> Result<Status> {
+        let driver = Driver::new(self.run, self.signals).among_answers();
+        let (feed, task_size) =
+            (Feed::with_lead(entries.map(Ok), READ_AHEAD)?, AtomicUsize::new(1));
+        let (mut last_line, started, length) = (0, Instant::now(), OnceLock::new());
+        let tasks = |context: &Context| {
+            let entries = feed.next_several(task_size.load(Relaxed), context)?;
+            let Some(&(line, _)) = entries.last() else { return Ok(None) };
+            let mut share = 0.0;
+            if started.elapsed() > SHORT_RUN
+                && let Some(lines) = length.get_or_init(|| self.lines())
+            {
+                share = line.saturating_sub(std::mem::replace(&mut last_line, line)) as f64 / lines;
+            }
+            Ok(Some((entries, share)))
+        };
+        let work = |(entries, share): (Vec<Entry<P>>, f64), own: &mut S, sink: &mut Sink<Chunk>| {
+            let (began, size) = (Instant::now(), entries.len());
+            let mut reply = Reply { batch: self, source, line: 0, chunk: Chunk::default(), sink };
+            let mut due = began + CHUNK_TIME;
+            let result = entries.into_iter().try_for_each(|(line, puzzle)| {
+                reply.line = line;
+                match puzzle.map(|puzzle| answer(puzzle, own, &mut reply)) {
+                    Err(Error::Invalid(fault)) => reply.refuse(&fault)?,
+                    Ok(Err(Error::Invalid(fault))) => {
+                        reply.refuse(&format!("{source}, line {line}: {fault}"))?;
+                    }
+                    result => result??,
+                }
+                let now = Instant::now();
+                if now >= due {
+                    due = now + CHUNK_TIME;
+                    reply.flush()?;
+                }
+                Ok(())
+            });
+            let fitting = size as f64 * TASK_TIME.div_duration_f64(began.elapsed());
+            task_size.store((fitting as usize).clamp(1, LARGEST_TASK.min(4 * size)), Relaxed);
+            let flushed = reply.flush();
+            sink.advance(share);
+            result.and(flushed)
+        };
+
+        let (output, mut status, mut is_first) = (LineOutput::new(), Status::Done, true);
+        if self.format == Format::Csv {
+            let header = self.framed(0, self.blank(), None).csv_header() + "\n";
+            output.write(header.as_bytes(), &Context::default())?;
+        }
+        let print = |chunk: Chunk, context: &Context| {
+            let mut done = 0;
+            if !chunk.text.is_empty() && std::mem::take(&mut is_first) {
+                done = usize::from(chunk.text[0] == b'\n');
+            }
+            for (before, words) in &chunk.notes {
+                output.write(&chunk.text[done..done.max(*before)], context)?;
+                done = done.max(*before);
+                note(words);
+            }
+            output.write(&chunk.text[done..], context)?;
+            status = status.max(chunk.status.unwrap_or(status));
+            Ok(ControlFlow::Continue(()))
+        };
+        let label = format!("{} {source}", self.puzzle);
+        driver.run(&label, |runner| runner.stream(tasks, scratch, work, print))?;
+        Ok(status)
+    }
+
+    fn framed(&self, line: u64, fields: Record, error: Option<&str>) -> Record {
+        let head = Record::default().with("puzzle", self.puzzle).with("line", line);
+        head.followed_by(fields).with_optional("error", error)
+    }
+
+    fn blank(&self) -> Record {
+        let add = |record: Record, name: &&'static str| record.with_optional(name, None::<bool>);
+        self.fields.iter().fold(Record::default(), add)
+    }
+
+    /// The number of lines of the input, if it can be read twice.
+    fn lines(&self) -> Option<f64> {
+        // Opening /dev/stdin again may share its position.
+        let is_plain = |path: &&Path| {
+            *path != Path::new("-") && path.symlink_metadata().is_ok_and(|facts| facts.is_file())
+        };
+        let path = self.file.filter(is_plain).filter(|path| !path.starts_with("/dev"))?;
+        Some(Input::open(Some(path)).ok()?.count().max(1) as f64)
+    }
+}
