@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::words::size;
+
 /// Why a question was refused, or its answer not reached.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -19,7 +21,7 @@ pub enum Error {
     #[error("the time limit of {0:?} ran out before the count was complete")]
     TimeLimit(Duration),
     /// The run needs more memory than it was allowed.
-    #[error("this needs about {} of memory, but only {} may be used", size(*.needed), size(*.limit))]
+    #[error("this needs about {} of memory, but only {} may be used", size(*.needed as f64), size(*.limit as f64))]
     Memory {
         /// Roughly the bytes that the run would hold.
         needed: u64,
@@ -46,15 +48,6 @@ impl Error {
     /// An [`Error::Io`] that reads "cannot `action`: `source`".
     pub(crate) fn io(action: impl Into<String>, source: std::io::Error) -> Self {
         Self::Io { action: action.into(), source }
-    }
-}
-
-/// A number of bytes, as people read it.
-pub(crate) fn size(bytes: u64) -> String {
-    let power = bytes.checked_ilog(1024).unwrap_or(0);
-    match ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"].get((power as usize).wrapping_sub(1)) {
-        Some(unit) => format!("{:.1} {unit}", bytes as f64 / 1024_f64.powi(power as i32)),
-        None => format!("{bytes} bytes"),
     }
 }
 

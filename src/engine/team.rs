@@ -78,6 +78,15 @@ impl Team {
                 context.advance(0, share / tasks as f64);
             }
         };
+        self.on_threads(tasks, &drain)?;
+        match first_error.into_inner() {
+            Some(error) => Err(error),
+            None => Ok(results.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()),
+        }
+    }
+
+    /// Runs `drain` on every thread, or on this one if the tasks are too few to share.
+    fn on_threads(&self, tasks: usize, drain: &(dyn Fn() + Sync)) -> Result<()> {
         if tasks < 3 || self.threads == 1 {
             drain();
         } else {
@@ -86,9 +95,6 @@ impl Team {
             }
             self.pool.get().expect("it was just set").broadcast(|_| drain());
         }
-        match first_error.into_inner() {
-            Some(error) => Err(error),
-            None => Ok(results.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()),
-        }
+        Ok(())
     }
 }

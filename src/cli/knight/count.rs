@@ -24,7 +24,7 @@ Examples:
   everyway knight 6 6 --method search --checkpoint k66";
 
 /// The factor by which the sweep's model of its own time may be off, either way.
-const MODEL_ERROR: f64 = 3.0;
+const MODEL_ERROR: f64 = 2.0;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
