@@ -12,6 +12,7 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod cover;
 pub mod engine;
 mod error;
 #[cfg(feature = "cli")]

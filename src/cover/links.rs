@@ -1,0 +1,343 @@
+//! Dancing links: Algorithms X and C of Knuth, The Art of Computer Programming, section 7.2.2.1.
+//!
+//! Each item has a doubly linked list of the options that can still cover it. A node that is taken
+//! out of its list keeps its own links, so that it can be put back, last out first in.
+
+use std::ops::{ControlFlow, Range};
+
+use super::Matrix;
+use super::matrix::Entry;
+use crate::Result;
+use crate::engine::{Context, Work};
+
+/// The nodes of a search between two polls.
+const POLL_INTERVAL: u64 = 64;
+
+/// Node i heads the list of item i. The nodes of the options follow, option by option.
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    up: u32,
+    down: u32,
+    /// In a head, the length of its list instead.
+    item: u32,
+    /// The next node of the same option, cyclically.
+    next: u32,
+}
+
+/// A solver that is built once and then searches any number of times without allocating.
+///
+/// Options can be forced with [`Links::choose`], as the clues of a puzzle are. Searches then find
+/// the covers that hold them all.
+#[derive(Clone, Debug)]
+pub struct Links {
+    nodes: Vec<Node>,
+    /// For each node, its item and colour, and its option.
+    entries: Vec<Entry>,
+    option_of: Vec<u32>,
+    /// The first node of each option, and the end of the last.
+    starts: Vec<u32>,
+    /// The neighbours of each uncovered primary item, in a ring whose head is the last element.
+    ring: Vec<[u32; 2]>,
+    /// For each item, the node that gave it its colour in the lists, or 0.
+    painter: Vec<u32>,
+    /// For each item, the first node of a forced option that holds it, or 0.
+    claim: Vec<u32>,
+    /// The forced options, and during a search those that it chose.
+    chosen: Vec<usize>,
+    /// How many forced options the lists reflect. The rest wait for a search, so that a clash
+    /// among clues costs no unlinking.
+    applied: usize,
+    /// The node that the search is trying at each level.
+    path: Vec<u32>,
+}
+
+impl Links {
+    /// A solver of `matrix`, with nothing forced. Its memory is linear in the matrix.
+    pub fn new(matrix: &Matrix) -> Self {
+        let (items, primary) = (matrix.items() as u32, matrix.primary_items() as u32);
+        let mut nodes: Vec<_> =
+            (0..items).map(|head| Node { up: head, down: head, item: 0, next: head }).collect();
+        let mut entries: Vec<_> = (0..items).map(|item| Entry { item, colour: None }).collect();
+        let (mut option_of, mut starts) = (vec![0; nodes.len()], vec![items]);
+        for option in 0..matrix.options() {
+            let (first, held) = (nodes.len() as u32, matrix.usable(option));
+            let end = first + held.len() as u32;
+            for (node, &Entry { item, .. }) in (first..).zip(held) {
+                let head = &mut nodes[item as usize];
+                let up = std::mem::replace(&mut head.up, node);
+                head.item += 1;
+                nodes[up as usize].down = node;
+                let next = if node + 1 == end { first } else { node + 1 };
+                nodes.push(Node { up, down: item, item, next });
+            }
+            entries.extend(held);
+            option_of.resize(nodes.len(), option as u32);
+            starts.push(end);
+        }
+        let neighbours = |item| [(item + primary) % (primary + 1), (item + 1) % (primary + 1)];
+        let deepest = matrix.primary_items().min(matrix.options());
+        Self {
+            nodes,
+            entries,
+            option_of,
+            starts,
+            ring: (0..=primary).map(neighbours).collect(),
+            painter: vec![0; matrix.items()],
+            claim: vec![0; matrix.items()],
+            chosen: Vec::with_capacity(deepest),
+            applied: 0,
+            path: Vec::with_capacity(deepest),
+        }
+    }
+
+    /// Forces `option` into every cover. Returns false, and changes nothing, if it clashes with a
+    /// forced option, is forced already or has no primary item.
+    ///
+    /// # Panics
+    /// If the matrix has no such option.
+    #[inline]
+    pub fn choose(&mut self, option: usize) -> bool {
+        let nodes = self.nodes_of(option);
+        let entries = &self.entries[nodes.start as usize..nodes.end as usize];
+        let clashes = |entry: &Entry| match self.claim[entry.item as usize] {
+            0 => false,
+            holder => !entry.agrees_with(self.entries[holder as usize]),
+        };
+        if entries.is_empty() || entries.iter().any(clashes) {
+            return false;
+        }
+        for (node, entry) in nodes.zip(entries) {
+            let claim = &mut self.claim[entry.item as usize];
+            if *claim == 0 {
+                *claim = node;
+            }
+        }
+        self.chosen.push(option);
+        true
+    }
+
+    /// The forced options, in the order in which they were chosen.
+    pub fn forced(&self) -> &[usize] {
+        &self.chosen
+    }
+
+    /// Releases all but the first `kept` forced options. Those that stay cost the next search nothing.
+    pub fn retract(&mut self, kept: usize) {
+        while self.chosen.len() > kept
+            && let Some(option) = self.chosen.pop()
+        {
+            let nodes = self.nodes_of(option);
+            if self.applied > self.chosen.len() {
+                self.applied = self.chosen.len();
+                nodes.clone().rev().for_each(|node| self.uncommit(node));
+            }
+            for node in nodes {
+                let claim = &mut self.claim[self.entries[node as usize].item as usize];
+                if *claim == node {
+                    *claim = 0;
+                }
+            }
+        }
+    }
+
+    /// Releases all forced options.
+    pub fn reset(&mut self) {
+        self.retract(0);
+    }
+
+    /// The number of covers that hold the forced options, or `limit` if that is less.
+    ///
+    /// # Errors
+    /// What [`Context::poll`] returns. The solver can still be used.
+    pub fn count(&mut self, limit: Option<u64>, context: &Context) -> Result<u64> {
+        let (limit, mut found) = (limit.unwrap_or(u64::MAX), 0);
+        if limit > 0 {
+            self.visit(context, |_| {
+                found += 1;
+                if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// Shows `visitor` each cover that holds the forced options, until it breaks, and returns the
+    /// value with which it did. A cover lists the forced options first.
+    ///
+    /// # Errors
+    /// What [`Context::poll`] returns. The solver can still be used.
+    pub fn visit<B>(
+        &mut self,
+        context: &Context,
+        mut visitor: impl FnMut(&[usize]) -> ControlFlow<B>,
+    ) -> Result<Option<B>> {
+        self.apply_forced();
+        let mut nodes = 0_u64;
+        let end = loop {
+            nodes += 1;
+            if nodes.is_multiple_of(POLL_INTERVAL)
+                && let Err(error) = context.poll()
+            {
+                break Err(error);
+            }
+            match self.branching_item() {
+                Some(item) if self.nodes[item as usize].item > 0 => {
+                    self.cover(item);
+                    self.enter(self.nodes[item as usize].down);
+                    continue;
+                }
+                Some(_) => {}
+                None => {
+                    if let ControlFlow::Break(value) = visitor(&self.chosen) {
+                        break Ok(Some(value));
+                    }
+                }
+            }
+            if !self.advance() {
+                break Ok(None);
+            }
+        };
+        while let Some(node) = self.leave() {
+            self.uncover(self.nodes[node as usize].item);
+        }
+        context.record(Work { nodes: nodes.into(), pruned: 0 });
+        end
+    }
+
+    fn nodes_of(&self, option: usize) -> Range<u32> {
+        self.starts[option]..self.starts[option + 1]
+    }
+
+    fn apply_forced(&mut self) {
+        while let Some(&option) = self.chosen.get(self.applied) {
+            // The first node is primary, and covering it takes the others out of their lists.
+            self.nodes_of(option).for_each(|node| self.commit(node));
+            self.applied += 1;
+        }
+    }
+
+    /// The first uncovered primary item with at most one option, or else the first with the fewest.
+    fn branching_item(&self) -> Option<u32> {
+        let head = self.ring.len() as u32 - 1;
+        let (mut best, mut fewest) = (None, u32::MAX);
+        let mut item = self.ring[head as usize][1];
+        while item != head && fewest > 1 {
+            let length = self.nodes[item as usize].item;
+            if length < fewest {
+                (best, fewest) = (Some(item), length);
+            }
+            item = self.ring[item as usize][1];
+        }
+        best
+    }
+
+    /// Backs up to the deepest level that has another option, and enters that.
+    fn advance(&mut self) -> bool {
+        while let Some(node) = self.leave() {
+            let Node { down, item, .. } = self.nodes[node as usize];
+            if down != item {
+                self.enter(down);
+                return true;
+            }
+            self.uncover(item);
+        }
+        false
+    }
+
+    /// Chooses the option of `node`, whose own item is covered already.
+    fn enter(&mut self, node: u32) {
+        let option = self.option_of[node as usize] as usize;
+        for other in self.nodes_of(option).filter(|&other| other != node) {
+            self.commit(other);
+        }
+        self.path.push(node);
+        self.chosen.push(option);
+    }
+
+    /// Undoes the last [`Self::enter`], and returns its node.
+    fn leave(&mut self) -> Option<u32> {
+        let node = self.path.pop()?;
+        let option = self.chosen.pop()?;
+        for other in self.nodes_of(option).rev().filter(|&other| other != node) {
+            self.uncommit(other);
+        }
+        Some(node)
+    }
+
+    /// Hides the options that clash with `node` at its item.
+    #[inline]
+    fn commit(&mut self, node: u32) {
+        let Entry { item, colour } = self.entries[node as usize];
+        if colour.is_none() {
+            self.cover(item);
+        } else if self.painter[item as usize] == 0 {
+            self.painter[item as usize] = node;
+            hide(&mut self.nodes, item, |other| self.entries[other as usize].colour != colour);
+        }
+    }
+
+    #[inline]
+    fn uncommit(&mut self, node: u32) {
+        let Entry { item, colour } = self.entries[node as usize];
+        if colour.is_none() {
+            self.uncover(item);
+        } else if self.painter[item as usize] == node {
+            self.painter[item as usize] = 0;
+            unhide(&mut self.nodes, item, |other| self.entries[other as usize].colour != colour);
+        }
+    }
+
+    #[inline]
+    fn cover(&mut self, item: u32) {
+        if (item as usize) < self.ring.len() - 1 {
+            let [left, right] = self.ring[item as usize];
+            self.ring[left as usize][1] = right;
+            self.ring[right as usize][0] = left;
+        }
+        hide(&mut self.nodes, item, |_| true);
+    }
+
+    #[inline]
+    fn uncover(&mut self, item: u32) {
+        unhide(&mut self.nodes, item, |_| true);
+        if (item as usize) < self.ring.len() - 1 {
+            let [left, right] = self.ring[item as usize];
+            self.ring[left as usize][1] = item;
+            self.ring[right as usize][0] = item;
+        }
+    }
+}
+
+/// Takes each option in the list of `head` that `clashes` out of all its other lists.
+#[inline]
+fn hide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
+    let mut node = nodes[head as usize].down;
+    while node != head {
+        let Node { down: below, next: mut other, .. } = nodes[node as usize];
+        while other != node && clashes(node) {
+            let Node { up, down, item, next } = nodes[other as usize];
+            nodes[up as usize].down = down;
+            nodes[down as usize].up = up;
+            // A length counts the node that is leaving, so it is at least 1.
+            nodes[item as usize].item = nodes[item as usize].item.wrapping_sub(1);
+            other = next;
+        }
+        node = below;
+    }
+}
+
+/// Undoes [`hide`]. The nodes of one option lie in different lists, so their order is free.
+#[inline]
+fn unhide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
+    let mut node = nodes[head as usize].up;
+    while node != head {
+        let Node { up: above, next: mut other, .. } = nodes[node as usize];
+        while other != node && clashes(node) {
+            let Node { up, down, item, next } = nodes[other as usize];
+            nodes[up as usize].down = other;
+            nodes[down as usize].up = other;
+            nodes[item as usize].item = nodes[item as usize].item.wrapping_add(1);
+            other = next;
+        }
+        node = above;
+    }
+}

@@ -1,0 +1,133 @@
+//! An exact-cover problem: its items, and the options that hold them.
+
+use std::num::NonZeroU32;
+
+use crate::{Error, Result};
+
+/// One item of one option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub item: u32,
+    pub colour: Option<NonZeroU32>,
+}
+
+impl Entry {
+    /// Whether two different options may hold one item in these two ways.
+    pub fn agrees_with(self, other: Self) -> bool {
+        self.colour.is_some() && self.colour == other.colour
+    }
+}
+
+/// Items and options, both numbered from 0. The primary items come first.
+///
+/// A *cover* is a set of options in which each primary item occurs exactly once, and each secondary
+/// item at most once or always in the same colour. Equal options count separately. An option
+/// without a primary item is part of no cover.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Matrix {
+    primary: usize,
+    items: usize,
+    /// Option k is `entries[starts[k]..starts[k + 1]]`, sorted by item.
+    entries: Vec<Entry>,
+    starts: Vec<u32>,
+}
+
+impl Matrix {
+    /// The most items, primary and secondary together.
+    pub const MAX_ITEMS: usize = 1 << 24;
+    /// The most options, and the most items in all options together.
+    pub const MAX_ENTRIES: usize = 1 << 27;
+
+    /// A problem without options. Items `0..primary` are primary, and the next `secondary` are not.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] past [`Matrix::MAX_ITEMS`].
+    pub fn new(primary: usize, secondary: usize) -> Result<Self> {
+        let items = primary.saturating_add(secondary);
+        if items > Self::MAX_ITEMS {
+            return Err(too_many("items", Self::MAX_ITEMS));
+        }
+        Ok(Self { primary, items, entries: Vec::new(), starts: vec![0] })
+    }
+
+    /// Adds an option without colours, and returns its number.
+    ///
+    /// # Errors
+    /// As [`Matrix::add_coloured_option`].
+    pub fn add_option(&mut self, items: impl IntoIterator<Item = usize>) -> Result<usize> {
+        self.add_coloured_option(items.into_iter().map(|item| (item, None)))
+    }
+
+    /// Adds an option whose secondary items may have colours, and returns its number.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if an item is unknown, repeated, or primary and coloured, or past
+    /// [`Matrix::MAX_ENTRIES`]. The matrix is then as it was.
+    pub fn add_coloured_option(
+        &mut self,
+        items: impl IntoIterator<Item = (usize, Option<u32>)>,
+    ) -> Result<usize> {
+        let start = self.entries.len();
+        self.append(items.into_iter()).inspect_err(|_| self.entries.truncate(start))?;
+        self.starts.push(self.entries.len() as u32);
+        Ok(self.options() - 1)
+    }
+
+    fn append(&mut self, items: impl Iterator<Item = (usize, Option<u32>)>) -> Result<()> {
+        let refuse = |why: String| Err(Error::Invalid(why));
+        if self.options() == Self::MAX_ENTRIES {
+            return Err(too_many("options", Self::MAX_ENTRIES));
+        }
+        let start = self.entries.len();
+        for (item, colour) in items {
+            if item >= self.items {
+                return refuse(format!("there is no item {item}: all are below {}", self.items));
+            }
+            if item < self.primary && colour.is_some() {
+                return refuse(format!("item {item} is primary, so it cannot have a colour"));
+            }
+            if colour == Some(u32::MAX) {
+                return refuse(format!("colours must be below {}", u32::MAX));
+            }
+            if self.entries.len() == Self::MAX_ENTRIES {
+                return Err(too_many("items in all its options together", Self::MAX_ENTRIES));
+            }
+            let colour = colour.and_then(|colour| NonZeroU32::new(colour + 1));
+            self.entries.push(Entry { item: item as u32, colour });
+        }
+        let option = &mut self.entries[start..];
+        option.sort_unstable_by_key(|entry| entry.item);
+        match option.windows(2).find(|pair| pair[0].item == pair[1].item) {
+            Some(pair) => refuse(format!("item {} occurs twice in one option", pair[0].item)),
+            None => Ok(()),
+        }
+    }
+
+    /// The number of primary items.
+    pub fn primary_items(&self) -> usize {
+        self.primary
+    }
+
+    /// The number of items, primary and secondary together.
+    pub fn items(&self) -> usize {
+        self.items
+    }
+
+    /// The number of options.
+    pub fn options(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The entries of an option, sorted by item. None if it has no primary item.
+    pub(super) fn usable(&self, option: usize) -> &[Entry] {
+        let entries = &self.entries[self.starts[option] as usize..self.starts[option + 1] as usize];
+        match entries.first() {
+            Some(first) if (first.item as usize) < self.primary => entries,
+            _ => &[],
+        }
+    }
+}
+
+fn too_many(what: &str, limit: usize) -> Error {
+    Error::Invalid(format!("an exact-cover problem may have at most {limit} {what}"))
+}
