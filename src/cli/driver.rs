@@ -214,7 +214,8 @@ impl<'a> Counter<'a> {
             .write(&record, format_args!("{}{}", question.text_prefix, estimate::sentence(found)))
     }
 
-    fn print(
+    /// Prints a finished count.
+    pub fn print(
         &mut self,
         mut question: Question,
         plan: Option<&Plan>,

@@ -7,6 +7,7 @@
 mod bar;
 #[allow(dead_code)]
 mod batch;
+mod cover;
 mod driver;
 mod estimate;
 mod flags;
@@ -57,6 +58,9 @@ enum Command {
     /// Move a knight to every square of a board exactly once
     #[command(subcommand, after_help = knight::EXAMPLES)]
     Knight(knight::Verb),
+    /// Choose options that cover each item exactly once
+    #[command(subcommand, after_help = cover::EXAMPLES)]
+    Cover(cover::Verb),
     /// Print the total of checkpoints that cover a problem exactly once
     Merge(merge::Arguments),
     /// Show what checkpoints hold, what is missing, and the time spent and left
@@ -74,6 +78,7 @@ impl Command {
         match self {
             Self::Queens(verb) => verb.run(signals),
             Self::Knight(verb) => verb.run(signals),
+            Self::Cover(verb) => verb.run(signals),
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(signals),

@@ -8,6 +8,7 @@ use super::record::{Record, RecordWriter};
 use super::signals::Signals;
 use super::status::{Status, note};
 use crate::Symmetry;
+use crate::cover::{self, Matrix};
 use crate::engine::Runner;
 use crate::knight::{self, Board, Tours};
 use crate::queens::{Count, Method};
@@ -64,7 +65,8 @@ impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let driver = Driver::new(&self.run, signals);
         let mut writer = RecordWriter::new(self.output.format);
-        let checks: Vec<_> = queens_checks().into_iter().chain(knight_checks()).collect();
+        let checks: Vec<_> =
+            queens_checks().into_iter().chain(knight_checks()).chain(cover_checks()).collect();
         let mut failures = 0;
         for Check { name, trial } in &checks {
             let fault = match driver.run(name, trial) {
@@ -176,6 +178,38 @@ fn knight_check(
         Ok(None)
     };
     Check { name: format!("knight {settings}"), trial: Box::new(trial) }
+}
+
+fn cover_checks() -> Vec<Check> {
+    let bitsets = Isa::available().map(|isa| (cover::Method::Bitset, Some(isa)));
+    let check = |(method, isa): (cover::Method, Option<Isa>)| {
+        let trial = move |runner: &Runner| {
+            for (n, &expected) in QUEENS[..=10].iter().enumerate() {
+                let matrix = queens_as_cover(n)?;
+                let search = cover::Search::new(&matrix).method(method);
+                let found = search.isa(isa.unwrap_or(Isa::Portable)).count(runner)?.answer;
+                if found != expected {
+                    return Ok(Some(format!("{n} queens gave {found}, not {expected}")));
+                }
+            }
+            Ok(None)
+        };
+        let isa = isa.map(|isa| format!(" {isa}")).unwrap_or_default();
+        Check { name: format!("cover {method}{isa}"), trial: Box::new(trial) }
+    };
+    std::iter::once((cover::Method::Dlx, None)).chain(bitsets).map(check).collect()
+}
+
+/// Rows and columns are primary items. A rising diagonal is a secondary item, and a falling one
+/// takes the row of its queen as a colour, so that both kinds are checked.
+fn queens_as_cover(n: usize) -> Result<Matrix> {
+    let mut matrix = Matrix::new(2 * n, 4 * n)?;
+    for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
+        let plain = [row, n + column, 2 * n + row + column].map(|item| (item, None));
+        let falling = (5 * n + row - column, Some(row as u32));
+        matrix.add_coloured_option(plain.into_iter().chain([falling]))?;
+    }
+    Ok(matrix)
 }
 
 #[cfg(test)]

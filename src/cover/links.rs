@@ -7,11 +7,9 @@ use std::ops::{ControlFlow, Range};
 
 use super::Matrix;
 use super::matrix::Entry;
+use super::solver::{POLL_INTERVAL, Solver, Visitor};
 use crate::Result;
 use crate::engine::{Context, Work};
-
-/// The nodes of a search between two polls.
-const POLL_INTERVAL: u64 = 64;
 
 /// Node i heads the list of item i. The nodes of the options follow, option by option.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +26,23 @@ struct Node {
 ///
 /// Options can be forced with [`Links::choose`], as the clues of a puzzle are. Searches then find
 /// the covers that hold them all.
+///
+/// ```
+/// use everyway::cover::{Links, Matrix};
+/// use everyway::engine::Context;
+///
+/// // Four people in two pairs.
+/// let mut matrix = Matrix::new(4, 0)?;
+/// for pair in [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]] {
+///     matrix.add_option(pair)?;
+/// }
+/// let (mut links, context) = (Links::new(&matrix), Context::default());
+/// assert!(links.choose(0) && !links.choose(1));
+/// assert_eq!(links.count(None, &context)?, 1);
+/// links.reset();
+/// assert_eq!(links.count(None, &context)?, 3);
+/// # Ok::<(), everyway::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Links {
     nodes: Vec<Node>,
@@ -36,6 +51,8 @@ pub struct Links {
     option_of: Vec<u32>,
     /// The first node of each option, and the end of the last.
     starts: Vec<u32>,
+    /// The options that each item has at first.
+    lengths: Vec<u32>,
     /// The neighbours of each uncovered primary item, in a ring whose head is the last element.
     ring: Vec<[u32; 2]>,
     /// For each item, the node that gave it its colour in the lists, or 0.
@@ -77,6 +94,7 @@ impl Links {
         let neighbours = |item| [(item + primary) % (primary + 1), (item + 1) % (primary + 1)];
         let deepest = matrix.primary_items().min(matrix.options());
         Self {
+            lengths: nodes[..matrix.items()].iter().map(|head| head.item).collect(),
             nodes,
             entries,
             option_of,
@@ -170,27 +188,37 @@ impl Links {
         context: &Context,
         mut visitor: impl FnMut(&[usize]) -> ControlFlow<B>,
     ) -> Result<Option<B>> {
+        self.walk(context, |cover| cover.map_or(ControlFlow::Continue(()), &mut visitor))
+    }
+
+    /// As [`Self::visit`], but `visitor` is also shown `None` at each poll.
+    fn walk<B>(
+        &mut self,
+        context: &Context,
+        mut visitor: impl FnMut(Option<&[usize]>) -> ControlFlow<B>,
+    ) -> Result<Option<B>> {
         self.apply_forced();
-        let mut nodes = 0_u64;
+        let (mut nodes, mut pruned) = (0_u64, 0_u128);
         let end = loop {
             nodes += 1;
-            if nodes.is_multiple_of(POLL_INTERVAL)
-                && let Err(error) = context.poll()
-            {
-                break Err(error);
+            if nodes.is_multiple_of(POLL_INTERVAL) {
+                if let Err(error) = context.poll() {
+                    break Err(error);
+                }
+                if let ControlFlow::Break(value) = visitor(None) {
+                    break Ok(Some(value));
+                }
             }
-            match self.branching_item() {
-                Some(item) if self.nodes[item as usize].item > 0 => {
+            if let Some(item) = self.branching_item() {
+                pruned += u128::from(self.lost(item));
+                let first = self.nodes[item as usize].down;
+                if first != item {
                     self.cover(item);
-                    self.enter(self.nodes[item as usize].down);
+                    self.enter(first);
                     continue;
                 }
-                Some(_) => {}
-                None => {
-                    if let ControlFlow::Break(value) = visitor(&self.chosen) {
-                        break Ok(Some(value));
-                    }
-                }
+            } else if let ControlFlow::Break(value) = visitor(Some(&self.chosen)) {
+                break Ok(Some(value));
             }
             if !self.advance() {
                 break Ok(None);
@@ -199,8 +227,12 @@ impl Links {
         while let Some(node) = self.leave() {
             self.uncover(self.nodes[node as usize].item);
         }
-        context.record(Work { nodes: nodes.into(), pruned: 0 });
+        context.record(Work { nodes: nodes.into(), pruned });
         end
+    }
+
+    fn lost(&self, item: u32) -> u32 {
+        self.lengths[item as usize] - self.nodes[item as usize].item
     }
 
     fn nodes_of(&self, option: usize) -> Range<u32> {
@@ -304,6 +336,35 @@ impl Links {
             self.ring[left as usize][1] = item;
             self.ring[right as usize][0] = item;
         }
+    }
+}
+
+impl Solver for Links {
+    fn depth(&self) -> usize {
+        self.chosen.len()
+    }
+
+    fn take(&mut self, option: usize) {
+        assert!(self.choose(option), "the option came from a branch");
+    }
+
+    fn keep(&mut self, kept: usize) {
+        self.retract(kept);
+    }
+
+    fn branch(&mut self, options: &mut Vec<u32>) -> Option<u64> {
+        self.apply_forced();
+        let item = self.branching_item()?;
+        let mut node = self.nodes[item as usize].down;
+        while node != item {
+            options.push(self.option_of[node as usize]);
+            node = self.nodes[node as usize].down;
+        }
+        Some(self.lost(item).into())
+    }
+
+    fn search(&mut self, context: &Context, visitor: &mut Visitor<'_>) -> Result<()> {
+        self.walk(context, visitor).map(drop)
     }
 }
 

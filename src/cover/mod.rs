@@ -1,7 +1,43 @@
 //! Exact cover, with secondary items and colours.
+//!
+//! Build a [`Matrix`], or read a [`Document`] in Knuth's DLX text format. A [`Search`] then counts,
+//! lists or solves it on every core. For many small questions about one matrix, such as the
+//! completions of many sudoku grids, keep one [`Links`] on each thread.
+//!
+//! ```
+//! use everyway::cover::{Matrix, Search};
+//! use everyway::engine::Runner;
+//!
+//! // Dominoes on two rows of ten squares.
+//! let mut matrix = Matrix::new(20, 0)?;
+//! for left in (0..20).filter(|square| square % 10 < 9) {
+//!     matrix.add_option([left, left + 1])?;
+//! }
+//! for top in 0..10 {
+//!     matrix.add_option([top, top + 10])?;
+//! }
+//! let (search, runner) = (Search::new(&matrix), Runner::new());
+//! assert_eq!(search.count(&runner)?.answer, 89);
+//! assert_eq!(search.solve(&runner)?.map(|options| options.len()), Some(10));
+//! # Ok::<(), everyway::Error>(())
+//! ```
 
+// `links` and `bitset` are the two methods, behind the trait in `solver`. They walk the same tree,
+// which `tree` cuts into units for `count` and into tasks for `list`. `plain` is their twin.
+mod bitset;
+mod count;
+mod document;
 mod links;
+mod list;
 mod matrix;
+mod plain;
+mod search;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod tree;
 
+pub use document::Document;
 pub use links::Links;
 pub use matrix::Matrix;
+pub use search::{Method, Search};

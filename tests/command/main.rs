@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod checkpoints;
+mod cover;
 mod estimate;
 mod knight;
 mod knight_search;

@@ -1,0 +1,78 @@
+//! The number of covers, as a problem for the engine.
+
+use std::cell::RefCell;
+
+use super::plain;
+use super::search::Solvers;
+use super::tree::{Choices, Cursor, DEEPEST_SPLIT};
+use crate::Result;
+use crate::engine::{Context, Frontier, Plan, Probe, Problem};
+
+/// A count, cut into units. The cut is the same for every method.
+pub(crate) struct Count<'a> {
+    solvers: Solvers<'a>,
+    frontier: Frontier<Vec<u32>>,
+}
+
+impl<'a> Count<'a> {
+    pub(super) fn new(solvers: Solvers<'a>, split_depth: Option<u32>) -> Result<Self> {
+        let mut cursor = solvers.cursor();
+        let tree = Choices { cursor: RefCell::new(&mut cursor), deepest: DEEPEST_SPLIT };
+        Ok(Self { frontier: Frontier::new(&tree, split_depth)?, solvers })
+    }
+
+    fn record_work_above(&self, cursor: &mut Cursor, context: &Context) -> Result<()> {
+        let mut pending = vec![Vec::new()];
+        while let Some(node) = pending.pop() {
+            if node.len() < self.frontier.depth() as usize
+                && let Some(work) = cursor.expand(&node, &mut pending, context)?
+            {
+                context.record(work);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Problem for Count<'_> {
+    type Tally = u128;
+    type Scratch = Cursor;
+
+    fn plan(&self) -> Plan {
+        self.frontier.plan("cover", 1)
+    }
+
+    fn units(&self, piece: u64) -> u64 {
+        self.frontier.units(piece)
+    }
+
+    fn scratch(&self) -> Cursor {
+        self.solvers.cursor()
+    }
+
+    fn unit(&self, piece: u64, unit: u64, cursor: &mut Cursor, context: &Context) -> Result<u128> {
+        self.solvers.check_memory(context)?;
+        if (piece, unit) == (0, 0) {
+            self.record_work_above(cursor, context)?;
+        }
+        self.frontier.node(piece, unit).map_or(Ok(0), |node| cursor.count(node, context))
+    }
+
+    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
+        let node = self.frontier.node(piece, unit);
+        Some(node.map_or(Ok(0), |node| plain::count(self.solvers.matrix, node, context)))
+    }
+
+    fn probe(
+        &self,
+        piece: u64,
+        seed: u64,
+        cursor: &mut Cursor,
+        context: &Context,
+    ) -> Result<Probe> {
+        let tree = Choices { cursor: RefCell::new(cursor), deepest: usize::MAX };
+        self.frontier.probe(&tree, piece, seed, context, |node| {
+            Ok(tree.cursor.borrow_mut().count(node, context)? as f64)
+        })
+    }
+}

@@ -1,0 +1,218 @@
+//! The text format of Knuth's programs DLX1 and DLX2.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::str::FromStr;
+
+use super::Matrix;
+use crate::{Error, Result};
+
+/// A matrix whose items and colours have names.
+///
+/// A line that starts with `|` is a comment. The first other line names the items, with a lone `|`
+/// before the secondary ones. Each later line is an option, in which a secondary item may be
+/// written `item:colour`. It displays as the same text, without comments or spare blanks.
+///
+/// ```
+/// use everyway::cover::{Document, Search};
+/// use everyway::engine::Runner;
+///
+/// let document: Document = "tea cake | day\ntea day:mon\ncake day:tue\ncake day:mon".parse()?;
+/// assert_eq!(Search::new(document.matrix()).solve(&Runner::new())?, Some(vec![0, 2]));
+/// assert_eq!(document.option(2), "cake day:mon");
+/// # Ok::<(), everyway::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Document {
+    matrix: Matrix,
+    /// The line of items and those of the options, each with its line ending.
+    text: String,
+    /// Where each of them ends in `text`.
+    ends: Vec<usize>,
+}
+
+impl Document {
+    /// The problem, with items and options numbered in the order of the text.
+    pub fn matrix(&self) -> &Matrix {
+        &self.matrix
+    }
+
+    /// The words of an option, with single spaces between them.
+    ///
+    /// # Panics
+    /// If there is no such option.
+    pub fn option(&self, option: usize) -> &str {
+        &self.text[self.ends[option]..self.ends[option + 1] - 1]
+    }
+
+    /// Reads the numbered lines of a text that messages call `name`.
+    pub(crate) fn read<S: AsRef<str>>(
+        name: &str,
+        lines: impl Iterator<Item = Result<(u64, S)>>,
+    ) -> Result<Self> {
+        let mut reader: Option<Reader> = None;
+        for line in lines {
+            let (number, line) = line?;
+            let line = line.as_ref().trim();
+            if line.is_empty() || line.starts_with('|') {
+                continue;
+            }
+            let result = match &mut reader {
+                None => Reader::new(number, line).map(|new| reader = Some(new)),
+                Some(reader) => reader.add_option(number, line),
+            };
+            result.map_err(|fault| Error::Invalid(format!("{name}, line {number}: {fault}")))?;
+        }
+        reader.map(|reader| reader.document).ok_or_else(|| {
+            Error::Invalid(format!(
+                "{name} names no items; put them on the first line, then one option a line \
+                 (lines that start with | are comments)"
+            ))
+        })
+    }
+
+    /// What is allowed but probably a slip: options and primary items that no cover can use.
+    #[cfg(feature = "cli")]
+    pub(crate) fn oddities(&self) -> Vec<String> {
+        let matrix = &self.matrix;
+        let mut is_held = vec![false; matrix.items()];
+        for entry in (0..matrix.options()).flat_map(|option| matrix.usable(option)) {
+            is_held[entry.item as usize] = true;
+        }
+        let mut items = self.text.split([' ', '\n']).zip(&is_held[..matrix.primary_items()]);
+        let bare = items.find(|(_, is_held)| !**is_held).map(|(item, _)| {
+            format!("no option holds the primary item {}, so there is no cover", quoted(item))
+        });
+        let mut unusable = (0..matrix.options()).filter(|&k| matrix.usable(k).is_empty());
+        let unusable = unusable.next().map(|first| {
+            let (count, first) = (unusable.count() + 1, quoted(self.option(first)));
+            format!("options without a primary item are never chosen: {count}, the first {first}")
+        });
+        bare.into_iter().chain(unusable).collect()
+    }
+
+    fn keep(&mut self, line: &str) {
+        line.split_whitespace().for_each(|word| self.text.extend([word, " "]));
+        self.text.pop();
+        self.text.push('\n');
+        self.ends.push(self.text.len());
+    }
+}
+
+impl FromStr for Document {
+    type Err = Error;
+
+    /// Fails with [`Error::Invalid`], which names the line.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{FEFF}');
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        Self::read("the text", (1..).zip(lines).map(Ok))
+    }
+}
+
+impl fmt::Display for Document {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+/// A document whose line of items has been read.
+struct Reader {
+    document: Document,
+    items_line: u64,
+    items: HashMap<String, usize>,
+    colours: HashMap<String, u32>,
+    /// For each item, the last line that held it.
+    last_seen: Vec<u64>,
+}
+
+impl Reader {
+    fn new(items_line: u64, line: &str) -> Result<Self> {
+        let (mut items, mut primary) = (HashMap::new(), None);
+        for word in line.split_whitespace() {
+            require_text(word)?;
+            if word == "|" {
+                if primary.replace(items.len()).is_some() {
+                    return refuse(
+                        "a second | among the items; one goes before the secondary ones",
+                    );
+                }
+            } else if word.contains(['|', ':']) {
+                return refuse(format!(
+                    "the item {} has | or : in its name; this first line names the items, with \
+                     spaces around the |, and without colours or multiplicities",
+                    quoted(word)
+                ));
+            } else if items.insert(word.to_string(), items.len()).is_some() {
+                return refuse(format!("the item {} is named twice; name it once", quoted(word)));
+            }
+        }
+        let primary = primary.unwrap_or(items.len());
+        let matrix = Matrix::new(primary, items.len() - primary)?;
+        let mut document = Document { matrix, text: String::new(), ends: Vec::new() };
+        document.keep(line);
+        let last_seen = vec![0; items.len()];
+        Ok(Self { document, items_line, items, colours: HashMap::new(), last_seen })
+    }
+
+    fn add_option(&mut self, number: u64, line: &str) -> Result<()> {
+        let entries = line.split_whitespace().map(|word| self.entry(number, word));
+        let entries = entries.collect::<Result<Vec<_>>>()?;
+        self.document.matrix.add_coloured_option(entries)?;
+        self.document.keep(line);
+        Ok(())
+    }
+
+    fn entry(&mut self, number: u64, word: &str) -> Result<(usize, Option<u32>)> {
+        require_text(word)?;
+        if word.contains('|') {
+            return refuse("an option cannot hold a |; put a comment on a line of its own");
+        }
+        let (name, colour) = word.split_once(':').map_or((word, None), |(a, b)| (a, Some(b)));
+        let Some(&item) = self.items.get(name) else {
+            return refuse(format!(
+                "unknown item {}; the items are those on line {}, and a comment starts with |",
+                quoted(if name.is_empty() { word } else { name }),
+                self.items_line
+            ));
+        };
+        if std::mem::replace(&mut self.last_seen[item], number) == number {
+            return refuse(format!(
+                "the item {} occurs twice in this option; drop one",
+                quoted(name)
+            ));
+        }
+        let Some(colour) = colour else { return Ok((item, None)) };
+        if item < self.document.matrix.primary_items() {
+            return refuse(format!(
+                "the primary item {} cannot have a colour; drop it, or put the item after the | \
+                 on line {}",
+                quoted(name),
+                self.items_line
+            ));
+        }
+        if colour.is_empty() || colour.contains(':') {
+            return refuse(format!("{} needs one colour after one colon", quoted(word)));
+        }
+        let next = self.colours.len() as u32;
+        Ok((item, Some(*self.colours.entry(colour.to_string()).or_insert(next))))
+    }
+}
+
+fn refuse<T>(fault: impl Into<String>) -> Result<T> {
+    Err(Error::Invalid(fault.into()))
+}
+
+/// Two names that were damaged in decoding might otherwise pass for one.
+fn require_text(word: &str) -> Result<()> {
+    if word.contains(|letter: char| letter.is_control() || letter == char::REPLACEMENT_CHARACTER) {
+        return refuse(format!("{} is not plain text; save the file as UTF-8", quoted(word)));
+    }
+    Ok(())
+}
+
+/// The start of a user's words, fit to be shown.
+fn quoted(words: &str) -> String {
+    let shown: String = words.chars().take(40).collect();
+    format!("{shown:?}{}", if shown.len() < words.len() { "..." } else { "" })
+}

@@ -1,0 +1,108 @@
+//! Every cover, streamed in the order in which one thread would find them.
+
+use std::mem::take;
+use std::ops::ControlFlow;
+
+use super::search::Solvers;
+use super::tree::{Cursor, DEEPEST_SPLIT};
+use crate::Result;
+use crate::engine::{Context, Outcome, Runner, Sink};
+
+/// By default a node is a task once its share of the tree is this small.
+const TASK_SHARE: f64 = 1.0 / 4096.0;
+
+/// A batch is handed on once its covers and their encoded length add up to this.
+const BATCH_SIZE: usize = 1 << 14;
+
+/// The polls of a search for which a cover may wait in its batch.
+const POLLS_PER_BATCH: u32 = 256;
+
+/// Encoded covers, and where each one ends.
+struct Batch<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+/// A node, and its share of the tree.
+type Task = (Vec<u32>, f64);
+
+/// The upper levels of the tree, expanded as tasks are asked for.
+struct Tasks {
+    cursor: Cursor,
+    /// Nodes to visit, the next one last.
+    pending: Vec<Task>,
+    split_depth: Option<u32>,
+}
+
+impl Tasks {
+    fn next(&mut self, context: &Context) -> Result<Option<Task>> {
+        let (mut children, mut passed) = (Vec::new(), 0.0);
+        while let Some((node, share)) = self.pending.pop() {
+            let is_small = node.len() >= DEEPEST_SPLIT
+                || self.split_depth.map_or(share <= TASK_SHARE, |most| node.len() as u32 >= most);
+            if is_small || self.cursor.expand(&node, &mut children, context)?.is_none() {
+                return Ok(Some((node, share + passed)));
+            }
+            passed += if children.is_empty() { share } else { 0.0 };
+            let share = share / children.len() as f64;
+            self.pending.extend(children.drain(..).rev().map(|child| (child, share)));
+        }
+        Ok(None)
+    }
+}
+
+/// Emits the covers below `node`, in batches that are never empty or long delayed.
+fn record<T>(
+    node: &[u32],
+    cursor: &mut Cursor,
+    encode: impl Fn(&[usize], &mut Vec<T>),
+    sink: &mut Sink<'_, Batch<T>>,
+) -> Result<()> {
+    let (mut items, mut ends, mut sorted) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut polls, mut sent) = (0, Ok(()));
+    cursor.search(node, sink.context(), &mut |cover| {
+        if let Some(cover) = cover {
+            cover.clone_into(&mut sorted);
+            sorted.sort_unstable();
+            encode(&sorted, &mut items);
+            ends.push(items.len());
+        } else if !ends.is_empty() {
+            polls += 1;
+        }
+        if polls == POLLS_PER_BATCH || items.len() + ends.len() >= BATCH_SIZE {
+            polls = 0;
+            sent = sink.emit(Batch { items: take(&mut items), ends: take(&mut ends) });
+        }
+        if sent.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    sent?;
+    if ends.is_empty() { Ok(()) } else { sink.emit(Batch { items, ends }) }
+}
+
+/// Has the workers `encode` each of the first `limit` covers, and gives `consume` runs of them,
+/// with the end of each. The answer is the number of covers that it was given.
+pub(super) fn stream<T: Send>(
+    solvers: &Solvers<'_>,
+    (split_depth, limit): (Option<u32>, Option<u64>),
+    runner: &Runner,
+    encode: impl Fn(&[usize], &mut Vec<T>) + Sync,
+    mut consume: impl FnMut(&[T], &[usize], &Context) -> Result<ControlFlow<()>>,
+) -> Result<Outcome<u64>> {
+    let (limit, mut given) = (limit.unwrap_or(u64::MAX), 0);
+    let pending = if limit == 0 { Vec::new() } else { vec![(Vec::new(), 1.0)] };
+    let mut tasks = Tasks { cursor: solvers.cursor(), pending, split_depth };
+    let next = |context: &Context| solvers.check_memory(context).and_then(|()| tasks.next(context));
+    let work = |(node, share): Task, cursor: &mut Cursor, sink: &mut Sink<'_, Batch<T>>| {
+        record(&node, cursor, &encode, sink).map(|()| sink.advance(share))
+    };
+    let take_batch = |Batch { items, ends }, context: &Context| {
+        let kept = (limit - given).min(ends.len() as u64) as usize;
+        given += kept as u64;
+        let flow = consume(&items[..ends[kept - 1]], &ends[..kept], context)?;
+        Ok(if given == limit { ControlFlow::Break(()) } else { flow })
+    };
+    let mut outcome = runner.stream(next, || solvers.cursor(), work, take_batch)?;
+    // Workers run ahead of a limit, so their counters depend on timing.
+    outcome.work = None;
+    outcome.try_map(|_| Ok(given))
+}

@@ -1,0 +1,193 @@
+//! The questions that can be asked about a matrix, and the choice of a method.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::bitset::{Bitset, Tables};
+use super::count::Count;
+use super::tree::Cursor;
+use super::{Links, Matrix, list};
+use crate::engine::{Context, Outcome, Runner};
+use crate::{Error, Isa, Result};
+
+/// The most options, and primary items, of [`Method::Bitset`]. Its tables then take 256 MiB.
+const BITSET_LIMIT: usize = 1 << 15;
+
+/// The most options, and primary items, for which it is the automatic choice.
+const BITSET_UP_TO: usize = 1 << 14;
+
+/// A way to search. Neither the covers nor their order depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Bitsets up to 16,384 options and primary items, and dancing links beyond.
+    #[default]
+    Auto,
+    /// Dancing links, whose memory is linear in the matrix.
+    Dlx,
+    /// Sets of options as bits, with a table of the pairs that clash. It takes up to 32,768
+    /// options and primary items.
+    Bitset,
+}
+
+impl Method {
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Dlx => "dlx",
+            Self::Bitset => "bitset",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+/// A search for the covers of a matrix, with its settings.
+///
+/// A cover is given as the numbers of its options, in rising order. Covers come in one fixed
+/// order, whatever the threads and settings.
+///
+/// # Errors
+/// Each question fails with [`Error::Invalid`] if the settings do not suit the matrix or the CPU,
+/// and with whatever stops the runner.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Search<'a> {
+    matrix: &'a Matrix,
+    method: Method,
+    isa: Option<Isa>,
+    split_depth: Option<u32>,
+}
+
+impl<'a> Search<'a> {
+    /// A search with automatic settings.
+    pub fn new(matrix: &'a Matrix) -> Self {
+        Self { matrix, method: Method::Auto, isa: None, split_depth: None }
+    }
+
+    /// Searches by this method.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Runs bitsets on this instruction set instead of the best. The CPU must have it.
+    pub fn isa(self, isa: Isa) -> Self {
+        Self { isa: Some(isa), ..self }
+    }
+
+    /// Makes a unit of work from each way to make the first `choices` choices, up to 64 of them.
+    /// Forced moves are not choices.
+    pub fn split_depth(self, choices: u32) -> Self {
+        Self { split_depth: Some(choices), ..self }
+    }
+
+    /// The method that will run: never [`Method::Auto`].
+    pub fn chosen_method(&self) -> Method {
+        match self.method {
+            Method::Auto if self.size() <= BITSET_UP_TO => Method::Bitset,
+            Method::Auto => Method::Dlx,
+            method => method,
+        }
+    }
+
+    /// The number of covers.
+    pub fn count(&self, runner: &Runner) -> Result<Outcome<u128>> {
+        runner.run(&self.problem()?)
+    }
+
+    /// The number of covers, or `limit` as soon as that many are found.
+    pub fn count_up_to(&self, limit: u64, runner: &Runner) -> Result<Outcome<u64>> {
+        let go_on = |_: &[()], _: &[usize], _: &Context| Ok(ControlFlow::Continue(()));
+        self.stream(Some(limit), runner, |_, _| {}, go_on)
+    }
+
+    /// The first cover, if there is one.
+    pub fn solve(&self, runner: &Runner) -> Result<Option<Vec<usize>>> {
+        let mut first = None;
+        self.for_each(runner, |cover| {
+            first = Some(cover.to_vec());
+            ControlFlow::Break(())
+        })?;
+        Ok(first)
+    }
+
+    /// Calls `visit` with each cover, on the caller's thread, until it breaks.
+    pub fn for_each(
+        &self,
+        runner: &Runner,
+        mut visit: impl FnMut(&[usize]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let copy = |cover: &[usize], batch: &mut Vec<usize>| batch.extend_from_slice(cover);
+        self.stream(None, runner, copy, |batch, ends, _| {
+            let starts = std::iter::once(&0).chain(ends);
+            Ok(starts.zip(ends).try_for_each(|(&start, &end)| visit(&batch[start..end])))
+        })?;
+        Ok(())
+    }
+
+    /// The count as a problem, for checkpoints, shards and estimates.
+    pub(crate) fn problem(&self) -> Result<Count<'a>> {
+        Count::new(self.solvers()?, self.split_depth)
+    }
+
+    /// See [`list::stream`].
+    pub(crate) fn stream<T: Send>(
+        &self,
+        limit: Option<u64>,
+        runner: &Runner,
+        encode: impl Fn(&[usize], &mut Vec<T>) + Sync,
+        consume: impl FnMut(&[T], &[usize], &Context) -> Result<ControlFlow<()>>,
+    ) -> Result<Outcome<u64>> {
+        list::stream(&self.solvers()?, (self.split_depth, limit), runner, encode, consume)
+    }
+
+    fn size(&self) -> usize {
+        self.matrix.options().max(self.matrix.primary_items())
+    }
+
+    pub(super) fn solvers(&self) -> Result<Solvers<'a>> {
+        let (matrix, isa) = (self.matrix, self.isa.unwrap_or_else(Isa::best).require()?);
+        let is_bitset = self.chosen_method() == Method::Bitset;
+        if is_bitset && self.size() > BITSET_LIMIT {
+            return Err(Error::Invalid(format!(
+                "the bitset method takes at most {BITSET_LIMIT} options and as many primary \
+                 items, and this problem has {} and {}; choose dlx or auto",
+                matrix.options(),
+                matrix.primary_items()
+            )));
+        }
+        Ok(Solvers { matrix, isa, tables: is_bitset.then(|| Arc::new(Tables::new(matrix))) })
+    }
+}
+
+/// Makes a solver for each thread.
+pub(super) struct Solvers<'a> {
+    pub matrix: &'a Matrix,
+    isa: Isa,
+    /// Dancing links have none.
+    tables: Option<Arc<Tables>>,
+}
+
+impl Solvers<'_> {
+    pub fn cursor(&self) -> Cursor {
+        Cursor::new(match &self.tables {
+            Some(tables) => Box::new(Bitset::new(Arc::clone(tables), self.isa)),
+            None => Box::new(Links::new(self.matrix)),
+        })
+    }
+
+    /// Fails if the tables are larger than the run allows.
+    pub fn check_memory(&self, context: &Context) -> Result<()> {
+        let needed = self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix));
+        match context.memory_limit() {
+            Some(limit) if needed > limit => Err(Error::Memory { needed, limit }),
+            _ => Ok(()),
+        }
+    }
+}
