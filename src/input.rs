@@ -95,6 +95,11 @@ impl Input {
         &self.name
     }
 
+    /// Whether more than line endings has been read ahead. If not, the next line may be long in coming.
+    pub fn has_text_at_hand(&self) -> bool {
+        self.reader.buffer().iter().any(|byte| !matches!(byte, b'\n' | b'\r' | 0))
+    }
+
     /// An [`Error::Invalid`] that reads "NAME, line N: `fault`".
     pub fn error(&self, line: u64, fault: impl Display) -> Error {
         Error::Invalid(format!("{}, line {line}: {fault}", self.name))

@@ -82,6 +82,11 @@ impl<'b> Reply<'_, 'b> {
         self.sink.context()
     }
 
+    /// The line on which the puzzle starts.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
     /// Prints a record, of which a puzzle may have any number. Only one of the two functions is
     /// called: `text` appends the text format, with or without its last line ending.
     pub fn write(
@@ -221,7 +226,11 @@ impl Batch<'_> {
             Ok(ControlFlow::Continue(()))
         };
         let label = format!("{} {source}", self.puzzle);
-        driver.run(&label, |runner| runner.stream(tasks, scratch, work, print))?;
+        if driver.run(&label, |runner| runner.stream(tasks, scratch, work, print))?.units == 0 {
+            return Err(Error::Invalid(format!(
+                "{source} holds no puzzle; is this the right file?"
+            )));
+        }
         Ok(status)
     }
 

@@ -35,7 +35,6 @@ impl<'a> Driver<'a> {
     }
 
     /// For answers that stream: shows no bar unasked where it would be drawn among them.
-    #[allow(dead_code)]
     pub fn among_answers(mut self) -> Self {
         if matches!(self.progress, ShowProgress::Auto) && std::io::stdout().is_terminal() {
             self.progress = ShowProgress::Never;

@@ -5,7 +5,6 @@
 //! `registry` rebuilds the problem of a checkpoint.
 
 mod bar;
-#[allow(dead_code)]
 mod batch;
 mod cover;
 mod driver;
@@ -23,6 +22,7 @@ mod registry;
 mod selftest;
 mod signals;
 mod status;
+mod sudoku;
 mod values;
 mod verify;
 
@@ -58,6 +58,9 @@ enum Command {
     /// Move a knight to every square of a board exactly once
     #[command(subcommand, after_help = knight::EXAMPLES)]
     Knight(knight::Verb),
+    /// Fill a 9 by 9 grid so that every row, column and box holds each digit once
+    #[command(subcommand, after_help = sudoku::EXAMPLES)]
+    Sudoku(sudoku::Verb),
     /// Choose options that cover each item exactly once
     #[command(subcommand, after_help = cover::EXAMPLES)]
     Cover(cover::Verb),
@@ -78,6 +81,7 @@ impl Command {
         match self {
             Self::Queens(verb) => verb.run(signals),
             Self::Knight(verb) => verb.run(signals),
+            Self::Sudoku(verb) => verb.run(signals),
             Self::Cover(verb) => verb.run(signals),
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),

@@ -5,7 +5,7 @@
 
 use super::driver::Question;
 use super::status::Status;
-use super::{cover, knight, queens};
+use super::{cover, knight, queens, sudoku};
 use crate::engine::{Problem, Survey};
 use crate::{Error, Result};
 
@@ -23,6 +23,7 @@ pub fn apply(survey: &Survey, tool: impl Tool) -> Result<Status> {
         "queens" => checked(survey, tool, queens::rebuild(&words)),
         "knight" => knight::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
         "cover" => cover::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
+        "sudoku" => checked(survey, tool, sudoku::rebuild(&words)),
         _ => Err(unknown(survey)),
     }
 }

@@ -13,6 +13,7 @@ use crate::engine::Runner;
 use crate::knight::{self, Board, Tours};
 use crate::queens::{Count, Method};
 use crate::simd::Isa;
+use crate::sudoku;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -43,6 +44,14 @@ const TOURS: [(u32, u32, Tours, u128); 11] = [
     (5, 20, Tours::Closed, 53034853662012222798),
 ];
 
+/// Sudokus and their solutions: Arto Inkala's of 2012, Peter Norvig's impossible one, and a grid
+/// without its last band, which is three Latin squares of order 3 and so has 12^3.
+const SUDOKUS: [(&str, u128); 3] = [
+    ("8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..", 1),
+    (".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........", 0),
+    ("123456789456789123789123456231564897564897231897231564...........................", 1728),
+];
+
 /// Runs a check, and says what it found wrong, if anything.
 type Trial = dyn Fn(&Runner) -> Result<Option<String>>;
 
@@ -65,8 +74,12 @@ impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let driver = Driver::new(&self.run, signals);
         let mut writer = RecordWriter::new(self.output.format);
-        let checks: Vec<_> =
-            queens_checks().into_iter().chain(knight_checks()).chain(cover_checks()).collect();
+        let checks: Vec<_> = queens_checks()
+            .into_iter()
+            .chain(knight_checks())
+            .chain(cover_checks())
+            .chain(sudoku_checks())
+            .collect();
         let mut failures = 0;
         for Check { name, trial } in &checks {
             let fault = match driver.run(name, trial) {
@@ -210,6 +223,23 @@ fn queens_as_cover(n: usize) -> Result<Matrix> {
         matrix.add_coloured_option(plain.into_iter().chain([falling]))?;
     }
     Ok(matrix)
+}
+
+fn sudoku_checks() -> impl Iterator<Item = Check> {
+    let by_bitboard = Isa::available().map(|isa| (sudoku::Method::Auto, isa));
+    by_bitboard.chain([(sudoku::Method::Dlx, Isa::Portable)]).map(|(method, isa)| {
+        let trial = move |runner: &Runner| {
+            for (puzzle, expected) in SUDOKUS {
+                let count = sudoku::Count::new(puzzle.parse()?).method(method).isa(isa);
+                let found = count.run(runner)?.answer;
+                if found != expected {
+                    return Ok(Some(format!("{puzzle} gave {found}, not {expected}")));
+                }
+            }
+            Ok(None)
+        };
+        Check { name: format!("sudoku {} {isa}", method.name()), trial: Box::new(trial) }
+    })
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! Solutions as text and pictures, appended to byte buffers.
 
 pub mod knight;
-#[allow(dead_code)]
 pub mod sudoku;
 
 /// Appends a number in decimal, padded on the left to `width`.

@@ -69,6 +69,24 @@ impl Grid {
         Some(Clash { digit, first: place(first), second: place(second) })
     }
 
+    /// For each cell, the digits that its row, column and box lack: bit d stands for the digit d.
+    pub(crate) fn candidates(&self) -> [u16; 81] {
+        let mut held = [[0_u16; 9]; 3];
+        for (cell, digit) in self.0.iter().enumerate() {
+            held.iter_mut().zip(houses(cell)).for_each(|(kind, house)| kind[house] |= 1 << digit);
+        }
+        std::array::from_fn(|cell| {
+            let [row, column, block] = houses(cell);
+            0b11_1111_1110 & !(held[0][row] | held[1][column] | held[2][block])
+        })
+    }
+
+    /// The same grid with one cell changed.
+    pub(crate) fn with(mut self, cell: usize, digit: u8) -> Self {
+        self.0[cell] = digit;
+        self
+    }
+
     /// The 81 characters, in ASCII.
     pub(crate) fn characters(&self) -> [u8; 81] {
         self.0.map(|digit| if digit == 0 { b'.' } else { b'0' + digit })

@@ -1,5 +1,61 @@
 //! Sudoku: fill a 9 by 9 grid so that every row, column and 3 by 3 box holds each digit once.
+//!
+//! ```
+//! use everyway::sudoku::{self, Grid};
+//!
+//! let puzzle: Grid =
+//!     "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..".parse()?;
+//! let solution = sudoku::solve(&puzzle).expect("it has one");
+//! assert!(solution.is_unique && solution.grid.to_string().starts_with("812753649"));
+//! assert_eq!(sudoku::check(&solution.grid, Some(&puzzle)), None);
+//! assert_eq!(sudoku::count(&puzzle)?, 1);
+//! # Ok::<(), everyway::Error>(())
+//! ```
 
+mod bitboard;
+mod check;
+mod count;
 mod grid;
+mod links;
+mod reader;
+mod solver;
+#[cfg(test)]
+mod tests;
 
+pub use check::{Flaw, check};
+pub use count::Count;
 pub use grid::{Clash, Grid};
+#[cfg(feature = "cli")]
+pub(crate) use reader::{Item, Reader};
+pub(crate) use solver::Solver;
+pub use solver::{Method, Solution};
+
+use crate::engine::{Context, Runner};
+use crate::{Isa, Result};
+
+/// The solution of `puzzle`, or the least of several as strings of digits. It takes one thread.
+pub fn solve(puzzle: &Grid) -> Option<Solution> {
+    let found = Solver::new(Method::Auto, Isa::best()).solve(puzzle, &Context::default());
+    found.expect("nothing stops a search that belongs to no run")
+}
+
+/// The first `limit` solutions of `puzzle`, in increasing order. It takes one thread.
+pub fn list(puzzle: &Grid, limit: u64) -> Vec<Grid> {
+    let mut found = Vec::new();
+    let keep = |grid: &Grid| {
+        found.push(*grid);
+        Ok(())
+    };
+    let ending =
+        Solver::new(Method::Auto, Isa::best()).list(puzzle, Some(limit), &Context::default(), keep);
+    ending.expect("nothing stops a search that belongs to no run");
+    found
+}
+
+/// The number of solutions of `puzzle`, on every core. [`Count`] offers limits and other settings.
+///
+/// # Errors
+/// If threads cannot be started.
+pub fn count(puzzle: &Grid) -> Result<u128> {
+    Ok(Count::new(*puzzle).run(&Runner::new())?.answer)
+}

@@ -12,5 +12,6 @@ mod mishaps;
 mod queens;
 #[cfg(unix)]
 mod stopping;
+mod sudoku;
 mod support;
 mod tools;

@@ -1,0 +1,63 @@
+//! The puzzles of a file, one at a time.
+
+use std::path::Path;
+
+use crate::Result;
+use crate::cli::batch::Entry;
+use crate::input::Input;
+use crate::sudoku::{Grid, Item, Reader};
+
+/// Each grid, with the solution that may follow it on its line.
+pub struct Puzzles {
+    input: Input,
+    reader: Reader,
+    /// Whether somebody may wait for an answer before writing more.
+    is_live: bool,
+    line: u64,
+    /// An error of the input, which comes after the reader's items.
+    fault: Option<crate::Error>,
+    is_over: bool,
+}
+
+impl Puzzles {
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let (input, is_live) = (Input::open(path)?, !path.is_some_and(Path::is_file));
+        Ok(Self { input, reader: Reader::default(), is_live, line: 0, fault: None, is_over: false })
+    }
+
+    pub fn name(&self) -> String {
+        self.input.name().into()
+    }
+
+    /// The grids alone.
+    pub fn grids(self) -> impl Iterator<Item = Entry<Grid>> + Send + use<> {
+        self.map(|(line, content)| (line, content.map(|(grid, _)| grid)))
+    }
+}
+
+impl Iterator for Puzzles {
+    type Item = Entry<(Grid, Option<Grid>)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some(Item { line, content }) = self.reader.pop() {
+                return Some((line, content.map_err(|(at, fault)| self.input.error(at, fault))));
+            }
+            if self.is_over || self.fault.is_some() {
+                return self.fault.take().map(|error| (self.line, Err(error)));
+            }
+            self.line += 1;
+            match self.input.next() {
+                Some(Ok(line)) => self.reader.push(line.number, &line.text),
+                end => {
+                    self.reader.finish();
+                    self.is_over = end.is_none();
+                    self.fault = end.and_then(Result::err);
+                }
+            }
+            if self.is_live && !self.input.has_text_at_hand() {
+                self.reader.pause();
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Sudoku as exact cover: 729 options, one for each digit in each cell, and 324 items, which say that
+//! a cell is filled or that a row, column or box has a digit.
+
+use std::ops::ControlFlow;
+
+use super::grid::houses;
+use crate::Result;
+use crate::cover::{Links, Matrix};
+use crate::engine::Context;
+
+/// One thread's solver by dancing links. The matrix is built once, and clues are forced options.
+pub(crate) struct Dlx(Links);
+
+impl Dlx {
+    pub fn new() -> Self {
+        let mut matrix = Matrix::new(4 * 81, 0).expect("324 items are few");
+        for option in 0..729 {
+            let (cell, digit) = (option / 9, option % 9);
+            let [row, column, block] = houses(cell).map(|house| 9 * house + digit);
+            let items = [cell, 81 + row, 162 + column, 243 + block];
+            matrix.add_option(items).expect("the four items exist and differ");
+        }
+        Self(Links::new(&matrix))
+    }
+
+    /// Forces the clues in place of the last puzzle's. False if they clash.
+    fn pose(&mut self, puzzle: &[u8; 81]) -> bool {
+        self.0.reset();
+        let mut clues = puzzle.iter().enumerate().filter(|&(_, &digit)| digit != 0);
+        clues.all(|(cell, &digit)| self.0.choose(9 * cell + usize::from(digit) - 1))
+    }
+
+    /// Shows `visit` the solutions, in an order that depends on the puzzle alone.
+    pub fn search(
+        &mut self,
+        puzzle: &[u8; 81],
+        context: &Context,
+        mut visit: impl FnMut(&[u8; 81]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        if !self.pose(puzzle) {
+            return Ok(());
+        }
+        let mut grid = [0; 81];
+        let ending = self.0.visit(context, |options| {
+            options.iter().for_each(|option| grid[option / 9] = (option % 9) as u8 + 1);
+            visit(&grid)
+        });
+        ending.map(drop)
+    }
+
+    /// The number of solutions, or `limit` if there are more.
+    pub fn count(
+        &mut self,
+        puzzle: &[u8; 81],
+        limit: Option<u64>,
+        context: &Context,
+    ) -> Result<u64> {
+        if self.pose(puzzle) { self.0.count(limit, context) } else { Ok(0) }
+    }
+}

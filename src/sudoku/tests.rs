@@ -1,0 +1,89 @@
+use super::*;
+use crate::engine::Random;
+
+/// By Arto Inkala, 2012. It has one solution.
+pub const HARD: &str =
+    "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+
+/// From Peter Norvig's essay "Solving Every Sudoku Puzzle": grids with many solutions and with none,
+/// on which a search that looks only at cells takes minutes.
+const TRAPS: [(&str, bool); 2] = [
+    (".....6....59.....82....8....45........3........6..3.54...325..6..................", true),
+    (".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........", false),
+];
+
+fn solvers() -> impl Iterator<Item = Solver> {
+    Isa::available()
+        .map(|isa| Solver::new(Method::Auto, isa))
+        .chain([Solver::new(Method::Dlx, Isa::Portable)])
+}
+
+/// The solutions in increasing order, by trying every digit in the first empty cell.
+fn plain_list(grid: Grid, found: &mut Vec<Grid>) {
+    match grid.0.iter().position(|&digit| digit == 0) {
+        _ if grid.clash().is_some() => {}
+        Some(cell) => (1..10).for_each(|digit| plain_list(grid.with(cell, digit), found)),
+        None => found.push(grid),
+    }
+}
+
+fn listed(solver: &mut Solver, puzzle: &Grid, limit: Option<u64>) -> Vec<Grid> {
+    let mut found = Vec::new();
+    let keep = |grid: &Grid| {
+        found.push(*grid);
+        Ok(())
+    };
+    solver.list(puzzle, limit, &Context::default(), keep).unwrap();
+    found
+}
+
+#[test]
+fn every_solver_agrees_with_plain_backtracking() {
+    let (full, mut random) = (solve(&HARD.parse().unwrap()).unwrap().grid, Random::new(5));
+    let (context, mut solvers, mut kinds) = (Context::default(), Vec::from_iter(solvers()), [0; 3]);
+    for round in 0..150 {
+        let mut puzzle = Grid(full.0.map(|digit| if random.below(100) < 45 { digit } else { 0 }));
+        if round % 3 == 0 {
+            puzzle.0[random.below(81) as usize] = random.below(10) as u8;
+        }
+        let mut expected = Vec::new();
+        plain_list(puzzle, &mut expected);
+        kinds[expected.len().min(2)] += 1;
+        let least = expected.first().map(|&grid| Solution { grid, is_unique: expected.len() == 1 });
+        assert!(expected.iter().all(|grid| check(grid, Some(&puzzle)).is_none()));
+        for solver in &mut solvers {
+            assert_eq!(listed(solver, &puzzle, None), expected, "{puzzle}");
+            assert_eq!(listed(solver, &puzzle, Some(3)), expected[..expected.len().min(3)]);
+            assert_eq!(solver.solve(&puzzle, &context).unwrap(), least, "{puzzle}");
+        }
+        let count = Count::new(puzzle).split_depth(round % 60);
+        assert_eq!(count.run(&Runner::new().threads(1)).unwrap().answer, expected.len() as u128);
+    }
+    assert!(kinds.iter().all(|&puzzles| puzzles > 3), "{kinds:?}");
+}
+
+#[test]
+fn sparse_grids_are_settled() {
+    for mut solver in solvers() {
+        for (text, is_solvable) in TRAPS.into_iter().chain([(&*".".repeat(81), true)]) {
+            let puzzle = text.parse().unwrap();
+            let found = solver.solve(&puzzle, &Context::default()).unwrap();
+            assert_eq!(
+                found.map(|found| check(&found.grid, Some(&puzzle))),
+                is_solvable.then_some(None)
+            );
+            assert_eq!(found.map(|found| found.grid), listed(&mut solver, &puzzle, Some(1)).pop());
+        }
+    }
+}
+
+#[test]
+fn flaws_name_their_cells() {
+    let puzzle: Grid = HARD.parse().unwrap();
+    let full = solve(&puzzle).unwrap().grid;
+    let flaw = |grid: Grid| check(&grid, Some(&puzzle)).unwrap().to_string();
+    assert_eq!(flaw(puzzle), "cell 0,1 is empty");
+    assert_eq!(flaw(full.with(0, 7)), "cell 0,0 holds 7, but the clue is 8");
+    assert_eq!(flaw(full.with(1, 8)), "cells 0,0 and 0,1 share a row and both hold 8");
+    assert!(Grid::new([10; 81]).is_err());
+}
