@@ -94,7 +94,8 @@ pub struct Question {
     pub label: String,
     /// The whole problem, as a checkpoint holds it and [`super::registry`] reads it.
     pub definition: String,
-    /// The fields before `count`: `puzzle`, then the problem's parameters.
+    /// The fields before `count`: `puzzle`, then the problem's parameters. If the answer is a pair
+    /// of numbers, the last field has no value and takes the first of them.
     pub parameters: Record,
     /// The fields after `count`: how it is counted.
     pub settings: Record,
@@ -111,6 +112,12 @@ impl Question {
         let record = |parameters: Record, count: &str| {
             parameters.with("count", count).followed_by(details.clone())
         };
+        if let Some((first, count)) = answer.split_once(',')
+            && let Some(parameters) = self.parameters.completed(first)
+        {
+            let text = format_args!("{}{first}\t{count}", self.text_prefix);
+            return writer.write(&record(parameters, count), text);
+        }
         let Some(columns) = self.table_columns else {
             let text = format_args!("{}{answer}", self.text_prefix);
             return writer.write(&record(self.parameters.clone(), answer), text);

@@ -19,6 +19,7 @@ mod pipe;
 mod queens;
 mod record;
 mod registry;
+mod rotating;
 mod selftest;
 mod signals;
 mod status;
@@ -61,6 +62,9 @@ enum Command {
     /// Fill a 9 by 9 grid so that every row, column and box holds each digit once
     #[command(subcommand, after_help = sudoku::EXAMPLES)]
     Sudoku(sudoku::Verb),
+    /// Turn the shuffled boxes of a sudoku back, and complete it
+    #[command(subcommand, after_help = rotating::EXAMPLES)]
+    Rotating(rotating::Verb),
     /// Choose options that cover each item exactly once
     #[command(subcommand, after_help = cover::EXAMPLES)]
     Cover(cover::Verb),
@@ -83,6 +87,7 @@ impl Command {
             Self::Knight(verb) => verb.run(signals),
             Self::Sudoku(verb) => verb.run(signals),
             Self::Cover(verb) => verb.run(signals),
+            Self::Rotating(verb) => verb.run(signals),
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(signals),

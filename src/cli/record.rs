@@ -39,6 +39,12 @@ impl Record {
         self
     }
 
+    /// The record with `value` in its last field, if that had none.
+    pub fn completed(&self, value: impl Into<Value>) -> Option<Self> {
+        let ((name, None), others) = self.0.split_last()? else { return None };
+        Some(Self(others.to_vec()).with(name, value))
+    }
+
     /// The names and plain text of the fields that have a value.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, String)> {
         self.0.iter().filter_map(|(name, value)| Some((*name, plain(value.as_ref()?))))

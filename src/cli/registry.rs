@@ -5,7 +5,7 @@
 
 use super::driver::Question;
 use super::status::Status;
-use super::{cover, knight, queens, sudoku};
+use super::{cover, knight, queens, rotating, sudoku};
 use crate::engine::{Problem, Survey};
 use crate::{Error, Result};
 
@@ -22,6 +22,7 @@ pub fn apply(survey: &Survey, tool: impl Tool) -> Result<Status> {
     match words[0] {
         "queens" => checked(survey, tool, queens::rebuild(&words)),
         "knight" => knight::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
+        "rotating" => rotating::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
         "cover" => cover::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
         "sudoku" => checked(survey, tool, sudoku::rebuild(&words)),
         _ => Err(unknown(survey)),

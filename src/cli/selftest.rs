@@ -52,6 +52,12 @@ const SUDOKUS: [(&str, u128); 3] = [
     ("123456789456789123789123456231564897564897231897231564...........................", 1728),
 ];
 
+/// A rotating sudoku: its solvable classes, solutions, and fewest turns clockwise and both ways.
+const ROTATING: (&str, [u128; 4]) = (
+    ".....5..8 ....74..6 ..7.5..9. 6...8.23. .......7. .89....6. 1.89..... 2..85..3. 3.4.1...9",
+    [9, 253, 5, 3],
+);
+
 /// Runs a check, and says what it found wrong, if anything.
 type Trial = dyn Fn(&Runner) -> Result<Option<String>>;
 
@@ -79,6 +85,7 @@ impl Arguments {
             .chain(knight_checks())
             .chain(cover_checks())
             .chain(sudoku_checks())
+            .chain(rotating_checks())
             .collect();
         let mut failures = 0;
         for Check { name, trial } in &checks {
@@ -223,6 +230,23 @@ fn queens_as_cover(n: usize) -> Result<Matrix> {
         matrix.add_coloured_option(plain.into_iter().chain([falling]))?;
     }
     Ok(matrix)
+}
+
+fn rotating_checks() -> [Check; 2] {
+    [sudoku::Method::Auto, sudoku::Method::Dlx].map(|method| {
+        let trial = move |runner: &Runner| {
+            let (boxes, expected) = ROTATING;
+            let (puzzle, search) = (boxes.parse()?, sudoku::rotating::Search::new().method(method));
+            let totals = search.count(&puzzle, runner)?.answer;
+            let turns = |both_ways| -> Result<u128> {
+                let answer = search.both_ways(both_ways).solve(&puzzle, runner)?;
+                Ok(answer.map_or(0, |answer| answer.turns.len() as u128))
+            };
+            let found = [totals.classes, totals.solutions, turns(false)?, turns(true)?];
+            Ok((found != expected).then(|| format!("it gave {found:?}, not {expected:?}")))
+        };
+        Check { name: format!("rotating {}", method.name()), trial: Box::new(trial) }
+    })
 }
 
 fn sudoku_checks() -> impl Iterator<Item = Check> {

@@ -44,6 +44,11 @@ impl Runner {
 }
 
 impl Team {
+    /// A link to the run, for work between the stages.
+    pub fn context(&self) -> Context {
+        Context::new(Arc::clone(&self.shared))
+    }
+
     /// Takes `bytes` from the memory budget, or fails.
     pub fn reserve(&self, bytes: usize) -> Result<Reserved> {
         let (shared, bytes) = (Arc::clone(&self.shared), bytes as u64);

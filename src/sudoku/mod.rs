@@ -18,6 +18,7 @@ mod count;
 mod grid;
 mod links;
 mod reader;
+pub mod rotating;
 mod solver;
 #[cfg(test)]
 mod tests;

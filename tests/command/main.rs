@@ -11,6 +11,7 @@ mod knight_tours;
 mod mishaps;
 mod queens;
 #[cfg(unix)]
+mod rotating;
 mod stopping;
 mod sudoku;
 mod support;

@@ -1,0 +1,99 @@
+//! `everyway rotating check`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::answers::{self, Given};
+use super::reader::{self, Found, Reader};
+use super::{Rules, notes};
+use crate::cli::flags::FormatFlag;
+use crate::cli::record::{Record, RecordWriter};
+use crate::cli::status::{Status, note};
+use crate::engine::Context;
+use crate::input::Input;
+use crate::sudoku::rotating::Search;
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  everyway rotating check puzzle.txt answer.txt        valid, or the first thing wrong
+  everyway rotating solve puzzle.txt | everyway rotating check puzzle.txt";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The puzzle, or several; - is standard input
+    puzzle: PathBuf,
+    /// What solve printed for them, as text or JSON; - or nothing is standard input
+    answer: Option<PathBuf>,
+    #[command(flatten)]
+    rules: Rules,
+    /// Changes nothing: turns in either direction are accepted
+    #[arg(long = "both-ways")]
+    _both_ways: bool,
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+impl Arguments {
+    pub fn run(&self) -> Result<Status> {
+        let standard = Path::new("-");
+        if self.puzzle == standard && self.answer.as_ref().is_none_or(|path| path == standard) {
+            return Err(Error::Invalid(
+                "the puzzle and the answer cannot both be standard input; put one in a file".into(),
+            ));
+        }
+        let puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout);
+        let (name, mut given) = (puzzles.name().to_owned(), Input::open(self.answer.as_deref())?);
+        let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
+        for (line, found) in puzzles {
+            let answer = answers::read(&mut given)?;
+            let (status, text, reason, error) = match (found, answer) {
+                (Err(Error::Invalid(error)), _) => {
+                    note(format_args!("error: {error}"));
+                    (Status::BadInput, "error".into(), None, Some(error))
+                }
+                (Err(error), _) => return Err(error),
+                (Ok(_), None) => {
+                    return Err(Error::Invalid(format!(
+                        "{} has no answer for {name}, line {line}; give what `rotating solve` prints",
+                        given.name()
+                    )));
+                }
+                (Ok(found), Some(answer)) => match self.flaw(&found, &answer)? {
+                    None => (Status::Done, "valid".into(), None, None),
+                    Some(flaw) => (Status::Negative, format!("invalid: {flaw}"), Some(flaw), None),
+                },
+            };
+            let record = Record::default()
+                .with("puzzle", "rotating")
+                .with("line", line)
+                .with_optional("valid", error.is_none().then_some(reason.is_none()))
+                .with_optional("reason", reason)
+                .with_optional("error", error);
+            writer.write(&record, text)?;
+            worst = worst.max(Some(status));
+        }
+        let status = worst.ok_or_else(|| reader::nothing_in(&name))?;
+        match answers::read(&mut given)? {
+            None => Ok(status),
+            Some(_) => Err(Error::Invalid(format!(
+                "{} has more answers than {name} has puzzles; give one for each",
+                given.name()
+            ))),
+        }
+    }
+
+    fn flaw(&self, found: &Found, answer: &Given) -> Result<Option<String>> {
+        notes::guess(found).into_iter().for_each(|words| note(format_args!("note: {words}")));
+        let search = Search::new().spin(self.rules.spin);
+        Ok(match answer {
+            Given::Answer(claim) => claim.flaw(&found.puzzle, self.rules.spin),
+            Given::Unsolvable => search
+                .is_solvable(&found.puzzle, &mut search.solver(), &Context::default())?
+                .then(|| "the answer is none, but the puzzle has a solution".into()),
+            Given::Error => Some("an error stands in the answer's place".into()),
+        })
+    }
+}

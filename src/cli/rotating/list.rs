@@ -1,0 +1,110 @@
+//! `everyway rotating list`.
+
+use std::ops::ControlFlow;
+
+use clap::Args;
+
+use super::answers::spaced;
+use super::{PuzzleArguments, notes};
+use crate::cli::driver::Driver;
+use crate::cli::flags::{FormatFlag, RunFlags};
+use crate::cli::lines::LineOutput;
+use crate::cli::record::{Format, Record};
+use crate::cli::signals::Signals;
+use crate::cli::status::{Status, note};
+use crate::engine::Context;
+use crate::sudoku::Grid;
+use crate::sudoku::rotating::State;
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  everyway rotating list puzzle.txt               an arrangement, a tab and 81 digits on each line
+  everyway rotating list puzzle.txt --limit 10";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Stop after this many solutions of each puzzle
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    limit: Option<u64>,
+    #[command(flatten)]
+    puzzles: PuzzleArguments,
+    #[command(flatten)]
+    output: FormatFlag,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Arguments {
+    pub fn run(&self, signals: &Signals) -> Result<Status> {
+        let (search, puzzles) = (self.puzzles.search()?, self.puzzles.open(false)?);
+        let driver = Driver::new(&self.run, signals).among_answers();
+        let (output, format, mut status) = (LineOutput::new(), self.output.format, Status::Done);
+        let print = |text: &str| output.write(text.as_bytes(), &Context::default());
+        if format == Format::Csv {
+            print(&(self.record(0, None, None).csv_header() + "\n"))?;
+        }
+        for (index, (line, found)) in puzzles.entries.enumerate() {
+            if index > 0 && format == Format::Text {
+                print("\n")?;
+            }
+            let found = match found {
+                Err(Error::Invalid(fault)) => {
+                    print(&self.line(line, None, Some(&fault)))?;
+                    note(format_args!("error: {fault}"));
+                    status = Status::BadInput;
+                    continue;
+                }
+                found => found?,
+            };
+            for words in
+                notes::guess(&found).map(Into::into).into_iter().chain(notes::repeats(&found))
+            {
+                note(format_args!("note: {}, line {line}: {words}", puzzles.name));
+            }
+            let mut left = self.limit.unwrap_or(u64::MAX);
+            let consume = |mut solutions: Vec<(State, Grid)>, context: &Context| {
+                solutions.truncate(usize::try_from(left).unwrap_or(usize::MAX));
+                left -= solutions.len() as u64;
+                let lines = solutions.into_iter().map(|found| self.line(line, Some(found), None));
+                output.write(String::from_iter(lines).as_bytes(), context)?;
+                Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            };
+            driver.run("rotating", |runner| {
+                search.list(&found.puzzle, self.limit, runner, consume)
+            })?;
+        }
+        Ok(status)
+    }
+
+    fn record(&self, line: u64, solution: Option<(State, Grid)>, error: Option<&str>) -> Record {
+        let (state, grid) = solution.unzip();
+        let mut record = Record::default()
+            .with("puzzle", "rotating")
+            .with("line", line)
+            .with_optional("arrangement", state.map(State::arrangement));
+        if self.puzzles.rules.spin {
+            record = record.with_optional("orientations", state.map(State::orientations));
+        }
+        record
+            .with_optional("grid", grid.map(|grid| grid.to_string()))
+            .with_optional("error", error)
+    }
+
+    /// A solution or an error, with its line ending.
+    fn line(&self, line: u64, solution: Option<(State, Grid)>, error: Option<&str>) -> String {
+        match (self.output.format, solution) {
+            (Format::Json, _) => self.record(line, solution, error).json() + "\n",
+            (Format::Csv, _) => self.record(line, solution, error).csv_row() + "\n",
+            (Format::Text, None) => "error\n".into(),
+            (Format::Text, Some((state, grid))) if self.puzzles.rules.spin => {
+                let (labels, quarters) = (state.arrangement(), state.orientations());
+                format!("{}\t{}\t{grid}\n", spaced(&labels), spaced(&quarters))
+            }
+            (Format::Text, Some((state, grid))) => {
+                format!("{}\t{grid}\n", spaced(&state.arrangement()))
+            }
+        }
+    }
+}

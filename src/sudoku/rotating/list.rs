@@ -1,0 +1,43 @@
+//! Every solution of every solvable class, in one order whatever the threads.
+
+use std::ops::ControlFlow;
+
+use super::puzzle::Puzzle;
+use super::search::Search;
+use super::turns::State;
+use crate::engine::{Context, Runner, Sink};
+use crate::sudoku::{Grid, Solver};
+use crate::{Result, Symmetry};
+
+/// Solutions that a worker hands over at once.
+const CHUNK: usize = 256;
+
+impl Search {
+    /// Gives `consume` what [`Search::count`] counts, some at a time: the solutions of one member of
+    /// each class, or with spin of each state. States and their solutions come in increasing order.
+    /// `limit` is the most that are wanted of any one state.
+    pub(crate) fn list(
+        &self,
+        puzzle: &Puzzle,
+        limit: Option<u64>,
+        runner: &Runner,
+        consume: impl FnMut(Vec<(State, Grid)>, &Context) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let symmetry = if self.spin { Symmetry::None } else { Symmetry::Full };
+        let candidates = self.symmetry(symmetry).candidates(puzzle);
+        let mut pieces = candidates.pieces().into_iter();
+        let share = 1.0 / pieces.len() as f64;
+        let work = |piece, solver: &mut Solver, sink: &mut Sink<Vec<(State, Grid)>>| {
+            let (context, mut chunk) = (sink.context(), Vec::new());
+            candidates.try_each(piece, |state| {
+                solver.list(&Grid(candidates.tiles.grid(state)), limit, context, |&solution| {
+                    chunk.push((state, solution));
+                    if chunk.len() < CHUNK { Ok(()) } else { sink.emit(std::mem::take(&mut chunk)) }
+                })
+            })?;
+            sink.advance(share);
+            if chunk.is_empty() { Ok(()) } else { sink.emit(chunk) }
+        };
+        runner.stream(|_| Ok(pieces.next()), || self.solver(), work, consume).map(drop)
+    }
+}

@@ -1,0 +1,45 @@
+//! Rotating sudoku: the nine boxes are shuffled, and must be turned back before the grid can be
+//! completed.
+//!
+//! Positions 0 to 8 are row-major, and each [`Turn`] moves a 2x2 block of boxes a quarter round.
+//!
+//! ```
+//! use everyway::engine::Runner;
+//! use everyway::sudoku::rotating::{Puzzle, Search};
+//!
+//! let puzzle: Puzzle = ".2...1.7. ...7...9. 7.6..2543 5.3.984.2 6.83....9 \
+//!                       .6..81... .8....25. 9..61...7 ..954..6."
+//!     .parse()?;
+//! let (search, runner) = (Search::new(), Runner::new());
+//!
+//! let totals = search.count(&puzzle, &runner)?.answer;
+//! assert_eq!((totals.classes, totals.solutions), (1, 1));
+//!
+//! let answer = search.solve(&puzzle, &runner)?.expect("one class is solvable");
+//! assert_eq!(answer.turns.len(), 1);
+//! assert_eq!(answer.grid.clues(), 81);
+//! # Ok::<(), everyway::Error>(())
+//! ```
+
+// Listing and checking serve only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+mod check;
+mod classes;
+mod count;
+mod generate;
+mod list;
+mod puzzle;
+mod search;
+mod shortest;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+#[cfg(feature = "cli")]
+pub(crate) use check::Claim;
+pub use count::{Count, Totals};
+pub use generate::generate;
+pub use puzzle::Puzzle;
+pub use search::{Answer, Search};
+pub use turns::{State, Turn};
