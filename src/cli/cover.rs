@@ -18,7 +18,7 @@ use super::status::{Status, note};
 use super::values;
 use crate::Result;
 use crate::cover::{Document, Method, Search};
-use crate::engine::{Context, Survey};
+use crate::engine::{Context, Runner, Survey};
 use crate::input::Input;
 
 pub const EXAMPLES: &str = "\
@@ -77,7 +77,7 @@ pub enum Verb {
 pub struct Source {
     /// A problem in Knuth's DLX text format [default: standard input]
     file: Option<PathBuf>,
-    /// How to search; the output never depends on it. auto is bitset up to 16384 options
+    /// How to search; the output never depends on it. auto is dlx on large or sparse problems
     #[arg(long, value_enum, default_value_t, help_heading = "Method")]
     method: MethodName,
     /// Choices that the search expands into units of work [default: automatic]
@@ -133,12 +133,13 @@ impl Source {
     fn count(&self, limit: Option<u64>, flags: &CountFlags, signals: &Signals) -> Result<Status> {
         let (mut counter, driver) =
             (Counter::new(flags, signals), Driver::new(&flags.run, signals));
+        let runner = flags.run.runner();
         let document = self.document()?;
         let search = self.search(&document)?;
         let mut question = question(&document, self.split_depth);
         question.settings = Record::default().with("method", search.chosen_method().name());
         let Some(limit) = limit else {
-            return counter.count(question, || search.problem()).map(|()| Status::Done);
+            return counter.count(question, || search.problem(&runner)).map(|()| Status::Done);
         };
         let outcome = driver.run("cover", |runner| search.count_up_to(limit, runner))?;
         let capped = (outcome.answer == limit).then_some(true);
@@ -227,7 +228,7 @@ pub fn apply(words: &[&str], survey: &Survey, tool: impl Tool) -> Option<Result<
     };
     let (_, saved) = survey.header().problem.split_once('\n')?;
     let document = read(Input::new("the checkpoint", Cursor::new(saved.to_string()))).ok()?;
-    let problem = search(&document, split_depth).problem();
+    let problem = search(&document, split_depth).problem(&Runner::new());
     let rebuilt = problem.map(|problem| (question(&document, split_depth), problem));
     Some(registry::checked(survey, tool, Some(rebuilt)))
 }

@@ -1,7 +1,5 @@
 //! The number of covers, as a problem for the engine.
 
-use std::cell::RefCell;
-
 use super::plain;
 use super::search::Solvers;
 use super::tree::{Choices, Cursor, DEEPEST_SPLIT};
@@ -15,10 +13,16 @@ pub(crate) struct Count<'a> {
 }
 
 impl<'a> Count<'a> {
-    pub(super) fn new(solvers: Solvers<'a>, split_depth: Option<u32>) -> Result<Self> {
+    pub(super) fn new(
+        solvers: Solvers<'a>,
+        split_depth: Option<u32>,
+        context: &Context,
+    ) -> Result<Self> {
+        solvers.check_memory(context)?;
         let mut cursor = solvers.cursor();
-        let tree = Choices { cursor: RefCell::new(&mut cursor), deepest: DEEPEST_SPLIT };
-        Ok(Self { frontier: Frontier::new(&tree, split_depth)?, solvers })
+        let tree = Choices::new(&mut cursor, DEEPEST_SPLIT, context);
+        let frontier = Frontier::new(&tree, split_depth);
+        tree.stop.into_inner().map_or(frontier, Err).map(|frontier| Self { solvers, frontier })
     }
 
     fn record_work_above(&self, cursor: &mut Cursor, context: &Context) -> Result<()> {
@@ -51,7 +55,6 @@ impl Problem for Count<'_> {
     }
 
     fn unit(&self, piece: u64, unit: u64, cursor: &mut Cursor, context: &Context) -> Result<u128> {
-        self.solvers.check_memory(context)?;
         if (piece, unit) == (0, 0) {
             self.record_work_above(cursor, context)?;
         }
@@ -70,9 +73,10 @@ impl Problem for Count<'_> {
         cursor: &mut Cursor,
         context: &Context,
     ) -> Result<Probe> {
-        let tree = Choices { cursor: RefCell::new(cursor), deepest: usize::MAX };
-        self.frontier.probe(&tree, piece, seed, context, |node| {
+        let tree = Choices::new(cursor, usize::MAX, context);
+        let probe = self.frontier.probe(&tree, piece, seed, context, |node| {
             Ok(tree.cursor.borrow_mut().count(node, context)? as f64)
-        })
+        });
+        tree.stop.into_inner().map_or(probe, Err)
     }
 }

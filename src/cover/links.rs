@@ -6,21 +6,11 @@
 use std::ops::{ControlFlow, Range};
 
 use super::Matrix;
+use super::lists::{Node, append, hide, unhide};
 use super::matrix::Entry;
 use super::solver::{POLL_INTERVAL, Solver, Visitor};
 use crate::Result;
 use crate::engine::{Context, Work};
-
-/// Node i heads the list of item i. The nodes of the options follow, option by option.
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    up: u32,
-    down: u32,
-    /// In a head, the length of its list instead.
-    item: u32,
-    /// The next node of the same option, cyclically.
-    next: u32,
-}
 
 /// A solver that is built once and then searches any number of times without allocating.
 ///
@@ -64,6 +54,9 @@ pub struct Links {
     /// How many forced options the lists reflect. The rest wait for a search, so that a clash
     /// among clues costs no unlinking.
     applied: usize,
+    /// How many of those were left out when the lists were linked, and so cannot be undone.
+    /// `None` once one of them is released: the lists must then be linked afresh.
+    built_in: Option<usize>,
     /// The node that the search is trying at each level.
     path: Vec<u32>,
 }
@@ -72,38 +65,35 @@ impl Links {
     /// A solver of `matrix`, with nothing forced. Its memory is linear in the matrix.
     pub fn new(matrix: &Matrix) -> Self {
         let (items, primary) = (matrix.items() as u32, matrix.primary_items() as u32);
-        let mut nodes: Vec<_> =
-            (0..items).map(|head| Node { up: head, down: head, item: 0, next: head }).collect();
+        let unlinked = |item, next| Node { up: 0, down: 0, item, next };
+        let (mut nodes, mut lengths) =
+            (vec![unlinked(0, 0); items as usize], vec![0; items as usize]);
         let mut entries: Vec<_> = (0..items).map(|item| Entry { item, colour: None }).collect();
         let (mut option_of, mut starts) = (vec![0; nodes.len()], vec![items]);
         for option in 0..matrix.options() {
             let (first, held) = (nodes.len() as u32, matrix.usable(option));
             let end = first + held.len() as u32;
             for (node, &Entry { item, .. }) in (first..).zip(held) {
-                let head = &mut nodes[item as usize];
-                let up = std::mem::replace(&mut head.up, node);
-                head.item += 1;
-                nodes[up as usize].down = node;
-                let next = if node + 1 == end { first } else { node + 1 };
-                nodes.push(Node { up, down: item, item, next });
+                lengths[item as usize] += 1;
+                nodes.push(unlinked(item, if node + 1 == end { first } else { node + 1 }));
             }
             entries.extend(held);
             option_of.resize(nodes.len(), option as u32);
             starts.push(end);
         }
-        let neighbours = |item| [(item + primary) % (primary + 1), (item + 1) % (primary + 1)];
         let deepest = matrix.primary_items().min(matrix.options());
         Self {
-            lengths: nodes[..matrix.items()].iter().map(|head| head.item).collect(),
+            lengths,
             nodes,
             entries,
             option_of,
             starts,
-            ring: (0..=primary).map(neighbours).collect(),
+            ring: vec![[0; 2]; primary as usize + 1],
             painter: vec![0; matrix.items()],
             claim: vec![0; matrix.items()],
             chosen: Vec::with_capacity(deepest),
             applied: 0,
+            built_in: None,
             path: Vec::with_capacity(deepest),
         }
     }
@@ -117,18 +107,12 @@ impl Links {
     pub fn choose(&mut self, option: usize) -> bool {
         let nodes = self.nodes_of(option);
         let entries = &self.entries[nodes.start as usize..nodes.end as usize];
-        let clashes = |entry: &Entry| match self.claim[entry.item as usize] {
-            0 => false,
-            holder => !entry.agrees_with(self.entries[holder as usize]),
-        };
-        if entries.is_empty() || entries.iter().any(clashes) {
+        if !self.fits(entries) {
             return false;
         }
         for (node, entry) in nodes.zip(entries) {
             let claim = &mut self.claim[entry.item as usize];
-            if *claim == 0 {
-                *claim = node;
-            }
+            *claim = if *claim == 0 { node } else { *claim };
         }
         self.chosen.push(option);
         true
@@ -139,8 +123,15 @@ impl Links {
         &self.chosen
     }
 
-    /// Releases all but the first `kept` forced options. Those that stay cost the next search nothing.
+    /// Releases all but the first `kept` forced options.
     pub fn retract(&mut self, kept: usize) {
+        if self.built_in.is_some_and(|built_in| kept < built_in) {
+            (self.built_in, self.applied) = (None, 0);
+        }
+        if kept == 0 && self.applied == 0 && self.are_many(self.chosen.len()) {
+            self.claim.fill(0);
+            self.chosen.clear();
+        }
         while self.chosen.len() > kept
             && let Some(option) = self.chosen.pop()
         {
@@ -239,7 +230,54 @@ impl Links {
         self.starts[option]..self.starts[option + 1]
     }
 
+    /// Whether an option with these entries can join the forced ones.
+    #[inline]
+    fn fits(&self, entries: &[Entry]) -> bool {
+        let agrees = |entry: &Entry| match self.claim[entry.item as usize] {
+            0 => true,
+            holder => entry.agrees_with(self.entries[holder as usize]),
+        };
+        let claims = entries.iter().fold(0, |any, entry| any | self.claim[entry.item as usize]);
+        // Only secondary items can be shared.
+        let has_secondary = self.claim.len() >= self.ring.len();
+        !entries.is_empty() && (claims == 0 || has_secondary && entries.iter().all(agrees))
+    }
+
+    /// Whether starting afresh is quicker than dealing with so many options one by one.
+    fn are_many(&self, options: usize) -> bool {
+        options >= 2 && options >= self.claim.len() / 32
+    }
+
+    /// Links the items and options that the forced options leave, and no others.
+    fn link(&mut self) {
+        self.painter.fill(0);
+        for (head, node) in (0..).zip(&mut self.nodes[..self.claim.len()]) {
+            *node = Node { up: head, down: head, item: 0, next: head };
+        }
+        let (head, mut last) = (self.ring.len() - 1, self.ring.len() - 1);
+        for (item, &claim) in self.claim[..head].iter().enumerate() {
+            // A claimed item is linked too, and then overwritten by the next.
+            (self.ring[last][1], self.ring[item][0]) = (item as u32, last as u32);
+            last = if claim == 0 { item } else { last };
+        }
+        (self.ring[last][1], self.ring[head][0]) = (head as u32, last as u32);
+        for bounds in self.starts.windows(2) {
+            let entries = &self.entries[bounds[0] as usize..bounds[1] as usize];
+            // The first item is primary, so a claim on it settles the matter.
+            let is_open = entries.first().is_some_and(|first| self.claim[first.item as usize] == 0);
+            if is_open && self.fits(entries) {
+                for (node, entry) in (bounds[0]..bounds[1]).zip(entries) {
+                    append(&mut self.nodes, entry.item, node);
+                }
+            }
+        }
+        (self.built_in, self.applied) = (Some(self.chosen.len()), self.chosen.len());
+    }
+
     fn apply_forced(&mut self) {
+        if self.built_in.is_none() || self.are_many(self.chosen.len() - self.applied) {
+            self.link();
+        }
         while let Some(&option) = self.chosen.get(self.applied) {
             // The first node is primary, and covering it takes the others out of their lists.
             self.nodes_of(option).for_each(|node| self.commit(node));
@@ -296,7 +334,7 @@ impl Links {
     }
 
     /// Hides the options that clash with `node` at its item.
-    #[inline]
+    #[inline(always)]
     fn commit(&mut self, node: u32) {
         let Entry { item, colour } = self.entries[node as usize];
         if colour.is_none() {
@@ -307,7 +345,7 @@ impl Links {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn uncommit(&mut self, node: u32) {
         let Entry { item, colour } = self.entries[node as usize];
         if colour.is_none() {
@@ -318,7 +356,7 @@ impl Links {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, item: u32) {
         if (item as usize) < self.ring.len() - 1 {
             let [left, right] = self.ring[item as usize];
@@ -328,7 +366,7 @@ impl Links {
         hide(&mut self.nodes, item, |_| true);
     }
 
-    #[inline]
+    #[inline(always)]
     fn uncover(&mut self, item: u32) {
         unhide(&mut self.nodes, item, |_| true);
         if (item as usize) < self.ring.len() - 1 {
@@ -345,6 +383,8 @@ impl Solver for Links {
     }
 
     fn take(&mut self, option: usize) {
+        // Applied one at a time, options are never built in, so backing up stays cheap.
+        self.apply_forced();
         assert!(self.choose(option), "the option came from a branch");
     }
 
@@ -365,40 +405,5 @@ impl Solver for Links {
 
     fn search(&mut self, context: &Context, visitor: &mut Visitor<'_>) -> Result<()> {
         self.walk(context, visitor).map(drop)
-    }
-}
-
-/// Takes each option in the list of `head` that `clashes` out of all its other lists.
-#[inline]
-fn hide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
-    let mut node = nodes[head as usize].down;
-    while node != head {
-        let Node { down: below, next: mut other, .. } = nodes[node as usize];
-        while other != node && clashes(node) {
-            let Node { up, down, item, next } = nodes[other as usize];
-            nodes[up as usize].down = down;
-            nodes[down as usize].up = up;
-            // A length counts the node that is leaving, so it is at least 1.
-            nodes[item as usize].item = nodes[item as usize].item.wrapping_sub(1);
-            other = next;
-        }
-        node = below;
-    }
-}
-
-/// Undoes [`hide`]. The nodes of one option lie in different lists, so their order is free.
-#[inline]
-fn unhide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
-    let mut node = nodes[head as usize].up;
-    while node != head {
-        let Node { up: above, next: mut other, .. } = nodes[node as usize];
-        while other != node && clashes(node) {
-            let Node { up, down, item, next } = nodes[other as usize];
-            nodes[up as usize].down = other;
-            nodes[down as usize].up = other;
-            nodes[item as usize].item = nodes[item as usize].item.wrapping_add(1);
-            other = next;
-        }
-        node = above;
     }
 }

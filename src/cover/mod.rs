@@ -29,6 +29,7 @@ mod count;
 mod document;
 mod links;
 mod list;
+mod lists;
 mod matrix;
 mod plain;
 mod search;

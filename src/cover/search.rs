@@ -14,14 +14,14 @@ use crate::{Error, Isa, Result};
 /// The most options, and primary items, of [`Method::Bitset`]. Its tables then take 256 MiB.
 const BITSET_LIMIT: usize = 1 << 15;
 
-/// The most options, and primary items, for which it is the automatic choice.
+/// The most options, and primary items, for which it can be the automatic choice.
 const BITSET_UP_TO: usize = 1 << 14;
 
 /// A way to search. Neither the covers nor their order depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Bitsets up to 16,384 options and primary items, and dancing links beyond.
+    /// Dancing links if the matrix is large or sparse, and otherwise bitsets.
     #[default]
     Auto,
     /// Dancing links, whose memory is linear in the matrix.
@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
     /// The method that will run: never [`Method::Auto`].
     pub fn chosen_method(&self) -> Method {
         match self.method {
-            Method::Auto if self.size() <= BITSET_UP_TO => Method::Bitset,
+            Method::Auto if self.size() <= BITSET_UP_TO && self.suits_bitsets() => Method::Bitset,
             Method::Auto => Method::Dlx,
             method => method,
         }
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
 
     /// The number of covers.
     pub fn count(&self, runner: &Runner) -> Result<Outcome<u128>> {
-        runner.run(&self.problem()?)
+        runner.run(&self.problem(runner)?)
     }
 
     /// The number of covers, or `limit` as soon as that many are found.
@@ -132,8 +132,12 @@ impl<'a> Search<'a> {
     }
 
     /// The count as a problem, for checkpoints, shards and estimates.
-    pub(crate) fn problem(&self) -> Result<Count<'a>> {
-        Count::new(self.solvers()?, self.split_depth)
+    /// Cutting a large matrix takes a while, so the runner's limits apply to that too.
+    pub(crate) fn problem(&self, runner: &Runner) -> Result<Count<'a>> {
+        let cut = |_, (): &mut (), context: &Context| {
+            Count::new(self.solvers()?, self.split_depth, context)
+        };
+        Ok(runner.in_stages(|team| team.map(1, 0.0, cut))?.answer.remove(0))
     }
 
     /// See [`list::stream`].
@@ -145,6 +149,16 @@ impl<'a> Search<'a> {
         consume: impl FnMut(&[T], &[usize], &Context) -> Result<ControlFlow<()>>,
     ) -> Result<Outcome<u64>> {
         list::stream(&self.solvers()?, (self.split_depth, limit), runner, encode, consume)
+    }
+
+    /// Compares the steps of one move near the root: bitsets read a row for each primary item,
+    /// and dancing links unlink and restore the options that clash. Deeper down, bitsets gain more.
+    fn suits_bitsets(&self) -> bool {
+        let matrix = self.matrix;
+        let (options, primary) = (matrix.options().max(1) as u128, matrix.primary_items() as u128);
+        let entries: u128 = (0..matrix.options()).map(|k| matrix.usable(k).len() as u128).sum();
+        let unlinked = entries.pow(3) / (options.pow(2) * matrix.items().max(1) as u128);
+        primary * options.div_ceil(64) <= 16 * (primary + 2 * unlinked)
     }
 
     fn size(&self) -> usize {

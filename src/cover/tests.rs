@@ -121,7 +121,7 @@ proptest! {
     fn units_agree_with_the_plain_twin(case in cases(3..6, 100), depth in 0..3_u32) {
         let (matrix, context) = (case.matrix(), Context::default());
         for method in METHODS {
-            let problem = Search::new(&matrix).method(method).split_depth(depth).problem()?;
+            let problem = Search::new(&matrix).method(method).split_depth(depth).problem(&Runner::new())?;
             let mut cursor = problem.scratch();
             for piece in 0..problem.plan().pieces.min(4) {
                 let found = problem.unit(piece, 0, &mut cursor, &context)?;
@@ -198,6 +198,7 @@ fn an_endless_search_gives_its_first_covers_and_can_be_stopped() {
             ControlFlow::Continue(())
         });
         assert!(matches!(stopped, Err(Error::Cancelled)));
+        assert!(matches!(search.problem(&Runner::new().cancel(token)), Err(Error::Cancelled)));
     }
 }
 

@@ -3,12 +3,12 @@
 //! A node is the list of the options that were chosen where an item had several. Forced moves are
 //! replayed and not stored, so a long run of them, such as a puzzle's clues, adds no depth.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::ControlFlow;
 
 use super::solver::{Solver, Visitor};
-use crate::Result;
 use crate::engine::{Context, Expansion, Tree, Work};
+use crate::{Error, Result};
 
 /// No split is deeper than this many choices.
 pub(super) const DEEPEST_SPLIT: usize = 64;
@@ -96,7 +96,16 @@ impl Cursor {
 /// The tree as the engine sees it. Nodes of `deepest` choices are its leaves.
 pub(super) struct Choices<'a> {
     pub cursor: RefCell<&'a mut Cursor>,
-    pub deepest: usize,
+    deepest: usize,
+    context: &'a Context,
+    /// Why the run stopped. From then on every node is a leaf, and what is built must be dropped.
+    pub stop: OnceCell<Error>,
+}
+
+impl<'a> Choices<'a> {
+    pub fn new(cursor: &'a mut Cursor, deepest: usize, context: &'a Context) -> Self {
+        Self { cursor: RefCell::new(cursor), deepest, context, stop: OnceCell::new() }
+    }
 }
 
 impl Tree for Choices<'_> {
@@ -109,14 +118,17 @@ impl Tree for Choices<'_> {
     }
 
     fn expand(&self, choices: &Vec<u32>, children: &mut Vec<Vec<u32>>) -> Expansion {
-        if choices.len() >= self.deepest {
+        if choices.len() >= self.deepest || self.stop.get().is_some() {
             return Expansion::Leaf;
         }
-        let work = self.cursor.borrow_mut().expand(choices, children, &Context::default());
-        match work.expect("a context without a run never stops") {
-            None => Expansion::Leaf,
+        match self.cursor.borrow_mut().expand(choices, children, self.context) {
+            Err(error) => {
+                self.stop.get_or_init(|| error);
+                Expansion::Leaf
+            }
+            Ok(None) => Expansion::Leaf,
             // The frontier cannot count forced moves, so the work above it is measured apart.
-            Some(_) => Expansion::Branch { pruned: 0 },
+            Ok(Some(_)) => Expansion::Branch { pruned: 0 },
         }
     }
 }

@@ -1,0 +1,56 @@
+//! The doubly linked lists of dancing links.
+
+/// Node i heads the list of item i. The nodes of the options follow, option by option.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub up: u32,
+    pub down: u32,
+    /// In a head, the length of its list instead.
+    pub item: u32,
+    /// The next node of the same option, cyclically.
+    pub next: u32,
+}
+
+/// Puts `node` at the end of the list of `head`.
+#[inline(always)]
+pub(super) fn append(nodes: &mut [Node], head: u32, node: u32) {
+    let up = std::mem::replace(&mut nodes[head as usize].up, node);
+    nodes[head as usize].item += 1;
+    nodes[up as usize].down = node;
+    (nodes[node as usize].up, nodes[node as usize].down) = (up, head);
+}
+
+/// Takes each option in the list of `head` that `clashes` out of all its other lists.
+#[inline(always)]
+pub(super) fn hide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
+    let mut node = nodes[head as usize].down;
+    while node != head {
+        let Node { down: below, next: mut other, .. } = nodes[node as usize];
+        while other != node && clashes(node) {
+            let Node { up, down, item, next } = nodes[other as usize];
+            nodes[up as usize].down = down;
+            nodes[down as usize].up = up;
+            // A length counts the node that is leaving, so it is at least 1.
+            nodes[item as usize].item = nodes[item as usize].item.wrapping_sub(1);
+            other = next;
+        }
+        node = below;
+    }
+}
+
+/// Undoes [`hide`]. The nodes of one option lie in different lists, so their order is free.
+#[inline(always)]
+pub(super) fn unhide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
+    let mut node = nodes[head as usize].up;
+    while node != head {
+        let Node { up: above, next: mut other, .. } = nodes[node as usize];
+        while other != node && clashes(node) {
+            let Node { up, down, item, next } = nodes[other as usize];
+            nodes[up as usize].down = other;
+            nodes[down as usize].up = other;
+            nodes[item as usize].item = nodes[item as usize].item.wrapping_add(1);
+            other = next;
+        }
+        node = above;
+    }
+}
