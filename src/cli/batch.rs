@@ -25,7 +25,7 @@ use crate::{Error, Result};
 const LARGEST_TASK: usize = 512;
 
 /// The puzzles that may wait for a worker.
-const READ_AHEAD: usize = 16 * LARGEST_TASK;
+const READ_AHEAD: usize = 2 * LARGEST_TASK;
 
 /// The time that a task should take.
 const TASK_TIME: Duration = Duration::from_millis(1);

@@ -30,7 +30,7 @@ mod verify;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Result;
 use signals::Signals;
@@ -100,10 +100,16 @@ impl Command {
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
     let signals = Signals::default();
-    let result = match Arguments::try_parse_from(with_default_verb(std::env::args_os().collect())) {
+    // Describing the commands to clap is a good part of a short run, so it is done once.
+    let mut command = Arguments::command();
+    let words = with_default_verb(&command, std::env::args_os().collect());
+    let matches = command.try_get_matches_from_mut(words);
+    let result = match matches.and_then(|mut found| Arguments::from_arg_matches_mut(&mut found)) {
         Ok(arguments) => signals.install().and_then(|()| arguments.command.run(&signals)),
         Err(message) => print_usage(&message),
     };
+    // The process is about to end, and need not free it piece by piece.
+    std::mem::forget(command);
     result.unwrap_or_else(|error| status::report(&error, &signals)).into()
 }
 
@@ -117,8 +123,7 @@ fn print_usage(message: &clap::Error) -> Result<Status> {
 }
 
 /// Puts `count` after the name of a puzzle that is followed by no verb.
-fn with_default_verb(mut words: Vec<OsString>) -> Vec<OsString> {
-    let command = Arguments::command();
+fn with_default_verb(command: &clap::Command, mut words: Vec<OsString>) -> Vec<OsString> {
     let Some(puzzle) = words.get(1).and_then(|word| command.find_subcommand(word)) else {
         return words;
     };

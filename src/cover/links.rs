@@ -112,7 +112,9 @@ impl Links {
         }
         for (node, entry) in nodes.zip(entries) {
             let claim = &mut self.claim[entry.item as usize];
-            *claim = if *claim == 0 { node } else { *claim };
+            if *claim == 0 {
+                *claim = node;
+            }
         }
         self.chosen.push(option);
         true
@@ -222,10 +224,12 @@ impl Links {
         end
     }
 
+    #[inline]
     fn lost(&self, item: u32) -> u32 {
         self.lengths[item as usize] - self.nodes[item as usize].item
     }
 
+    #[inline]
     fn nodes_of(&self, option: usize) -> Range<u32> {
         self.starts[option]..self.starts[option + 1]
     }
@@ -286,6 +290,7 @@ impl Links {
     }
 
     /// The first uncovered primary item with at most one option, or else the first with the fewest.
+    #[inline(always)]
     fn branching_item(&self) -> Option<u32> {
         let head = self.ring.len() as u32 - 1;
         let (mut best, mut fewest) = (None, u32::MAX);
@@ -314,20 +319,27 @@ impl Links {
     }
 
     /// Chooses the option of `node`, whose own item is covered already.
+    #[inline(always)]
     fn enter(&mut self, node: u32) {
         let option = self.option_of[node as usize] as usize;
-        for other in self.nodes_of(option).filter(|&other| other != node) {
+        // Going round from `node`, and not skipping it, keeps the loop predictable.
+        let mut other = self.nodes[node as usize].next;
+        while other != node {
             self.commit(other);
+            other = self.nodes[other as usize].next;
         }
         self.path.push(node);
         self.chosen.push(option);
     }
 
     /// Undoes the last [`Self::enter`], and returns its node.
+    #[inline(always)]
     fn leave(&mut self) -> Option<u32> {
         let node = self.path.pop()?;
         let option = self.chosen.pop()?;
-        for other in self.nodes_of(option).rev().filter(|&other| other != node) {
+        let (Range { start, end }, mut other) = (self.nodes_of(option), node);
+        for _ in start + 1..end {
+            other = std::hint::select_unpredictable(other == start, end, other) - 1;
             self.uncommit(other);
         }
         Some(node)

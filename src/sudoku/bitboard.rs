@@ -279,7 +279,7 @@ impl Bitboard {
         context: &Context,
         mut visit: impl FnMut(&[u8; 81]) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.run(puzzle, context, &mut |solved| visit(&solved.grid()))
+        self.run(puzzle, context, false, &mut |solved, _| visit(&solved.grid()))
     }
 
     /// The number of solutions, or `limit` if there are more.
@@ -291,27 +291,35 @@ impl Bitboard {
     ) -> Result<u64> {
         let (limit, mut found) = (limit.unwrap_or(u64::MAX), 0);
         if limit > 0 {
-            self.run(puzzle, context, &mut |_| {
-                found += 1;
+            self.run(puzzle, context, true, &mut |_, solutions| {
+                found += solutions;
                 if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
         }
-        Ok(found)
+        Ok(found.min(limit))
     }
 
-    fn run(&mut self, puzzle: &[u8; 81], context: &Context, visit: Visit) -> Result<()> {
+    fn run(
+        &mut self,
+        puzzle: &[u8; 81],
+        context: &Context,
+        only_counts: bool,
+        visit: Visit,
+    ) -> Result<()> {
         self.pending.clear();
         self.pending.push(Candidates::new(puzzle));
-        let search = Search { pending: &mut self.pending, context, visit };
+        let search = Search { pending: &mut self.pending, context, only_counts, visit };
         self.isa.with(search).expect("the instruction set was checked")
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&Candidates) -> ControlFlow<()>;
+/// Is shown candidates and how many solutions they have: 1, unless the search only counts.
+type Visit<'a> = &'a mut dyn FnMut(&Candidates, u64) -> ControlFlow<()>;
 
 struct Search<'a, 'b> {
     pending: &'a mut Vec<Candidates>,
     context: &'a Context,
+    only_counts: bool,
     visit: Visit<'b>,
 }
 
@@ -319,16 +327,18 @@ impl WithSimd for Search<'_, '_> {
     type Output = Result<()>;
 
     fn call<S: Simd>(self, simd: S) -> Result<()> {
-        let Self { pending, context, visit } = self;
+        let Self { pending, context, only_counts, visit } = self;
         let mut guesses = 0_u32;
         simd.run(
             #[inline(always)]
             || {
                 while let Some(mut candidates) = pending.pop() {
                     while let Some(open) = candidates.propagate() {
-                        if open[0] | open[1] | open[2] == 0 {
+                        // Four open cells are a rectangle of two digits, and both ways to fill it work.
+                        let choices: u32 = open.iter().map(|cells| cells.count_ones()).sum();
+                        if choices == 0 || (choices == 4 && only_counts) {
                             let solved = candidates;
-                            if visit(&solved).is_break() {
+                            if visit(&solved, 1 + u64::from(choices / 4)).is_break() {
                                 return Ok(());
                             }
                             break;

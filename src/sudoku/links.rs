@@ -25,6 +25,10 @@ impl Dlx {
 
     /// Forces the clues in place of the last puzzle's. False if they clash.
     fn pose(&mut self, puzzle: &[u8; 81]) -> bool {
+        // Most arrangements of a rotating puzzle clash, and masks show that sooner than the lists.
+        if repeats_in_a_line(puzzle) {
+            return false;
+        }
         self.0.reset();
         let mut clues = puzzle.iter().enumerate().filter(|&(_, &digit)| digit != 0);
         clues.all(|(cell, &digit)| self.0.choose(9 * cell + usize::from(digit) - 1))
@@ -57,4 +61,19 @@ impl Dlx {
     ) -> Result<u64> {
         if self.pose(puzzle) { self.0.count(limit, context) } else { Ok(0) }
     }
+}
+
+/// Whether a row or a column holds a digit twice.
+fn repeats_in_a_line(puzzle: &[u8; 81]) -> bool {
+    let mut columns = [0_u32; 9];
+    puzzle.as_chunks::<9>().0.iter().any(|cells| {
+        let (mut row, mut repeated) = (0, 0);
+        for (column, digit) in columns.iter_mut().zip(cells) {
+            let bit = 1 << (digit % 16);
+            repeated |= (row | *column) & bit;
+            (row, *column) = (row | bit, *column | bit);
+        }
+        // Bit 0 stands for the empty cells.
+        repeated > 1
+    })
 }

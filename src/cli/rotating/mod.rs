@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 
 use super::batch::Entry;
 use super::flags::{IsaFlag, SymmetryName};
 use super::signals::Signals;
 use super::status::Status;
+use super::sudoku::MethodName;
 use crate::input::Input;
 use crate::sudoku::Method;
 use crate::sudoku::rotating::Search;
@@ -132,12 +133,4 @@ impl PuzzleArguments {
         let rest = rest.flat_map(|(second, reader)| second.into_iter().chain(reader));
         Ok(Puzzles { name, only, entries: Box::new(std::iter::once(first).chain(rest)) })
     }
-}
-
-/// The values of `--method`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum MethodName {
-    #[default]
-    Auto,
-    Dlx,
 }

@@ -68,8 +68,8 @@ impl MethodFlags {
 }
 
 /// The values of `--method`.
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum MethodName {
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum MethodName {
     #[default]
     #[value(alias = "bitboard")]
     Auto,
