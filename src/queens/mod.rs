@@ -8,5 +8,7 @@ mod colour;
 mod count;
 mod plain;
 mod symmetric;
+mod trace;
 
 pub use count::{Count, Method, count};
+pub use trace::Step;

@@ -1,41 +1,17 @@
-//! `everyway queens`.
+//! `everyway queens count`.
 
-use clap::{Args, Command, FromArgMatches, Subcommand, ValueEnum};
+use clap::{Args, Command, FromArgMatches, ValueEnum};
 
-use super::driver::{Counter, Question};
-use super::flags::{CountFlags, IsaFlag, SearchFlags};
-use super::record::Record;
-use super::signals::Signals;
-use super::status::{Status, note};
-use super::values::{self, Span};
 use crate::Result;
+use crate::cli::driver::{Counter, Question};
+use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags};
+use crate::cli::record::Record;
+use crate::cli::signals::Signals;
+use crate::cli::status::{Status, note};
+use crate::cli::values::{self, Span};
 use crate::engine::Problem;
 use crate::queens::{Count, Method};
 use crate::simd::Isa;
-
-pub const EXAMPLES: &str = "\
-Examples:
-  everyway queens 8                         92
-  everyway queens 8 --unique                12, up to rotation and reflection
-  everyway queens 4..18 --format csv        a table, with times
-  everyway queens 20 -j 4 --time-limit 90s  on four threads, giving up after 90 seconds
-  everyway queens 22 --checkpoint q22       saving as it goes; the same command resumes
-  everyway queens 12 --method bitboard --symmetry none --stats";
-
-#[derive(Subcommand)]
-pub enum Verb {
-    /// Count the solutions (the default verb)
-    #[command(after_help = EXAMPLES)]
-    Count(CountArguments),
-}
-
-impl Verb {
-    pub fn run(self, signals: &Signals) -> Result<Status> {
-        match self {
-            Self::Count(arguments) => arguments.run(signals),
-        }
-    }
-}
 
 /// The count that the words of a checkpoint's command ask for, if they ask for one.
 pub fn rebuild(words: &[&str]) -> Option<Result<(Question, impl Problem + use<>)>> {
@@ -66,7 +42,7 @@ pub struct CountArguments {
 }
 
 impl CountArguments {
-    fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self, signals: &Signals) -> Result<Status> {
         let mut counter = Counter::new(&self.flags, signals);
         let isa = self.isa.require()?;
         let largest = self.count(*self.n.values.end(), isa);
