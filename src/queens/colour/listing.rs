@@ -173,12 +173,13 @@ impl Lister {
             let lines = quarter.lines(quarter.rows[row], j);
             queens[j as usize] = (lines, form.queen(row, j as usize, lines));
         }
+        let open = quarter.open(quarter.rows[row]);
         let [before, next] = &mut self.levels;
         next.lines.clear();
         next.sums.clear();
         for &set in sets {
             let start = next.lines.len();
-            for j in members(set) {
+            for j in members(set & open) {
                 let span = self.spans[(set ^ 1 << j) as usize].clone();
                 let tests = &before.lines[span.clone()];
                 let sums = if F::IS_LINES { tests } else { &before.sums[span] };

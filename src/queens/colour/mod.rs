@@ -62,6 +62,26 @@ impl ColourSplit {
         }
         Ok(Self { layout: Layout::new(n, symmetry), isa: isa.require()? })
     }
+
+    /// The solutions whose queens stand on `allowed` squares: a mask of columns for each row. The
+    /// identity holds for any set of squares. Of `symmetry` it uses as much as keeps that set.
+    pub fn with_allowed(allowed: &[u32], symmetry: Symmetry, isa: Isa) -> Result<Self> {
+        let n = allowed.len().min(MAX_N as usize);
+        let line = |column: usize| (0..n).map(|row| (allowed[row] >> column & 1) << row).sum();
+        let transposed: Vec<u32> = (0..n).map(line).collect();
+        let flips = |masks: &[u32]| masks.iter().eq(masks.iter().rev());
+        // `mirror` is the row flip, and transposing the board keeps its count.
+        let masks = if flips(&transposed) { &transposed } else { &allowed[..n] };
+        let symmetry = match symmetry {
+            _ if !flips(masks) => Symmetry::None,
+            Symmetry::Full if transposed != allowed => Symmetry::Mirror,
+            asked => asked,
+        };
+        let mut problem =
+            Self::new(u32::try_from(allowed.len()).unwrap_or(u32::MAX), symmetry, isa)?;
+        problem.layout.allowed[..n].copy_from_slice(masks);
+        Ok(problem)
+    }
 }
 
 /// A thread's kernel, and the sums of the units that it computed together last.

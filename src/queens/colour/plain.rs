@@ -69,7 +69,7 @@ fn placements(quarter: &Quarter, black_columns: Set, context: &Context) -> Resul
             continue;
         };
         let row = quarter.rows[left as usize];
-        for half in members(free) {
+        for half in members(free & quarter.open(row)) {
             let column = 2 * half + quarter.column_parity;
             let mine = 1 << ((row + column) / 2) | 1 << (32 + (row + 31 - column) / 2);
             if taken & mine == 0 {

@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use super::quarter::{Colour, Quarter, typical_placements};
+use super::quarter::{Allowed, Colour, Quarter, typical_placements};
 use super::sets::{Class, Set, classes, side};
 use crate::Symmetry;
 
@@ -75,6 +75,8 @@ struct Tile {
 pub(super) struct Layout {
     pub n: u32,
     pub symmetry: Symmetry,
+    /// Squares that `symmetry` maps to themselves.
+    pub allowed: Allowed,
     classes: Vec<Class>,
     tiles: Vec<Tile>,
 }
@@ -105,7 +107,7 @@ impl Layout {
                 });
             }
         }
-        Self { n, symmetry, classes, tiles }
+        Self { n, symmetry, allowed: [u32::MAX; 32], classes, tiles }
     }
 
     pub fn pieces(&self) -> u64 {
@@ -121,6 +123,7 @@ impl Layout {
         let mut digits = (number - start) as usize;
         Piece {
             n: self.n,
+            allowed: &self.allowed,
             class,
             odd_rows,
             even_rows: tile.even_rows.take(&class.even, &mut digits),
@@ -145,6 +148,7 @@ fn box_widths(n: u32, class: &Class) -> [usize; 2] {
 
 pub(super) struct Piece<'a> {
     pub n: u32,
+    allowed: &'a Allowed,
     class: &'a Class,
     /// Equal for the pieces of one box, and for no others.
     pub box_number: (usize, usize),
@@ -207,12 +211,12 @@ impl Piece<'_> {
 
     /// The quarter of `colour` on the even rows that black's taking `rows` gives it.
     pub fn even_quarter(&self, colour: Colour, rows: Set) -> Quarter {
-        Quarter::new(self.n, colour, 0, rows.bits)
+        Quarter::new(self.n, colour, 0, rows.bits).within(self.allowed)
     }
 
     /// The same on the odd rows.
     pub fn odd_quarter(&self, colour: Colour, rows: Set) -> Quarter {
-        Quarter::new(self.n, colour, 1, rows.bits)
+        Quarter::new(self.n, colour, 1, rows.bits).within(self.allowed)
     }
 
     /// About the bytes that a thread holds for this piece.

@@ -11,6 +11,9 @@ pub(super) enum Colour {
     White,
 }
 
+/// For each row of the board, a bit for each column.
+pub(super) type Allowed = [u32; 32];
+
 /// A quarter, with the rows that its queens must fill.
 #[derive(Clone, Debug)]
 pub(super) struct Quarter {
@@ -19,6 +22,8 @@ pub(super) struct Quarter {
     /// Rows of the board.
     pub rows: Vec<u32>,
     pub column_parity: u32,
+    /// For each row of the board, the columns in which it may have its queen.
+    allowed: Allowed,
 }
 
 impl Quarter {
@@ -26,7 +31,18 @@ impl Quarter {
     pub fn new(n: u32, colour: Colour, row_parity: u32, black_rows: u32) -> Self {
         let taken = share(colour, black_rows, side(n, row_parity));
         let rows = members(taken).map(|half| 2 * half + row_parity).collect();
-        Self { n, colour, rows, column_parity: row_parity ^ colour as u32 }
+        Self { n, colour, rows, column_parity: row_parity ^ colour as u32, allowed: [u32::MAX; 32] }
+    }
+
+    /// Keeps the queens to some squares.
+    pub fn within(self, allowed: &Allowed) -> Self {
+        Self { allowed: *allowed, ..self }
+    }
+
+    /// The half-columns in which a row of the board may have its queen.
+    pub fn open(&self, row: u32) -> u32 {
+        let columns = self.allowed[row as usize] >> self.column_parity;
+        (0..self.width()).map(|half| (columns >> (2 * half) & 1) << half).sum()
     }
 
     /// How many columns the quarter has.

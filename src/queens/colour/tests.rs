@@ -66,6 +66,30 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(2), ..Default::default() })]
 
     #[test]
+    fn blocked_boards_equal_plain_backtracking(n in 1_u32..=11, seed: u64) {
+        let (mut random, context) = (Random::new(seed), Context::default());
+        // Each bit of `images` closes the blocked squares under one more reflection.
+        for images in 0..8 {
+            let mut blocked = Vec::from_iter((0..2).map(|_| [0, 1].map(|_| random.below(n.into()) as u32)));
+            for reflection in [0, 1, 2, 0, 1].into_iter().filter(|bit| images >> bit & 1 == 1) {
+                let image = |[r, c]: [u32; 2]| [[n - 1 - r, c], [r, n - 1 - c], [c, r]][reflection];
+                blocked.extend(blocked.clone().into_iter().map(image));
+            }
+            let rows = Vec::from_iter(0..n);
+            let open = |row| (0..n).map(move |column| (row, column)).filter(|&(r, c)| !blocked.contains(&[r, c]));
+            let allowed = Vec::from_iter((0..n).map(|row| open(row).map(|(_, c)| 1 << c).sum()));
+            let squares = Vec::from_iter((0..n).flat_map(open));
+            let expected = crate::queens::plain::count_on(&rows, &squares, &context).unwrap();
+            let problem = ColourSplit::with_allowed(&allowed, Symmetry::Full, Isa::best()).unwrap();
+            prop_assert_eq!(Runner::new().threads(1).run(&problem).unwrap().answer, expected);
+            let plainly = |piece| (0..problem.units(piece)).map(move |unit| (piece, unit));
+            let units = (0..problem.plan().pieces).flat_map(plainly);
+            let sums = units.map(|(piece, unit)| problem.recompute(piece, unit, &context).unwrap().unwrap());
+            prop_assert_eq!(sums.sum::<u128>(), expected);
+        }
+    }
+
+    #[test]
     fn sampled_units_equal_the_plain_join(n in 16_u32..=22, symmetry in 0_usize..3, seed: u64) {
         compare_corner(n, Symmetry::ALL[symmetry], seed, if n < 20 { 70 } else { 12 });
     }
