@@ -18,10 +18,13 @@ fn solvers() -> impl Iterator<Item = Solver> {
         .chain([Solver::new(Method::Dlx, Isa::Portable)])
 }
 
-/// The solutions in increasing order, by trying every digit in the first empty cell.
+/// The solutions, by trying every digit in an empty cell that has the fewest candidates.
 fn plain_list(grid: Grid, found: &mut Vec<Grid>) {
-    match grid.0.iter().position(|&digit| digit == 0) {
-        _ if grid.clash().is_some() => {}
+    if grid.clash().is_some() {
+        return;
+    }
+    let (empty, candidates) = ((0..81).filter(|&cell| grid.0[cell] == 0), grid.candidates());
+    match empty.min_by_key(|&cell| candidates[cell].count_ones()) {
         Some(cell) => (1..10).for_each(|digit| plain_list(grid.with(cell, digit), found)),
         None => found.push(grid),
     }
@@ -48,6 +51,7 @@ fn every_solver_agrees_with_plain_backtracking() {
         }
         let mut expected = Vec::new();
         plain_list(puzzle, &mut expected);
+        expected.sort();
         kinds[expected.len().min(2)] += 1;
         let least = expected.first().map(|&grid| Solution { grid, is_unique: expected.len() == 1 });
         assert!(expected.iter().all(|grid| check(grid, Some(&puzzle)).is_none()));

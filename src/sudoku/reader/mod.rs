@@ -19,6 +19,9 @@ mod tests;
 /// Whole puzzles are let go once this many rows are held, so that memory stays flat.
 const MOST_ROWS: usize = 9 << 12;
 
+/// The most blank lines between the bands, or the rows, of one puzzle.
+const WIDEST_GAP: usize = 2;
+
 /// Words that begin a title, wherever it stands.
 const HEADINGS: [&str; 6] = ["grid", "puzzle", "sudoku", "solution", "quizzes", "id"];
 
@@ -74,7 +77,7 @@ impl Reader {
             Kind::Blank => {
                 self.end_group();
                 self.gap += 1;
-                if self.run.len() == self.run_unit {
+                if self.run.len() == self.run_unit && self.gap <= WIDEST_GAP {
                     self.run_gap = self.gap;
                 } else if self.gap > self.run_gap {
                     self.finish();
@@ -162,15 +165,19 @@ impl Reader {
         let (mut group, has_dashes) =
             (std::mem::take(&mut self.group), std::mem::take(&mut self.group_has_dashes));
         group.retain(|row| has_dashes || !row.is_dashes);
-        if group.len() > 6 {
+        // The next band is due, so a long group may be the end of one puzzle and the start of another.
+        let is_among_bands = self.run_unit == 3 && !self.run.len().is_multiple_of(9);
+        if group.len() > 6 && !is_among_bands {
             self.end_run();
             return self.settle(&group, true);
         }
         if self.run.is_empty() {
             self.run_unit = group.len();
         }
-        self.is_run_uneven |=
-            !group.is_empty() && (group.len() != self.run_unit || !matches!(group.len(), 1 | 3));
+        let is_unit = group.len() == self.run_unit && matches!(group.len(), 1 | 3);
+        // One puzzle's last band and the next one's first need no blank line between them.
+        let is_seam = is_among_bands && self.run.len() % 9 == 6 && group.len() == 6;
+        self.is_run_uneven |= !(group.is_empty() || is_unit || is_seam);
         self.run.extend(group);
         // A puzzle with a row too few or too many ends here, and the next may be sound.
         if self.is_run_uneven && self.run.len() >= 8 && matches!(self.run.len() % 9, 8 | 0 | 1) {
