@@ -6,6 +6,8 @@ use super::signals::Signals;
 use super::status::Status;
 use crate::Result;
 
+#[allow(dead_code)]
+mod board;
 mod count;
 
 pub use count::rebuild;

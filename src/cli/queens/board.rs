@@ -1,0 +1,81 @@
+//! The arguments that describe a board, which every verb shares.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::status::note;
+use crate::cli::values::{self, Span};
+use crate::input::Input;
+use crate::queens::{Board, reader};
+use crate::{Error, Result};
+
+#[derive(Args)]
+pub struct BoardArguments {
+    /// The side of the board. count also takes an inclusive range such as 4..18
+    #[arg(value_parser = values::span, allow_negative_numbers = true)]
+    #[arg(required_unless_present = "from")]
+    n: Option<Span>,
+    /// Demand a queen on this square, counted from 0; may repeat
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = values::square, help_heading = "Board")]
+    place: Vec<(u32, u32)>,
+    /// Forbid this square; may repeat
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = values::square, help_heading = "Board")]
+    block: Vec<(u32, u32)>,
+    /// Read the board: a drawing (Q queen, x blocked, . empty) or a CSPLib parameter file
+    #[arg(long, value_name = "FILE", help_heading = "Board")]
+    from: Option<PathBuf>,
+    /// Take only the file's first D forbidden diagonals
+    #[arg(long, value_name = "D", value_parser = values::number, help_heading = "Board")]
+    #[arg(requires = "from")]
+    first_diagonals: Option<u32>,
+}
+
+impl BoardArguments {
+    /// The sides, if N was typed as a range.
+    pub fn range(&self) -> Option<std::ops::RangeInclusive<u32>> {
+        self.n.as_ref().filter(|n| n.is_range).map(|n| n.values.clone())
+    }
+
+    /// The one board. It reads the file, and notes constraints that contradict each other, so call
+    /// it once.
+    pub fn board(&self) -> Result<Board> {
+        if self.range().is_some() {
+            let fault = "only count takes a range, and not with --from; give one side, such as 8";
+            return Err(Error::Invalid(fault.into()));
+        }
+        let side = self.n.as_ref().map(|n| *n.values.end());
+        let board = match &self.from {
+            Some(path) => reader::read(Input::open(Some(path))?, self.first_diagonals)?,
+            None => Board::new(side.unwrap_or_default()),
+        };
+        if let Some(side) = side.filter(|&side| side != board.side()) {
+            let n = board.side();
+            return Err(Error::Invalid(format!(
+                "the file holds a board of side {n}, not {side}; leave out the {side}"
+            )));
+        }
+        self.constrain(board)
+    }
+
+    /// Adds `--place` and `--block` to `board`.
+    pub fn constrain(&self, mut board: Board) -> Result<Board> {
+        for &(row, column) in &self.place {
+            board = board.place(row, column)?;
+        }
+        for &(row, column) in &self.block {
+            board = board.block(row, column)?;
+        }
+        if let Some([(a, b), (c, d)]) = board.clash() {
+            note(format_args!("note: the queens placed on {a},{b} and {c},{d} attack each other"));
+        } else if let Some((row, column)) = board.blocked_queen() {
+            note(format_args!("note: the queen placed on {row},{column} is on a blocked square"));
+        }
+        Ok(board)
+    }
+
+    /// Whether the board comes from a file.
+    pub fn has_file(&self) -> bool {
+        self.from.is_some()
+    }
+}
