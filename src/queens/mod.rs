@@ -1,13 +1,19 @@
 //! N-Queens: place n queens on an n by n board so that no two attack each other.
 //!
-//! [`count()`] gives the number of solutions, and [`Count`] does so with settings.
+//! [`count()`] gives the number of solutions, and [`Count`] does so with settings. [`List`] visits
+//! them, [`construct()`] builds one of any size, [`check()`] verifies one, and [`Trace`] shows the
+//! search.
 
 mod bitboard;
 #[allow(dead_code)]
 mod board;
 mod brute;
+mod check;
 mod colour;
+mod construct;
 mod count;
+mod list;
+mod outlook;
 mod plain;
 #[cfg(feature = "cli")]
 pub(crate) mod reader;
@@ -15,5 +21,10 @@ mod symmetric;
 mod trace;
 
 pub use board::{Board, Diagonal};
+pub use check::{Flaw, check};
+#[cfg(feature = "cli")]
+pub(crate) use construct::MAX_SIDE;
+pub use construct::construct;
 pub use count::{Count, Method, count};
-pub use trace::Step;
+pub use list::List;
+pub use trace::{Counters, Step, Trace};

@@ -1,6 +1,7 @@
 //! Solutions as text and pictures, appended to byte buffers.
 
 pub mod knight;
+pub mod queens;
 pub mod sudoku;
 
 /// Appends a number in decimal, padded on the left to `width`.

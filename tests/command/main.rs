@@ -10,6 +10,7 @@ mod knight_tours;
 #[cfg(unix)]
 mod mishaps;
 mod queens;
+mod queens_solutions;
 #[cfg(unix)]
 mod rotating;
 mod stopping;

@@ -8,7 +8,13 @@ use crate::Result;
 
 #[allow(dead_code)]
 mod board;
+mod check;
 mod count;
+mod format;
+mod list;
+mod reader;
+mod solve;
+mod trace;
 
 pub use count::rebuild;
 
@@ -26,12 +32,24 @@ pub enum Verb {
     /// Count the solutions (the default verb)
     #[command(after_help = EXAMPLES)]
     Count(count::CountArguments),
+    /// Print every solution, in lexicographic order
+    List(list::Arguments),
+    /// Give one solution, on a board of any size
+    Solve(solve::Arguments),
+    /// Check solutions, and name the two queens that clash
+    Check(check::Arguments),
+    /// Show the search step by step
+    Trace(trace::Arguments),
 }
 
 impl Verb {
     pub fn run(self, signals: &Signals) -> Result<Status> {
         match self {
             Self::Count(arguments) => arguments.run(signals),
+            Self::List(arguments) => arguments.run(signals),
+            Self::Solve(arguments) => arguments.run(signals),
+            Self::Check(arguments) => arguments.run(),
+            Self::Trace(arguments) => arguments.run(),
         }
     }
 }

@@ -1,0 +1,73 @@
+//! `everyway queens check`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::reader::{self, Fault};
+use crate::cli::flags::FormatFlag;
+use crate::cli::record::{Record, RecordWriter};
+use crate::cli::status::{Status, note};
+use crate::input::Input;
+use crate::queens::{self, Flaw};
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  everyway queens check solutions.txt                 valid, or the two queens that clash
+  everyway queens solve 1000000 | everyway queens check";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Solutions as solve and list print them, in any format; - or nothing is standard input
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+impl Arguments {
+    pub fn run(&self) -> Result<Status> {
+        let input = Input::open(self.file.as_deref())?;
+        let name = input.name().to_owned();
+        let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
+        reader::read(input, |line, placement| {
+            let n = placement.as_ref().ok().map(|columns| columns.len() as u64);
+            let (status, text, reason, error) = match placement.and_then(|queens| judge(&queens)) {
+                Ok(()) => (Status::Done, "valid".into(), None, None),
+                Err(Fault::Wrong(reason)) => {
+                    let text = format!("invalid: line {line}: {reason}");
+                    (Status::Negative, text, Some(reason), None)
+                }
+                Err(Fault::Unreadable(error)) => {
+                    note(format_args!("error: {name}, line {line}: {error}"));
+                    (Status::BadInput, "error".into(), None, Some(error))
+                }
+            };
+            let record = Record::default()
+                .with("puzzle", "queens")
+                .with_optional("n", n)
+                .with("line", line)
+                .with_optional("valid", error.is_none().then_some(reason.is_none()))
+                .with_optional("reason", reason)
+                .with_optional("error", error);
+            worst = worst.max(Some(status));
+            writer.write(&record, text)
+        })?;
+        worst.ok_or_else(|| {
+            Error::Invalid(format!(
+                "{name} holds no solution; give what `queens solve` or `list` prints"
+            ))
+        })
+    }
+}
+
+fn judge(columns: &[u32]) -> std::result::Result<(), Fault> {
+    match queens::check(columns) {
+        None => Ok(()),
+        Some(flaw @ Flaw::OffBoard(_)) => {
+            Err(Fault::Wrong(format!("{flaw}, whose columns are 0 to {}", columns.len() - 1)))
+        }
+        Some(flaw) => Err(Fault::Wrong(flaw.to_string())),
+    }
+}

@@ -1,0 +1,345 @@
+//! Every solution, streamed in lexicographic order.
+
+use std::mem::take;
+use std::ops::ControlFlow;
+
+use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Search, whole_row};
+use super::board::{Board, Motion};
+use super::outlook::is_hopeless;
+use crate::engine::{Context, Runner, Sink};
+use crate::{Error, Result};
+
+/// A batch is handed on once it has this many items: bytes, for the command.
+const BATCH_ITEMS: usize = 1 << 15;
+
+/// Queens placed between two looks at the size of a batch, and looks between two polls.
+const STEPS_PER_LOOK: u32 = 1 << 11;
+const LOOKS_PER_POLL: u32 = 1 << 7;
+
+/// Up to this side, few subtrees above a task are dead, and looking for them does not pay.
+const OUTLOOK_ABOVE: usize = 18;
+
+/// A listing of solutions, on a board of side up to 64.
+///
+/// A solution is the column of each row's queen. They come in lexicographic order, whatever the
+/// threads, and memory stays flat however slow the visitor is.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use everyway::engine::Runner;
+/// use everyway::queens::List;
+///
+/// let mut solutions = Vec::new();
+/// List::new(4).for_each(&Runner::new(), |columns| {
+///     solutions.push(columns.to_vec());
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(solutions, [[1, 3, 0, 2], [2, 0, 3, 1]]);
+/// # Ok::<(), everyway::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct List {
+    board: Board,
+    unique: bool,
+    split_depth: Option<u32>,
+    limit: Option<u64>,
+}
+
+impl List {
+    /// All solutions of a [`Board`], or of the plain board of a side.
+    pub fn new(board: impl Into<Board>) -> Self {
+        Self { board: board.into(), unique: false, split_depth: None, limit: None }
+    }
+
+    /// Keeps only the least of the solutions that differ by a rotation or a reflection. Only the
+    /// symmetries that the board's constraints keep are used.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Stops after this many solutions.
+    pub fn limit(self, solutions: u64) -> Self {
+        Self { limit: Some(solutions), ..self }
+    }
+
+    /// Gives each thread the solutions that share their first `rows` rows. The output is the same.
+    pub fn split_depth(self, rows: u32) -> Self {
+        Self { split_depth: Some(rows), ..self }
+    }
+
+    /// Calls `visit` with each solution, on the caller's thread, until it breaks. Returns the
+    /// number of calls.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the board is too large, and whatever stops the runner.
+    pub fn for_each(
+        &self,
+        runner: &Runner,
+        mut visit: impl FnMut(&[u32]) -> ControlFlow<()>,
+    ) -> Result<u64> {
+        let (n, mut calls) = (self.board.side() as usize, 0);
+        // An item more, so that the solution of the empty board takes some room too.
+        let copy = |columns: &[u32], batch: &mut Vec<u32>| batch.extend(columns.iter().chain(&[0]));
+        self.stream(runner, copy, |batch, _| {
+            let solutions = batch.chunks(n + 1).map(|padded| &padded[..n]);
+            Ok(solutions.inspect(|_| calls += 1).try_for_each(&mut visit))
+        })?;
+        Ok(calls)
+    }
+
+    /// Has the workers `encode` each solution, and gives `consume` runs of whole encoded solutions.
+    pub(crate) fn stream<T: Send>(
+        &self,
+        runner: &Runner,
+        encode: impl Fn(&[u32], &mut Vec<T>) + Sync,
+        mut consume: impl FnMut(&[T], &Context) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let n = self.board.side();
+        if n as usize > MAX_WIDTH {
+            return Err(Error::Invalid(format!(
+                "n = {n} is too large to list; choose n from 0 to {MAX_WIDTH}, or use solve"
+            )));
+        }
+        if self.limit == Some(0) {
+            return Ok(());
+        }
+        let motions = if self.unique { self.board.kept_symmetries() } else { Vec::new() };
+        let mut allowed: Vec<_> = (0..n).map(|row| self.board.allowed(row)).collect();
+        if let Some(top) = allowed.first_mut().filter(|_| motions.contains(&Motion::MIRROR)) {
+            // A solution that starts right of the middle comes after its mirror image.
+            *top &= whole_row(n.div_ceil(2));
+        }
+        let keep = |columns: &[u32], batch: &mut Batch<T>| {
+            if is_least(columns, &motions) {
+                encode(columns, &mut batch.items);
+                batch.ends.push(batch.items.len());
+            }
+        };
+        let work = |task: Task, search: &mut Search, sink: &mut Sink<'_, Batch<T>>| {
+            let (columns, batch) = (task.columns, Batch::default());
+            let mut recorder = Recorder { n: n as usize, columns, batch, keep: &keep };
+            search.start(task.placement, allowed.iter().copied(), &mut recorder);
+            recorder.finish(search, sink)?;
+            sink.advance(task.share);
+            Ok(())
+        };
+        let mut room = self.limit;
+        let take_batch = |Batch { items, ends }, context: &Context| {
+            let kept = room.map_or(ends.len(), |room| room.min(ends.len() as u64) as usize);
+            room = room.map(|room| room - kept as u64);
+            let flow = consume(&items[..ends[kept - 1]], context)?;
+            Ok(if room == Some(0) { ControlFlow::Break(()) } else { flow })
+        };
+        let mut tasks = Tasks::new(&allowed, self.split_depth);
+        runner.stream(|context| tasks.next(context), Search::new, work, take_batch)?;
+        Ok(())
+    }
+}
+
+/// Whether none of `motions` takes a solution to an earlier one.
+pub(super) fn is_least(columns: &[u32], motions: &[Motion]) -> bool {
+    motions.iter().filter(|&&motion| motion != Motion::IDENTITY).all(|motion| {
+        let mut image = columns.to_vec();
+        for (row, &column) in (0..).zip(columns) {
+            let (row, column) = motion.apply(columns.len() as u32, (row, column));
+            image[row as usize] = column;
+        }
+        *columns <= *image
+    })
+}
+
+/// The solutions that continue one placement.
+struct Task {
+    placement: Placement,
+    /// The columns of its queens, and room for the rest.
+    columns: [u32; MAX_WIDTH],
+    /// Its share of the tree, with that of the dead branches before it.
+    share: f64,
+}
+
+/// The upper levels of the tree, expanded as tasks are asked for.
+struct Tasks<'a> {
+    allowed: &'a [u64],
+    /// Nodes to visit, the next one last, each with its last queen's column and share of the tree.
+    pending: Vec<(Placement, u32, f64)>,
+    columns: [u32; MAX_WIDTH],
+    /// The queens of a task.
+    depth: usize,
+}
+
+impl<'a> Tasks<'a> {
+    fn new(allowed: &'a [u64], split_depth: Option<u32>) -> Self {
+        let n = allowed.len();
+        // By default a task takes under a millisecond. Its solutions then fit in its worker's
+        // lead, so that all workers stay busy on any board.
+        let depth = split_depth.map_or(n.saturating_sub(7 + n / 3), |rows| n.min(rows as usize));
+        let pending = vec![(Placement::empty(n as u32), 0, 1.0)];
+        Self { allowed, pending, columns: [0; MAX_WIDTH], depth }
+    }
+
+    fn next(&mut self, context: &Context) -> Result<Option<Task>> {
+        let mut passed = 0.0;
+        while let Some((placement, column, share)) = self.pending.pop() {
+            context.poll()?;
+            self.columns[placement.row.saturating_sub(1)] = column;
+            if placement.row == self.depth {
+                return Ok(Some(Task { placement, columns: self.columns, share: share + passed }));
+            }
+            let mut safe = placement.unattacked() & self.allowed[placement.row];
+            if safe == 0
+                || self.allowed.len() > OUTLOOK_ABOVE && is_hopeless(placement, self.allowed)
+            {
+                passed += share;
+                continue;
+            }
+            let share = share / f64::from(safe.count_ones());
+            while let Some(column) = safe.checked_ilog2() {
+                safe ^= 1 << column;
+                self.pending.push((placement.with(1 << column), column, share));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Encoded solutions, and where each one ends.
+struct Batch<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+impl<T> Default for Batch<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: Vec::new() }
+    }
+}
+
+/// Follows the queens, and offers each solution to `keep`.
+struct Recorder<T, K> {
+    n: usize,
+    columns: [u32; MAX_WIDTH],
+    batch: Batch<T>,
+    keep: K,
+}
+
+impl<T, K: Fn(&[u32], &mut Batch<T>)> Recorder<T, K> {
+    /// Runs `search` to its end, and emits batches that are never empty or long delayed.
+    fn finish(&mut self, search: &mut Search, sink: &mut Sink<'_, Batch<T>>) -> Result<()> {
+        loop {
+            for _ in 0..LOOKS_PER_POLL {
+                if search.is_finished() || self.batch.items.len() >= BATCH_ITEMS {
+                    break;
+                }
+                search.advance(STEPS_PER_LOOK, self);
+            }
+            if !self.batch.ends.is_empty() {
+                sink.emit(take(&mut self.batch))?;
+            }
+            if search.is_finished() {
+                return Ok(());
+            }
+            sink.context().poll()?;
+        }
+    }
+}
+
+impl<T, K: Fn(&[u32], &mut Batch<T>)> Observer for Recorder<T, K> {
+    #[inline(always)]
+    fn place(&mut self, row: usize, column: u32) {
+        self.columns[row % MAX_WIDTH] = column;
+    }
+
+    // Out of line, so that the search keeps its registers.
+    #[cold]
+    #[inline(never)]
+    fn solution(&mut self) {
+        (self.keep)(&self.columns[..self.n], &mut self.batch);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::check;
+    use super::*;
+
+    /// OEIS A000170 and A002562.
+    const ALL: [usize; 13] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200];
+    const UNIQUE: [usize; 13] = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787];
+
+    fn collect(list: List, threads: usize) -> Vec<Vec<u32>> {
+        let mut solutions = Vec::new();
+        let keep = |columns: &[u32]| {
+            solutions.push(columns.to_vec());
+            ControlFlow::Continue(())
+        };
+        let calls = list.for_each(&Runner::new().threads(threads), keep).unwrap();
+        assert_eq!(calls, solutions.len() as u64);
+        solutions
+    }
+
+    fn assert_distinct_solutions_in_order(n: u32, solutions: &[Vec<u32>]) {
+        assert!(solutions.is_sorted_by(|first, second| first < second));
+        assert!(solutions.iter().all(|it| it.len() == n as usize && check(it).is_none()));
+    }
+
+    /// The least of the eight images, by turning and flipping.
+    fn least_image(columns: &[u32]) -> Vec<u32> {
+        let mut image = columns.to_vec();
+        let images = (0..8).map(|step| {
+            if step % 2 == 0 {
+                image.reverse();
+            } else {
+                let row_of = |column| image.iter().position(|&at| at == column).unwrap() as u32;
+                image = (0..image.len() as u32).map(row_of).collect();
+            }
+            image.clone()
+        });
+        images.min().unwrap()
+    }
+
+    #[test]
+    fn every_solution_comes_once_in_one_order() {
+        for n in 0..=12 {
+            let mut solutions = collect(List::new(n), 1);
+            assert_eq!(solutions.len(), ALL[n as usize]);
+            assert_distinct_solutions_in_order(n, &solutions);
+            for (depth, threads) in [(0, 2), (3, 3), (200, 1)] {
+                assert_eq!(collect(List::new(n).split_depth(depth), threads), solutions);
+            }
+            let limit = solutions.len() / 3;
+            assert_eq!(collect(List::new(n).limit(limit as u64), 2), solutions[..limit]);
+
+            solutions.retain(|columns| *columns == least_image(columns));
+            assert_eq!(solutions.len(), UNIQUE[n as usize]);
+            assert_eq!(collect(List::new(n).unique(true), 2), solutions);
+        }
+    }
+
+    #[test]
+    fn constraints_filter_the_list_and_narrow_the_classes() {
+        let all = collect(List::new(8), 1);
+        for (row, column) in (0..64).map(|square| (square / 8, square % 8)) {
+            let (with, without): (Vec<_>, Vec<_>) =
+                all.iter().cloned().partition(|columns| columns[row as usize] == column);
+            assert_eq!(collect(List::new(Board::new(8).place(row, column).unwrap()), 1), with);
+            assert_eq!(collect(List::new(Board::new(8).block(row, column).unwrap()), 1), without);
+        }
+        // A corner keeps one reflection, which fixes no solution, and 0,1 keeps none.
+        let classes = |column| {
+            collect(List::new(Board::new(8).place(0, column).unwrap()).unique(true), 1).len()
+        };
+        assert_eq!((classes(0), classes(1)), (2, 8));
+    }
+
+    #[test]
+    fn looking_ahead_loses_no_solution_of_a_large_board() {
+        for n in [19, 20, 23, 25] {
+            let solutions = collect(List::new(n).limit(200), 2);
+            assert_distinct_solutions_in_order(n, &solutions);
+            // A single task has no levels above it to look from.
+            assert_eq!(collect(List::new(n).limit(200).split_depth(0), 1), solutions);
+        }
+    }
+}
