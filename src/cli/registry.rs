@@ -20,7 +20,7 @@ pub fn apply(survey: &Survey, tool: impl Tool) -> Result<Status> {
     let command = survey.header().problem.lines().next().unwrap_or_default();
     let words: Vec<_> = command.split(' ').collect();
     match words[0] {
-        "queens" => checked(survey, tool, queens::rebuild(&words)),
+        "queens" => checked(survey, tool, queens::rebuild(&words, &survey.header().problem)),
         "knight" => knight::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
         "rotating" => rotating::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),
         "cover" => cover::apply(&words, survey, tool).unwrap_or_else(|| Err(unknown(survey))),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::plain::{Square, attack};
-use crate::{Error, Result};
+use crate::{Error, Result, Symmetry};
 
 /// A diagonal of a board of side n, by a number from 0 to 2n - 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,7 +19,6 @@ pub enum Diagonal {
 pub(crate) struct Motion(u8);
 
 impl Motion {
-    pub(crate) const IDENTITY: Self = Self(0);
     /// Swaps left and right.
     pub(crate) const MIRROR: Self = Self(1);
     pub(crate) const HALF_TURN: Self = Self(3);
@@ -139,6 +138,12 @@ impl Board {
         [Diagonal::Rising(row + column), Diagonal::Falling(row + n - 1 - column)]
     }
 
+    /// The rows, and the columns, without a placed queen, in order.
+    pub(crate) fn free_lines(&self) -> [Vec<u32>; 2] {
+        let (rows, columns): (BTreeSet<_>, BTreeSet<_>) = self.placed().unzip();
+        [rows, columns].map(|taken| (0..self.n).filter(|line| !taken.contains(line)).collect())
+    }
+
     /// The squares of a diagonal.
     pub(crate) fn along(&self, diagonal: Diagonal) -> impl Iterator<Item = Square> + use<> {
         let (Diagonal::Rising(number) | Diagonal::Falling(number)) = diagonal;
@@ -175,6 +180,16 @@ impl Board {
             !self.is_blocked(row, column) && self.placed().all(spares)
         };
         (0..self.n).filter(is_open).map(|column| 1 << column).sum()
+    }
+
+    /// As much of `asked` as a search by rows may use.
+    pub(crate) fn usable_symmetry(&self, asked: Symmetry) -> Symmetry {
+        let kept = self.kept_symmetries();
+        match asked {
+            Symmetry::Full if kept.len() == 8 => asked,
+            Symmetry::Full | Symmetry::Mirror if kept.contains(&Motion::MIRROR) => Symmetry::Mirror,
+            _ => Symmetry::None,
+        }
     }
 
     /// The motions that take placed queens to placed queens and blocked squares to blocked squares.

@@ -1,6 +1,6 @@
 //! Counts by checking every permutation. It shares nothing with the fast methods, whose oracle it is.
 
-use super::plain;
+use super::{Board, plain};
 use crate::engine::{Context, Plan, Problem};
 use crate::{Error, Result};
 
@@ -12,6 +12,7 @@ const PERMUTED_ROWS: usize = 8;
 #[derive(Debug)]
 pub(crate) struct Brute {
     n: usize,
+    board: Board,
 }
 
 impl Brute {
@@ -19,7 +20,9 @@ impl Brute {
     pub(crate) const MAX_N: u32 = 13;
 
     /// Plans the count.
-    pub(crate) fn new(n: u32) -> Result<Self> {
+    pub(crate) fn new(board: impl Into<Board>) -> Result<Self> {
+        let board = board.into();
+        let n = board.side();
         if n > Self::MAX_N {
             let most = Self::MAX_N;
             return Err(Error::Invalid(format!(
@@ -27,7 +30,13 @@ impl Brute {
                  choose n up to {most}, or another method"
             )));
         }
-        Ok(Self { n: n as usize })
+        Ok(Self { n: n as usize, board })
+    }
+
+    /// Whether a permutation has every placed queen, and none on a blocked square.
+    fn obeys(&self, columns: &[u8]) -> bool {
+        self.board.placed().all(|(row, column)| u32::from(columns[row as usize]) == column)
+            && (0..).zip(columns).all(|(row, &column)| !self.board.is_blocked(row, column.into()))
     }
 
     /// The first rows, whose columns a piece fixes.
@@ -65,7 +74,9 @@ impl Problem for Brute {
 
     fn unit(&self, piece: u64, _: u64, (): &mut (), _: &Context) -> Result<u128> {
         let mut found = 0;
-        self.permutations(piece, |columns| found += u128::from(is_solution(columns)));
+        self.permutations(piece, |columns| {
+            found += u128::from(is_solution(columns) && self.obeys(columns));
+        });
         Ok(found)
     }
 
@@ -76,6 +87,7 @@ impl Problem for Brute {
         squares.retain(|&(r, c)| {
             r as usize >= self.fixed_rows() || c == u32::from(columns[r as usize])
         });
+        squares.retain(|&(r, c)| self.board.allowed(r) >> c & 1 == 1);
         Some(plain::count_on(&rows, &squares, context))
     }
 }

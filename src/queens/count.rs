@@ -1,18 +1,26 @@
 //! The choice of a method, and the count of solutions up to symmetry.
 
 use std::fmt;
+use std::sync::OnceLock;
 
+use super::Board;
 use super::bitboard::Bitboard;
+use super::board::Motion;
 use super::brute::Brute;
-use super::colour::ColourSplit;
+use super::colour::{self, ColourSplit};
 use super::symmetric::Symmetric;
+use super::tight::{Remainder, Tight};
 use crate::Result;
 use crate::Symmetry;
-use crate::engine::{Combination, Outcome, Part, Runner};
+use crate::engine::{Combination, Outcome, Part, Runner, Tree};
 use crate::simd::Isa;
 
 /// The smallest board on which the colour split repays its setting up.
 const COLOUR_FROM: u32 = 11;
+
+/// The colour split's time on that board, in nodes of the tight search, and its factor a row.
+const COLOUR_NODES: f64 = 2000.0;
+const COLOUR_GROWTH: f64 = 4.5;
 
 /// The largest board that a method other than brute force counts before threads could start.
 const TINY_UP_TO: u32 = 10;
@@ -28,6 +36,8 @@ pub enum Method {
     Colour,
     /// Backtracking row by row.
     Bitboard,
+    /// Backtracking on the row or column with the fewest open squares: for constrained boards.
+    Tight,
     /// Every permutation, checked: the oracle for small boards.
     Brute,
 }
@@ -39,6 +49,7 @@ impl Method {
             Self::Auto => "auto",
             Self::Colour => "colour",
             Self::Bitboard => "bitboard",
+            Self::Tight => "tight",
             Self::Brute => "brute",
         }
     }
@@ -73,8 +84,10 @@ pub fn count(n: u32) -> Result<u128> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Count {
-    n: u32,
+    board: Board,
     method: Method,
+    /// What [`Method::Auto`] means for the board, once that has been asked.
+    fastest: OnceLock<Method>,
     symmetry: Symmetry,
     isa: Option<Isa>,
     unique: bool,
@@ -85,8 +98,31 @@ pub struct Count {
 impl Count {
     /// All solutions on an `n` by `n` board. The empty board has one.
     pub fn new(n: u32) -> Self {
+        Self::on(Board::new(n))
+    }
+
+    /// All solutions of a board that may have placed queens and blocked squares.
+    ///
+    /// ```
+    /// use everyway::engine::Runner;
+    /// use everyway::queens::{Board, Count};
+    ///
+    /// let board = Board::new(8).place(3, 3)?.place(4, 1)?;
+    /// assert_eq!(Count::on(board).run(&Runner::new())?.answer, 2);
+    /// # Ok::<(), everyway::Error>(())
+    /// ```
+    pub fn on(board: Board) -> Self {
         let (method, symmetry) = (Method::Auto, Symmetry::Full);
-        Self { n, method, symmetry, isa: None, unique: false, split_depth: None, stats: false }
+        Self {
+            board,
+            method,
+            fastest: OnceLock::new(),
+            symmetry,
+            isa: None,
+            unique: false,
+            split_depth: None,
+            stats: false,
+        }
     }
 
     /// Counts by this method.
@@ -94,7 +130,8 @@ impl Count {
         Self { method, ..self }
     }
 
-    /// Saves work by these symmetries. Brute force uses none.
+    /// Saves work by these symmetries, as far as the constraints keep them. Brute force and the
+    /// tight search use none.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
     }
@@ -104,17 +141,18 @@ impl Count {
         Self { isa: Some(isa), ..self }
     }
 
-    /// Counts solutions that differ by a rotation or a reflection as one.
+    /// Counts solutions that differ by a rotation or a reflection as one. On a constrained board,
+    /// only those rotations and reflections count that keep the constraints.
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
     }
 
-    /// Makes one unit of the bitboard search from each placement of this many rows.
+    /// Makes one unit of the bitboard or tight search from each placement of this many queens.
     pub fn split_depth(self, rows: u32) -> Self {
         Self { split_depth: Some(rows), ..self }
     }
 
-    /// Measures the bitboard search in [`Outcome::work`], which slows it somewhat.
+    /// Measures the bitboard or tight search in [`Outcome::work`], which slows it somewhat.
     pub fn stats(self, stats: bool) -> Self {
         Self { stats, ..self }
     }
@@ -127,15 +165,25 @@ impl Count {
     /// The method that will run, which is never [`Method::Auto`].
     pub fn chosen_method(&self) -> Method {
         match self.method {
-            Method::Auto if self.n < COLOUR_FROM => Method::Bitboard,
-            Method::Auto => Method::Colour,
+            Method::Auto => *self.fastest.get_or_init(|| fastest(&self.board)),
             method => method,
         }
     }
 
     /// The symmetries that the method will use.
     pub fn chosen_symmetry(&self) -> Symmetry {
-        if self.method == Method::Brute { Symmetry::None } else { self.symmetry }
+        match self.chosen_method() {
+            Method::Brute | Method::Tight => Symmetry::None,
+            _ if self.board.is_plain() || self.board.side() > colour::MAX_N => self.symmetry,
+            Method::Colour => ColourSplit::with_allowed(&self.masks(), self.symmetry, Isa::best())
+                .map_or(self.symmetry, |split| split.symmetry()),
+            _ => self.board.usable_symmetry(self.symmetry),
+        }
+    }
+
+    /// The allowed squares of each row. The side must be at most 32.
+    fn masks(&self) -> Vec<u32> {
+        (0..self.board.side()).map(|row| self.board.allowed(row) as u32).collect()
     }
 
     /// The instruction set that the method will use, if it uses vectors.
@@ -146,30 +194,60 @@ impl Count {
     /// The whole count as one problem for the engine.
     pub(crate) fn problem(&self) -> Result<Combination> {
         let total = self.total()?;
-        let problem = if self.unique && self.n > 1 {
-            // Burnside's lemma: the classes number the mean, over the eight symmetries, of the
+        let (board, n) = (&self.board, self.board.side());
+        let kept = if self.unique && n > 1 { board.kept_symmetries() } else { Vec::new() };
+        let problem = if kept.contains(&Motion::HALF_TURN) {
+            // Burnside's lemma: the classes number the mean, over the kept symmetries, of the
             // solutions that each fixes. For n > 1 no reflection fixes any, and the two quarter
             // turns fix the same ones.
-            let half_turn = Part::new(Symmetric::half_turn(self.n)?).share_of_time(0.02);
-            let quarter_turn = Part::new(Symmetric::quarter_turn(self.n)?).share_of_time(0.0);
-            Combination::new(vec![total.share_of_time(0.98), half_turn, quarter_turn.times(2)], 8)
+            let half_turn = Part::new(Symmetric::half_turn(board.clone())?).share_of_time(0.02);
+            let mut parts = vec![total.share_of_time(0.98), half_turn];
+            if kept.contains(&Motion::QUARTER_TURN) {
+                let quarter_turn = Part::new(Symmetric::quarter_turn(board.clone())?);
+                parts.push(quarter_turn.share_of_time(0.0).times(2));
+            }
+            Combination::new(parts, kept.len() as u128)
         } else {
-            Combination::new(vec![total], 1)
+            Combination::new(vec![total], kept.len().max(1) as u128)
         };
-        Ok(problem.tiny(self.n <= TINY_UP_TO && self.method != Method::Brute))
+        Ok(problem.tiny(n <= TINY_UP_TO && self.method != Method::Brute))
     }
 
     fn total(&self) -> Result<Part> {
-        let Self { n, symmetry, split_depth, stats, .. } = *self;
+        let Self { ref board, symmetry, split_depth, stats, .. } = *self;
+        let n = board.side();
         let isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
         Ok(match self.chosen_method() {
-            Method::Colour => Part::new(ColourSplit::new(n, symmetry, isa)?),
-            Method::Brute => Part::new(Brute::new(n)?),
+            Method::Colour if board.is_plain() || n > colour::MAX_N => {
+                Part::new(ColourSplit::new(n, symmetry, isa)?)
+            }
+            Method::Colour => Part::new(ColourSplit::with_allowed(&self.masks(), symmetry, isa)?),
+            Method::Tight => Part::new(Tight::new(board, split_depth, stats)?),
+            Method::Brute => Part::new(Brute::new(board.clone())?),
             Method::Bitboard | Method::Auto => {
-                Part::new(Bitboard::new(n, symmetry, split_depth, stats)?)
+                Part::new(Bitboard::new(board.clone(), symmetry, split_depth, stats)?)
             }
         })
     }
+}
+
+/// The method that should be quickest. The choice depends on the board alone.
+fn fastest(board: &Board) -> Method {
+    let n = board.side();
+    if n < COLOUR_FROM {
+        return Method::Bitboard;
+    }
+    if board.is_plain() {
+        return Method::Colour;
+    }
+    if n > colour::MAX_N {
+        return Method::Tight;
+    }
+    let nodes = |board: &Board| Remainder::new(board).map_or(0.0, |r| r.estimate(&r.root()).0);
+    // The colour split's time, in nodes of the tight search, from a fit to timings.
+    let plain = (COLOUR_FROM..n).fold(COLOUR_NODES, |nodes, _| nodes * COLOUR_GROWTH);
+    let (tight, loose) = (nodes(board), nodes(&Board::new(n)));
+    if tight > plain * (tight / loose).sqrt() { Method::Colour } else { Method::Tight }
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@
 //! search.
 
 mod bitboard;
-#[allow(dead_code)]
 mod board;
 mod brute;
 mod check;
@@ -18,6 +17,8 @@ mod plain;
 #[cfg(feature = "cli")]
 pub(crate) mod reader;
 mod symmetric;
+#[allow(dead_code)]
+mod tight;
 mod trace;
 
 pub use board::{Board, Diagonal};

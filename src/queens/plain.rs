@@ -35,3 +35,25 @@ pub(super) fn count(rows: &[u32], options: &[&[Square]], context: &Context) -> R
 pub(super) fn count_on(rows: &[u32], squares: &[Square], context: &Context) -> Result<u128> {
     count(rows, &squares.iter().map(std::slice::from_ref).collect::<Vec<_>>(), context)
 }
+
+/// The ways to put one queen on each of `rows` and of as many `columns`, among `squares`. The line
+/// with the fewest squares goes first, without which large boards are out of reach.
+pub(super) fn count_fewest_first(
+    rows: &[u32],
+    columns: &[u32],
+    squares: &[Square],
+    context: &Context,
+) -> Result<u128> {
+    context.poll()?;
+    let on = |is_on: &dyn Fn(&Square) -> bool| squares.iter().copied().filter(is_on).collect();
+    let lines = rows.iter().map(|&row| on(&|square| square.0 == row));
+    let lines = lines.chain(columns.iter().map(|&column| on(&|square| square.1 == column)));
+    let Some(line) = lines.min_by_key(Vec::len) else { return Ok(1) };
+    let but = |lines: &[u32], taken| Vec::from_iter(lines.iter().copied().filter(|&l| l != taken));
+    let mut found = 0;
+    for queen in line {
+        let (rows, columns) = (but(rows, queen.0), but(columns, queen.1));
+        found += count_fewest_first(&rows, &columns, &on(&|&s| !attack(queen, s)), context)?;
+    }
+    Ok(found)
+}

@@ -8,6 +8,8 @@
 //! all of it. Every orbit but the centre has a square in the upper half, so only those rows are
 //! tried, from the middle outwards, where a queen attacks the most.
 
+use super::Board;
+use super::board::Motion;
 use super::plain::{self, Square};
 use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree};
 use crate::{Error, Result};
@@ -29,23 +31,25 @@ impl Symmetric {
     pub(crate) const MAX_N: u32 = 32;
 
     /// The solutions that a half turn fixes, among them those that a quarter turn fixes.
-    pub(crate) fn half_turn(n: u32) -> Result<Self> {
-        Self::new("queens-half-turn", n, 2)
+    pub(crate) fn half_turn(board: impl Into<Board>) -> Result<Self> {
+        Self::new("queens-half-turn", &board.into(), 2)
     }
 
     /// The solutions that a quarter turn fixes.
-    pub(crate) fn quarter_turn(n: u32) -> Result<Self> {
-        Self::new("queens-quarter-turn", n, 4)
+    pub(crate) fn quarter_turn(board: impl Into<Board>) -> Result<Self> {
+        Self::new("queens-quarter-turn", &board.into(), 4)
     }
 
-    fn new(name: &'static str, n: u32, order: usize) -> Result<Self> {
+    /// The turn must keep the board's constraints.
+    fn new(name: &'static str, board: &Board, order: usize) -> Result<Self> {
+        let n = board.side();
         if n > Self::MAX_N {
             let most = Self::MAX_N;
             return Err(Error::Invalid(format!(
                 "cannot count the symmetric solutions for n = {n}; choose n from 0 to {most}"
             )));
         }
-        let orbits = Orbits::new(n, order);
+        let orbits = Orbits::new(board, order);
         Ok(Self { name, frontier: Frontier::new(&orbits, None)?, orbits })
     }
 }
@@ -136,6 +140,10 @@ struct Orbits {
     n: u32,
     order: usize,
     upper_rows: u32,
+    /// The squares of each row that the board allows.
+    open: Vec<u64>,
+    /// Whether only one of a solution and its mirror image is sought.
+    is_halved: bool,
     /// The lines of the orbit of each square, by row and column.
     lines: Vec<[Lines; 32]>,
     /// For each row, the columns worth trying.
@@ -144,26 +152,31 @@ struct Orbits {
 
 impl Orbits {
     /// The orbits under the turn that gives the identity after `order` repeats, 2 or 4.
-    fn new(n: u32, order: usize) -> Self {
-        let half = n / 2;
+    fn new(board: &Board, order: usize) -> Self {
+        let (n, half) = (board.side(), board.side() / 2);
+        let open: Vec<_> = (0..n).map(|row| board.allowed(row)).collect();
+        let is_halved = n > 1 && board.kept_symmetries().contains(&Motion::MIRROR);
         let mut lines = vec![[Lines::default(); 32]; half as usize];
         let mut allowed = vec![0; half as usize];
         for row in 0..half {
             // A reflection pairs the solutions off, so the first row tried keeps to its left half.
-            for column in 0..if row == half - 1 { half } else { n } {
+            for column in 0..if is_halved && row == half - 1 { half } else { n } {
                 let orbit = orbit(n, order, (row, column))
                     .map(|square| Lines::through(n, square))
                     .fold(Lines::default(), Lines::union);
                 lines[row as usize][column as usize] = orbit;
                 allowed[row as usize] |= u32::from(orbit.are_distinct(order)) << column;
             }
+            allowed[row as usize] &= open[row as usize] as u32;
         }
-        Self { n, order, upper_rows: (1 << half) - 1, lines, allowed }
+        Self { n, order, upper_rows: (1 << half) - 1, open, is_halved, lines, allowed }
     }
 
-    /// Each solution found stands for its mirror image too, except on the boards without one.
+    /// The solutions that each one found stands for: none, if the centre is needed and not allowed.
     fn weight(&self) -> u128 {
-        if self.n < 2 { 1 } else { 2 }
+        let half = self.n / 2;
+        let fits = self.n.is_multiple_of(2) || self.open[half as usize] >> half & 1 == 1;
+        u128::from(fits) << u32::from(self.is_halved)
     }
 
     /// The completions of `taken`, from lists of squares.
@@ -176,8 +189,10 @@ impl Orbits {
         {
             let queens: Vec<_> = orbit(self.n, self.order, (row, column)).collect();
             let is_open = |&(r, c): &Square| {
-                let in_left_half = r + 1 != self.n / 2 || c < self.n / 2;
-                in_left_half && !taken.meets(Lines::through(self.n, (r, c)))
+                let in_left_half = !self.is_halved || r + 1 != self.n / 2 || c < self.n / 2;
+                in_left_half
+                    && self.open[r as usize] >> c & 1 == 1
+                    && !taken.meets(Lines::through(self.n, (r, c)))
             };
             // Each orbit is taken once, from its least square.
             let is_first = queens[1..]
@@ -262,8 +277,8 @@ mod tests {
             let all = solutions(n.into());
             let half = all.iter().filter(|&solution| turn(&turn(solution)) == *solution).count();
             let quarter = all.iter().filter(|&solution| turn(solution) == *solution).count();
-            assert_eq!(count(Symmetric::half_turn(n.into())), half as u128, "n = {n}");
-            assert_eq!(count(Symmetric::quarter_turn(n.into())), quarter as u128, "n = {n}");
+            assert_eq!(count(Symmetric::half_turn(u32::from(n))), half as u128, "n = {n}");
+            assert_eq!(count(Symmetric::quarter_turn(u32::from(n))), quarter as u128, "n = {n}");
         }
     }
 

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod checkpoints;
+mod constrained;
 mod cover;
 mod estimate;
 mod knight;

@@ -6,7 +6,6 @@ use super::signals::Signals;
 use super::status::Status;
 use crate::Result;
 
-#[allow(dead_code)]
 mod board;
 mod check;
 mod count;

@@ -8,7 +8,7 @@ pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 
-use super::plain;
+use super::{Board, plain};
 use crate::Symmetry;
 use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree, Work};
 use crate::{Error, Result};
@@ -35,18 +35,21 @@ impl Bitboard {
     ///
     /// With `count_work` it also measures the search, which slows it a little.
     pub(crate) fn new(
-        n: u32,
+        board: impl Into<Board>,
         symmetry: Symmetry,
         split_depth: Option<u32>,
         count_work: bool,
     ) -> Result<Self> {
+        let board = board.into();
+        let n = board.side();
         if n > Self::MAX_N {
             let most = Self::MAX_N;
             return Err(Error::Invalid(format!(
                 "the bitboard method cannot count n = {n}; choose n from 0 to {most}"
             )));
         }
-        let rows = Rows { n, cases: Case::all(n, symmetry) };
+        let (symmetry, open) = (board.usable_symmetry(symmetry), (0..n).map(|r| board.allowed(r)));
+        let rows = Rows { n, open: open.collect(), cases: Case::all(n, symmetry) };
         let frontier = Frontier::new(&rows, split_depth)?;
         Ok(Self { rows, symmetry, frontier, count_work })
     }
@@ -55,7 +58,7 @@ impl Bitboard {
     fn count(&self, node: &Node, search: &mut Search, context: &Context) -> Result<u128> {
         let Some(case) = node.case else { return self.count_from_root(search, context) };
         let (n, case) = (self.rows.n, self.rows.cases[case as usize]);
-        let allowed = (0..n).map(|row| case.allowed(n, row));
+        let allowed = (0..n).map(|row| self.rows.allowed(case, row));
         let found = if self.count_work {
             let mut counter = WorkCounter { n, work: Work::default() };
             let found = exhaust(search, node.placement, allowed, &mut counter, context)?;
@@ -143,6 +146,8 @@ fn exhaust(
 #[derive(Debug)]
 struct Rows {
     n: u32,
+    /// The squares of each row that the board allows.
+    open: Vec<u64>,
     cases: Vec<Case>,
 }
 
@@ -154,6 +159,10 @@ struct Node {
 }
 
 impl Rows {
+    fn allowed(&self, case: Case, row: u32) -> u64 {
+        case.allowed(self.n, row) & self.open[row as usize]
+    }
+
     /// The weighted number of solutions at and below `node`, without bitboards.
     fn count_plainly(&self, node: &Node, context: &Context) -> Result<u128> {
         let cases = node.case.map_or(&self.cases[..], |case| &self.cases[case as usize..][..1]);
@@ -162,7 +171,7 @@ impl Rows {
         for case in cases {
             let mut squares = Vec::new();
             for (&row, ahead) in rows.iter().zip(0..) {
-                let open = case.allowed(self.n, row) & node.placement.unattacked_ahead(ahead);
+                let open = self.allowed(*case, row) & node.placement.unattacked_ahead(ahead);
                 squares.extend((0..self.n).filter(|c| open >> c & 1 == 1).map(|c| (row, c)));
             }
             total += u128::from(case.weight) * plain::count_on(&rows, &squares, context)?;
@@ -183,7 +192,7 @@ impl Tree for Rows {
             return Expansion::Leaf;
         }
         for case in case.map_or(0..self.cases.len() as u32, |case| case..case + 1) {
-            let allowed = self.cases[case as usize].allowed(self.n, placement.row as u32);
+            let allowed = self.allowed(self.cases[case as usize], placement.row as u32);
             let mut safe = placement.unattacked() & allowed;
             while safe != 0 {
                 let queen = safe & safe.wrapping_neg();

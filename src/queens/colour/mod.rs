@@ -82,6 +82,11 @@ impl ColourSplit {
         problem.layout.allowed[..n].copy_from_slice(masks);
         Ok(problem)
     }
+
+    /// The symmetries that it uses.
+    pub fn symmetry(&self) -> Symmetry {
+        self.layout.symmetry
+    }
 }
 
 /// A thread's kernel, and the sums of the units that it computed together last.

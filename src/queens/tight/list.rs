@@ -1,0 +1,102 @@
+//! The solutions in lexicographic order, from a search that meets them in another.
+//!
+//! A part of the board's solutions that is small enough is gathered and sorted. A larger one is
+//! split by the queen of its first empty row, which keeps the order and bounds the memory.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::search::{Node, Remainder, Stack};
+use crate::engine::{Context, Expansion, Frontier, Runner, Tree};
+use crate::queens::Board;
+use crate::{Error, Result};
+
+/// The most solutions that are sorted at once.
+pub(super) const BATCH: usize = 1 << 13;
+
+/// Shows `visit` the solutions in order, a sorted batch at a time, each as the column of every row.
+pub(crate) fn list(
+    board: &Board,
+    runner: &Runner,
+    visit: impl FnMut(&[u32]) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
+    in_batches(board, runner, BATCH, visit)
+}
+
+pub(super) fn in_batches(
+    board: &Board,
+    runner: &Runner,
+    batch: usize,
+    mut visit: impl FnMut(&[u32]) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
+    let remainder = Remainder::new(board)?;
+    let mut columns = Vec::new();
+    let mut parts = vec![remainder.root()];
+    while let Some(top) = parts.pop() {
+        let Some(solutions) = gather(&Below { remainder: &remainder, top }, runner, batch)? else {
+            parts.extend(remainder.fill_first_row(&top).into_iter().rev());
+            continue;
+        };
+        for solution in &solutions {
+            columns.resize(board.side() as usize, 0);
+            for (row, column) in board.placed().chain(remainder.queens(solution)) {
+                columns[row as usize] = column;
+            }
+            if visit(&columns)?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+    }
+    Ok(Continue(()))
+}
+
+/// The solutions of `tree`, sorted, unless they are more than `batch` or seem to be.
+fn gather(tree: &Below, runner: &Runner, batch: usize) -> Result<Option<Vec<Node>>> {
+    if tree.remainder.estimate(&tree.top).1 > batch as f64 {
+        return Ok(None);
+    }
+    let frontier = Frontier::new(tree, None)?;
+    let alone = (frontier.nodes().len() < 2).then(|| runner.clone().threads(1));
+    let (mut tasks, mut all) = (frontier.nodes().iter(), Vec::new());
+    let outcome = alone.as_ref().unwrap_or(runner).stream(
+        |context: &Context| context.poll().map(|()| tasks.next()),
+        Stack::new,
+        |node, stack, sink| {
+            let mut found = Vec::new();
+            let ending = tree.remainder.search(node, stack, sink.context(), &mut |solution| {
+                found.push(*solution);
+                if found.len() > batch { Err(Error::Overflow) } else { Ok(()) }
+            });
+            match ending {
+                // The consumer sees for itself that there are too many.
+                Ok(_) | Err(Error::Overflow) => sink.emit(found),
+                Err(error) => Err(error),
+            }
+        },
+        |found: Vec<Node>, _| {
+            all.extend(found);
+            Ok(if all.len() > batch { Break(()) } else { Continue(()) })
+        },
+    )?;
+    all.sort_unstable();
+    Ok(outcome.answer.is_continue().then_some(all))
+}
+
+/// The part of the search at and below a node.
+struct Below<'a> {
+    remainder: &'a Remainder,
+    top: Node,
+}
+
+impl Tree for Below<'_> {
+    type Node = Node;
+    const MAX_UNITS: usize = 1 << 13;
+    const MAX_EXPANDED: usize = 1 << 14;
+
+    fn root(&self) -> Node {
+        self.top
+    }
+
+    fn expand(&self, node: &Node, children: &mut Vec<Node>) -> Expansion {
+        self.remainder.expand(node, children)
+    }
+}

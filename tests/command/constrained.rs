@@ -1,0 +1,53 @@
+//! Queens on boards with placed queens and blocked squares.
+
+use crate::support::{answer, assert_fails, records, run};
+
+/// Nauck's puzzle of 1850, which has two solutions.
+const NAUCK: &str = "8 --place 3,3 --place 4,1";
+
+#[test]
+fn every_method_completes_a_board() {
+    for method in ["auto", "colour", "bitboard", "tight", "brute"] {
+        assert_eq!(answer(&format!("queens {NAUCK} --method {method}")), "2\n");
+    }
+    assert_eq!(answer("queens 4..6 --place 0,1"), "4\t1\n5\t2\n6\t1\n");
+    assert_eq!(records("queens 15 --block 3,4")[0]["method"], "colour");
+}
+
+#[test]
+fn contradictions_give_zero_and_a_note() {
+    for (constraints, note) in [
+        ("--place 0,0 --place 3,3", "0,0 and 3,3 attack"),
+        ("--place 2,1 --block 2,1", "2,1 is on a blocked square"),
+    ] {
+        for n in [8, 20, 1000] {
+            let run = run(&format!("queens count {n} {constraints}"));
+            assert_eq!((run.status, run.stdout.as_str()), (Some(0), "0\n"));
+            assert!(run.stderr.contains(note), "{run:?}");
+        }
+    }
+    assert_fails("queens 8 --place 8,0", 2, "square 8,0 is off");
+    assert_fails("queens 4..8 --block 5,0", 2, "square 5,0 is off");
+    assert_fails("queens 100 --block 5,0", 2, "at most 64");
+}
+
+#[test]
+fn checkpoints_hold_the_whole_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let file = path("board");
+    for method in ["colour", "bitboard", "tight"] {
+        std::fs::write(&file, "n = 11\ninit = [[1, 4]]\nblocks = [[3, 1]]\ndiags = [[2, 0]]")
+            .unwrap();
+        let count = format!("queens --from {file} --method {method} --split-depth 2");
+        let (total, parts) = (answer(&count), [1, 2].map(|i| path(&format!("{method}{i}"))));
+        for (shard, part) in (1..).zip(&parts) {
+            answer(&format!("{count} --shard {shard}/2 --checkpoint {part}"));
+        }
+        let other = run(&format!("{count} --block 9,9 --shard 1/2 --checkpoint {}", parts[0]));
+        assert_eq!(other.status, Some(2), "{other:?}");
+        std::fs::remove_file(&file).unwrap();
+        assert_eq!(answer(&format!("merge {}", parts.join(" "))), total);
+        answer(&format!("verify {}", parts.join(" ")));
+    }
+}
