@@ -19,6 +19,7 @@ pub enum Diagonal {
 pub(crate) struct Motion(u8);
 
 impl Motion {
+    pub(crate) const IDENTITY: Self = Self(0);
     /// Swaps left and right.
     pub(crate) const MIRROR: Self = Self(1);
     pub(crate) const HALF_TURN: Self = Self(3);

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Search, whole_row};
 use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
+use super::tight;
 use crate::engine::{Context, Runner, Sink};
 use crate::{Error, Result};
 
@@ -19,7 +20,7 @@ const LOOKS_PER_POLL: u32 = 1 << 7;
 /// Up to this side, few subtrees above a task are dead, and looking for them does not pay.
 const OUTLOOK_ABOVE: usize = 18;
 
-/// A listing of solutions, on a board of side up to 64.
+/// A listing of solutions, on a board with up to 64 rows that have no placed queen.
 ///
 /// A solution is the column of each row's queen. They come in lexicographic order, whatever the
 /// threads, and memory stays flat however slow the visitor is.
@@ -97,7 +98,10 @@ impl List {
         mut consume: impl FnMut(&[T], &Context) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let n = self.board.side();
-        if n as usize > MAX_WIDTH {
+        if tight::list::suits(&self.board) && self.limit != Some(0) {
+            return self.stream_tightly(runner, encode, consume);
+        }
+        if n as usize > MAX_WIDTH && self.board.is_plain() {
             return Err(Error::Invalid(format!(
                 "n = {n} is too large to list; choose n from 0 to {MAX_WIDTH}, or use solve"
             )));
@@ -135,6 +139,31 @@ impl List {
         let mut tasks = Tasks::new(&allowed, self.split_depth);
         runner.stream(|context| tasks.next(context), Search::new, work, take_batch)?;
         Ok(())
+    }
+
+    /// The same for a constrained board, by the search that takes the tightest line first.
+    fn stream_tightly<T>(
+        &self,
+        runner: &Runner,
+        encode: impl Fn(&[u32], &mut Vec<T>),
+        mut consume: impl FnMut(&[T], &Context) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let motions = if self.unique { self.board.kept_symmetries() } else { Vec::new() };
+        let (mut items, mut kept) = (Vec::new(), 0);
+        tight::with_context(runner, |context| {
+            tight::list::in_batches(&self.board, runner, tight::list::BATCH, |columns, is_last| {
+                if is_least(columns, &motions) {
+                    encode(columns, &mut items);
+                    kept += 1;
+                }
+                let is_full = self.limit == Some(kept);
+                if items.is_empty() || !(is_last || is_full || items.len() >= BATCH_ITEMS) {
+                    return Ok(ControlFlow::Continue(()));
+                }
+                let flow = consume(&take(&mut items), context)?;
+                Ok(if is_full { ControlFlow::Break(()) } else { flow })
+            })
+        })
     }
 }
 

@@ -16,8 +16,8 @@ mod outlook;
 mod plain;
 #[cfg(feature = "cli")]
 pub(crate) mod reader;
+mod solve;
 mod symmetric;
-#[allow(dead_code)]
 mod tight;
 mod trace;
 
@@ -28,4 +28,5 @@ pub(crate) use construct::MAX_SIDE;
 pub use construct::construct;
 pub use count::{Count, Method, count};
 pub use list::List;
+pub use solve::solve;
 pub use trace::{Counters, Step, Trace};

@@ -51,3 +51,21 @@ fn checkpoints_hold_the_whole_board() {
         answer(&format!("verify {}", parts.join(" ")));
     }
 }
+
+#[test]
+fn tight_boards_are_listed_in_order_and_solved() {
+    let board = "18 --place 0,0 --place 5,9 --place 9,5 --place 12,15 --place 15,12";
+    let parse = |line: &str| Vec::from_iter(line.split(',').map(|c| c.parse::<u32>().unwrap()));
+    for flags in ["", "--unique"] {
+        let all = answer(&format!("queens list {board} {flags}"));
+        let count = answer(&format!("queens count {board} {flags} --method bitboard"));
+        assert_eq!(format!("{}\n", all.lines().count()), count);
+        assert!(all.lines().map(parse).is_sorted_by(|first, second| first < second));
+        let first = answer(&format!("queens list {board} {flags} --limit 3 -j 1"));
+        assert!(first.lines().count() == 3 && all.starts_with(&first));
+    }
+    let solution = parse(answer("queens solve 300 --place 7,9").trim());
+    assert_eq!((solution[7], everyway::queens::check(&solution)), (9, None));
+    assert_eq!(run("queens solve 6 --place 0,0").status, Some(1));
+    assert_fails("queens solve 20001 --place 0,0", 2, "up to n = 20000");
+}

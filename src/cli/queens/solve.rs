@@ -1,7 +1,6 @@
 //! `everyway queens solve`.
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 
 use clap::Args;
 
@@ -12,8 +11,7 @@ use crate::cli::flags::RunFlags;
 use crate::cli::record::output_error;
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
-use crate::engine::Runner;
-use crate::queens::{self, Board, List};
+use crate::queens::solve;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -62,18 +60,6 @@ impl Arguments {
         print(&layout, &columns).map_err(output_error)?;
         Ok(Status::Done)
     }
-}
-
-fn solve(board: &Board, runner: &Runner) -> Result<Option<Vec<u32>>> {
-    if board.is_plain() {
-        return queens::construct(board.side());
-    }
-    let mut first = None;
-    List::new(board.clone()).for_each(runner, |columns| {
-        first = Some(columns.to_vec());
-        ControlFlow::Break(())
-    })?;
-    Ok(first)
 }
 
 fn print(layout: &Layout, columns: &[u32]) -> io::Result<()> {

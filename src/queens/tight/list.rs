@@ -11,23 +11,27 @@ use crate::queens::Board;
 use crate::{Error, Result};
 
 /// The most solutions that are sorted at once.
-pub(super) const BATCH: usize = 1 << 13;
+pub(crate) const BATCH: usize = 1 << 13;
 
-/// Shows `visit` the solutions in order, a sorted batch at a time, each as the column of every row.
-pub(crate) fn list(
-    board: &Board,
-    runner: &Runner,
-    visit: impl FnMut(&[u32]) -> Result<ControlFlow<()>>,
-) -> Result<ControlFlow<()>> {
-    in_batches(board, runner, BATCH, visit)
+/// Row by row is quicker up to this side, and up to the next if this share of the squares is open.
+const SMALL: u32 = 14;
+const MODERATE: u32 = 32;
+const LOOSE: f64 = 0.7;
+
+/// Whether this search should list `board` sooner than one that goes row by row.
+pub(crate) fn suits(board: &Board) -> bool {
+    let is_tight = || Remainder::new(board).is_ok_and(|remainder| remainder.density() < LOOSE);
+    !board.is_plain() && (board.side() > MODERATE || board.side() > SMALL && is_tight())
 }
 
-pub(super) fn in_batches(
+/// Shows `visit` the solutions in order, each as the column of every row, and tells it which is the
+/// last of a batch: the next may be long in coming.
+pub(crate) fn in_batches(
     board: &Board,
     runner: &Runner,
     batch: usize,
-    mut visit: impl FnMut(&[u32]) -> Result<ControlFlow<()>>,
-) -> Result<ControlFlow<()>> {
+    mut visit: impl FnMut(&[u32], bool) -> Result<ControlFlow<()>>,
+) -> Result<()> {
     let remainder = Remainder::new(board)?;
     let mut columns = Vec::new();
     let mut parts = vec![remainder.root()];
@@ -36,17 +40,17 @@ pub(super) fn in_batches(
             parts.extend(remainder.fill_first_row(&top).into_iter().rev());
             continue;
         };
-        for solution in &solutions {
+        for (number, solution) in (1..).zip(&solutions) {
             columns.resize(board.side() as usize, 0);
             for (row, column) in board.placed().chain(remainder.queens(solution)) {
                 columns[row as usize] = column;
             }
-            if visit(&columns)?.is_break() {
-                return Ok(Break(()));
+            if visit(&columns, number == solutions.len())?.is_break() {
+                return Ok(());
             }
         }
     }
-    Ok(Continue(()))
+    Ok(())
 }
 
 /// The solutions of `tree`, sorted, unless they are more than `batch` or seem to be.

@@ -10,11 +10,31 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::ops::ControlFlow;
+
 use super::{Board, plain};
 use crate::Result;
-use crate::engine::{Context, Frontier, Plan, Probe, Problem, Work};
+use crate::engine::{Context, Frontier, Plan, Probe, Problem, Runner, Work};
 pub(crate) use search::Remainder;
 use search::{Node, Stack};
+
+/// Runs `work` on the caller's thread, under the limits of `runner`.
+pub(super) fn with_context<T>(
+    runner: &Runner,
+    work: impl FnOnce(&Context) -> Result<T>,
+) -> Result<T> {
+    let (mut task, mut work, mut result) = (Some(()), Some(work), None);
+    runner.clone().threads(1).stream(
+        |_| Ok(task.take()),
+        || (),
+        |(), (), sink| sink.emit(()),
+        |(), context| {
+            result = work.take().map(|work| work(context));
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
+    result.expect("a stream that ends well has consumed its one chunk")
+}
 
 /// The number of solutions, by the most constrained line first.
 pub(crate) struct Tight {

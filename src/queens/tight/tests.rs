@@ -58,11 +58,11 @@ fn classes(board: &Board, solutions: &[Vec<u32>]) -> usize {
 
 fn listed(board: &Board, threads: usize, batch: usize) -> Vec<Vec<u32>> {
     let mut all = Vec::new();
-    let ending = list::in_batches(board, &Runner::new().threads(threads), batch, |columns| {
+    let ending = list::in_batches(board, &Runner::new().threads(threads), batch, |columns, _| {
         all.push(columns.to_vec());
         Ok(ControlFlow::Continue(()))
     });
-    assert!(ending.unwrap().is_continue());
+    ending.unwrap();
     all
 }
 
