@@ -244,10 +244,15 @@ fn fastest(board: &Board) -> Method {
         return Method::Tight;
     }
     let nodes = |board: &Board| Remainder::new(board).map_or(0.0, |r| r.estimate(&r.root()).0);
-    // The colour split's time, in nodes of the tight search, from a fit to timings.
+    // The colour split's time, in nodes of the tight search, from timings. Constraints shorten it
+    // far less than they do the tree: by about the eighth root.
     let plain = (COLOUR_FROM..n).fold(COLOUR_NODES, |nodes, _| nodes * COLOUR_GROWTH);
     let (tight, loose) = (nodes(board), nodes(&Board::new(n)));
-    if tight > plain * (tight / loose).sqrt() { Method::Colour } else { Method::Tight }
+    if tight > plain * (tight / loose).sqrt().sqrt().sqrt() {
+        Method::Colour
+    } else {
+        Method::Tight
+    }
 }
 
 #[cfg(test)]
