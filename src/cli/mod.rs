@@ -15,6 +15,7 @@ mod knight;
 mod lines;
 mod merge;
 mod overview;
+mod page;
 mod pipe;
 mod queens;
 mod record;

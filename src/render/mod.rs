@@ -1,8 +1,10 @@
 //! Solutions as text and pictures, appended to byte buffers.
 
 pub mod knight;
+pub mod player;
 pub mod queens;
 pub mod sudoku;
+pub mod svg;
 
 /// Appends a number in decimal, padded on the left to `width`.
 ///

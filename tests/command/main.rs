@@ -10,6 +10,7 @@ mod knight_search;
 mod knight_tours;
 #[cfg(unix)]
 mod mishaps;
+mod pictures;
 mod queens;
 mod queens_solutions;
 #[cfg(unix)]

@@ -15,7 +15,7 @@ use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::cli::values;
 use crate::engine::Context;
-use crate::knight::{Board, List, Square, theory};
+use crate::knight::{Board, List, Square, Tours, theory};
 use crate::{Result, render};
 
 const EXAMPLES: &str = "\
@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Stop after this many tours
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u64>,
-    /// A line of squares, a numbered board, one JSON object a line, or CSV with a header
+    /// A line of squares, a numbered board, one JSON object a line, CSV with a header, or one picture a line
     #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
     format: TourFormat,
     /// Moves that the tours of one unit of work share [default: automatic]
@@ -44,6 +44,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(mut self, signals: &Signals) -> Result<Status> {
         let (board, tours) = (self.tour.board()?, self.tour.tours());
+        self.format.require_fit(board)?;
         let mut list = List::new(board, tours);
         if let Some(limit) = self.limit {
             list = list.limit(limit);
@@ -60,8 +61,8 @@ impl Arguments {
         let encode = |tour: &[Square], text: &mut Vec<u8>| {
             // A loop is found from the corner, and shown from the start if there is one.
             match tour.iter().position(|&square| start.is_none_or(|start| square == start)) {
-                Some(0) | None => format.encode(board, tour, text),
-                Some(at) => format.encode(board, &[&tour[at..], &tour[..at]].concat(), text),
+                Some(0) | None => format.encode(board, tours, tour, text),
+                Some(at) => format.encode(board, tours, &[&tour[at..], &tour[..at]].concat(), text),
             }
         };
         let header: &[u8] =
@@ -88,10 +89,11 @@ impl Arguments {
 
 impl TourFormat {
     /// Appends one tour. A board begins with the blank line that parts it from the one before.
-    fn encode(self, board: Board, tour: &[Square], text: &mut Vec<u8>) {
+    fn encode(self, board: Board, tours: Tours, tour: &[Square], text: &mut Vec<u8>) {
         let (rows, columns) = (board.rows(), board.columns());
         match self {
             Self::Text => render::knight::line(tour, text),
+            Self::Svg => render::svg::knight(board, tour, tours == Tours::Closed, text),
             Self::Board => {
                 text.push(b'\n');
                 return render::knight::board(board, tour, text);

@@ -25,7 +25,7 @@ const SQUARES_PER_WRITE: usize = 1 << 13;
 pub struct Arguments {
     #[command(flatten)]
     tour: TourArguments,
-    /// Squares on one line, a numbered board, a JSON object, or CSV with a header
+    /// Squares on one line, a numbered board, a JSON object, CSV with a header, or a picture
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: TourFormat,
 }
@@ -38,11 +38,23 @@ pub(super) enum TourFormat {
     Board,
     Json,
     Csv,
+    Svg,
+}
+
+impl TourFormat {
+    /// Refuses a board that is too large for this format.
+    pub(super) fn require_fit(self, board: Board) -> Result<()> {
+        match self {
+            Self::Svg => render::svg::require_drawable(board.rows().into(), board.columns().into()),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let (board, tours) = (self.tour.board()?, self.tour.tours());
+        self.format.require_fit(board)?;
         let mut tour = match knight::solve(board, tours)? {
             Ok(tour) => tour,
             Err(obstacle) => {
@@ -67,7 +79,7 @@ impl Arguments {
     fn opening(&self, board: Board) -> String {
         let (rows, columns) = (board.rows(), board.columns());
         match self.format {
-            TourFormat::Text | TourFormat::Board => String::new(),
+            TourFormat::Text | TourFormat::Board | TourFormat::Svg => String::new(),
             TourFormat::Json => {
                 format!(r#"{{"puzzle":"knight","rows":{rows},"columns":{columns},"tour":"#)
             }
@@ -77,7 +89,7 @@ impl Arguments {
 
     fn print_none(&self, board: Board) -> io::Result<()> {
         let none = match self.format {
-            TourFormat::Text | TourFormat::Board => "none",
+            TourFormat::Text | TourFormat::Board | TourFormat::Svg => "none",
             TourFormat::Json => "null}",
             TourFormat::Csv => "",
         };
@@ -90,6 +102,11 @@ impl Arguments {
             TourFormat::Text => ("", " ", "\n"),
             TourFormat::Csv => ("\"", " ", "\"\n"),
             TourFormat::Json => ("[", ",", "]}\n"),
+            TourFormat::Svg => {
+                render::svg::knight(board, tour, self.tour.closed, &mut text);
+                text.push(b'\n');
+                return output.write_all(&text);
+            }
             TourFormat::Board => {
                 render::knight::board(board, tour, &mut text);
                 return output.write_all(&text);

@@ -6,14 +6,17 @@ use clap::Args;
 
 use super::TourArguments;
 use crate::Result;
+use crate::cli::page::HtmlFlag;
 use crate::cli::record::output_error;
 use crate::cli::status::Status;
 use crate::knight::{Step, Trace};
+use crate::render::player::Recording;
 
 const EXAMPLES: &str = "\
 Examples:
   everyway knight trace 3 4 --start 0,0               the search for its two tours
-  everyway knight trace 3 4 --start 0,0 --no-prune    the textbook search, to compare";
+  everyway knight trace 3 4 --start 0,0 --no-prune    the textbook search, to compare
+  everyway knight trace 5 5 --html tours.html         a player for the browser";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,18 +29,32 @@ pub struct Arguments {
     /// Stop after this many steps
     #[arg(long, value_name = "K", default_value_t = 10_000, allow_negative_numbers = true)]
     max_steps: u64,
+    #[command(flatten)]
+    html: HtmlFlag,
 }
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let begin = if self.no_prune { Trace::unpruned } else { Trace::new };
-        let trace = begin(self.tour.board()?, self.tour.tours())?;
-        print(trace, self.max_steps, BufWriter::new(io::stdout().lock())).map_err(output_error)?;
+        let (board, tours) = (self.tour.board()?, self.tour.tours());
+        let trace = begin(board, tours)?;
+        if let Some(file) = self.html.open(self.max_steps, None)? {
+            let mut steps = begin(board, tours)?;
+            let mut recording =
+                Recording::of_knight(board, tours, !self.no_prune, steps.work().nodes);
+            (0..self.max_steps).zip(&mut steps).for_each(|(_, step)| recording.push_knight(step));
+            file.write(&recording.page(steps.next().is_some()))?;
+            print(trace, self.max_steps, io::sink())
+        } else {
+            print(trace, self.max_steps, BufWriter::new(io::stdout()))
+        }
+        .map_err(output_error)?;
         Ok(Status::Done)
     }
 }
 
-/// Prints a line for each step, after the length of the path that it concerns, then the counters.
+/// Writes a line for each step, after the length of the path that it concerns. Then prints the
+/// counters, wherever the steps went.
 fn print(mut trace: Trace, max_steps: u64, mut output: impl Write) -> io::Result<()> {
     let (mut length, mut steps, mut dead_ends, mut solutions) = (0, 0_u64, 0_u64, 0_u64);
     while steps < max_steps
@@ -63,6 +80,8 @@ fn print(mut trace: Trace, max_steps: u64, mut output: impl Write) -> io::Result
             }
         }
     }
+    output.flush()?;
+    let mut output = io::stdout().lock();
     let (nodes, pruned) = (trace.work().nodes, trace.work().pruned);
     if trace.next().is_some() {
         writeln!(output, "stopped at the limit of {steps} steps; raise --max-steps to see more")?;

@@ -43,6 +43,7 @@ pub enum Verb {
     /// Count the solvable classes and their solutions (the default verb)
     Count(count::Arguments),
     /// Find the fewest turns, and complete the grid
+    #[command(visible_alias = "trace")]
     Solve(solve::Arguments),
     /// Print every solution of every solvable class
     List(list::Arguments),

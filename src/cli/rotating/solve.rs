@@ -1,22 +1,27 @@
 //! `everyway rotating solve`.
 
-use clap::Args;
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
 
 use super::reader::Found;
 use super::{PuzzleArguments, answers, notes};
-use crate::Result;
 use crate::cli::batch::{Batch, Reply};
 use crate::cli::driver::Driver;
-use crate::cli::flags::{FormatFlag, RunFlags};
+use crate::cli::flags::RunFlags;
+use crate::cli::page::HtmlFlag;
+use crate::cli::record::Format;
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::sudoku::Solver;
+use crate::{Error, Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
   everyway rotating solve examples/rotating.txt               the fewest clockwise turns
   everyway rotating solve examples/rotating.txt --both-ways   0' is turn 0 anticlockwise
-  everyway rotating solve puzzles.txt --format json           one line for each puzzle";
+  everyway rotating solve puzzles.txt --format json           one line for each puzzle
+  everyway rotating solve examples/rotating.txt --html turns.html   watch the turns";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,27 +31,57 @@ pub struct Arguments {
     both_ways: bool,
     #[command(flatten)]
     puzzles: PuzzleArguments,
+    /// The turns and the grid, one JSON object a line, CSV with a header, or one picture a line
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
+    format: AnswerFormat,
     #[command(flatten)]
-    output: FormatFlag,
+    html: HtmlFlag,
     #[command(flatten)]
     run: RunFlags,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum AnswerFormat {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Svg,
 }
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let search = self.puzzles.search()?.both_ways(self.both_ways);
-        let (puzzles, spin) = (self.puzzles.open(false)?, self.puzzles.rules.spin);
+        let page = self.html.open(0, self.puzzles.file.as_deref())?;
+        let (mut puzzles, spin) = (self.puzzles.open(page.is_some())?, self.puzzles.rules.spin);
+        if page.is_some() && puzzles.only.is_none() {
+            puzzles.entries.by_ref().take(2).try_for_each(|(_, found)| found.map(drop))?;
+            return Err(Error::Invalid(format!(
+                "--html plays one puzzle, but {} holds more; give it one alone",
+                puzzles.name
+            )));
+        }
         let on_all_threads = |found: Found| {
             let driver = Driver::new(&self.run, signals);
             driver.run("rotating", |runner| search.solve(&found.puzzle, runner))
         };
         let known = puzzles.only.map(on_all_threads).transpose()?;
+        if let (Some(page), Some(found), Some(answer)) = (page, puzzles.only, &known) {
+            // Pages are passed on, so they name no directory.
+            let source = Path::new(&puzzles.name).file_name().unwrap_or_default().to_string_lossy();
+            page.write(&render::player::rotating(&source, &found.puzzle, answer.as_ref(), spin))?;
+        }
+        let is_picture = self.format == AnswerFormat::Svg;
         let batch = Batch {
             puzzle: "rotating",
             fields: answers::fields(spin),
             file: self.puzzles.file.as_deref(),
-            format: self.output.format,
-            is_spaced: true,
+            format: match self.format {
+                AnswerFormat::Text | AnswerFormat::Svg => Format::Text,
+                AnswerFormat::Json => Format::Json,
+                AnswerFormat::Csv => Format::Csv,
+            },
+            is_spaced: !is_picture,
             run: &self.run,
             signals,
         };
@@ -59,7 +94,12 @@ impl Arguments {
             let answer = answer.as_ref();
             reply.write(
                 || answers::record(answer, spin),
-                |text| answers::text(answer, spin, text),
+                |text| match answer {
+                    Some(answer) if is_picture => {
+                        render::svg::sudoku(&found.puzzle.grid(answer.state), &answer.grid, text);
+                    }
+                    _ => answers::text(answer, spin, text),
+                },
             )?;
             if answer.is_none() {
                 reply.raise(Status::Negative);

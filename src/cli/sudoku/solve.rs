@@ -46,7 +46,7 @@ pub struct List {
 struct Shared {
     /// Puzzles, each a line of 81 cells or nine rows [default: standard input]
     file: Option<PathBuf>,
-    /// 81 digits, a drawn board, one JSON object a line, or CSV with a header
+    /// 81 digits, a drawn board, one JSON object a line, CSV with a header, or one picture a line
     #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
     format: GridFormat,
     #[command(flatten)]
@@ -62,6 +62,7 @@ enum GridFormat {
     Board,
     Json,
     Csv,
+    Svg,
 }
 
 impl Shared {
@@ -73,7 +74,7 @@ impl Shared {
     ) -> Result<Status> {
         let ((method, isa), file) = (self.method.require()?, self.file.as_deref());
         let format = match self.format {
-            GridFormat::Text | GridFormat::Board => Format::Text,
+            GridFormat::Text | GridFormat::Board | GridFormat::Svg => Format::Text,
             GridFormat::Json => Format::Json,
             GridFormat::Csv => Format::Csv,
         };
@@ -83,10 +84,11 @@ impl Shared {
         batch.answer(&puzzles.name(), puzzles.grids(), || Solver::new(method, isa), answer)
     }
 
-    fn draw(&self, grid: Option<&Grid>, text: &mut Vec<u8>) {
+    fn draw(&self, puzzle: &Grid, grid: Option<&Grid>, text: &mut Vec<u8>) {
         match grid {
             None => text.extend(b"none"),
             Some(grid) if self.format == GridFormat::Board => render::sudoku::board(grid, text),
+            Some(grid) if self.format == GridFormat::Svg => render::svg::sudoku(puzzle, grid, text),
             Some(grid) => text.extend(&grid.characters()),
         }
     }
@@ -103,7 +105,7 @@ impl Solve {
                         .with("grid", grid.map(|grid| grid.to_string()))
                         .with("unique", is_unique)
                 },
-                |text| self.shared.draw(grid.as_ref(), text),
+                |text| self.shared.draw(&puzzle, grid.as_ref(), text),
             )?;
             match is_unique {
                 Some(true) => {}
@@ -125,7 +127,7 @@ impl List {
             solver.list(&puzzle, self.limit, reply.context(), |grid| {
                 reply.write(
                     || Record::default().with("grid", grid.to_string()),
-                    |text| self.shared.draw(Some(grid), text),
+                    |text| self.shared.draw(&puzzle, Some(grid), text),
                 )
             })
         })

@@ -1,0 +1,161 @@
+import { draw, stamp } from "./drawing.js";
+import { knightScene } from "./knight.js";
+import { queensScene } from "./queens.js";
+import { rotatingScene } from "./rotating.js";
+
+/** @import { Scene } from "./drawing.js" */
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+function part(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+const recording = JSON.parse(part("recording").textContent ?? "");
+const scenes = { queens: queensScene, knight: knightScene, rotating: rotatingScene };
+/** @type {Scene} */
+const scene = scenes[/** @type {keyof scenes} */ (recording.puzzle)](part("board"), recording);
+const scrubber = /** @type {HTMLInputElement} */ (part("scrubber"));
+const speed = /** @type {HTMLSelectElement} */ (part("speed"));
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const numerals = new Intl.NumberFormat("en");
+
+let position = 0;
+/** The animation frame that is awaited while playing, or 0. */
+let frame = 0;
+
+/**
+ * @param {number} target
+ * @returns {void}
+ */
+function go(target) {
+  const from = position;
+  position = Math.max(0, Math.min(scene.length, target));
+  const milliseconds = reducedMotion.matches ? 0 : 1000 / Number(speed.value);
+  const { kind, message, counters } = scene.show(position, from, milliseconds);
+  document.body.className = kind;
+  const isOver = position === scene.length && kind !== "solution" && recording.steps;
+  const ending = recording.notice ? " The recording stops here." : " The search is over.";
+  part("message").textContent = message + (isOver ? ending : "");
+  part("position").textContent = `Step ${numerals.format(position)} of ${numerals.format(scene.length)}`;
+  scrubber.value = String(position);
+  part("counters").replaceChildren(...Object.entries(counters).map(([name, value]) => {
+    const counter = document.createElement("div");
+    counter.appendChild(document.createElement("dt")).textContent = name;
+    counter.appendChild(document.createElement("dd")).textContent = numerals.format(value);
+    return counter;
+  }));
+  // Unlike `disabled`, this leaves the keyboard's focus where it is.
+  for (const [id, destination] of Object.entries(destinations)) {
+    part(id).setAttribute("aria-disabled", String(destination() === position));
+  }
+}
+
+/**
+ * The number of solutions before a position, by bisection.
+ * @param {number} limit
+ * @returns {number}
+ */
+function solutionsBefore(limit) {
+  let [low, high] = [0, scene.solutions.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (scene.solutions[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @type {Record<string, () => number>} Where each button leads. */
+const destinations = {
+  start: () => 0,
+  back: () => Math.max(0, position - 1),
+  forward: () => Math.min(scene.length, position + 1),
+  end: () => scene.length,
+  previous: () => scene.solutions[solutionsBefore(position) - 1] ?? position,
+  next: () => scene.solutions[solutionsBefore(position + 1)] ?? position,
+};
+
+/** @returns {void} */
+function pause() {
+  cancelAnimationFrame(frame);
+  frame = 0;
+  part("play").textContent = "Play";
+  part("message").setAttribute("aria-live", "polite");
+}
+
+/** @returns {void} */
+function play() {
+  if (position === scene.length) go(0);
+  part("play").textContent = "Pause";
+  part("message").setAttribute("aria-live", "off");
+  let [before, credit] = [performance.now(), scene.beats(position)];
+  /** @type {FrameRequestCallback} */
+  const tick = (now) => {
+    // A hidden tab gets no frames, and must not make up for them.
+    credit += (Math.max(0, Math.min(now - before, 100)) * Number(speed.value)) / 1000;
+    before = now;
+    let target = position;
+    while (target < scene.length && credit >= scene.beats(target)) credit -= scene.beats(target++);
+    if (target !== position) go(target);
+    if (position === scene.length) pause();
+    else frame = requestAnimationFrame(tick);
+  };
+  frame = requestAnimationFrame(tick);
+}
+
+/**
+ * @param {number} target
+ * @returns {void}
+ */
+function jump(target) {
+  pause();
+  go(target);
+}
+
+/** @type {Record<string, string>} */
+const BUTTON_OF_KEY = {
+  " ": "play", arrowleft: "back", arrowright: "forward", home: "start", end: "end", n: "next", p: "previous",
+};
+/** @type {Record<string, number>} */
+const SPEED_CHANGE_OF_KEY = { "+": 1, "=": 1, "-": -1 };
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  const pressesControl = key === " " && event.target instanceof Element && event.target.matches("button, select");
+  if (event.ctrlKey || event.metaKey || event.altKey || pressesControl) return;
+  if (key in BUTTON_OF_KEY) {
+    part(BUTTON_OF_KEY[key]).click();
+  } else if (key in SPEED_CHANGE_OF_KEY) {
+    speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + SPEED_CHANGE_OF_KEY[key]));
+  } else {
+    return;
+  }
+  event.preventDefault();
+});
+for (const [id, destination] of Object.entries(destinations)) {
+  part(id).addEventListener("click", (event) => {
+    jump(destination());
+    // After a click of the mouse, Space still plays rather than pressing this button again.
+    if (event.detail > 0) part(id).blur();
+  });
+}
+part("play").addEventListener("click", () => (frame ? pause() : play()));
+scrubber.addEventListener("input", () => jump(scrubber.valueAsNumber));
+
+document.title = `${recording.title} · everyway`;
+part("title").textContent = recording.title;
+part("subtitle").textContent = recording.subtitle;
+part("notice").textContent = recording.notice ?? "";
+part("notice").hidden = !recording.notice;
+for (const [style, outline, meaning] of scene.legend) {
+  const item = part("legend").appendChild(document.createElement("li"));
+  stamp(draw(item, "svg", { viewBox: "0 0 10 10" }), style, outline, [[0, 0]]);
+  item.append(meaning);
+}
+scrubber.max = String(scene.length);
+go(0);

@@ -1,0 +1,98 @@
+// What the scenes share. A square is 10 units wide.
+
+/** @typedef {[row: number, column: number]} Square */
+/** @typedef {{kind: string, message: string, counters: Record<string, number>}} Caption */
+/**
+ * @typedef {object} Scene
+ * @property {number} length The number of steps. Position 0 is before the first.
+ * @property {number[]} solutions The positions that show a solution, ascending.
+ * @property {[style: string, outline: string, meaning: string][]} legend
+ * @property {(position: number) => number} beats How long a position is held, against other steps.
+ * @property {(position: number, from: number, milliseconds: number) => Caption} show
+ *   Draws a position, at a cost that depends on the board alone. Motion may take `milliseconds`.
+ */
+
+/**
+ * Appends an SVG element.
+ * @param {Element} parent
+ * @param {string} name
+ * @param {Record<string, string | number>} [attributes]
+ * @param {string} [text]
+ * @returns {SVGElement}
+ */
+export function draw(parent, name, attributes = {}, text = "") {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
+  element.textContent = text;
+  return parent.appendChild(element);
+}
+
+/** Paths that start at a square's top left corner, and are relative from there. */
+export const OUTLINES = {
+  square: "h10v10h-10z",
+  frame: "m.4 .4h9.2v9.2h-9.2z",
+  block: "m2 2h6v6h-6z",
+  hatch: "m0 5l5-5m-5 10l10-10m-5 10l5-5",
+  cross: "m3 3l4 4m0-4l-4 4",
+  disc: "m2.4 5a2.6 2.6 0 1 0 5.2 0a2.6 2.6 0 1 0-5.2 0",
+  crown: "m2.6 6.9l-1-4 2.1 1.9 1.3-3 1.3 3 2.1-1.9-1 4zm0 .5h4.8v.9h-4.8z",
+};
+
+/**
+ * Draws an outline on each of the squares, as one path.
+ * @param {Element} parent
+ * @param {string} style
+ * @param {string} outline
+ * @param {Square[]} squares
+ * @returns {void}
+ */
+export function stamp(parent, style, outline, squares) {
+  const d = squares.map(([row, column]) => `M${column * 10} ${row * 10}${outline}`).join("");
+  if (d) draw(parent, "path", { class: style, d });
+}
+
+/**
+ * Draws a line through the centres of the squares.
+ * @param {Element} parent
+ * @param {string} style
+ * @param {Square[]} squares
+ * @returns {void}
+ */
+export function connect(parent, style, squares) {
+  const points = squares.map(([row, column]) => `${column * 10 + 5},${row * 10 + 5}`).join(" ");
+  draw(parent, "polyline", { class: style, points });
+}
+
+/**
+ * Every square of a board, row by row.
+ * @param {number} rows
+ * @param {number} columns
+ * @returns {Square[]}
+ */
+export function squaresOf(rows, columns) {
+  return Array.from({ length: rows * columns }, (_, at) => [Math.floor(at / columns), at % columns]);
+}
+
+/**
+ * Draws a chessboard with numbered rows and columns, and returns an empty layer above it.
+ * @param {Element} board
+ * @param {number} rows
+ * @param {number} columns
+ * @returns {SVGElement}
+ */
+export function chessboard(board, rows, columns) {
+  const size = Math.min(5, Math.max(rows, columns) * 0.32);
+  const margin = size * 2;
+  board.setAttribute("viewBox", `${-margin} ${-margin} ${columns * 10 + margin} ${rows * 10 + margin}`);
+  const squares = squaresOf(rows, columns);
+  stamp(board, "light", OUTLINES.square, squares);
+  stamp(board, "dark", OUTLINES.square, squares.filter(([row, column]) => (row + column) % 2));
+  const axes = draw(board, "g", { "font-size": size });
+  for (let row = 0; row < rows; row++) {
+    draw(axes, "text", { class: "axis", x: -size, y: row * 10 + 5 }, String(row));
+  }
+  for (let column = 0; column < columns; column++) {
+    draw(axes, "text", { class: "axis", x: column * 10 + 5, y: -size }, String(column));
+  }
+  return draw(board, "g");
+}

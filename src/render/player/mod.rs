@@ -1,0 +1,125 @@
+//! One self-contained web page that plays a search, or the turns of a rotating sudoku.
+//!
+//! The page holds a recording as JSON. Its scripts only draw: they never search.
+
+use serde_json::{Value, json};
+
+use crate::knight::{self, DeadEnd, Square, Tours};
+use crate::sudoku::rotating::{Answer, Puzzle, State};
+
+/// The most steps of a page. A browser keeps a state for each.
+pub const MOST_STEPS: u64 = 1_000_000;
+
+/// The modules, each after those that it imports.
+const SCRIPTS: [&str; 6] = [
+    include_str!("drawing.js"),
+    include_str!("history.js"),
+    include_str!("queens.js"),
+    include_str!("knight.js"),
+    include_str!("rotating.js"),
+    include_str!("controls.js"),
+];
+
+/// A search, as far as it has been recorded.
+pub struct Recording {
+    /// A JSON object of all but the steps.
+    setting: Value,
+    /// The items of a JSON array. Values would take ten times the memory.
+    steps: String,
+}
+
+impl Recording {
+    /// A search for tours that has counted `nodes` before its first step.
+    pub fn of_knight(board: knight::Board, tours: Tours, is_pruned: bool, nodes: u128) -> Self {
+        let kind = match tours {
+            Tours::From((row, column)) => format!("Tours from {row},{column}"),
+            Tours::Closed => "Closed tours".into(),
+            Tours::Open => "Tours from every square".into(),
+        };
+        let (rows, columns) = (board.rows(), board.columns());
+        let setting = json!({
+            "puzzle": "knight",
+            "title": format!("Knight's tours of {rows} × {columns}"),
+            "subtitle": format!("{kind}, {} pruning", if is_pruned { "with" } else { "without" }),
+            "rows": rows,
+            "columns": columns,
+            "closed": tours == Tours::Closed,
+            "nodes": nodes,
+        });
+        Self { setting, steps: String::new() }
+    }
+
+    /// Adds a step of the knight's search.
+    pub fn push_knight(&mut self, step: knight::Step) {
+        self.push(&match step {
+            knight::Step::Place(square) => json!(["place", [square]]),
+            knight::Step::Undo(square) => json!(["undo", [square]]),
+            knight::Step::Solution => json!(["solution", [], 1]),
+            knight::Step::DeadEnd(reason) => json!(["dead", culprits(reason), reason.to_string()]),
+        });
+    }
+
+    fn push(&mut self, step: &Value) {
+        self.steps.extend((!self.steps.is_empty()).then_some(','));
+        self.steps += &step.to_string();
+    }
+
+    /// The page. It says so if the search `is_cut_short` by the limit on steps.
+    pub fn page(mut self, is_cut_short: bool) -> String {
+        if is_cut_short {
+            self.setting["notice"] = "The search goes on beyond the step limit, so the counters \
+                                      are not its totals. Raise --max-steps to see more."
+                .into();
+        }
+        let mut object = self.setting.to_string();
+        object.pop();
+        page(&format!(r#"{object},"steps":[{}]}}"#, self.steps))
+    }
+}
+
+/// The squares that a dead end's reason names.
+fn culprits(reason: DeadEnd) -> Vec<Square> {
+    match reason {
+        DeadEnd::NoMove | DeadEnd::Colour | DeadEnd::NoReturn => Vec::new(),
+        DeadEnd::CutOff(square) | DeadEnd::LastTooEarly(square) => vec![square],
+        DeadEnd::Rivals(first, second) => vec![first, second],
+        DeadEnd::ThreeRivals(first, second, third) => vec![first, second, third],
+    }
+}
+
+/// The page of a rotating sudoku, read from `source`. Without an answer it shows the puzzle.
+pub fn rotating(source: &str, puzzle: &Puzzle, answer: Option<&Answer>, spin: bool) -> String {
+    let layout = |state: State| {
+        let grid = puzzle.grid(state);
+        json!({ "arrangement": state.arrangement(), "clues": grid.cells()[..] })
+    };
+    let mut state = State::START;
+    let (mut layouts, mut turns) = (vec![layout(state)], Vec::new());
+    for &turn in answer.iter().flat_map(|answer| &answer.turns) {
+        state = state.after(turn, spin);
+        layouts.push(layout(state));
+        let (name, block, clockwise) = (turn.to_string(), turn.block(), turn.is_clockwise());
+        turns.push(json!({ "name": name, "block": block, "clockwise": clockwise }));
+    }
+    let recording = json!({
+        "puzzle": "rotating",
+        "title": if spin { "Rotating sudoku, with spin" } else { "Rotating sudoku" },
+        "subtitle": source,
+        "spin": spin,
+        "turns": turns,
+        "layouts": layouts,
+        "grid": answer.map(|answer| &answer.grid.cells()[..]),
+    });
+    page(&recording.to_string())
+}
+
+fn page(recording: &str) -> String {
+    // Joined into one module, the scripts have no need of their imports.
+    let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
+    let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
+    // In JSON a `<` can only be within a string. Escaped, it cannot end the element.
+    include_str!("page.html")
+        .replacen("<!--style-->", include_str!("page.css"), 1)
+        .replacen("<!--script-->", &script, 1)
+        .replacen("<!--recording-->", &recording.replace('<', "\\u003c"), 1)
+}

@@ -1,0 +1,88 @@
+import { OUTLINES, draw, squaresOf, stamp } from "./drawing.js";
+
+/** @import { Scene, Square } from "./drawing.js" */
+/** @typedef {{name: string, block: number, clockwise: boolean}} Turn */
+/** @typedef {{arrangement: number[], clues: number[]}} Layout */
+
+const BLOCK_NAMES = ["top left", "top right", "bottom left", "bottom right"];
+const TURN_BEATS = 5;
+
+/**
+ * Lets an element come to rest from an angle about a point.
+ * @param {SVGElement} element
+ * @param {Square} pivot Down, then across, in units.
+ * @param {number} degrees
+ * @param {number} duration
+ * @param {number} [scale] Its size half way.
+ * @returns {void}
+ */
+function swing(element, [y, x], degrees, duration, scale = 1) {
+  element.style.transformOrigin = `${x}px ${y}px`;
+  const transform = [`rotate(${degrees}deg) scale(1)`, `rotate(${degrees / 2}deg) scale(${scale})`, "rotate(0deg) scale(1)"];
+  element.animate({ transform }, { duration, easing: "ease-in-out" });
+}
+
+/**
+ * The turns of a rotating sudoku, and then its empty cells filled in reading order.
+ * @param {Element} board
+ * @param {{spin: boolean, turns: Turn[], layouts: Layout[], grid: number[] | null}} recording
+ *   There is a layout before the first turn and after each.
+ * @returns {Scene}
+ */
+export function rotatingScene(board, { spin, turns, layouts, grid }) {
+  board.setAttribute("viewBox", "-1 -1 92 92");
+  const empty = layouts[turns.length].clues.flatMap((clue, cell) => (clue || !grid ? [] : [cell]));
+  const length = turns.length + empty.length;
+
+  /** @type {Scene["show"]} */
+  function show(position, from, milliseconds) {
+    const made = Math.min(position, turns.length);
+    const filled = empty.slice(0, position - made);
+    const { arrangement, clues } = layouts[made];
+    // The new layout is drawn, and swings into place from where the old one was.
+    const isAnimated = Math.abs(position - from) === 1 && milliseconds > 0;
+    const moving = isAnimated ? turns[Math.min(position, from)] : undefined;
+    const degrees = moving?.clockwise === position > from ? -90 : 90;
+    const duration = milliseconds * TURN_BEATS * 0.7;
+    const [top, left] = moving ? [moving.block >> 1, moving.block & 1] : [NaN, NaN];
+
+    board.replaceChildren();
+    const [resting, block] = [draw(board, "g"), draw(board, "g")];
+    // A square that shrinks to 1/√2 half way round stays clear of its neighbours.
+    if (moving) swing(block, [top * 30 + 30, left * 30 + 30], degrees, duration, Math.SQRT1_2);
+    squaresOf(3, 3).forEach(([band, stack], place) => {
+      const moves = [0, 1].includes(band - top) && [0, 1].includes(stack - left);
+      const box = draw(moves ? block : resting, "g");
+      const [y, x] = [band * 30, stack * 30];
+      const outline = { x, y, width: 30, height: 30 };
+      draw(box, "rect", { class: "box", ...outline });
+      draw(box, "rect", { class: "tint", fill: `hsl(${arrangement[place] * 160} 75% 55%)`, ...outline });
+      draw(box, "path", { class: "rules", d: `M${x} ${y}m10 0v30m10-30v30m-20-20h30m-30 10h30` });
+      if (moves && !spin) swing(box, [y + 15, x + 15], -degrees, duration, Math.SQRT1_2);
+      for (const [down, across] of squaresOf(3, 3)) {
+        const cell = (band * 3 + down) * 9 + stack * 3 + across;
+        const digit = filled.includes(cell) ? grid?.[cell] : clues[cell];
+        if (!digit) continue;
+        const centre = { x: x + across * 10 + 5, y: y + down * 10 + 5 };
+        const text = draw(box, "text", { class: clues[cell] ? "clue" : "filled", "data-cell": cell, ...centre }, String(digit));
+        if (moves && spin) swing(text, [centre.y, centre.x], -degrees, duration);
+      }
+    });
+
+    const counters = { "Turns made": made, "Turns left": turns.length - made, "Cells filled": filled.length };
+    if (!grid) return { kind: "dead", message: "No turns lead to a grid that can be completed.", counters };
+    if (position === length) return { kind: "solution", message: "The grid is complete.", counters };
+    if (position === 0) return { kind: "start", message: "The puzzle as given. Each box keeps its colour as it moves.", counters };
+    if (position === made) {
+      const { name, block: which, clockwise } = turns[made - 1];
+      const message = `Turn ${name}: the ${BLOCK_NAMES[which]} block, ${clockwise ? "" : "anti"}clockwise.`;
+      return { kind: "turn", message, counters };
+    }
+    const cell = filled[filled.length - 1];
+    /** @type {Square} */
+    const square = [Math.floor(cell / 9), cell % 9];
+    stamp(board, "focus", OUTLINES.frame, [square]);
+    return { kind: "fill", message: `Write ${grid[cell]} in ${square}.`, counters };
+  }
+  return { length, solutions: grid ? [length] : [], legend: [], show, beats: (at) => (at > 0 && at <= turns.length ? TURN_BEATS : 1) };
+}

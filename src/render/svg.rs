@@ -1,0 +1,83 @@
+//! Solutions as SVG. Each picture is a whole document on one line, with no line ending.
+//!
+//! A square is 10 units wide.
+
+use crate::knight::{Board, Square};
+use crate::sudoku::Grid;
+use crate::{Error, Result};
+
+/// The most squares of a picture. Beyond it, a square is smaller than a pixel of most screens.
+const MOST_SQUARES: u64 = 1_000_000;
+
+const INK: &str = "#1d2430";
+const ACCENT: &str = "#1f5fc4";
+
+/// Refuses a board that is too large to draw.
+pub fn require_drawable(rows: u64, columns: u64) -> Result<()> {
+    if rows.saturating_mul(columns) <= MOST_SQUARES {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "--format svg draws at most {MOST_SQUARES} squares, and this board has {rows}x{columns}; \
+         use --format text"
+    )))
+}
+
+/// Appends a tour as a line, with its squares numbered if there is room.
+pub fn knight(board: Board, tour: &[Square], is_closed: bool, output: &mut Vec<u8>) {
+    let centre = |&(row, column): &Square| (column * 10 + 5, row * 10 + 5);
+    let points = Vec::from_iter(tour.iter().map(centre).map(|(x, y)| format!("{x},{y}"))).join(" ");
+    let shape = if is_closed { "polygon" } else { "polyline" };
+    let mut body = chessboard(board.rows(), board.columns());
+    body += &format!(
+        r#"<{shape} points="{points}" fill="none" stroke="{ACCENT}" stroke-width=".7" stroke-linejoin="round"/>"#
+    );
+    let numbered = if tour.len() < 1000 { tour.len() } else { 1 };
+    for (number, (x, y)) in (1..).zip(tour[..numbered].iter().map(centre)) {
+        body += &format!(
+            r#"<circle cx="{x}" cy="{y}" r="2.8" fill="white" stroke="{ACCENT}" stroke-width=".4"/><text x="{x}" y="{}" font-size="2.7">{number}</text>"#,
+            y + 1
+        );
+    }
+    let title = format!("A knight's tour of {board}");
+    document(&title, board.rows(), board.columns(), &body, output);
+}
+
+/// Appends a grid. The digits that `clues` has too are bold, and the others blue.
+pub fn sudoku(clues: &Grid, grid: &Grid, output: &mut Vec<u8>) {
+    let mut body = String::from(r#"<rect width="90" height="90" fill="white"/>"#);
+    for line in 0..=9 {
+        let (at, width) = (line * 10, if line % 3 == 0 { ".6" } else { ".15" });
+        body += &format!(
+            r#"<path d="M{at} 0v90M0 {at}h90" stroke="{INK}" stroke-width="{width}" stroke-linecap="square"/>"#
+        );
+    }
+    for (cell, (digit, &clue)) in grid.cells().iter().zip(clues.cells()).enumerate() {
+        let (x, y) = (cell % 9 * 10 + 5, cell / 9 * 10 + 7);
+        let (colour, weight) = if clue == 0 { (ACCENT, "normal") } else { (INK, "bold") };
+        body += &format!(
+            r#"<text x="{x}" y="{y}" font-size="6" font-weight="{weight}" fill="{colour}">{digit}</text>"#
+        );
+    }
+    document("A solved sudoku", 9, 9, &body, output);
+}
+
+/// The squares, as a pattern: its size does not depend on the board's.
+fn chessboard(rows: u32, columns: u32) -> String {
+    format!(
+        r##"<pattern id="squares" width="20" height="20" patternUnits="userSpaceOnUse"><path d="M0 0h20v20H0z" fill="#f4efe4"/><path d="M10 0h10v10H0v10h10z" fill="#d9cfba"/></pattern><rect width="{}" height="{}" fill="url(#squares)"/>"##,
+        columns * 10,
+        rows * 10
+    )
+}
+
+fn document(title: &str, rows: u32, columns: u32, body: &str, output: &mut Vec<u8>) {
+    let (width, height) = (columns * 10 + 2, rows * 10 + 2);
+    let zoom = (1000 / width.max(height)).clamp(1, 5);
+    let text = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1 -1 {width} {height}" width="{}" height="{}" font-family="sans-serif" text-anchor="middle" fill="{INK}"><title>{title}</title>{body}</svg>"#,
+        width * zoom,
+        height * zoom
+    );
+    output.extend(text.as_bytes());
+}
