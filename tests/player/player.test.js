@@ -120,8 +120,14 @@ test("it plays, pauses, changes speed and stops at the step limit", async () => 
 });
 
 test("rotating sudoku turns, then fills, with and without spin", async () => {
-  for (const rules of ["", " --spin"]) {
-    const input = run(`rotating generate --seed 1${rules}`);
+  const plain = run("rotating generate --seed 1");
+  // Most of its solution, with the top left block spun clockwise.
+  const { grid: solved } = JSON.parse(run("rotating solve --format json", plain));
+  const spun = Array.from(solved, (digit, cell) => {
+    const [row, column] = [Math.floor(cell / 9), cell % 9];
+    return cell % 4 === 0 ? "." : row < 6 && column < 6 ? solved[(5 - column) * 9 + row] : digit;
+  }).join("").replaceAll(/.{9}/g, "$&\n");
+  for (const [rules, input] of [["", plain], [" --spin", spun]]) {
     const answer = JSON.parse(await open(`rotating solve --both-ways --format json${rules}`, { input, ...PHONE }));
     await page.selectOption("#speed", "1");
     const given = await digits();
