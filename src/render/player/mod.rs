@@ -103,7 +103,7 @@ pub fn rotating(source: &str, puzzle: &Puzzle, answer: Option<&Answer>, spin: bo
     }
     let recording = json!({
         "puzzle": "rotating",
-        "title": if spin { "Rotating sudoku, with spin" } else { "Rotating sudoku" },
+        "title": if spin { "Rotating sudoku (spin)" } else { "Rotating sudoku" },
         "subtitle": source,
         "spin": spin,
         "turns": turns,

@@ -6,6 +6,7 @@ import { OUTLINES, draw, squaresOf, stamp } from "./drawing.js";
 
 const BLOCK_NAMES = ["top left", "top right", "bottom left", "bottom right"];
 const TURN_BEATS = 5;
+const KEYFRAMES = 10;
 
 /**
  * Lets an element come to rest from an angle about a point.
@@ -13,12 +14,15 @@ const TURN_BEATS = 5;
  * @param {Square} pivot Down, then across, in units.
  * @param {number} degrees
  * @param {number} duration
- * @param {number} [scale] Its size half way.
+ * @param {boolean} [shrinks] Whether it is a square that must stay within its upright outline.
  * @returns {void}
  */
-function swing(element, [y, x], degrees, duration, scale = 1) {
+function swing(element, [y, x], degrees, duration, shrinks = false) {
   element.style.transformOrigin = `${x}px ${y}px`;
-  const transform = [`rotate(${degrees}deg) scale(1)`, `rotate(${degrees / 2}deg) scale(${scale})`, "rotate(0deg) scale(1)"];
+  const transform = Array.from({ length: KEYFRAMES + 1 }, (_, index) => {
+    const angle = ((degrees * Math.PI) / 180) * (1 - index / KEYFRAMES);
+    return `rotate(${angle}rad) scale(${shrinks ? 1 / (Math.cos(angle) + Math.abs(Math.sin(angle))) : 1})`;
+  });
   element.animate({ transform }, { duration, easing: "ease-in-out" });
 }
 
@@ -48,8 +52,7 @@ export function rotatingScene(board, { spin, turns, layouts, grid }) {
 
     board.replaceChildren();
     const [resting, block] = [draw(board, "g"), draw(board, "g")];
-    // A square that shrinks to 1/√2 half way round stays clear of its neighbours.
-    if (moving) swing(block, [top * 30 + 30, left * 30 + 30], degrees, duration, Math.SQRT1_2);
+    if (moving) swing(block, [top * 30 + 30, left * 30 + 30], degrees, duration, true);
     squaresOf(3, 3).forEach(([band, stack], place) => {
       const moves = [0, 1].includes(band - top) && [0, 1].includes(stack - left);
       const box = draw(moves ? block : resting, "g");
@@ -58,7 +61,7 @@ export function rotatingScene(board, { spin, turns, layouts, grid }) {
       draw(box, "rect", { class: "box", ...outline });
       draw(box, "rect", { class: "tint", fill: `hsl(${arrangement[place] * 160} 75% 55%)`, ...outline });
       draw(box, "path", { class: "rules", d: `M${x} ${y}m10 0v30m10-30v30m-20-20h30m-30 10h30` });
-      if (moves && !spin) swing(box, [y + 15, x + 15], -degrees, duration, Math.SQRT1_2);
+      if (moves && !spin) swing(box, [y + 15, x + 15], -degrees, duration, true);
       for (const [down, across] of squaresOf(3, 3)) {
         const cell = (band * 3 + down) * 9 + stack * 3 + across;
         const digit = filled.includes(cell) ? grid?.[cell] : clues[cell];
