@@ -6,6 +6,13 @@ pub mod queens;
 pub mod sudoku;
 pub mod svg;
 
+/// Every square that is blocked, by itself or with a diagonal, row by row.
+fn blocked_squares(board: &crate::queens::Board) -> impl Iterator<Item = (u32, u32)> {
+    let rows = if board.is_plain() { 0 } else { board.side() };
+    let squares = (0..rows).flat_map(|row| (0..board.side()).map(move |column| (row, column)));
+    squares.filter(|&(row, column)| board.is_blocked(row, column))
+}
+
 /// Appends a number in decimal, padded on the left to `width`.
 ///
 /// Listings are mostly numbers, and `write!` would be the larger part of their cost.

@@ -4,13 +4,16 @@
 
 use crate::knight::{Board, Square};
 use crate::sudoku::Grid;
-use crate::{Error, Result};
+use crate::{Error, Result, queens};
 
 /// The most squares of a picture. Beyond it, a square is smaller than a pixel of most screens.
 const MOST_SQUARES: u64 = 1_000_000;
 
 const INK: &str = "#1d2430";
 const ACCENT: &str = "#1f5fc4";
+
+/// A queen, from the top left corner of her square.
+const CROWN: &str = "m2.6 6.9l-1-4 2.1 1.9 1.3-3 1.3 3 2.1-1.9-1 4zm0 .5h4.8v.9h-4.8z";
 
 /// Refuses a board that is too large to draw.
 pub fn require_drawable(rows: u64, columns: u64) -> Result<()> {
@@ -21,6 +24,20 @@ pub fn require_drawable(rows: u64, columns: u64) -> Result<()> {
         "--format svg draws at most {MOST_SQUARES} squares, and this board has {rows}x{columns}; \
          use --format text"
     )))
+}
+
+/// Appends a solution of `board`. The queens that it demands are blue, and blocked squares grey.
+pub fn queens(board: &queens::Board, columns: &[u32], output: &mut Vec<u8>) {
+    let n = board.side();
+    let mut body = chessboard(n, n);
+    let mut stamp = |colour: &str, outline: &str, squares: &mut dyn Iterator<Item = Square>| {
+        let at = |(row, column): Square| format!("M{} {}{outline}", column * 10, row * 10);
+        body += &format!(r#"<path fill="{colour}" d="{}"/>"#, String::from_iter(squares.map(at)));
+    };
+    stamp("#5a6472", "m2 2h6v6h-6z", &mut super::blocked_squares(board));
+    stamp(INK, CROWN, &mut (0..).zip(columns.iter().copied()));
+    stamp(ACCENT, CROWN, &mut board.placed());
+    document(&format!("Queens on {n}x{n}"), n, n, &body, output);
 }
 
 /// Appends a tour as a line, with its squares numbered if there is room.

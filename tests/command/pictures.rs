@@ -13,7 +13,7 @@ fn with_page(arguments: &str, page: &Path) -> Run {
 fn a_page_replaces_the_file_and_the_steps_but_not_the_counters() {
     let directory = tempfile::tempdir().unwrap();
     let page = directory.path().join("page.html");
-    for trace in ["knight trace 3 4 --start 0,0"] {
+    for trace in ["queens trace 4", "knight trace 3 4 --start 0,0"] {
         fs::write(&page, "old ".repeat(100_000)).unwrap();
         let run = with_page(trace, &page);
         assert_eq!(Vec::from_iter(run.stdout.lines()), [answer(trace).lines().last().unwrap()]);
@@ -23,7 +23,7 @@ fn a_page_replaces_the_file_and_the_steps_but_not_the_counters() {
 
 #[test]
 fn a_page_that_cannot_be_written_is_status_3_before_any_answer() {
-    for verb in ["knight trace 3 4", "rotating solve examples/rotating.txt"] {
+    for verb in ["queens trace 4", "knight trace 3 4", "rotating solve examples/rotating.txt"] {
         assert_fails(&format!("{verb} --html absent/page.html"), 3, "cannot write absent/page");
         if cfg!(target_os = "linux") {
             assert_fails(&format!("{verb} --html /dev/full"), 3, "cannot write /dev/full");
@@ -69,5 +69,7 @@ fn a_list_has_one_picture_a_line_through_the_squares_of_each_tour() {
 
 #[test]
 fn a_board_too_large_to_draw_is_refused() {
+    assert_fails("queens solve 1001 --format svg", 2, "at most 1000000 squares");
+    assert_eq!(answer("queens solve 1000 --format svg").matches("<svg").count(), 1);
     assert_fails("knight solve 1000 1001 --format svg", 2, "at most 1000000 squares");
 }

@@ -65,6 +65,42 @@ async function open(words, { input, status = 0, ...options } = {}) {
   return result.stdout;
 }
 
+test("the queens' page counts what the command counts", async () => {
+  for (const board of ["0", "1", "3", "4", "7 --symmetry mirror", "8 --symmetry full", "8 --place 4,2 --block 0,0"]) {
+    const printed = await open(`queens trace ${board}`);
+    await page.click("#end");
+    const [solutions, nodes, conflicts] = [await counter("Solutions"), await counter("Nodes"), await counter("Conflicts")];
+    assert.match(printed, new RegExp(`^solutions ${solutions}, nodes ${nodes}, conflicts ${conflicts},.* steps ${await position()};`));
+  }
+});
+
+test("attacked squares are shaded, and unshaded on undo", async () => {
+  await open("queens trace 4");
+  await page.click("#forward");
+  assert.equal(await stamps("attacked"), 9);
+  await page.click("#forward");
+  assert.equal(await text("#message"), "1,0 is attacked by the queen on 0,0.");
+  const undo = run("queens trace 4").split("\n").findIndex((line) => line.endsWith("undo 1,2"));
+  await page.locator("#scrubber").fill(String(undo));
+  assert.deepEqual([await stamps("queen"), await stamps("attacked")], [2, 13]);
+  await page.click("#forward");
+  assert.deepEqual([await stamps("queen"), await stamps("attacked")], [1, 9]);
+});
+
+test("skipped and blocked squares and given queens are drawn", async () => {
+  await open("queens trace 8 --symmetry mirror");
+  await page.click("#end");
+  assert.equal(await stamps("skipped"), 4);
+  await open("queens trace 8 --symmetry full");
+  await page.click("#next");
+  await page.locator("#scrubber").fill("3001");
+  await shoot("queens-symmetry");
+  await open("queens trace 8 --place 4,2 --block 0,0 --block 7,7", { ...PHONE, colorScheme: "dark" });
+  await page.locator("#scrubber").fill("7");
+  assert.deepEqual([await stamps("given"), await stamps("barrier")], [1, 2]);
+  await shoot("queens-phone-dark");
+});
+
 test("the knight's page counts what the command counts", async () => {
   for (const board of ["3 4", "3 4 --start 0,0 --no-prune", "3 10 --closed", "1 1"]) {
     const printed = await open(`knight trace ${board} --max-steps 100000`);
@@ -174,7 +210,7 @@ test("a rotating sudoku without a solution says so", async () => {
 
 test("pictures are well-formed SVG", async () => {
   const puzzle = readFileSync(inRepository("examples/rotating.txt"));
-  for (const [words, texts, input] of [["knight solve 6 8 --closed", 48], ["rotating solve", 81, puzzle]]) {
+  for (const [words, texts, input] of [["queens solve 8 --place 4,2 --block 0,0", 0], ["knight solve 6 8 --closed", 48], ["rotating solve", 81, puzzle]]) {
     const file = join(directory, "picture.svg");
     writeFileSync(file, run(`${words} --format svg`, input));
     await visit(file);

@@ -24,7 +24,7 @@ pub struct BoardArguments {
     block: Vec<(u32, u32)>,
     /// Read the board: a drawing (Q queen, x blocked, . empty) or a CSPLib parameter file
     #[arg(long, value_name = "FILE", help_heading = "Board")]
-    from: Option<PathBuf>,
+    pub(super) from: Option<PathBuf>,
     /// Take only the file's first D forbidden diagonals
     #[arg(long, value_name = "D", value_parser = values::number, help_heading = "Board")]
     #[arg(requires = "from")]

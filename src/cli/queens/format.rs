@@ -2,7 +2,8 @@
 
 use clap::ValueEnum;
 
-use crate::render;
+use crate::queens::Board;
+use crate::{Result, render};
 
 /// The values of `--format` where the answer is a solution.
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -19,11 +20,14 @@ pub(super) enum SolutionFormat {
     Json,
     /// A header, then a row for each solution
     Csv,
+    /// A picture: one SVG document a line
+    Svg,
 }
 
 /// The text around the solutions of one board.
 pub(super) struct Layout {
     format: SolutionFormat,
+    board: Board,
     n: usize,
     /// Before and after all the solutions.
     pub opening: &'static str,
@@ -38,12 +42,17 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(format: SolutionFormat, n: u32) -> Self {
+    /// Fails if the board is too large for a picture.
+    pub fn new(format: SolutionFormat, board: &Board) -> Result<Self> {
         let (opening, closing, separator, head) = ("", "", "", String::new());
-        let n = n as usize;
-        let plain = Self { format, n, opening, closing, separator, head, tail: "\n", joint: "," };
-        match format {
-            SolutionFormat::Columns => plain,
+        let (n, board) = (board.side() as usize, board.clone());
+        if format == SolutionFormat::Svg {
+            render::svg::require_drawable(n as u64, n as u64)?;
+        }
+        let plain =
+            Self { format, board, n, opening, closing, separator, head, tail: "\n", joint: "," };
+        Ok(match format {
+            SolutionFormat::Columns | SolutionFormat::Svg => plain,
             // The empty board is an empty line, so that it differs from no board.
             SolutionFormat::Board if n == 0 => plain,
             SolutionFormat::Board => Self { separator: "\n", tail: "", joint: "", ..plain },
@@ -63,14 +72,15 @@ impl Layout {
                 let head = format!("queens,{n},\"");
                 Self { opening: "puzzle,n,columns\n", head, tail: "\"\n", ..plain }
             }
-        }
+        })
     }
 
-    /// Appends a run of the queens of a solution.
+    /// Appends a run of the queens of a solution. A picture needs them all in one run.
     pub fn queens(&self, columns: &[u32], text: &mut Vec<u8>) {
         match self.format {
             SolutionFormat::Board => render::queens::rows(self.n, columns, text),
             SolutionFormat::Leetcode => render::queens::strings(self.n, columns, text),
+            SolutionFormat::Svg => render::svg::queens(&self.board, columns, text),
             _ => render::queens::line(columns, text),
         }
     }
@@ -87,7 +97,9 @@ impl Layout {
     pub fn none(&self) -> String {
         let n = self.n;
         match self.format {
-            SolutionFormat::Columns | SolutionFormat::Board => "none\n".into(),
+            SolutionFormat::Columns | SolutionFormat::Board | SolutionFormat::Svg => {
+                "none\n".into()
+            }
             SolutionFormat::Leetcode => "[]\n".into(),
             SolutionFormat::Json => {
                 format!("{{\"puzzle\":\"queens\",\"n\":{n},\"columns\":null}}\n")

@@ -49,6 +49,7 @@ impl Arguments {
     pub fn run(mut self, signals: &Signals) -> Result<Status> {
         let board = self.board.board()?;
         let n = board.side();
+        let layout = Layout::new(self.format, &board)?;
         let mut list = List::new(board).unique(self.unique);
         if let Some(limit) = self.limit {
             list = list.limit(limit);
@@ -61,7 +62,7 @@ impl Arguments {
             self.run.progress = ShowProgress::Never;
         }
 
-        let (layout, output) = (Layout::new(self.format, n), LineOutput::new());
+        let output = LineOutput::new();
         let encode = |columns: &[u32], text: &mut Vec<u8>| layout.solution(columns, text);
         let mut is_first = true;
         let print = |mut text: &[u8], context: &Context| {

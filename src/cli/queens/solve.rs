@@ -24,6 +24,7 @@ Examples:
 const MAX_DRAWN: u32 = 10_000;
 
 /// Queens printed in one write, so that the text of a large solution is never held whole.
+/// A picture has at most 1000, and so is drawn in one.
 const QUEENS_PER_WRITE: usize = 1 << 10;
 
 #[derive(Args)]
@@ -48,9 +49,9 @@ impl Arguments {
                 "n = {n} is too large to draw; choose n up to {MAX_DRAWN}, or --format columns"
             )));
         }
+        let layout = Layout::new(self.format, &board)?;
         let driver = Driver::new(&self.run, signals);
         let solution = driver.run(&format!("queens {n}"), |runner| solve(&board, runner))?;
-        let layout = Layout::new(self.format, n);
         let Some(columns) = solution else {
             let constraints = if board.is_plain() { "" } else { " with these constraints" };
             note(format_args!("the {n} by {n} board has no solution{constraints}"));
@@ -65,7 +66,9 @@ impl Arguments {
 fn print(layout: &Layout, columns: &[u32]) -> io::Result<()> {
     let mut output = io::stdout().lock();
     let mut text = [layout.opening, &layout.head].concat().into_bytes();
-    for (index, part) in columns.chunks(QUEENS_PER_WRITE).enumerate() {
+    // The empty board is one run too, since it has a picture.
+    let runs = columns.chunks(QUEENS_PER_WRITE).chain(columns.is_empty().then_some(columns));
+    for (index, part) in runs.enumerate() {
         if index > 0 {
             output.write_all(&text)?;
             text.clear();

@@ -6,15 +6,18 @@ use clap::Args;
 
 use super::board::BoardArguments;
 use crate::cli::flags::SymmetryName;
+use crate::cli::page::HtmlFlag;
 use crate::cli::record::output_error;
 use crate::cli::status::{Status, note};
 use crate::queens::{Counters, Step, Trace};
+use crate::render::player::Recording;
 use crate::{Result, Symmetry};
 
 const EXAMPLES: &str = "\
 Examples:
   everyway queens trace 4                      the search for its two solutions
-  everyway queens trace 6 --symmetry mirror    half the search, and what it skips";
+  everyway queens trace 6 --symmetry mirror    half the search, and what it skips
+  everyway queens trace 8 --html queens.html   a player for the browser";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -27,23 +30,39 @@ pub struct Arguments {
     /// Stop after this many steps
     #[arg(long, value_name = "K", default_value_t = 20_000, allow_negative_numbers = true)]
     max_steps: u64,
+    #[command(flatten)]
+    html: HtmlFlag,
 }
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let (board, asked) = (self.board.board()?, Symmetry::from(self.symmetry));
-        let (n, trace) = (board.side(), Trace::new(board, asked)?);
+        let (n, trace) = (board.side(), Trace::new(board.clone(), asked)?);
         if trace.symmetry() != asked {
             let used = trace.symmetry();
             note(format_args!("note: the constraints allow only --symmetry {used}"));
         }
-        let output = BufWriter::new(io::stdout().lock());
-        print(n, trace, self.max_steps, output).map_err(output_error)?;
+        if let Some(file) = self.html.open(self.max_steps, self.board.from.as_deref())? {
+            let mut steps = Trace::new(board.clone(), asked)?;
+            let mut recording =
+                Recording::of_queens(&board, steps.symmetry(), steps.counters().nodes);
+            while steps.counters().steps < self.max_steps
+                && let Some(step) = steps.next()
+            {
+                recording.push_queens(step, steps.weight());
+            }
+            file.write(&recording.page(steps.next().is_some()))?;
+            print(n, trace, self.max_steps, io::sink())
+        } else {
+            print(n, trace, self.max_steps, BufWriter::new(io::stdout()))
+        }
+        .map_err(output_error)?;
         Ok(Status::Done)
     }
 }
 
-/// Prints a line for each step, after the number of queens that it concerns, then the counters.
+/// Writes a line for each step, after the number of queens that it concerns. Then prints the
+/// counters, wherever the steps went.
 fn print(n: u32, mut trace: Trace, max_steps: u64, mut output: impl Write) -> io::Result<()> {
     while trace.counters().steps < max_steps
         && let Some(step) = trace.next()
@@ -65,6 +84,8 @@ fn print(n: u32, mut trace: Trace, max_steps: u64, mut output: impl Write) -> io
         };
         writeln!(output, "{:>3} {word} {row},{column}", row + 1)?;
     }
+    output.flush()?;
+    let mut output = io::stdout().lock();
     let Counters { solutions, nodes, conflicts, blocked, skipped, steps } = trace.counters();
     if trace.next().is_some() {
         writeln!(output, "stopped at the limit of {steps} steps; raise --max-steps to see more")?;

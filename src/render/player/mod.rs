@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::knight::{self, DeadEnd, Square, Tours};
 use crate::sudoku::rotating::{Answer, Puzzle, State};
+use crate::{Symmetry, queens};
 
 /// The most steps of a page. A browser keeps a state for each.
 pub const MOST_STEPS: u64 = 1_000_000;
@@ -29,6 +30,38 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// A search for queens that has counted `nodes` before its first step.
+    pub fn of_queens(board: &queens::Board, symmetry: Symmetry, nodes: u64) -> Self {
+        let subtitle = match symmetry {
+            Symmetry::None => "Backtracking row by row",
+            Symmetry::Mirror => "Backtracking row by row, skipping mirror images",
+            Symmetry::Full => "Backtracking row by row, skipping rotations and reflections",
+        };
+        let n = board.side();
+        let setting = json!({
+            "puzzle": "queens",
+            "title": format!("Queens on {n} × {n}"),
+            "subtitle": subtitle,
+            "n": n,
+            "placed": Vec::from_iter(board.placed()),
+            "blocked": Vec::from_iter(super::blocked_squares(board)),
+            "nodes": nodes,
+        });
+        Self { setting, steps: String::new() }
+    }
+
+    /// Adds a step of the search for queens. If it is a solution, it stands for `weight` of them.
+    pub fn push_queens(&mut self, step: queens::Step, weight: u32) {
+        self.push(&match step {
+            queens::Step::Place(square) => json!(["place", [square]]),
+            queens::Step::Conflict(square) => json!(["conflict", [square]]),
+            queens::Step::Blocked(square) => json!(["blocked", [square]]),
+            queens::Step::Skip(square) => json!(["skip", [square]]),
+            queens::Step::Undo(square) => json!(["undo", [square]]),
+            queens::Step::Solution => json!(["solution", [], weight]),
+        });
+    }
+
     /// A search for tours that has counted `nodes` before its first step.
     pub fn of_knight(board: knight::Board, tours: Tours, is_pruned: bool, nodes: u128) -> Self {
         let kind = match tours {
