@@ -6,7 +6,7 @@ use std::fmt;
 use super::bitboard::Bitboard;
 use super::bitboard::cases::Case;
 use super::bitboard::search::{Observer, Placement, Search, whole_row};
-use super::board::{Board, Motion};
+use super::board::Board;
 use crate::{Error, Result, Symmetry};
 
 /// One step of the search. A square is a row and a column, from 0.
@@ -81,12 +81,7 @@ impl Trace {
             let fault = format!("n = {n} is too large to trace; choose n from 0 to {most}");
             return Err(Error::Invalid(fault));
         }
-        let kept = board.kept_symmetries();
-        let symmetry = match symmetry {
-            Symmetry::Full if kept.len() == 8 => Symmetry::Full,
-            Symmetry::Full | Symmetry::Mirror if kept.contains(&Motion::MIRROR) => Symmetry::Mirror,
-            _ => Symmetry::None,
-        };
+        let symmetry = board.usable_symmetry(symmetry);
         let cases = Case::all(n, symmetry);
         let allowed: Vec<_> = (0..n).map(|row| board.allowed(row)).collect();
         let mut narrator = Narrator { allowed, ..Narrator::default() };

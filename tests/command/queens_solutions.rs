@@ -101,6 +101,7 @@ fn check_names_the_fault_and_goes_on() {
         (".Q..\n....\nQ...\n..Q.", 1, "row 1 has no queen"),
         (r#"{"n":5,"columns":[1,3,0,2]}"#, 1, "n is 5, but the queens number 4"),
         (".Q..\n...Q", 2, "the board stops after 2 of its 4 rows"),
+        ("#DIV/0!,3,0,2", 2, "found `#DIV/0!`"),
         ("1,3,-1,2", 2, "line 1: expected columns such as 1,3,0,2"),
     ] {
         let run = check(&format!("{text}\n2,0,3,1\n"));

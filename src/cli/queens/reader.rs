@@ -224,8 +224,11 @@ fn columns(text: &str) -> Parsed {
 
 /// Whether a trimmed line is empty, a comment, a Markdown fence or a spreadsheet's filler.
 fn is_blank(text: &str) -> bool {
+    let begins = |marks: &[&str]| marks.iter().any(|mark| text.starts_with(mark));
+    // A spreadsheet's error in the first cell must not hide its row.
+    let is_error = begins(&["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]);
     text.trim_start_matches([',', ';', '\t', '"']).is_empty()
-        || ["#", "//", "```", "sep="].iter().any(|mark| text.starts_with(mark))
+        || begins(&["#", "//", "```", "sep="]) && !is_error
 }
 
 /// Whether a line has two letters of a word, as a CSV row or header has and no board.
