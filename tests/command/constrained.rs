@@ -54,7 +54,7 @@ fn checkpoints_hold_the_whole_board() {
 
 #[test]
 fn tight_boards_are_listed_in_order_and_solved() {
-    let board = "18 --place 0,0 --place 5,9 --place 9,5 --place 12,15 --place 15,12";
+    let board = "18 --place 0,3 --place 17,14 --place 5,9 --place 12,8";
     let parse = |line: &str| Vec::from_iter(line.split(',').map(|c| c.parse::<u32>().unwrap()));
     for flags in ["", "--unique"] {
         let all = answer(&format!("queens list {board} {flags}"));

@@ -24,7 +24,7 @@ pub(super) fn read(input: &Input, lines: &[Line]) -> Result<Board> {
         bare.retain(|row| ['-', '_', ' '].iter().all(|rule| row.1.iter().any(|c| c != rule)));
         let sides = [rows.first(), rows.last()];
         let width = bare.first().map_or(0, |row| row.1.len());
-        let is_framed = sides.iter().flatten().all(|row| !bare.contains(row));
+        let is_framed = sides.iter().flatten().any(|row| !bare.contains(row));
         if width > 0 && is_square(&bare) && (is_framed || rows.iter().any(|r| r.1.len() != width)) {
             rows = bare;
         }
