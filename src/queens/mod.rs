@@ -23,6 +23,8 @@ mod trace;
 
 pub use board::{Board, Diagonal};
 pub use check::{Flaw, check};
+#[doc(hidden)]
+pub use colour::sample;
 #[cfg(feature = "cli")]
 pub(crate) use construct::MAX_SIDE;
 pub use construct::construct;

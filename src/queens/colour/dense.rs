@@ -10,6 +10,7 @@
 use bytemuck::{Zeroable, cast_slice};
 
 use super::listing::Groups;
+use super::phase::{Phase, Tracker};
 use super::walk::{Sweep, Tables, set_of};
 use crate::simd::{Segment, Simd, transpose};
 
@@ -21,8 +22,10 @@ pub(super) type Tallies<S> = [<S as Simd>::Vector; 256];
 
 pub(super) struct Dense<'a, S: Simd> {
     pub tallies: &'a mut Tallies<S>,
-    /// Shorts. A lane's owner is the vector at which its row starts, and walked sets are columns.
+    /// Shorts. A lane's owner is its row, and walked sets are columns.
     pub cells: &'a mut [S::Vector],
+    /// The vectors in a row.
+    pub stride: usize,
     /// How many walked column sets there are.
     pub sets: usize,
 }
@@ -33,15 +36,18 @@ impl<S: Simd> Sweep<S> for Dense<'_, S> {
         &mut self,
         simd: S,
         tables: &Tables<S>,
-        owners: &[u32],
+        owners: &[u16],
         records: &Groups,
+        tracker: &Tracker,
     ) {
         for group in 0..records.len() {
             let mut rest = records.group(group);
             let mut run = rest.len();
             while !rest.is_empty() {
                 let (now, later) = rest.split_at(run.min(rest.len()));
+                tracker.enter(Phase::Sweep);
                 sweep::<S, PAIRS>(simd, tables, now, self.tallies);
+                tracker.enter(Phase::Accumulating);
                 let mut highest = S::Vector::zeroed();
                 for &tally in &self.tallies[..GROUP] {
                     highest = simd.max_bytes(highest, tally);
@@ -76,8 +82,9 @@ fn sweep<S: Simd, const PAIRS: usize>(
 impl<S: Simd> Dense<'_, S> {
     /// Adds each lane of the tallies to its owner's row of cells.
     #[inline(always)]
-    fn accumulate(&mut self, simd: S, owners: &[u32], group: usize) {
+    fn accumulate(&mut self, simd: S, owners: &[u16], group: usize) {
         let (tallies, cells, sets) = (&*self.tallies, &mut *self.cells, self.sets);
+        let stride = self.stride;
         let segments = S::BYTES / 16;
         simd.run(
             #[inline(always)]
@@ -102,7 +109,7 @@ impl<S: Simd> Dense<'_, S> {
                             |a, b| simd.zip_bytes(a, b),
                         );
                         for (lane, &owner) in lanes.into_iter().zip(owners) {
-                            let row = &mut cells[owner as usize..owner as usize + 2];
+                            let row = &mut cells[usize::from(owner).wrapping_mul(stride)..][..2];
                             let [low, high] = simd.widen(lane);
                             row[0] = simd.add_shorts(row[0], low);
                             row[1] = simd.add_shorts(row[1], high);

@@ -7,12 +7,13 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::dense::{self, Dense, Tallies};
 use super::listing::{Groups, Lines, Lister, Route};
+use super::phase::{Phase, Tracker};
 use super::plan::{Piece, STRIP};
 use super::product::turn_strip;
 use super::quarter::{Colour, Quarter};
 use super::sets::Set;
 use super::slicing::{Shape, Sliced, Slicer};
-use super::sparse::{self, Hits, Sparse};
+use super::sparse::{self, Hits, Sparse, Window};
 use super::walk::{Records, Walked, Walker};
 use crate::Result;
 use crate::engine::Context;
@@ -21,24 +22,29 @@ use crate::simd::Simd;
 /// Buffers that both colours use in turn.
 pub(super) struct Workshop<S: Simd> {
     simd: S,
+    pub tracker: Tracker,
     lister: Lister,
     listed: Groups,
     slicer: Slicer,
     walker: Walker<S>,
     tallies: Box<Tallies<S>>,
     hits: Box<Hits<S>>,
+    window: Window,
 }
 
 impl<S: Simd> Workshop<S> {
     pub fn new(simd: S) -> Self {
+        let tracker = Tracker::default();
         Self {
             simd,
             lister: Lister::default(),
             listed: Groups::default(),
             slicer: Slicer::default(),
-            walker: Walker::new(),
+            walker: Walker::new(tracker.clone()),
+            tracker,
             tallies: Box::new([S::Vector::zeroed(); 256]),
             hits: Box::new(Hits::new()),
+            window: Window::default(),
         }
     }
 }
@@ -57,9 +63,11 @@ pub(super) struct Join<S: Simd> {
     sliced: Vec<Sliced<S>>,
     route: Option<Route>,
     walked: Walked,
-    /// Shorts. If sparse, a matrix for each set of odd rows, with a row for each set of odd columns.
-    /// If dense, one matrix with a row for each sliced column set.
+    /// Shorts. If dense, a row for each sliced column set and a column for each walked one. If sparse,
+    /// a row for each walked column set, and in it the sliced ones of each set of odd rows in turn.
     cells: Vec<S::Vector>,
+    /// The shorts in a row of `cells`.
+    stride: usize,
     turned: Vec<S::Vector>,
 }
 
@@ -75,6 +83,7 @@ impl<S: Simd> Join<S> {
             route: None,
             walked: Walked::default(),
             cells: Vec::new(),
+            stride: 0,
             turned: Vec::new(),
         }
     }
@@ -90,6 +99,7 @@ impl<S: Simd> Join<S> {
         shop: &mut Workshop<S>,
         context: &Context,
     ) -> Result<()> {
+        // Sparse counting wins once a colour has n/2 + 1.5 queens: then few of its pairs fit.
         self.is_sparse = 2 * piece.queens(self.colour) as usize >= piece.n as usize + 3;
         self.sides = matrix_sides::<S>(piece);
         let walked = piece.even_quarter(self.colour, piece.even_rows[0]);
@@ -98,19 +108,18 @@ impl<S: Simd> Join<S> {
             n: piece.n,
             lane: if self.is_sparse { 1 } else { 8 },
             keys: self.records(&walked).keys(),
-            least_blocks: 1,
         };
         let [width, height] = self.sides;
-        let (per_rows, per_set) = match (self.is_sparse, self.colour) {
-            (true, Colour::Black) => (width * height, width),
-            (true, Colour::White) => (width * height, 1),
-            (false, Colour::Black) => (0, width / Self::SHORTS),
-            (false, Colour::White) => (0, height / Self::SHORTS),
-        };
+        let [walked_side, sliced_side] =
+            if self.colour == Colour::Black { [width, height] } else { [height, width] };
         let together = if self.is_sparse { piece.odd_rows.len() } else { 1 };
+        self.stride = if self.is_sparse { together * sliced_side } else { walked_side };
         let route = route(piece, &piece.odd_quarter(self.colour, piece.odd_rows[0]));
+        // What the last box held goes first, so that the two are never held together.
+        (self.sliced, self.walked) = Default::default();
         self.sliced.resize_with(piece.odd_rows.len() / together, Sliced::new);
         for (sliced, row_sets) in self.sliced.iter_mut().zip(piece.odd_rows.chunks(together)) {
+            shop.tracker.enter(Phase::Listing);
             shop.slicer.clear();
             for (index, &rows) in row_sets.iter().enumerate() {
                 let quarter = piece.odd_quarter(self.colour, rows);
@@ -122,12 +131,20 @@ impl<S: Simd> Join<S> {
                     context,
                 )?;
                 for set in 0..route.sets {
-                    let owner = (index * per_rows + set * per_set) as u32;
+                    let owner = u16::try_from(index * sliced_side + set).expect("boxes are small");
                     shop.slicer.add(shop.listed.group(set), owner, shape);
                 }
             }
+            shop.tracker.enter(Phase::Slicing);
             shop.slicer.slice(shop.simd, shape, sliced, context)?;
         }
+        if shop.slicer.is_large() {
+            // The walked lists will need this memory.
+            (shop.slicer, shop.lister, shop.listed) = Default::default();
+            shop.walker.release();
+        }
+        // Rows of padding are never counted into, and must be zero.
+        self.cells.clear();
         self.cells.resize(together * width * height / Self::SHORTS, S::Vector::zeroed());
         self.turned.resize(STRIP * width / Self::SHORTS, S::Vector::zeroed());
         Ok(())
@@ -144,12 +161,10 @@ impl<S: Simd> Join<S> {
         let quarter = piece.even_quarter(self.colour, rows);
         let form = self.records(&quarter);
         let route = self.route.as_ref().expect("the box was prepared");
+        shop.tracker.enter(Phase::Listing);
         shop.lister.list(shop.simd, (&quarter, route), &form, &mut shop.listed, context)?;
         self.walked.set_quarter(&quarter, form);
         self.walked.records.clear();
-        if self.is_sparse {
-            self.cells.fill(S::Vector::zeroed());
-        }
         for first in (0..route.sets).step_by(form.group) {
             let records = shop.listed.span(first..route.sets.min(first + form.group));
             if self.is_sparse {
@@ -157,10 +172,16 @@ impl<S: Simd> Join<S> {
                 self.walked.records.clear();
                 self.walked.records.words.extend_from_slice(records);
                 self.walked.records.close();
-                let step = if self.colour == Colour::Black { 1 } else { self.sides[0] };
+                let step = self.stride;
                 let cells = &mut cast_slice_mut(&mut self.cells)[first * step..];
-                let mut sweep = Sparse { hits: &mut shop.hits, cells, step };
+                shop.window.open(form.group.min(route.sets - first) * step);
+                let mut sweep = Sparse { hits: &mut shop.hits, window: &mut shop.window, step };
                 shop.walker.walk(shop.simd, &self.walked, &self.sliced[0], &mut sweep, context)?;
+                shop.tracker.enter(Phase::Accumulating);
+                shop.simd.run(
+                    #[inline(always)]
+                    || shop.window.close(cells),
+                );
             } else {
                 dense::interleave(records, &mut self.walked.records.words);
                 self.walked.records.close();
@@ -179,24 +200,34 @@ impl<S: Simd> Join<S> {
         if self.is_sparse {
             return Ok(());
         }
+        shop.tracker.enter(Phase::Accumulating);
         self.cells.fill(S::Vector::zeroed());
         let sets = self.route.as_ref().expect("the box was prepared").sets;
-        let mut sweep = Dense { tallies: &mut shop.tallies, cells: &mut self.cells, sets };
+        let mut sweep = Dense {
+            tallies: &mut shop.tallies,
+            cells: &mut self.cells,
+            stride: self.stride / Self::SHORTS,
+            sets,
+        };
         shop.walker.walk(shop.simd, &self.walked, &self.sliced[odd_rows], &mut sweep, context)
     }
 
-    /// A strip of those cells: a row for each set of odd columns.
-    pub fn strip(&mut self, simd: S, odd_rows: usize, strip: usize) -> &[u16] {
+    /// A strip of those cells, with a row for each set of odd columns, and the distance between rows.
+    pub fn strip(&mut self, simd: S, odd_rows: usize, strip: usize) -> (&[u16], usize) {
         let [width, height] = self.sides;
-        if !self.is_sparse && self.colour == Colour::White {
-            simd.run(
-                #[inline(always)]
-                || turn_strip(simd, &self.cells, height, strip, &mut self.turned),
+        let odd_rows = if self.is_sparse { odd_rows } else { 0 };
+        if self.is_sparse == (self.colour == Colour::White) {
+            return (
+                &cast_slice(&self.cells)[strip * STRIP * self.stride + odd_rows * width..],
+                self.stride,
             );
-            return cast_slice(&self.turned);
         }
-        let first_row = if self.is_sparse { odd_rows * height } else { 0 } + strip * STRIP;
-        &cast_slice(&self.cells)[first_row * width..][..STRIP * width]
+        let strip = odd_rows * height / STRIP + strip;
+        simd.run(
+            #[inline(always)]
+            || turn_strip(simd, &self.cells, self.stride, strip, &mut self.turned),
+        );
+        (cast_slice(&self.turned), width)
     }
 }
 

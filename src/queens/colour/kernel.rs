@@ -1,6 +1,7 @@
 //! Computes the units of a batch: both colours' joins, then their product.
 
 use super::join::{Join, Workshop, matrix_sides};
+use super::phase::{Phase, Tracker};
 use super::plain;
 use super::plan::{Piece, STRIP};
 use super::product::{FULL, row_sum};
@@ -12,6 +13,8 @@ use crate::{Isa, Result};
 
 /// One thread's kernel, whatever its instruction set.
 pub(super) trait Kernel: Send {
+    fn tracker(&self) -> Tracker;
+
     /// Prepares the piece's box, whether or not the kernel holds it already.
     fn prepare(&mut self, piece: &Piece, context: &Context) -> Result<()>;
 
@@ -57,6 +60,10 @@ struct Generic<S: Simd> {
 }
 
 impl<S: Simd> Kernel for Generic<S> {
+    fn tracker(&self) -> Tracker {
+        self.shop.tracker.clone()
+    }
+
     fn prepare(&mut self, piece: &Piece, context: &Context) -> Result<()> {
         self.prepared = None;
         let more = piece.memory().saturating_sub(self.reserved);
@@ -100,6 +107,7 @@ impl<S: Simd> Kernel for Generic<S> {
             for join in &mut self.joins {
                 join.count(index, &mut self.shop, context)?;
             }
+            self.shop.tracker.enter(Phase::Products);
             for (strip, columns) in piece.odd_columns.chunks(STRIP).enumerate() {
                 let cells = self.joins.each_mut().map(|join| join.strip(simd, index, strip));
                 let unit = Unit { piece, rows: [even_rows, odd_rows], columns, cells };
@@ -116,8 +124,8 @@ pub(super) struct Unit<'a> {
     pub rows: [Set; 2],
     /// The sets of odd columns.
     pub columns: &'a [Set],
-    /// Black, then white.
-    pub cells: [&'a [u16]; 2],
+    /// Black, then white, each with the distance between its rows.
+    pub cells: [(&'a [u16], usize); 2],
 }
 
 impl Unit<'_> {
@@ -126,7 +134,8 @@ impl Unit<'_> {
         let width = weights[0].len();
         let mut sum = 0;
         for (index, &odd) in self.columns.iter().enumerate() {
-            let [black, white] = self.cells.map(|cells| &cells[index * width..][..width]);
+            let [black, white] =
+                self.cells.map(|(cells, stride)| &cells[index * stride..][..width]);
             let weights = &weights[usize::from(self.piece.is_inside(odd))];
             let quick = simd.run(
                 #[inline(always)]

@@ -27,10 +27,12 @@ mod dense;
 mod join;
 mod kernel;
 mod listing;
+mod phase;
 mod plain;
 mod plan;
 mod product;
 mod quarter;
+pub mod sample;
 mod sets;
 mod slicing;
 mod sparse;
@@ -103,7 +105,7 @@ impl Problem for ColourSplit {
     type Scratch = Scratch;
 
     fn plan(&self) -> Plan {
-        Plan::new(format!("colour-boxes-{}", self.layout.symmetry), 1, self.layout.pieces())
+        Plan::new(format!("colour-tiles-{}", self.layout.symmetry), 1, self.layout.pieces())
     }
 
     fn units(&self, piece: u64) -> u64 {

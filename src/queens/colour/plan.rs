@@ -22,8 +22,11 @@ const MAX_COLUMN_SETS: usize = 1024;
 /// About the most placements that a box's sliced quarters, or a walked one, hold in one colour.
 const MAX_PLACEMENTS: usize = 1 << 21;
 
-/// Sets of odd rows in a tile.
-const TILE_ROWS: usize = 8;
+/// Sets of odd rows in a tile. More make a sparse colour's blocks more alike, but small boards then
+/// lose too much of the transpose's saving, and large ones overflow the caches or narrow their boxes.
+fn tile_rows(n: u32) -> usize {
+    if (21..=23).contains(&n) { 16 } else { 8 }
+}
 
 /// About this many batches share the preparing of a box: in one piece, or in a run of short ones.
 pub(super) const SHARING_BATCHES: usize = 64;
@@ -87,8 +90,8 @@ impl Layout {
         let (mut tiles, mut end) = (Vec::new(), 0);
         for (index, class) in classes.iter().enumerate() {
             let [even_width, odd_width] = box_widths(n, class);
-            for start in (0..class.odd_rows.len()).step_by(TILE_ROWS).rev() {
-                let odd_rows = start..class.odd_rows.len().min(start + TILE_ROWS);
+            for start in (0..class.odd_rows.len()).step_by(tile_rows(n)).rev() {
+                let odd_rows = start..class.odd_rows.len().min(start + tile_rows(n));
                 let last = class.odd_rows[odd_rows.end - 1].rank;
                 // Transposing exchanges rows and columns, so columns beyond the tile are left out.
                 let last_column = (symmetry == Symmetry::Full).then_some(last);
@@ -140,7 +143,7 @@ fn box_widths(n: u32, class: &Class) -> [usize; 2] {
     let [black_walked, black_sliced] = class.black_queens;
     let white = side(n, 0) - black_walked;
     let width = |walked: u32, sliced: u32| {
-        let sliced = typical_placements(n, sliced) * TILE_ROWS;
+        let sliced = typical_placements(n, sliced) * tile_rows(n);
         (MAX_PLACEMENTS / sliced.max(typical_placements(n, walked))).clamp(1, MAX_COLUMN_SETS)
     };
     [width(black_walked, white), width(white, black_sliced)]
@@ -227,6 +230,11 @@ impl Piece<'_> {
         (64 * placements.min(MAX_PLACEMENTS) + 4 * even * odd * self.odd_rows.len()) as u64
     }
 
+    pub fn cells(&self) -> usize {
+        let rows = self.even_rows.len() * self.odd_rows.len();
+        rows * self.even_columns.len() * self.odd_columns.len()
+    }
+
     /// The expected time, in no particular unit. The exponent is fitted to measured pieces.
     pub fn cost(&self) -> f64 {
         let join = |colour| {
@@ -234,8 +242,6 @@ impl Piece<'_> {
             let pairs = [queens / 2, queens.div_ceil(2)].map(|k| typical_placements(self.n, k));
             (pairs[0] as f64 * pairs[1] as f64).powf(0.4)
         };
-        let rows = self.even_rows.len() * self.odd_rows.len();
-        let cells = rows * self.even_columns.len() * self.odd_columns.len();
-        cells as f64 * (join(Colour::Black) + join(Colour::White))
+        self.cells() as f64 * (join(Colour::Black) + join(Colour::White))
     }
 }

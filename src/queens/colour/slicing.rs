@@ -28,6 +28,8 @@ const TRIES: usize = 2;
 pub(super) struct Branch {
     pub depth: usize,
     pub common: u64,
+    /// False where a branch is listed again, after those below it, so that blocks come in order.
+    pub is_new: bool,
     pub blocks: Range<usize>,
 }
 
@@ -37,7 +39,7 @@ pub(super) struct Sliced<S: Simd> {
     /// For each block and diagonal, the placements that stand on the diagonal.
     lines: Vec<S::Vector>,
     /// For each block, the owner of each lane.
-    owners: Vec<u32>,
+    owners: Vec<u16>,
     line_count: usize,
     lanes: usize,
 }
@@ -55,14 +57,14 @@ impl<S: Simd> Sliced<S> {
 
     /// A block's vectors, and the owners of its lanes.
     #[inline(always)]
-    pub fn block(&self, block: usize) -> (&[S::Vector], &[u32]) {
+    pub fn block(&self, block: usize) -> (&[S::Vector], &[u16]) {
         (
             &self.lines[block * self.line_count..][..self.line_count],
             &self.owners[block * self.lanes..][..self.lanes],
         )
     }
 
-    fn blocks(&self) -> usize {
+    pub fn blocks(&self) -> usize {
         self.owners.len() / self.lanes
     }
 }
@@ -75,8 +77,6 @@ pub(super) struct Shape {
     pub lane: usize,
     /// The diagonals that the walked placements can be filtered by: at most the lowest 32.
     pub keys: u64,
-    /// The fewest blocks that repay a pass of filtering.
-    pub least_blocks: usize,
 }
 
 /// Placements on their way to being sliced. An *item* is an index here, in its upper 32 bits, and
@@ -84,7 +84,7 @@ pub(super) struct Shape {
 #[derive(Default)]
 pub(super) struct Slicer {
     lines: Vec<u64>,
-    owners: Vec<u32>,
+    owners: Vec<u16>,
     spare: Vec<Vec<u64>>,
 }
 
@@ -94,8 +94,13 @@ impl Slicer {
         self.owners.clear();
     }
 
+    /// Whether the buffers are large enough to be worth giving back.
+    pub fn is_large(&self) -> bool {
+        self.lines.capacity() > 1 << 20
+    }
+
     /// Adds placements, given by their lines, whose pairs will be counted for `owner`.
-    pub fn add(&mut self, lines: &[u64], owner: u32, shape: Shape) {
+    pub fn add(&mut self, lines: &[u64], owner: u16, shape: Shape) {
         self.lines.extend_from_slice(lines);
         self.lines.resize(self.lines.len().next_multiple_of(shape.lane), PADDING);
         self.owners.resize(self.lines.len(), owner);
@@ -131,9 +136,9 @@ impl Slicer {
         out: &mut Sliced<S>,
         context: &Context,
     ) -> Result<()> {
-        let branch = out.branches.len();
-        out.branches.push(Branch { depth: common.count_ones() as usize, common, blocks: 0..0 });
-        let least = shape.least_blocks * 8 * S::BYTES;
+        let depth = common.count_ones() as usize;
+        out.branches.push(Branch { depth, common, is_new: true, blocks: 0..0 });
+        let least = 8 * S::BYTES;
         let (mut untried, mut failures) = (shape.keys & !common, 0);
         while items.len() > least && untried != 0 && failures < TRIES {
             context.poll()?;
@@ -161,7 +166,11 @@ impl Slicer {
             #[inline(always)]
             || items.chunks(8 * S::BYTES).for_each(|block| self.push_block(block, shape, out)),
         );
-        out.branches[branch].blocks = first..out.blocks();
+        let blocks = first..out.blocks();
+        match out.branches.last_mut() {
+            Some(last) if last.depth == depth => last.blocks = blocks,
+            _ => out.branches.push(Branch { depth, common, is_new: false, blocks }),
+        }
         self.recycle(items);
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::dense::{self, Dense};
 use super::listing::Form;
 use super::quarter::{Colour, Quarter, line_count};
 use super::slicing::{Shape, Sliced, Slicer};
-use super::sparse::{Hits, Sparse};
+use super::sparse::{Hits, Sparse, Window};
 use super::walk::{MAX_PAIRS, Records, Walked, Walker};
 use super::*;
 use crate::engine::Runner;
@@ -146,20 +146,22 @@ impl WithSimd for Copies {
         walked.records.close();
 
         let lane = if is_sparse { 1 } else { 8 };
-        let shape = Shape { n: 8, lane, keys: form.keys(), least_blocks: 1 };
+        let shape = Shape { n: 8, lane, keys: form.keys() };
         let (mut slicer, mut sliced) = (Slicer::default(), Sliced::new());
         let lines = Quarter::new(8, Colour::Black, 1, 1).lines(1, 2);
         slicer.add(&vec![lines; sliced_copies], 0, shape);
         slicer.slice(simd, shape, &mut sliced, &context).unwrap();
 
-        let (mut walker, mut cells) = (Walker::new(), [S::Vector::zeroed(); 2]);
+        let (mut walker, mut cells) = (Walker::new(Default::default()), [S::Vector::zeroed(); 2]);
         if is_sparse {
-            let cells = cast_slice_mut(&mut cells);
-            let mut sweep = Sparse { hits: &mut Hits::new(), cells, step: 1 };
+            let mut window = Window::default();
+            window.open(1);
+            let mut sweep = Sparse { hits: &mut Hits::new(), window: &mut window, step: 1 };
             walker.walk(simd, &walked, &sliced, &mut sweep, &context).unwrap();
+            window.close(cast_slice_mut(&mut cells));
         } else {
             let tallies = &mut [S::Vector::zeroed(); 256];
-            let mut sweep = Dense { tallies, cells: &mut cells, sets: 1 };
+            let mut sweep = Dense { tallies, cells: &mut cells, stride: 2, sets: 1 };
             walker.walk(simd, &walked, &sliced, &mut sweep, &context).unwrap();
         }
         cast_slice(&cells)[0]
@@ -192,8 +194,12 @@ fn full_cells_are_recounted() {
         let (even, odd, columns) = piece.unit(0);
         let weights = [0, 1].map(|_| vec![1; piece.even_columns.len()]);
         let full = vec![product::FULL; columns.len() * piece.even_columns.len()];
-        let unit =
-            kernel::Unit { piece: &piece, rows: [even, odd], columns, cells: [&full, &full] };
+        let unit = kernel::Unit {
+            piece: &piece,
+            rows: [even, odd],
+            columns,
+            cells: [(&full, piece.even_columns.len()); 2],
+        };
         struct Sum<'a>(kernel::Unit<'a>, [Vec<u8>; 2]);
         impl WithSimd for Sum<'_> {
             type Output = u128;

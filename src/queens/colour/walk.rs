@@ -7,11 +7,12 @@
 use bytemuck::Zeroable;
 
 use super::listing::{Form, Groups};
+use super::phase::{Phase, Tracker};
 use super::quarter::Quarter;
 use super::slicing::Sliced;
 use crate::Result;
 use crate::engine::Context;
-use crate::simd::{Rule, Simd};
+use crate::simd::{Rule, Simd, prefetch};
 
 /// A record has room for 14 queens. No class has more than 13 on a quarter (`sets::fits_one_colour`).
 pub(super) const MAX_PAIRS: usize = 7;
@@ -54,6 +55,12 @@ impl Form for Records {
     }
 }
 
+/// A byte of a record, counted from the top.
+#[inline(always)]
+fn byte(record: &u64, index: usize) -> usize {
+    usize::from((record >> (56 - 8 * index)) as u8)
+}
+
 /// A record's column set, as its place within its group.
 #[inline(always)]
 pub(super) fn set_of(record: u64) -> usize {
@@ -67,10 +74,9 @@ impl<S: Simd> Tables<S> {
     /// The sliced placements that fit a record.
     #[inline(always)]
     pub fn survivors<const PAIRS: usize>(&self, simd: S, record: &u64) -> S::Vector {
-        let bytes = record.to_be_bytes();
-        let mut alive = self.0[0][usize::from(bytes[1])];
+        let mut alive = self.0[0][byte(record, 1)];
         for pair in 1..PAIRS {
-            alive = simd.and(alive, self.0[pair][usize::from(bytes[1 + pair])]);
+            alive = simd.and(alive, self.0[pair][byte(record, 1 + pair)]);
         }
         alive
     }
@@ -125,13 +131,15 @@ pub(super) trait Sweep<S: Simd> {
         &mut self,
         simd: S,
         tables: &Tables<S>,
-        owners: &[u32],
+        owners: &[u16],
         records: &Groups,
+        tracker: &Tracker,
     );
 }
 
 /// The buffers of a walk.
 pub(super) struct Walker<S: Simd> {
+    tracker: Tracker,
     tables: Box<Tables<S>>,
     /// For each depth of the present branch, the records that avoid its common diagonals.
     filtered: Vec<Groups>,
@@ -159,9 +167,14 @@ impl Walked {
 }
 
 impl<S: Simd> Walker<S> {
-    pub fn new() -> Self {
+    pub fn new(tracker: Tracker) -> Self {
         let tables = Box::new(Tables([[S::Vector::zeroed(); 256]; MAX_PAIRS]));
-        Self { tables, filtered: Vec::new(), open: Vec::new() }
+        Self { tracker, tables, filtered: Vec::new(), open: Vec::new() }
+    }
+
+    /// Gives back the memory of the filtered lists.
+    pub fn release(&mut self) {
+        self.filtered.clear();
     }
 
     /// Hands `sweep` each block, with the records that avoid the block's common diagonals.
@@ -176,16 +189,19 @@ impl<S: Simd> Walker<S> {
         self.filtered.resize_with(32, Groups::default);
         self.open.resize_with(walked.squares.len(), Vec::new);
         for branch in &sliced.branches {
+            self.tracker.enter(Phase::Filtering);
             let records = match branch.depth.checked_sub(1) {
                 None => &walked.records,
                 Some(depth) => {
                     let (above, here) = self.filtered.split_at_mut(depth);
-                    filter(
-                        simd,
-                        above.last().unwrap_or(&walked.records),
-                        branch.common,
-                        &mut here[0],
-                    );
+                    if branch.is_new {
+                        filter(
+                            simd,
+                            above.last().unwrap_or(&walked.records),
+                            branch.common,
+                            &mut here[0],
+                        );
+                    }
                     &here[0]
                 }
             };
@@ -199,18 +215,25 @@ impl<S: Simd> Walker<S> {
                 if block % 8 == 0 {
                     context.poll()?;
                 }
+                self.tracker.enter(Phase::Tables);
                 let (lines, owners) = sliced.block(block);
                 let (tables, open) = (&mut *self.tables, &self.open);
                 simd.run(
                     #[inline(always)]
                     || tables.fill(simd, lines, open),
                 );
+                // A box's blocks are too many for the nearer caches, and the sweep takes long enough.
+                if block + 1 < sliced.blocks() {
+                    let (lines, owners) = sliced.block(block + 1);
+                    prefetch(lines);
+                    prefetch(owners);
+                }
                 macro_rules! by_pairs {
                     ($($pairs:literal)+) => {
                         match open.len().div_ceil(2).max(1) {
                             $($pairs => simd.run(
                                 #[inline(always)]
-                                || sweep.block::<$pairs>(simd, tables, owners, records),
+                                || sweep.block::<$pairs>(simd, tables, owners, records, &self.tracker),
                             ),)+
                             _ => unreachable!("no class has so many queens on a quarter"),
                         }
