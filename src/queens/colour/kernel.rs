@@ -74,7 +74,8 @@ impl<S: Simd> Kernel for Generic<S> {
         }
         let [width, _] = matrix_sides::<S>(piece);
         self.weights = [false, true].map(|inside| {
-            let weight = |&set: &Set| 1 + u8::from(inside && piece.is_inside(set));
+            let weight =
+                |&set: &Set| (set.weight as u8) << u8::from(inside && piece.is_inside(set));
             let mut weights: Vec<u8> = piece.even_columns.iter().map(weight).collect();
             weights.resize(width, 0);
             weights

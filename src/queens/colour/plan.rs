@@ -25,7 +25,7 @@ const MAX_PLACEMENTS: usize = 1 << 21;
 /// Sets of odd rows in a tile. More make a sparse colour's blocks more alike, but small boards then
 /// lose too much of the transpose's saving, and large ones overflow the caches or narrow their boxes.
 fn tile_rows(n: u32) -> usize {
-    if (21..=23).contains(&n) { 16 } else { 8 }
+    if (19..=23).contains(&n) { 16 } else { 8 }
 }
 
 /// About this many batches share the preparing of a box: in one piece, or in a run of short ones.
@@ -35,7 +35,8 @@ pub(super) const SHARING_BATCHES: usize = 64;
 /// pieces to share out evenly.
 fn piece_rows(n: u32) -> usize {
     match n {
-        ..=20 => 2,
+        ..=19 => 2,
+        20 => 1,
         21 => 16,
         22 => 32,
         23..=26 => SHARING_BATCHES,
@@ -90,14 +91,18 @@ impl Layout {
         let (mut tiles, mut end) = (Vec::new(), 0);
         for (index, class) in classes.iter().enumerate() {
             let [even_width, odd_width] = box_widths(n, class);
-            for start in (0..class.odd_rows.len()).step_by(tile_rows(n)).rev() {
-                let odd_rows = start..class.odd_rows.len().min(start + tile_rows(n));
+            // Twins must share a tile, and on an odd board both are listed.
+            let ranks = tile_rows(n) as u32 >> (n % 2);
+            let mut before = class.odd_rows.len();
+            for sets in class.odd_rows.chunk_by(|a, b| a.rank / ranks == b.rank / ranks).rev() {
+                let odd_rows = before - sets.len()..before;
+                before = odd_rows.start;
                 let last = class.odd_rows[odd_rows.end - 1].rank;
                 // Transposing exchanges rows and columns, so columns beyond the tile are left out.
                 let last_column = (symmetry == Symmetry::Full).then_some(last);
                 let last_row = class.halves_commute.then_some(last);
-                let even_rows = Cut::new(&class.even, last_row, piece_rows(n));
-                let even_columns = Cut::new(&class.even, last_column, even_width);
+                let even_rows = Cut::new(&class.even_rows, last_row, piece_rows(n));
+                let even_columns = Cut::new(&class.even_columns, last_column, even_width);
                 let odd_columns = Cut::new(&class.odd_columns, last_column, odd_width);
                 end += (even_rows.parts * even_columns.parts * odd_columns.parts) as u64;
                 tiles.push(Tile {
@@ -129,9 +134,9 @@ impl Layout {
             allowed: &self.allowed,
             class,
             odd_rows,
-            even_rows: tile.even_rows.take(&class.even, &mut digits),
+            even_rows: tile.even_rows.take(&class.even_rows, &mut digits),
             box_number: (index, digits),
-            even_columns: tile.even_columns.take(&class.even, &mut digits),
+            even_columns: tile.even_columns.take(&class.even_columns, &mut digits),
             odd_columns: tile.odd_columns.take(&class.odd_columns, &mut digits),
             first_rank: if self.symmetry == Symmetry::Full { odd_rows[0].rank } else { 0 },
         }
@@ -194,12 +199,12 @@ impl Piece<'_> {
         } else {
             1
         };
-        self.class.weight * odd.weight * order
+        self.class.weight * even.weight * odd.weight * order
     }
 
     /// At most 4.
     pub fn column_weight(&self, even: Set, odd: Set) -> u32 {
-        odd.weight << u32::from(self.is_inside(even) && self.is_inside(odd))
+        (even.weight * odd.weight) << u32::from(self.is_inside(even) && self.is_inside(odd))
     }
 
     pub fn is_inside(&self, columns: Set) -> bool {

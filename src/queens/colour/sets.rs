@@ -25,8 +25,8 @@ pub(super) struct Class {
     pub weight: u32,
     /// Whether exchanging the ranks of a row set's two halves leaves its sum unchanged.
     pub halves_commute: bool,
-    /// The sets of even rows, which are also the sets of even columns.
-    pub even: Vec<Set>,
+    pub even_rows: Vec<Set>,
+    pub even_columns: Vec<Set>,
     pub odd_rows: Vec<Set>,
     pub odd_columns: Vec<Set>,
 }
@@ -75,22 +75,29 @@ fn even_class(n: u32, a: u32, symmetry: Symmetry) -> Class {
         halves_commute: symmetry == Symmetry::Full || (symmetry == Symmetry::Mirror && balanced),
         odd_rows: as_odd(if symmetry == Symmetry::Full { &one_of_each_twin } else { &even }),
         odd_columns: as_odd(&even),
-        even,
+        even_rows: even.clone(),
+        even_columns: even,
     }
 }
 
-/// On an odd board each flip reverses both halves of a set and keeps the colours. The odd halves
-/// alone break the symmetries, so all even sets have rank 0.
+/// On an odd board each flip reverses both halves of a set and keeps the colours. The even halves
+/// break the flips, which leaves the sliced odd ones as long as they can be. The odd halves alone
+/// break the transpose, so all even sets have rank 0.
 fn odd_class(n: u32, a: u32, symmetry: Symmetry) -> Class {
-    let (even, _) = ranked(side(n, 0), a, |bits| bits);
-    let (all, halved) = ranked(side(n, 1), a - 1, |bits| reversed(bits, side(n, 1)));
+    let (all, halved) = ranked(side(n, 0), a, |bits| reversed(bits, side(n, 0)));
+    let (odd, _) = ranked(side(n, 1), a - 1, |bits| reversed(bits, side(n, 1)));
+    let even = |is_halved| {
+        let sets = if is_halved { &halved } else { &all };
+        sets.iter().map(|&set| Set { rank: 0, ..set }).collect()
+    };
     Class {
         black_queens: [a, a - 1],
         weight: 1,
         halves_commute: false,
-        even: even.into_iter().map(|set| Set { rank: 0, ..set }).collect(),
-        odd_rows: if symmetry == Symmetry::None { all.clone() } else { halved.clone() },
-        odd_columns: if symmetry == Symmetry::Full { halved } else { all },
+        even_rows: even(symmetry != Symmetry::None),
+        even_columns: even(symmetry == Symmetry::Full),
+        odd_rows: odd.clone(),
+        odd_columns: odd,
     }
 }
 

@@ -183,7 +183,7 @@ fn a_full_tally_is_redone_and_a_full_cell_stays_full() {
 #[test]
 fn a_row_of_the_largest_cells_does_not_wrap() {
     let cells = [product::FULL - 1; 1024];
-    assert_eq!(product::row_sum(&cells, &cells, &[2; 1024]), Some(65534 * 65534 * 2048));
+    assert_eq!(product::row_sum(&cells, &cells, &[4; 1024]), Some(65534 * 65534 * 4096));
 }
 
 #[test]
