@@ -23,8 +23,9 @@ fn sample(n: u32, isa: Isa) -> Result<Sample> {
     let per_class = match n {
         ..=22 => 40,
         23..=24 => 12,
-        25..=26 => 5,
-        _ => 3,
+        25..=26 => 4,
+        27..=28 => 2,
+        _ => 1,
     };
     Sample::new(n, isa, per_class)
 }
@@ -36,7 +37,7 @@ fn by_phase(tracker: &Tracker, work: impl FnOnce() -> Result<f64>) -> Result<[f6
         let watcher = scope.spawn(|| {
             let mut seen = [0.0; PHASES.len()];
             loop {
-                std::thread::sleep(Duration::from_micros(20));
+                std::thread::sleep(Duration::from_micros(200));
                 seen[tracker.phase()] += 1.0;
                 if is_done.load(Relaxed) {
                     return seen;
@@ -65,10 +66,7 @@ fn time(n: u32, isa: Isa) -> Result<()> {
         }
     }
     let expected = SUMS.iter().find(|known| known.0 == n).map(|known| known.1);
-    assert!(
-        expected.is_none_or(|expected| expected == sum || expected == 0),
-        "n = {n}: wrong sum {sum}"
-    );
+    assert!(expected.is_none_or(|expected| expected == sum), "n = {n}: wrong sum {sum}");
     for (class, phases) in rows {
         let seconds: f64 = phases.iter().sum();
         let shares = phases.map(|part| format!("{:.0}%", 100.0 * part / seconds)).join(" | ");

@@ -10,12 +10,14 @@ mod avx512;
 mod isa;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod pick;
 mod portable;
 #[cfg(test)]
 mod tests;
 
 pub use isa::Isa;
 pub(crate) use isa::WithSimd;
+pub(crate) use pick::Picker;
 
 /// Sixteen bytes. Every vector is a whole number of these, and zips work within each.
 pub(crate) type Segment = [u8; 16];

@@ -11,8 +11,8 @@ use bytemuck::{Zeroable, cast_slice};
 
 use super::listing::Groups;
 use super::phase::{Phase, Tracker};
-use super::walk::{Sweep, Tables, set_of};
-use crate::simd::{Segment, Simd, transpose};
+use super::walk::{SET_SHIFT, Sweep, Tables};
+use crate::simd::{Picker, Segment, Simd, transpose};
 
 /// Walked column sets in a group.
 pub(super) const GROUP: usize = 64;
@@ -72,9 +72,10 @@ fn sweep<S: Simd, const PAIRS: usize>(
     records: &[u64],
     tallies: &mut Tallies<S>,
 ) {
-    for record in records {
-        let fits = simd.count_bits(tables.survivors::<PAIRS>(simd, record));
-        let tally = &mut tallies[set_of(*record)];
+    let picker = Picker::new();
+    for &record in records {
+        let fits = simd.count_bits(tables.survivors::<PAIRS>(simd, picker, record));
+        let tally = picker.get_mut(tallies, record, SET_SHIFT);
         *tally = simd.add_bytes(*tally, fits);
     }
 }

@@ -89,7 +89,7 @@ impl<S: Simd> Join<S> {
     }
 
     fn records(&self, quarter: &Quarter) -> Records {
-        Records::new(quarter, if self.is_sparse { sparse::GROUP } else { dense::GROUP })
+        Records::new(quarter, if self.is_sparse { sparse::group::<S>() } else { dense::GROUP })
     }
 
     /// Lists and slices the quarters on the box's odd rows.

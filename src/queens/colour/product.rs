@@ -11,11 +11,32 @@ use crate::simd::{Segment, Simd, transpose};
 /// A cell with this value may really be larger.
 pub(super) const FULL: u16 = u16::MAX;
 
-/// The sum of `black * white * weight` over a row, unless a cell is [`FULL`].
-///
-/// A term is below 2^34 and a row has at most 2^10 of them, so nothing wraps.
+/// The sum of `black * white * weight` over a row, unless a cell is [`FULL`]. A row has at most
+/// 2^10 cells, and a weight is at most 4.
 #[inline(always)]
 pub(super) fn row_sum(black: &[u16], white: &[u16], weights: &[u8]) -> Option<u64> {
+    match narrow_sum(black, white, weights) {
+        Some(sum) => Some(sum.into()),
+        None => wide_sum(black, white, weights),
+    }
+}
+
+/// The sum, if every cell is below 2^10. A weighted cell then fits a signed short, which CPUs
+/// multiply and add in one instruction. A term is below 2^22, so the sum fits 32 bits.
+#[inline(always)]
+fn narrow_sum(black: &[u16], white: &[u16], weights: &[u8]) -> Option<u32> {
+    let (mut sum, mut bits) = (0_i32, 0);
+    for ((&black, &white), &weight) in black.iter().zip(white).zip(weights) {
+        bits |= black | white;
+        let weighted = black.wrapping_mul(weight.into()) as i16;
+        sum = sum.wrapping_add(i32::from(weighted).wrapping_mul((white as i16).into()));
+    }
+    (bits < 1 << 10).then_some(sum as u32)
+}
+
+/// The sum of any cells below [`FULL`]. A term is below 2^34, so the sum fits 64 bits.
+#[inline(always)]
+fn wide_sum(black: &[u16], white: &[u16], weights: &[u8]) -> Option<u64> {
     let (mut sum, mut highest) = (0_u64, 0);
     for ((&black, &white), &weight) in black.iter().zip(white).zip(weights) {
         highest = highest.max(black).max(white);

@@ -8,10 +8,13 @@ use bytemuck::{Zeroable, cast_slice_mut};
 use super::listing::Groups;
 use super::phase::{Phase, Tracker};
 use super::walk::{Sweep, Tables, set_of};
-use crate::simd::Simd;
+use crate::simd::{Picker, Simd};
 
-/// Walked column sets in a group.
-pub(super) const GROUP: usize = 128;
+/// Walked column sets in a group. Every group builds the tables of every block again. Narrow
+/// vectors make more blocks, so for them fewer groups are worth a window that is slower to reach.
+pub(super) const fn group<S: Simd>() -> usize {
+    if S::BYTES < 64 { 256 } else { 128 }
+}
 
 /// Records that are swept before their survivors are counted.
 const RUN: usize = 128;
@@ -128,13 +131,14 @@ fn sweep<S: Simd, const PAIRS: usize>(
 ) -> usize {
     // Hidden from the optimiser, the table's address stays in a register.
     let (mut found, mut first, positions) = (0_usize, 0_u64, std::hint::black_box(&POSITIONS));
-    for (record, alive) in records.iter().zip(&mut hits.alive) {
-        *alive = tables.survivors::<PAIRS>(simd, record);
+    let (picker, per_vector) = (Picker::new(), S::BYTES / 8);
+    for (&record, alive) in records.iter().zip(&mut hits.alive) {
+        *alive = tables.survivors::<PAIRS>(simd, picker, record);
         let nonzero = simd.nonzero_words(*alive);
         // Fewer than `RUN` records came before, so the remainder only spares a bounds check.
-        let places = &mut hits.places[found % (8 * RUN)..][..8];
+        let places = &mut hits.places[found % (8 * RUN)..][..per_vector];
         let words = positions[usize::from(nonzero)].map(|word| word | first);
-        places.copy_from_slice(&bytemuck::cast::<_, [u16; 8]>(words));
+        places.copy_from_slice(&bytemuck::cast::<_, [u16; 8]>(words)[..per_vector]);
         first = first.wrapping_add(0x0001_0001_0001_0001 * S::BYTES as u64 / 8);
         found = found.wrapping_add(u32::from(nonzero).count_ones() as usize);
     }

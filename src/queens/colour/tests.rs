@@ -182,8 +182,11 @@ fn a_full_tally_is_redone_and_a_full_cell_stays_full() {
 
 #[test]
 fn a_row_of_the_largest_cells_does_not_wrap() {
-    let cells = [product::FULL - 1; 1024];
-    assert_eq!(product::row_sum(&cells, &cells, &[4; 1024]), Some(65534 * 65534 * 4096));
+    for cell in [1023, 1024, 8191, 8192, 32768, product::FULL - 1] {
+        let (cells, wide) = ([cell; 1024], u64::from(cell));
+        assert_eq!(product::row_sum(&cells, &cells, &[4; 1024]), Some(wide * wide * 4096));
+        assert_eq!(product::row_sum(&[1; 1024], &cells, &[4; 1024]), Some(wide * 4096));
+    }
 }
 
 #[test]

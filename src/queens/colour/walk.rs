@@ -12,7 +12,7 @@ use super::quarter::Quarter;
 use super::slicing::Sliced;
 use crate::Result;
 use crate::engine::Context;
-use crate::simd::{Rule, Simd, prefetch};
+use crate::simd::{Picker, Rule, Simd, prefetch};
 
 /// A record has room for 14 queens. No class has more than 13 on a quarter (`sets::fits_one_colour`).
 pub(super) const MAX_PAIRS: usize = 7;
@@ -45,7 +45,7 @@ impl Form for Records {
 
     #[inline(always)]
     fn set(&self, index: usize) -> u64 {
-        ((index & (self.group - 1)) as u64) << 56
+        ((index & (self.group - 1)) as u64) << SET_SHIFT
     }
 
     #[inline(always)]
@@ -55,16 +55,13 @@ impl Form for Records {
     }
 }
 
-/// A byte of a record, counted from the top.
-#[inline(always)]
-fn byte(record: &u64, index: usize) -> usize {
-    usize::from((record >> (56 - 8 * index)) as u8)
-}
+/// The bit of a record at which its column set starts.
+pub(super) const SET_SHIFT: u32 = 56;
 
 /// A record's column set, as its place within its group.
 #[inline(always)]
 pub(super) fn set_of(record: u64) -> usize {
-    (record >> 56) as usize
+    (record >> SET_SHIFT) as usize
 }
 
 /// For each pair of rows and each code, the sliced placements that those queens leave unattacked.
@@ -73,10 +70,15 @@ pub(super) struct Tables<S: Simd>([[S::Vector; 256]; MAX_PAIRS]);
 impl<S: Simd> Tables<S> {
     /// The sliced placements that fit a record.
     #[inline(always)]
-    pub fn survivors<const PAIRS: usize>(&self, simd: S, record: &u64) -> S::Vector {
-        let mut alive = self.0[0][byte(record, 1)];
+    pub fn survivors<const PAIRS: usize>(
+        &self,
+        simd: S,
+        picker: Picker<S::Vector>,
+        record: u64,
+    ) -> S::Vector {
+        let mut alive = *picker.get(&self.0[0], record, 48);
         for pair in 1..PAIRS {
-            alive = simd.and(alive, self.0[pair][byte(record, 1 + pair)]);
+            alive = simd.and(alive, *picker.get(&self.0[pair], record, 48 - 8 * pair as u32));
         }
         alive
     }
