@@ -14,7 +14,13 @@ use everyway::queens::sample::{PHASES, Sample, Tracker};
 use everyway::{Isa, Result};
 
 /// The sum of each default sample, on which all back ends agree.
-const SUMS: [(u32, u128); 5] = [(20, 0), (22, 0), (24, 0), (26, 0), (28, 0)];
+const SUMS: [(u32, u128); 5] = [
+    (20, 1_735_969_716),
+    (22, 20_864_199_960),
+    (24, 128_155_062_006),
+    (26, 147_982_641_260),
+    (28, 670_129_740_848),
+];
 
 /// The largest n at which a unit is quick enough by the plain join.
 const PLAIN_UP_TO: u32 = 24;
@@ -37,8 +43,8 @@ fn by_phase(tracker: &Tracker, work: impl FnOnce() -> Result<f64>) -> Result<[f6
         let watcher = scope.spawn(|| {
             let mut seen = [0.0; PHASES.len()];
             loop {
-                std::thread::sleep(Duration::from_micros(200));
                 seen[tracker.phase()] += 1.0;
+                std::thread::sleep(Duration::from_micros(20));
                 if is_done.load(Relaxed) {
                     return seen;
                 }
