@@ -6,6 +6,7 @@
 
 mod bar;
 mod batch;
+mod bench;
 mod cover;
 mod driver;
 mod estimate;
@@ -13,6 +14,7 @@ mod flags;
 mod info;
 mod knight;
 mod lines;
+mod manual;
 mod merge;
 mod overview;
 mod page;
@@ -75,10 +77,16 @@ enum Command {
     Status(overview::Arguments),
     /// Recompute sums that checkpoints hold, by another route
     Verify(verify::Arguments),
+    /// Time methods, symmetries, threads and other programs, as tables and plots
+    Bench(bench::Arguments),
     /// Show the version, the CPU, the instruction set chosen and the usable cores
     Info(info::Arguments),
     /// Check every method and instruction set against published values
     Selftest(selftest::Arguments),
+    /// Print a script that completes commands and flags in a shell
+    Completions(manual::Completions),
+    /// Print the manual page
+    Man(manual::Man),
 }
 
 impl Command {
@@ -92,8 +100,11 @@ impl Command {
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(signals),
+            Self::Bench(arguments) => arguments.run(signals),
             Self::Info(arguments) => arguments.run(),
             Self::Selftest(arguments) => arguments.run(signals),
+            Self::Completions(arguments) => arguments.run(Arguments::command()),
+            Self::Man(arguments) => arguments.run(Arguments::command()),
         }
     }
 }

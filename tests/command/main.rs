@@ -1,20 +1,25 @@
 //! The `everyway` command, run as its users run it.
 #![cfg(feature = "cli")]
 
+mod bench;
 mod checkpoints;
 mod constrained;
 mod cover;
 mod estimate;
+mod findings;
 mod knight;
 mod knight_search;
 mod knight_tours;
+#[cfg(unix)]
+mod limits;
+mod manual;
 #[cfg(unix)]
 mod mishaps;
 mod pictures;
 mod queens;
 mod queens_solutions;
-#[cfg(unix)]
 mod rotating;
+#[cfg(unix)]
 mod stopping;
 mod sudoku;
 mod support;

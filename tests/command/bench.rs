@@ -1,0 +1,1 @@
+//! `everyway bench`.
