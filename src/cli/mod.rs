@@ -19,6 +19,7 @@ mod merge;
 mod overview;
 mod page;
 mod pipe;
+mod published;
 mod queens;
 mod record;
 mod registry;
