@@ -68,7 +68,7 @@ fn symmetries(criterion: &mut Criterion) {
 
 fn instruction_sets(criterion: &mut Criterion) {
     let mut group = Group::new(criterion, "isa");
-    for isa in Isa::ALL.into_iter().filter(|isa| isa.is_available()) {
+    for isa in Isa::available() {
         time(&mut group, isa.name(), CLOSED_7X8, 1, |count| count.isa(isa));
     }
 }

@@ -49,7 +49,7 @@ fn symmetries(criterion: &mut Criterion) {
 
 fn instruction_sets(criterion: &mut Criterion) {
     let mut group = Group::new(criterion, "isa");
-    for isa in Isa::ALL.into_iter().filter(|isa| isa.is_available()) {
+    for isa in Isa::available() {
         group.time(isa.name(), &Count::new(17).method(Method::Colour).isa(isa), 1, total(17));
     }
 }

@@ -17,7 +17,7 @@ const FAR: &str =
 fn counts(criterion: &mut Criterion) {
     let mut group = Group::new(criterion, "count");
     let puzzles = Vec::from_iter((0..16).map(|seed| rotating::generate(seed, 30).unwrap()));
-    for method in [Method::Auto, Method::Dlx] {
+    for method in [Method::Bitboard, Method::Dlx] {
         for threads in support::thread_counts() {
             let (search, runner) = (Search::new().method(method), Runner::new().threads(threads));
             let count = |puzzle| search.count(puzzle, &runner).unwrap().answer.solutions;

@@ -15,13 +15,14 @@ pub enum Error {
     #[error("the count is too large for its counter")]
     Overflow,
     /// The run's [`Cancel`](crate::engine::Cancel) token was set.
-    #[error("cancelled before the count was complete")]
+    #[error("cancelled before the answer was complete")]
     Cancelled,
     /// The run took longer than it was allowed.
-    #[error("the time limit of {0:?} ran out before the count was complete")]
+    #[error("the time limit of {0:?} ran out before the answer was complete")]
     TimeLimit(Duration),
     /// The run needs more memory than it was allowed.
     #[error("this needs about {} of memory, but only {} may be used", size(*.needed as f64), size(*.limit as f64))]
+    #[non_exhaustive]
     Memory {
         /// Roughly the bytes that the run would hold.
         needed: u64,

@@ -87,7 +87,7 @@ fn queens_checks() -> Vec<Check> {
             count.method(Method::Bitboard).symmetry(symmetry)
         }));
     }
-    for isa in Isa::ALL.into_iter().filter(|isa| isa.is_available()) {
+    for isa in Isa::available() {
         for symmetry in Symmetry::ALL {
             let published =
                 if symmetry == Symmetry::Full { &QUEENS[..=16] } else { &QUEENS[..=14] };
@@ -130,7 +130,7 @@ fn knight_checks() -> Vec<Check> {
             count.method(Search).symmetry(symmetry)
         }));
     }
-    for isa in Isa::ALL.into_iter().filter(|isa| isa.is_available()) {
+    for isa in Isa::available() {
         for symmetry in Symmetry::ALL {
             checks.push(knight_check(
                 &format!("frontier {symmetry} {isa}"),
@@ -198,7 +198,7 @@ fn queens_as_cover(n: usize) -> Result<Matrix> {
 }
 
 fn rotating_checks() -> [Check; 2] {
-    [sudoku::Method::Auto, sudoku::Method::Dlx].map(|method| {
+    [sudoku::Method::Bitboard, sudoku::Method::Dlx].map(|method| {
         let trial = move |runner: &Runner| {
             let (boxes, expected) = ROTATING;
             let (puzzle, search) = (boxes.parse()?, sudoku::rotating::Search::new().method(method));
@@ -215,7 +215,7 @@ fn rotating_checks() -> [Check; 2] {
 }
 
 fn sudoku_checks() -> impl Iterator<Item = Check> {
-    let by_bitboard = Isa::available().map(|isa| (sudoku::Method::Auto, isa));
+    let by_bitboard = Isa::available().map(|isa| (sudoku::Method::Bitboard, isa));
     by_bitboard.chain([(sudoku::Method::Dlx, Isa::Portable)]).map(|(method, isa)| {
         let trial = move |runner: &Runner| {
             for (puzzle, expected) in SUDOKUS {

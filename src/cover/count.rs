@@ -1,7 +1,7 @@
 //! The number of covers, as a problem for the engine.
 
 use super::plain;
-use super::search::Solvers;
+use super::solvers::Solvers;
 use super::tree::{Choices, Cursor, DEEPEST_SPLIT};
 use crate::Result;
 use crate::engine::{Context, Frontier, Plan, Probe, Problem};

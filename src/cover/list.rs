@@ -3,10 +3,10 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
-use super::search::Solvers;
+use super::solvers::Solvers;
 use super::tree::{Cursor, DEEPEST_SPLIT};
 use crate::Result;
-use crate::engine::{Context, Outcome, Runner, Sink};
+use crate::engine::{Batch, Context, Outcome, Runner, Sink};
 
 /// By default a node is a task once its share of the tree is this small.
 const TASK_SHARE: f64 = 1.0 / 4096.0;
@@ -16,12 +16,6 @@ const BATCH_SIZE: usize = 1 << 14;
 
 /// The polls of a search for which a cover may wait in its batch.
 const POLLS_PER_BATCH: u32 = 256;
-
-/// Encoded covers, and where each one ends.
-struct Batch<T> {
-    items: Vec<T>,
-    ends: Vec<usize>,
-}
 
 /// A node, and its share of the tree.
 type Task = (Vec<u32>, f64);
@@ -58,25 +52,24 @@ fn record<T>(
     encode: impl Fn(&[usize], &mut Vec<T>),
     sink: &mut Sink<'_, Batch<T>>,
 ) -> Result<()> {
-    let (mut items, mut ends, mut sorted) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut batch, mut sorted) = (Batch::default(), Vec::new());
     let (mut polls, mut sent) = (0, Ok(()));
     cursor.search(node, sink.context(), &mut |cover| {
         if let Some(cover) = cover {
             cover.clone_into(&mut sorted);
             sorted.sort_unstable();
-            encode(&sorted, &mut items);
-            ends.push(items.len());
-        } else if !ends.is_empty() {
+            batch.push(|items| encode(&sorted, items));
+        } else if !batch.ends.is_empty() {
             polls += 1;
         }
-        if polls == POLLS_PER_BATCH || items.len() + ends.len() >= BATCH_SIZE {
+        if polls == POLLS_PER_BATCH || batch.items.len() + batch.ends.len() >= BATCH_SIZE {
             polls = 0;
-            sent = sink.emit(Batch { items: take(&mut items), ends: take(&mut ends) });
+            sent = sink.emit(take(&mut batch));
         }
         if sent.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     sent?;
-    if ends.is_empty() { Ok(()) } else { sink.emit(Batch { items, ends }) }
+    if batch.ends.is_empty() { Ok(()) } else { sink.emit(batch) }
 }
 
 /// Has the workers `encode` each of the first `limit` covers, and gives `consume` runs of them,
@@ -88,19 +81,17 @@ pub(super) fn stream<T: Send>(
     encode: impl Fn(&[usize], &mut Vec<T>) + Sync,
     mut consume: impl FnMut(&[T], &[usize], &Context) -> Result<ControlFlow<()>>,
 ) -> Result<Outcome<u64>> {
-    let (limit, mut given) = (limit.unwrap_or(u64::MAX), 0);
-    let pending = if limit == 0 { Vec::new() } else { vec![(Vec::new(), 1.0)] };
+    let mut given = 0;
+    let pending = if limit == Some(0) { Vec::new() } else { vec![(Vec::new(), 1.0)] };
     let mut tasks = Tasks { cursor: solvers.cursor(), pending, split_depth };
     let next = |context: &Context| solvers.check_memory(context).and_then(|()| tasks.next(context));
     let work = |(node, share): Task, cursor: &mut Cursor, sink: &mut Sink<'_, Batch<T>>| {
         record(&node, cursor, &encode, sink).map(|()| sink.advance(share))
     };
-    let take_batch = |Batch { items, ends }, context: &Context| {
-        let kept = (limit - given).min(ends.len() as u64) as usize;
-        given += kept as u64;
-        let flow = consume(&items[..ends[kept - 1]], &ends[..kept], context)?;
-        Ok(if given == limit { ControlFlow::Break(()) } else { flow })
-    };
+    let take_batch = Batch::up_to(limit, |items, ends, context| {
+        given += ends.len() as u64;
+        consume(items, ends, context)
+    });
     let mut outcome = runner.stream(next, || solvers.cursor(), work, take_batch)?;
     // Workers run ahead of a limit, so their counters depend on timing.
     outcome.work = None;

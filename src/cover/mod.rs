@@ -34,6 +34,7 @@ mod matrix;
 mod plain;
 mod search;
 mod solver;
+mod solvers;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -2,12 +2,10 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use super::bitset::{Bitset, Tables};
 use super::count::Count;
-use super::tree::Cursor;
-use super::{Links, Matrix, list};
+use super::solvers::Solvers;
+use super::{Matrix, list};
 use crate::engine::{Context, Outcome, Runner};
 use crate::{Error, Isa, Result};
 
@@ -88,7 +86,7 @@ impl<'a> Search<'a> {
     }
 
     /// The method that will run: never [`Method::Auto`].
-    pub fn chosen_method(&self) -> Method {
+    pub(crate) fn chosen_method(&self) -> Method {
         match self.method {
             Method::Auto if self.size() <= BITSET_UP_TO && self.suits_bitsets() => Method::Bitset,
             Method::Auto => Method::Dlx,
@@ -117,18 +115,21 @@ impl<'a> Search<'a> {
         Ok(first)
     }
 
-    /// Calls `visit` with each cover, on the caller's thread, until it breaks.
+    /// Calls `visit` with each cover, on the caller's thread, until it breaks. Returns the number
+    /// of calls.
     pub fn for_each(
         &self,
         runner: &Runner,
         mut visit: impl FnMut(&[usize]) -> ControlFlow<()>,
-    ) -> Result<()> {
+    ) -> Result<u64> {
+        let mut calls = 0;
         let copy = |cover: &[usize], batch: &mut Vec<usize>| batch.extend_from_slice(cover);
         self.stream(None, runner, copy, |batch, ends, _| {
             let starts = std::iter::once(&0).chain(ends);
-            Ok(starts.zip(ends).try_for_each(|(&start, &end)| visit(&batch[start..end])))
+            let covers = starts.zip(ends).map(|(&start, &end)| &batch[start..end]);
+            Ok(covers.inspect(|_| calls += 1).try_for_each(&mut visit))
         })?;
-        Ok(())
+        Ok(calls)
     }
 
     /// The count as a problem, for checkpoints, shards and estimates.
@@ -176,32 +177,6 @@ impl<'a> Search<'a> {
                 matrix.primary_items()
             )));
         }
-        Ok(Solvers { matrix, isa, tables: is_bitset.then(|| Arc::new(Tables::new(matrix))) })
-    }
-}
-
-/// Makes a solver for each thread.
-pub(super) struct Solvers<'a> {
-    pub matrix: &'a Matrix,
-    isa: Isa,
-    /// Dancing links have none.
-    tables: Option<Arc<Tables>>,
-}
-
-impl Solvers<'_> {
-    pub fn cursor(&self) -> Cursor {
-        Cursor::new(match &self.tables {
-            Some(tables) => Box::new(Bitset::new(Arc::clone(tables), self.isa)),
-            None => Box::new(Links::new(self.matrix)),
-        })
-    }
-
-    /// Fails if the tables are larger than the run allows.
-    pub fn check_memory(&self, context: &Context) -> Result<()> {
-        let needed = self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix));
-        match context.memory_limit() {
-            Some(limit) if needed > limit => Err(Error::Memory { needed, limit }),
-            _ => Ok(()),
-        }
+        Ok(Solvers::new(matrix, isa, is_bitset))
     }
 }

@@ -31,6 +31,7 @@ impl Cancel {
 
 /// The size of a search, in measures that are the same on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Work {
     /// Legal partial solutions, the root included.
     pub nodes: u128,
@@ -39,6 +40,11 @@ pub struct Work {
 }
 
 impl Work {
+    /// So many nodes and pruned moves.
+    pub fn new(nodes: u128, pruned: u128) -> Self {
+        Self { nodes, pruned }
+    }
+
     /// The sum of two counters, of which either may never have been used.
     pub(super) fn sum(left: Option<Self>, right: Option<Self>) -> Option<Self> {
         match (left, right) {

@@ -33,6 +33,7 @@ pub trait Tree {
 
 /// What [`Tree::expand`] found at a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Expansion {
     /// The node is complete, and nothing was appended. It becomes a unit however shallow it is.
     Leaf,

@@ -62,7 +62,7 @@ pub use runner::{Outcome, Runner};
 pub use shard::Shard;
 #[cfg(feature = "cli")]
 pub(crate) use stream::Feed;
-pub(crate) use stream::Sink;
+pub(crate) use stream::{Batch, Sink};
 pub use tally::Tally;
 pub(crate) use team::{Reserved, Team};
 #[cfg(feature = "cli")]

@@ -14,6 +14,7 @@ const TIMED_SUBTREES: usize = 8;
 
 /// A guess at a piece's part of the answer, and at the time that the piece takes on one core.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Probe {
     /// The part of the answer.
     pub count: f64,

@@ -112,7 +112,7 @@ impl fmt::Display for Flaw {
 ///
 /// # Errors
 /// If the start in `tours` is off the board, or the board has more than
-/// [`LARGEST_TOUR`](super::LARGEST_TOUR) squares.
+/// 25 million squares.
 pub fn check(board: Board, tours: Tours, tour: &[Square]) -> Result<Option<Flaw>> {
     require_size(board)?;
     if let Tours::From(expected) = tours {

@@ -1,4 +1,18 @@
 //! Knight's tours: paths of knight's moves that visit every square of a board exactly once.
+//!
+//! [`count()`] gives the number of tours, and [`Count`] does so with settings. [`List`] visits them,
+//! [`solve()`] builds one of any size, [`check()`] verifies one, and [`Trace`] shows the search.
+//!
+//! ```
+//! use everyway::knight::{self, Board, Tours};
+//!
+//! assert_eq!(knight::count(5, 4, Tours::From((0, 0)))?.to_string(), "32");
+//!
+//! let board = Board::new(100, 100)?;
+//! let tour = knight::solve(board, Tours::Closed)?.expect("this board has closed tours");
+//! assert_eq!(knight::check(board, Tours::Closed, &tour)?, None);
+//! # Ok::<(), everyway::Error>(())
+//! ```
 
 mod board;
 mod check;
@@ -13,7 +27,7 @@ pub use board::{Board, Square, Tours};
 pub use check::{Flaw, check};
 #[cfg(feature = "cli")]
 pub(crate) use construct::require_size;
-pub use construct::{LARGEST_TOUR, solve};
+pub use construct::solve;
 pub use count::{Count, Method, count};
 #[cfg(feature = "cli")]
 pub(crate) use count::{Route, Zeros};

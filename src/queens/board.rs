@@ -108,7 +108,7 @@ impl Board {
     }
 
     /// Whether nothing is placed or blocked.
-    pub fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         self.placed.is_empty() && self.blocked.is_empty() && self.diagonals.is_empty()
     }
 
@@ -128,7 +128,7 @@ impl Board {
     }
 
     /// Whether a square is blocked, by itself or with a diagonal, or is off the board.
-    pub fn is_blocked(&self, row: u32, column: u32) -> bool {
+    pub(crate) fn is_blocked(&self, row: u32, column: u32) -> bool {
         row.max(column) >= self.n
             || self.blocked.contains(&(row, column))
             || self.through((row, column)).iter().any(|line| self.diagonals.contains(line))
@@ -156,7 +156,7 @@ impl Board {
     }
 
     /// Two placed queens that attack each other, if there are any. Then there is no solution.
-    pub fn clash(&self) -> Option<[(u32, u32); 2]> {
+    pub(crate) fn clash(&self) -> Option<[(u32, u32); 2]> {
         let mut holders = HashMap::new();
         self.placed().find_map(|queen| {
             let [n, row, column] = [self.n, queen.0, queen.1].map(u64::from);
@@ -166,7 +166,7 @@ impl Board {
     }
 
     /// A queen that is placed on a blocked square, if there is one. Then there is no solution.
-    pub fn blocked_queen(&self) -> Option<(u32, u32)> {
+    pub(crate) fn blocked_queen(&self) -> Option<(u32, u32)> {
         self.placed().find(|&(row, column)| self.is_blocked(row, column))
     }
 

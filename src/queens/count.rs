@@ -96,23 +96,18 @@ pub struct Count {
 }
 
 impl Count {
-    /// All solutions on an `n` by `n` board. The empty board has one.
-    pub fn new(n: u32) -> Self {
-        Self::on(Board::new(n))
-    }
-
-    /// All solutions of a board that may have placed queens and blocked squares.
+    /// All solutions of a [`Board`], or of the plain board of a side. The empty board has one.
     ///
     /// ```
     /// use everyway::engine::Runner;
     /// use everyway::queens::{Board, Count};
     ///
     /// let board = Board::new(8).place(3, 3)?.place(4, 1)?;
-    /// assert_eq!(Count::on(board).run(&Runner::new())?.answer, 2);
+    /// assert_eq!(Count::new(board).run(&Runner::new())?.answer, 2);
     /// # Ok::<(), everyway::Error>(())
     /// ```
-    pub fn on(board: Board) -> Self {
-        let (method, symmetry) = (Method::Auto, Symmetry::Full);
+    pub fn new(board: impl Into<Board>) -> Self {
+        let (board, method, symmetry) = (board.into(), Method::Auto, Symmetry::Full);
         Self {
             board,
             method,
@@ -163,7 +158,7 @@ impl Count {
     }
 
     /// The method that will run, which is never [`Method::Auto`].
-    pub fn chosen_method(&self) -> Method {
+    pub(crate) fn chosen_method(&self) -> Method {
         match self.method {
             Method::Auto => *self.fastest.get_or_init(|| fastest(&self.board)),
             method => method,
@@ -171,7 +166,7 @@ impl Count {
     }
 
     /// The symmetries that the method will use.
-    pub fn chosen_symmetry(&self) -> Symmetry {
+    pub(crate) fn chosen_symmetry(&self) -> Symmetry {
         match self.chosen_method() {
             Method::Brute | Method::Tight => Symmetry::None,
             _ if self.board.is_plain() || self.board.side() > colour::MAX_N => self.symmetry,
@@ -187,7 +182,7 @@ impl Count {
     }
 
     /// The instruction set that the method will use, if it uses vectors.
-    pub fn chosen_isa(&self) -> Option<Isa> {
+    pub(crate) fn chosen_isa(&self) -> Option<Isa> {
         (self.chosen_method() == Method::Colour).then(|| self.isa.unwrap_or_else(Isa::best))
     }
 

@@ -7,7 +7,7 @@ use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Search, whole_row}
 use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
 use super::tight;
-use crate::engine::{Context, Runner, Sink};
+use crate::engine::{Batch, Context, Runner, Sink};
 use crate::{Error, Result};
 
 /// A batch is handed on once it has this many items: bytes, for the command.
@@ -117,8 +117,7 @@ impl List {
         }
         let keep = |columns: &[u32], batch: &mut Batch<T>| {
             if is_least(columns, &motions) {
-                encode(columns, &mut batch.items);
-                batch.ends.push(batch.items.len());
+                batch.push(|items| encode(columns, items));
             }
         };
         let work = |task: Task, search: &mut Search, sink: &mut Sink<'_, Batch<T>>| {
@@ -129,13 +128,7 @@ impl List {
             sink.advance(task.share);
             Ok(())
         };
-        let mut room = self.limit;
-        let take_batch = |Batch { items, ends }, context: &Context| {
-            let kept = room.map_or(ends.len(), |room| room.min(ends.len() as u64) as usize);
-            room = room.map(|room| room - kept as u64);
-            let flow = consume(&items[..ends[kept - 1]], context)?;
-            Ok(if room == Some(0) { ControlFlow::Break(()) } else { flow })
-        };
+        let take_batch = Batch::up_to(self.limit, |items, _, context| consume(items, context));
         let mut tasks = Tasks::new(&allowed, self.split_depth);
         runner.stream(|context| tasks.next(context), Search::new, work, take_batch)?;
         Ok(())
@@ -230,18 +223,6 @@ impl<'a> Tasks<'a> {
             }
         }
         Ok(None)
-    }
-}
-
-/// Encoded solutions, and where each one ends.
-struct Batch<T> {
-    items: Vec<T>,
-    ends: Vec<usize>,
-}
-
-impl<T> Default for Batch<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), ends: Vec::new() }
     }
 }
 

@@ -3,6 +3,23 @@
 //! [`count()`] gives the number of solutions, and [`Count`] does so with settings. [`List`] visits
 //! them, [`construct()`] builds one of any size, [`check()`] verifies one, and [`Trace`] shows the
 //! search.
+//!
+//! ```
+//! use everyway::engine::Runner;
+//! use everyway::queens::{self, Board, Count};
+//!
+//! assert_eq!(queens::count(8)?, 92);
+//!
+//! let (board, runner) = (Board::new(8).place(0, 0)?, Runner::new());
+//! assert_eq!(Count::new(board.clone()).run(&runner)?.answer, 4);
+//!
+//! let columns = queens::solve(&board, &runner)?.expect("it has four");
+//! assert_eq!((columns[0], queens::check(&columns)), (0, None));
+//! # Ok::<(), everyway::Error>(())
+//! ```
+
+// Some descriptions of a count serve only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod bitboard;
 mod board;

@@ -27,7 +27,7 @@ pub(crate) trait WithSimd {
 
 impl Isa {
     /// Every instruction set, the fastest first.
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Avx512, Self::Avx512bw, Self::Avx2, Self::Neon, Self::Portable];
 
     /// The fastest that this CPU has.

@@ -11,6 +11,7 @@ pub enum Flaw {
     /// This cell is empty.
     Empty((u32, u32)),
     /// A cell differs from the puzzle's clue.
+    #[non_exhaustive]
     Changed {
         /// Where.
         cell: (u32, u32),

@@ -1,5 +1,6 @@
 //! The choice between the two solvers, and an order of solutions that depends on neither.
 
+use std::fmt;
 use std::ops::ControlFlow;
 
 use super::Grid;
@@ -15,20 +16,29 @@ const MOST_SORTED: u64 = 1 << 14;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// The fastest: candidates as bitboards.
+    /// The fastest.
     #[default]
     Auto,
+    /// Candidates as bitboards.
+    Bitboard,
     /// Dancing links, on the puzzle as an exact cover.
     Dlx,
 }
 
 impl Method {
-    /// The name of the solver: "bitboard" or "dlx".
+    /// The name that the command line uses.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Auto => "bitboard",
+            Self::Auto => "auto",
+            Self::Bitboard => "bitboard",
             Self::Dlx => "dlx",
         }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
     }
 }
 
@@ -51,7 +61,7 @@ pub(crate) enum Solver {
 impl Solver {
     pub fn new(method: Method, isa: Isa) -> Self {
         match method {
-            Method::Auto => Self::Bitboard(Bitboard::new(isa)),
+            Method::Auto | Method::Bitboard => Self::Bitboard(Bitboard::new(isa)),
             Method::Dlx => Self::Dlx(Box::new(Dlx::new())),
         }
     }

@@ -84,7 +84,7 @@ impl CountArguments {
     }
 
     fn count(&self, board: &Board, isa: Isa) -> Count {
-        let count = Count::on(board.clone())
+        let count = Count::new(board.clone())
             .method(self.method.into())
             .symmetry(self.search.symmetry.into())
             .isa(isa)

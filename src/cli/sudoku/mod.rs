@@ -60,7 +60,7 @@ struct MethodFlags {
 impl MethodFlags {
     fn require(&self) -> Result<(Method, Isa)> {
         let method = match self.method {
-            MethodName::Auto => Method::Auto,
+            MethodName::Auto => Method::Bitboard,
             MethodName::Dlx => Method::Dlx,
         };
         Ok((method, self.isa.require()?))

@@ -6,6 +6,8 @@
 //! which therefore never waits for a later one. A worker that runs ahead stops when its channel is
 //! full, which bounds the memory.
 
+mod batch;
+
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -17,6 +19,7 @@ use super::context::Shared;
 use super::runner::pool;
 use super::{Context, Outcome, Runner, Work};
 use crate::{Error, Result};
+pub(crate) use batch::Batch;
 
 /// The chunks and ends of tasks by which a worker, or a `Feed`, may run ahead.
 const LEAD: usize = 256;

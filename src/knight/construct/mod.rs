@@ -22,7 +22,7 @@ use block::Block;
 use links::{Links, Point};
 
 /// The most squares that [`solve`] and [`check`](super::check) take: those of a 5000x5000 board.
-pub const LARGEST_TOUR: u64 = 25_000_000;
+const LARGEST_TOUR: u64 = 25_000_000;
 
 /// One tour of the board, square by square, or the reason why there is none.
 ///
@@ -39,7 +39,7 @@ pub const LARGEST_TOUR: u64 = 25_000_000;
 /// ```
 ///
 /// # Errors
-/// If the start is off the board, or the tour would have more than [`LARGEST_TOUR`] squares.
+/// If the start is off the board, or the tour would have more than 25 million squares.
 pub fn solve(board: Board, tours: Tours) -> Result<std::result::Result<Vec<Square>, Obstacle>> {
     let start = if let Tours::From(start) = tours { start } else { (0, 0) };
     board.require(start)?;

@@ -8,7 +8,7 @@ use super::outlook::is_hopeless;
 use super::rules::View;
 use super::tree::{MAX_SQUARES, Path, Paths, Position};
 use super::walk::{AnyWalk, MOVES_PER_POLL, Observer, Walk};
-use crate::engine::{Context, Expansion, Runner, Sink, Tree};
+use crate::engine::{Batch, Context, Expansion, Runner, Sink, Tree};
 use crate::knight::{Board, Square, Tours, theory};
 use crate::{Result, Symmetry};
 
@@ -112,13 +112,7 @@ impl List {
             sink.advance(task.share);
             Ok(())
         };
-        let mut room = self.limit;
-        let take_batch = |Batch { items, ends }, context: &Context| {
-            let kept = room.map_or(ends.len(), |room| room.min(ends.len() as u64) as usize);
-            room = room.map(|room| room - kept as u64);
-            let flow = consume(&items[..ends[kept - 1]], context)?;
-            Ok(if room == Some(0) { ControlFlow::Break(()) } else { flow })
-        };
+        let take_batch = Batch::up_to(self.limit, |items, _, context| consume(items, context));
         runner.stream(|context| tasks.next(context), || AnyWalk::new(&tree), work, take_batch)?;
         Ok(())
     }
@@ -180,18 +174,6 @@ impl<'a> Tasks<'a> {
     }
 }
 
-/// Encoded tours, and where each one ends.
-struct Batch<T> {
-    items: Vec<T>,
-    ends: Vec<usize>,
-}
-
-impl<T> Default for Batch<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), ends: Vec::new() }
-    }
-}
-
 /// Follows the knight, and encodes each tour that it completes.
 struct Recorder<'a, T, E> {
     /// The square of each bit.
@@ -232,8 +214,7 @@ impl<B, T, E: Fn(&[Square], &mut Vec<T>)> Observer<B> for Recorder<'_, T, E> {
         let index = self.tour.len() - 1 - usize::from(left);
         self.tour[index] = self.squares[usize::from(square)];
         if left == 0 {
-            (self.encode)(&self.tour, &mut self.batch.items);
-            self.batch.ends.push(self.batch.items.len());
+            self.batch.push(|items| (self.encode)(&self.tour, items));
         }
     }
 }

@@ -95,6 +95,17 @@ impl Sample {
         Ok(started.elapsed().as_secs_f64())
     }
 
+    /// How many pieces the whole count has.
+    pub fn pieces(&self) -> u64 {
+        self.layout.pieces()
+    }
+
+    /// Every batch of the piece that a batch belongs to.
+    pub fn whole_piece(&self, draw: Draw) -> Vec<Draw> {
+        let batches = 0..self.layout.piece(draw.piece).even_rows.len();
+        batches.map(|batch| Draw { batch, ..draw }).collect()
+    }
+
     /// The sum of one unit of a batch, by the plain join.
     pub fn plain(&self, draw: Draw, unit: usize) -> Result<u128> {
         let piece = self.layout.piece(draw.piece);

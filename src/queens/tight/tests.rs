@@ -80,14 +80,14 @@ fn random_boards_agree_with_brute_force() {
             let methods = [Method::Colour, Method::Bitboard, Method::Tight, Method::Brute];
             for method in methods.into_iter().take(if n < 8 { 4 } else { 3 }) {
                 for symmetry in Symmetry::ALL {
-                    let count = Count::on(board.clone()).method(method).symmetry(symmetry);
+                    let count = Count::new(board.clone()).method(method).symmetry(symmetry);
                     let count = count.split_depth(round % 4);
                     let found = [count.clone(), count.unique(true)]
                         .map(|count| count.run(&runner).unwrap().answer as usize);
                     let wanted = [expected.len(), classes(&board, &expected)];
                     assert_eq!(found, wanted, "{method} {symmetry} {board:?}");
                 }
-                let count = Count::on(board.clone()).method(method).split_depth(round % 3);
+                let count = Count::new(board.clone()).method(method).split_depth(round % 3);
                 let problem = count.unique(true).problem().unwrap();
                 let mut scratch = problem.scratch();
                 for piece in (0..problem.plan().pieces).rev().take(12) {
@@ -110,7 +110,7 @@ fn random_boards_agree_with_brute_force() {
 fn the_fast_methods_agree_on_larger_boards() {
     let (mut random, runner) = (Random::new(2), Runner::new());
     for n in (0..24).map(|round| 10 + round % 4) {
-        let count = Count::on(random_board(n, &mut random)).unique(n % 3 == 0);
+        let count = Count::new(random_board(n, &mut random)).unique(n % 3 == 0);
         let found = [Method::Bitboard, Method::Colour, Method::Tight, Method::Auto]
             .map(|method| count.clone().method(method).run(&runner).unwrap().answer);
         assert_eq!(found, [found[0]; 4], "{count:?}");
@@ -120,7 +120,7 @@ fn the_fast_methods_agree_on_larger_boards() {
 #[test]
 fn work_and_order_do_not_depend_on_the_split() {
     let board = Board::new(12).block(0, 1).unwrap();
-    let count = Count::on(board.clone()).method(Method::Tight).stats(true);
+    let count = Count::new(board.clone()).method(Method::Tight).stats(true);
     let [whole, split] = [0, 4].map(|depth| count.clone().split_depth(depth).run(&Runner::new()));
     let (whole, split) = (whole.unwrap(), split.unwrap());
     assert_eq!((whole.answer, whole.work), (split.answer, split.work));
@@ -139,7 +139,7 @@ fn restarts_settle_boards_that_take_many_attempts() {
         }
         let solution = restarts::solve(&board, &Context::default()).unwrap();
         solution.iter().for_each(|columns| assert_solves(&board, columns));
-        let count = Count::on(board).run(&Runner::new()).unwrap().answer;
+        let count = Count::new(board).run(&Runner::new()).unwrap().answer;
         assert_eq!(solution.is_some(), count > 0);
         answers.insert(count > 0);
     }
@@ -158,5 +158,5 @@ fn large_boards_are_completed_and_counted() {
     let all = listed(&board, 1, 64);
     assert!(all.contains(&columns));
     all.iter().take(9).for_each(|columns| assert_solves(&board, columns));
-    assert_eq!(Count::on(board).run(&Runner::new()).unwrap().answer, all.len() as u128);
+    assert_eq!(Count::new(board).run(&Runner::new()).unwrap().answer, all.len() as u128);
 }

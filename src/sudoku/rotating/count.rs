@@ -48,7 +48,7 @@ impl Tally for Totals {
 }
 
 /// One puzzle's count as a [`Problem`], for checkpoints, shards and estimates.
-pub struct Count {
+pub(crate) struct Count {
     search: Search,
     candidates: Candidates,
     pieces: Vec<Prefix>,
@@ -61,7 +61,7 @@ impl Search {
     }
 
     /// The count, cut into pieces.
-    pub fn problem(&self, puzzle: &Puzzle) -> Result<Count> {
+    pub(crate) fn problem(&self, puzzle: &Puzzle) -> Result<Count> {
         self.isa.require()?;
         let candidates = self.candidates(puzzle);
         Ok(Count { search: *self, pieces: candidates.pieces(), candidates })

@@ -13,6 +13,38 @@ use crate::{Result, Symmetry};
 const CHUNK: usize = 256;
 
 impl Search {
+    /// Calls `visit` with each solution that [`Search::count`] counts, and the state that it
+    /// completes, on the caller's thread, until it breaks. Returns the number of calls.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use everyway::engine::Runner;
+    /// use everyway::sudoku::{self, rotating};
+    ///
+    /// let puzzle = rotating::generate(7, 32)?;
+    /// let calls = rotating::Search::new().for_each(&puzzle, &Runner::new(), |state, grid| {
+    ///     assert_eq!(sudoku::check(grid, Some(&puzzle.grid(state))), None);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(calls, 1);
+    /// # Ok::<(), everyway::Error>(())
+    /// ```
+    pub fn for_each(
+        &self,
+        puzzle: &Puzzle,
+        runner: &Runner,
+        mut visit: impl FnMut(State, &Grid) -> ControlFlow<()>,
+    ) -> Result<u64> {
+        self.isa.require()?;
+        let mut calls = 0;
+        self.list(puzzle, None, runner, |found, _| {
+            let mut found = found.iter().inspect(|_| calls += 1);
+            Ok(found.try_for_each(|(state, grid)| visit(*state, grid)))
+        })?;
+        Ok(calls)
+    }
+
     /// Gives `consume` what [`Search::count`] counts, some at a time: the solutions of one member of
     /// each class, or with spin of each state. States and their solutions come in increasing order.
     /// `limit` is the most that are wanted of any one state.

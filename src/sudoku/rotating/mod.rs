@@ -21,7 +21,7 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
-// Listing and checking serve only the command.
+// Checking, and answering on the caller's thread, serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod check;
@@ -38,7 +38,7 @@ mod turns;
 
 #[cfg(feature = "cli")]
 pub(crate) use check::Claim;
-pub use count::{Count, Totals};
+pub use count::Totals;
 pub use generate::generate;
 pub use puzzle::Puzzle;
 pub use search::{Answer, Search};
