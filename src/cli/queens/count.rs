@@ -112,12 +112,13 @@ impl CountArguments {
     fn question(&self, board: &Board, count: &Count) -> Question {
         let n = board.side();
         let some = |number: usize| (number > 0).then_some(number);
-        let parameters = Record::default()
-            .with("puzzle", "queens")
-            .with("n", n)
-            .with_optional("placed", some(board.placed().len()))
-            .with_optional("blocked", some(board.blocked().len()))
-            .with_optional("blocked_diagonals", some(board.blocked_diagonals().len()));
+        let mut parameters = Record::default().with("puzzle", "queens").with("n", n);
+        if !board.is_plain() {
+            parameters = parameters
+                .with_optional("placed", some(board.placed().len()))
+                .with_optional("blocked", some(board.blocked().len()))
+                .with_optional("blocked_diagonals", some(board.blocked_diagonals().len()));
+        }
         Question {
             label: format!("queens {n}"),
             definition: self.definition(board, count),
