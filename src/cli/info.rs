@@ -23,19 +23,24 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let available = Isa::ALL.into_iter().filter(|isa| isa.is_available());
-        let record = Record::default()
-            .with("version", env!("CARGO_PKG_VERSION"))
-            .with("target", format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS))
-            .with("cpu", cpu_name().unwrap_or_else(|| "unknown".into()))
-            .with("isa", Isa::best().name())
-            .with("available", available.map(Isa::name).collect::<Vec<_>>())
-            .with("cores", Runner::usable_cores());
+        let record = machine("isa");
         let lines: Vec<_> =
             record.entries().map(|(name, value)| format!("{name:<10} {value}")).collect();
         RecordWriter::new(self.output.format).write(&record, lines.join("\n"))?;
         Ok(Status::Done)
     }
+}
+
+/// This build and this CPU. `isa_field` names the field of the instruction set that is chosen.
+pub fn machine(isa_field: &'static str) -> Record {
+    Record::default()
+        .with("version", env!("CARGO_PKG_VERSION"))
+        .with("build", if cfg!(debug_assertions) { "debug" } else { "release" })
+        .with("target", format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS))
+        .with("cpu", cpu_name().unwrap_or_else(|| "unknown".into()))
+        .with(isa_field, Isa::best().name())
+        .with("available", Isa::available().map(Isa::name).collect::<Vec<_>>())
+        .with("cores", Runner::usable_cores())
 }
 
 /// What the operating system calls the CPU.

@@ -1,0 +1,195 @@
+//! SVG plots: time against size on a log scale, and speed-up against threads.
+
+use plotters::coord::ranged1d::AsRangedCoord;
+use plotters::coord::ranged1d::ValueFormatter;
+use plotters::coord::types::RangedCoordi32;
+use plotters::prelude::*;
+
+use super::markdown::printable;
+use super::puzzle::Puzzle;
+use super::sweep::{Mark, Sweep, Variant};
+use crate::Error;
+
+const FONT: &str = "sans-serif";
+const CHART: (u32, u32) = (660, 440);
+const LEGEND_LINE: i32 = 20;
+
+/// Okabe and Ito's colours, which the colour-blind can tell apart.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+];
+const GREY: RGBColor = RGBColor(170, 170, 170);
+
+struct Line {
+    label: String,
+    points: Vec<(i32, f64)>,
+}
+
+struct Figure<'a> {
+    title: &'a str,
+    x_name: &'a str,
+    y_name: &'a str,
+    x_range: (i32, i32),
+    x_label: &'a dyn Fn(&i32) -> String,
+    y_label: &'a dyn Fn(&f64) -> String,
+    lines: Vec<Line>,
+    /// A grey line to compare with.
+    guide: Option<Line>,
+}
+
+/// There is a plot if there are several sizes. It is empty until one is timed.
+pub fn times(sweep: &Sweep) -> crate::Result<Option<String>> {
+    if sweep.rows.len() < 2 {
+        return Ok(None);
+    }
+    // Boards and files have no natural scale, and stand at equal steps.
+    let is_queens = sweep.puzzle == Puzzle::Queens;
+    let x = |row: usize| if is_queens { sweep.rows[row].problem.size() as i32 } else { row as i32 };
+    let line = |(index, variant): (usize, &Variant)| {
+        let cells = || sweep.rows.iter().map(|row| &row.cells[index]).enumerate();
+        let points = cells().filter_map(|(row, cell)| Some((x(row), cell.median()?.max(1e-6))));
+        let mut label = sweep.describe(variant);
+        let worst = cells().find(|(_, cell)| cell.has(Mark::Wrong));
+        if let Some((row, cell)) = worst.or_else(|| cells().find(|(_, cell)| cell.mark.is_some())) {
+            label += &format!(" ({} at {})", cell.status(), sweep.rows[row].problem.label);
+        }
+        Line { label, points: points.collect() }
+    };
+    let lines = Vec::from_iter(sweep.variants.iter().enumerate().map(line));
+    let decades = || lines.iter().flat_map(|line| &line.points).map(|point| point.1.log10());
+    let low = decades().reduce(f64::min).unwrap_or(-3.0).floor();
+    let high = decades().fold(low + 1.0, f64::max).ceil();
+    let x_label = |at: &i32| match sweep.rows.get(*at as usize) {
+        Some(row) if !is_queens => printable(&row.problem.label),
+        _ => at.to_string(),
+    };
+    let y_label = |seconds: &f64| match *seconds {
+        0.99.. => format!("{seconds:.0} s"),
+        0.000_99.. => format!("{:.0} ms", seconds * 1e3),
+        _ => format!("{:.0} µs", seconds * 1e6),
+    };
+    let figure = Figure {
+        title: &sweep.title,
+        x_name: sweep.puzzle.size_name(),
+        y_name: "median time (log scale)",
+        x_range: (x(0), x(sweep.rows.len() - 1)),
+        x_label: &x_label,
+        y_label: &y_label,
+        lines,
+        guide: None,
+    };
+    figure.svg((10f64.powf(low)..10f64.powf(high)).log_scale()).map(Some)
+}
+
+/// There is a plot if threads vary. Each variant is shown at the last size that has a speed-up.
+pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
+    let threads = || sweep.variants.iter().filter_map(|variant| variant.threads);
+    let Some((fewest, most)) = threads().min().zip(threads().max()).filter(|(a, b)| a < b) else {
+        return Ok(None);
+    };
+    let line = |first: &Variant| {
+        let at_size = |row| {
+            let alike = sweep.variants.iter().enumerate().filter(|(_, own)| own.is_like(first));
+            let point = |(at, own): (usize, &Variant)| {
+                Some((own.threads? as i32, sweep.speed_up(row, at)?))
+            };
+            (row, Vec::from_iter(alike.filter_map(point)))
+        };
+        let name = sweep.describe(&Variant { threads: None, ..first.clone() });
+        match sweep.rows.iter().rev().map(at_size).find(|(_, points)| points.len() > 1) {
+            Some((row, points)) => {
+                let size = sweep.puzzle.size_name();
+                Line { label: format!("{name}, {size} = {}", row.problem.label), points }
+            }
+            None => Line { label: format!("{name} (not measured)"), points: Vec::new() },
+        }
+    };
+    let firsts = sweep.variants.iter().filter(|variant| variant.threads == Some(fewest));
+    let (lines, ideal) = (Vec::from_iter(firsts.map(line)), most as f64 / fewest as f64);
+    let top = lines.iter().flat_map(|line| &line.points).map(|point| point.1).fold(ideal, f64::max);
+    let (fewest, most) = (fewest as i32, most as i32);
+    let figure = Figure {
+        title: &sweep.title,
+        x_name: "threads",
+        y_name: "speed-up",
+        x_range: (fewest, most),
+        x_label: &i32::to_string,
+        y_label: &|speed_up| format!("{speed_up:.1}"),
+        lines,
+        guide: Some(Line { label: "ideal".into(), points: vec![(fewest, 1.0), (most, ideal)] }),
+    };
+    figure.svg(0.0..top * 1.05).map(Some)
+}
+
+impl Figure<'_> {
+    fn svg<Y>(&self, y_range: Y) -> crate::Result<String>
+    where
+        Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+    {
+        let mut text = String::new();
+        self.draw(&mut text, y_range)
+            .map_err(|error| Error::io("draw a plot", std::io::Error::other(error)))?;
+        Ok(text)
+    }
+
+    /// The legend stands below the chart, where it hides no point however long it is.
+    fn draw<Y>(
+        &self,
+        text: &mut String,
+        y_range: Y,
+    ) -> Result<(), DrawingAreaErrorKind<std::io::Error>>
+    where
+        Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+    {
+        let guide = self.guide.iter().map(|line| (line, GREY, None));
+        let lines = self.lines.iter().enumerate().map(|(index, line)| {
+            (line, COLOURS[index % COLOURS.len()], Some(index / COLOURS.len() % 3))
+        });
+        let lines = Vec::from_iter(guide.chain(lines));
+        let height = CHART.1 + LEGEND_LINE as u32 * (lines.len() as u32 + 1);
+        let page = SVGBackend::with_string(text, (CHART.0, height)).into_drawing_area();
+        page.fill(&WHITE)?;
+        let (above, below) = page.split_vertically(CHART.1);
+        let (first, last) = self.x_range;
+        let mut chart = ChartBuilder::on(&above)
+            .caption(self.title, (FONT, 22))
+            .margin(10)
+            .margin_right(50)
+            .x_label_area_size(45)
+            .y_label_area_size(80)
+            .build_cartesian_2d(RangedCoordi32::from(first..last), y_range)?;
+        chart
+            .configure_mesh()
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(RGBColor(225, 225, 225))
+            .label_style((FONT, 16))
+            .x_labels(17)
+            .x_desc(self.x_name)
+            .y_desc(self.y_name)
+            .x_label_formatter(self.x_label)
+            .y_label_formatter(self.y_label)
+            .draw()?;
+        for (place, (line, colour, shape)) in (0..).zip(lines) {
+            chart.draw_series(LineSeries::new(line.points.clone(), colour.stroke_width(2)))?;
+            let y = LEGEND_LINE * place + 10;
+            below.draw(&PathElement::new([(90, y), (120, y)], colour.stroke_width(2)))?;
+            below.draw(&Text::new(printable(&line.label), (128, y - 6), (FONT, 16)))?;
+            let key = (105, CHART.1 as i32 + y);
+            for at in line.points.iter().map(|point| chart.backend_coord(point)).chain([key]) {
+                match shape {
+                    None => {}
+                    Some(0) => page.draw(&Circle::new(at, 4, colour.filled()))?,
+                    Some(1) => page.draw(&TriangleMarker::new(at, 6, colour.filled()))?,
+                    Some(_) => page.draw(&Cross::new(at, 4, colour.stroke_width(2)))?,
+                }
+            }
+        }
+        page.present()
+    }
+}

@@ -1,0 +1,223 @@
+//! What the benchmark knows of each puzzle: its problems, its methods and what they heed.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::cli::published;
+use crate::knight::{Board, Tours};
+use crate::{Error, Result};
+
+/// No method takes a larger board of queens.
+const LARGEST_SIDE: u32 = 64;
+
+/// The search is no second opinion on more squares than this, as it would seldom end.
+const SEARCHED_SQUARES: u64 = 42;
+
+/// A puzzle, with the question that is asked of each of its problems.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Puzzle {
+    Queens,
+    Knight(Tours),
+    Sudoku { limit: Option<u64> },
+    Rotating { spin: bool },
+    Cover,
+}
+
+/// Which settings make a difference to a method, and whether it counts nodes.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub symmetry: bool,
+    pub isa: bool,
+    pub prune: bool,
+    pub nodes: bool,
+}
+
+impl Puzzle {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Queens => "queens",
+            Self::Knight(_) => "knight",
+            Self::Sudoku { .. } => "sudoku",
+            Self::Rotating { .. } => "rotating",
+            Self::Cover => "cover",
+        }
+    }
+
+    /// The flags of `count` that ask the question.
+    pub fn flags(self) -> Vec<String> {
+        match self {
+            Self::Knight(Tours::From((row, column))) => vec![format!("--start={row},{column}")],
+            Self::Knight(Tours::Closed) => vec!["--closed".into()],
+            Self::Sudoku { limit: Some(limit) } => vec![format!("--limit={limit}")],
+            Self::Rotating { spin: true } => vec!["--spin".into()],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn title(self) -> String {
+        match self {
+            Self::Queens => "Queens".into(),
+            Self::Knight(Tours::From((row, column))) => {
+                format!("Knight's tours from {row},{column}")
+            }
+            Self::Knight(Tours::Closed) => "Closed knight's tours".into(),
+            Self::Knight(_) => "Knight's tours from every square".into(),
+            Self::Sudoku { limit: None } => "Sudoku".into(),
+            Self::Sudoku { limit: Some(limit) } => format!("Sudoku, up to {limit} solutions"),
+            Self::Rotating { spin: false } => "Rotating sudoku".into(),
+            Self::Rotating { spin: true } => "Rotating sudoku with spin".into(),
+            Self::Cover => "Exact cover".into(),
+        }
+    }
+
+    /// What its problems differ in.
+    pub fn size_name(self) -> &'static str {
+        match self {
+            Self::Queens => "n",
+            Self::Knight(_) => "board",
+            _ => "input",
+        }
+    }
+
+    /// Whether a problem is a file of puzzles, with an answer on a line for each.
+    pub fn is_batch(self) -> bool {
+        matches!(self, Self::Sudoku { .. } | Self::Rotating { .. })
+    }
+
+    /// The method that runs unless another is asked for.
+    pub fn default_method(self) -> &'static str {
+        if matches!(self, Self::Sudoku { .. }) { "bitboard" } else { "auto" }
+    }
+
+    /// The methods that differ from each other, the fastest first.
+    pub fn methods(self) -> &'static [&'static str] {
+        match self {
+            Self::Queens => &["colour", "bitboard", "tight", "brute"],
+            Self::Knight(_) => &["frontier", "search"],
+            Self::Sudoku { .. } => &["bitboard", "dlx"],
+            Self::Rotating { .. } => &["auto", "dlx"],
+            Self::Cover => &["bitset", "dlx"],
+        }
+    }
+
+    pub fn traits(self, method: &str) -> Traits {
+        let (is_auto, none) = (method == "auto", Traits::default());
+        match self {
+            Self::Queens => Traits {
+                symmetry: !matches!(method, "tight" | "brute"),
+                isa: is_auto || method == "colour",
+                nodes: !matches!(method, "colour" | "brute"),
+                ..none
+            },
+            Self::Knight(_) => {
+                let may_search = method != "frontier";
+                Traits {
+                    symmetry: true,
+                    isa: method != "search",
+                    prune: may_search,
+                    nodes: may_search,
+                }
+            }
+            Self::Sudoku { .. } => Traits { isa: method != "dlx", ..none },
+            Self::Rotating { .. } => Traits { symmetry: true, isa: is_auto, ..none },
+            Self::Cover => Traits { isa: method != "dlx", nodes: true, ..none },
+        }
+    }
+
+    /// Ways to count, of which two must agree where no count is published. Different methods come
+    /// first; the rest are for problems that only one method can finish.
+    pub fn witnesses(self, problem: &Problem) -> &'static [&'static str] {
+        const OTHER_SWEEP: &str = "frontier --symmetry none --isa portable";
+        match self {
+            Self::Queens => &["colour", "colour --symmetry mirror"],
+            Self::Knight(_) if problem.size() > SEARCHED_SQUARES => &["frontier", OTHER_SWEEP],
+            Self::Knight(_) => &["frontier", "search", OTHER_SWEEP],
+            Self::Sudoku { .. } => &["bitboard", "dlx", "bitboard --isa portable"],
+            Self::Rotating { .. } => &["auto", "dlx", "auto --symmetry mirror --isa portable"],
+            Self::Cover => &["bitset", "dlx", "bitset --isa portable", "dlx --split-depth 1"],
+        }
+    }
+}
+
+/// One size of a sweep.
+#[derive(Clone)]
+pub struct Problem {
+    pub label: String,
+    /// The sides of the board. A file has none.
+    pub sides: Vec<u32>,
+    pub file: Option<PathBuf>,
+    pub published: Option<u128>,
+}
+
+impl Problem {
+    /// Boards of queens in increasing order, each once.
+    pub fn queens(sides: impl IntoIterator<Item = u32>) -> Result<Vec<Self>> {
+        let checked = sides.into_iter().map(|n| match n {
+            ..=LARGEST_SIDE => Ok(n),
+            _ => Err(Error::Invalid(format!(
+                "no method counts {n} queens; give sides of at most {LARGEST_SIDE}"
+            ))),
+        });
+        let problem = |n: u32| Self {
+            label: n.to_string(),
+            sides: vec![n],
+            file: None,
+            published: published::queens(n),
+        };
+        Ok(checked.collect::<Result<BTreeSet<_>>>()?.into_iter().map(problem).collect())
+    }
+
+    /// Boards of the knight in increasing order of squares, each once.
+    pub fn knight(boards: &[(u32, u32)], tours: Tours) -> Result<Vec<Self>> {
+        let mut problems = Vec::new();
+        for &(rows, columns) in boards {
+            let board = Board::new(rows, columns)?;
+            if let Tours::From(start) = tours {
+                board.require(start)?;
+            }
+            let known = published::TOURS.into_iter().find(|&(height, width, kind, _)| {
+                kind == tours && [(height, width), (width, height)].contains(&(rows, columns))
+            });
+            problems.push(Self {
+                label: format!("{rows}x{columns}"),
+                sides: vec![rows, columns],
+                file: None,
+                published: known.map(|(.., count)| count),
+            });
+        }
+        problems.sort_by_key(|problem| (problem.size(), problem.sides[0]));
+        problems.dedup_by(|a, b| a.sides == b.sides);
+        Ok(problems)
+    }
+
+    pub fn file(path: &Path) -> Result<Self> {
+        let label = path.display().to_string();
+        if !path.is_file() {
+            return Err(Error::Invalid(format!(
+                "{label} is not a file; every run reads the input again, so give a saved one"
+            )));
+        }
+        // So that no program takes the name for a flag.
+        let file = if label.starts_with('-') { Path::new(".").join(path) } else { path.into() };
+        Ok(Self { label, sides: Vec::new(), file: Some(file), published: None })
+    }
+
+    /// The arguments of `count` that name it.
+    pub fn arguments(&self) -> impl Iterator<Item = OsString> {
+        let sides = self.sides.iter().map(|side| side.to_string().into());
+        sides.chain(self.file.clone().map(Into::into))
+    }
+
+    /// The product of the sides.
+    pub fn size(&self) -> u64 {
+        self.sides.iter().map(|&side| u64::from(side)).product()
+    }
+
+    /// Whether it fits inside the other, and so should be no slower.
+    pub fn is_smaller_than(&self, other: &Self) -> bool {
+        let [own, theirs] =
+            [self, other].map(|problem| (problem.sides.iter().min(), problem.sides.iter().max()));
+        self.size() < other.size() && own.0 <= theirs.0 && own.1 <= theirs.1
+    }
+}
