@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What test-parallel and test-slurm share.
+# What the test scripts share.
 
 # OEIS A000170.
 # shellcheck disable=SC2034 # the tests use it
