@@ -1,11 +1,6 @@
 //! The examples of the README, of every page under `docs` and of every `--help`.
 //!
-//! | example | test |
-//! |---|---|
-//! | a `console` block | Bash runs each `$` line, which must print what follows it, notes included. `[..]` stands for any text and `...` for any lines. |
-//! | a table row of a command without placeholders, then a code span | The command must print that. |
-//! | an `everyway` line of an `sh` block | Its flags must be valid. It is not run, so it may take hours. |
-//! | an example of `--help` | It runs on small files, and must succeed or still be at work after a moment. |
+//! `docs/testing.md` says what is asked of each kind.
 #![cfg(all(unix, feature = "cli"))]
 
 use std::fs::{self, File};
@@ -193,7 +188,8 @@ fn try_help(command: &str, verdicts: &mut Vec<Option<String>>) {
             let (status, output) = sandbox.run(example, MOMENT);
             let claim = remark.trim().split([' ', ',']).next().unwrap();
             let is_count = |text: &str| text.parse::<u128>().is_ok();
-            let states_count = is_count(claim) && is_count(output.trim()) && !remark.contains(" or ");
+            let states_count =
+                is_count(claim) && is_count(output.trim()) && !remark.contains(" or ");
             let works = status.is_none_or(|status| status == i32::from(claim == "none"))
                 && (!states_count || claim == output.trim());
             verdicts.push((!works).then(|| format!("{line}\nstatus {status:?}: {output}")));

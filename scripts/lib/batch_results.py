@@ -136,7 +136,9 @@ class Results:
 
     def is_in_order(self) -> bool:
         last = 0
-        for line, is_exact in self.index.execute("SELECT line, is_exact FROM records ORDER BY place"):
+        for line, is_exact in self.index.execute(
+            "SELECT line, is_exact FROM records ORDER BY place"
+        ):
             if not is_exact or line <= last:
                 return False
             last = line

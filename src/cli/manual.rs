@@ -169,7 +169,8 @@ fn write_command(page: &mut Roff, command: &Command, common: &[&Arg]) {
         own.iter().for_each(|argument| write_argument(page, argument));
         let names: Vec<_> = shared.iter().filter_map(|flag| flag.get_long()).collect();
         if !names.is_empty() {
-            page.control("PP", []).text([roman(format!("Common flags: --{}.", names.join(", --")))]);
+            page.control("PP", [])
+                .text([roman(format!("Common flags: --{}.", names.join(", --")))]);
         }
         page.control("PP", []);
         write_examples(page, command);
@@ -182,7 +183,9 @@ fn write_command(page: &mut Roff, command: &Command, common: &[&Arg]) {
 
 fn write_argument(page: &mut Roff, argument: &Arg) {
     let mut name: Vec<Inline> = Vec::new();
-    name.extend(argument.get_short().into_iter().flat_map(|s| [bold(format!("-{s}")), roman(", ")]));
+    name.extend(
+        argument.get_short().into_iter().flat_map(|s| [bold(format!("-{s}")), roman(", ")]),
+    );
     name.extend(argument.get_long().into_iter().flat_map(|l| [bold(format!("--{l}")), roman(" ")]));
     let mut text = sentence(argument.get_long_help().or(argument.get_help()));
     let mut values = Vec::new();
