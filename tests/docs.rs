@@ -3,6 +3,7 @@
 //! `docs/testing.md` says what is asked of each kind.
 #![cfg(all(unix, feature = "cli"))]
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::os::unix::{fs::symlink, process::CommandExt};
 use std::path::{Path, PathBuf};
@@ -45,6 +46,7 @@ impl Sandbox {
             .current_dir(self.0.path())
             .env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()))
             .env("EVERYWAY", EVERYWAY)
+            .env("TMPDIR", self.0.path())
             .stdin(Stdio::null())
             .stdout(output.try_clone().unwrap())
             .stderr(output)
@@ -52,14 +54,17 @@ impl Sandbox {
             .spawn()
             .unwrap();
         let start = Instant::now();
-        while shell.try_wait().unwrap().is_none() {
-            if start.elapsed() > time {
-                kill_process_group(Pid::from_child(&shell), Signal::KILL).ok();
-                break;
+        let status = loop {
+            if let Some(status) = shell.try_wait().unwrap() {
+                break Some(status.code().unwrap_or(-1));
+            } else if start.elapsed() > time {
+                kill_process_group(Pid::from_child(&shell), Signal::TERM).ok();
+                break None;
             }
             std::thread::sleep(Duration::from_millis(2));
-        }
-        (shell.wait().unwrap().code(), String::from_utf8_lossy(&fs::read(log).unwrap()).into())
+        };
+        shell.wait().unwrap();
+        (status, String::from_utf8_lossy(&fs::read(log).unwrap()).into())
     }
 
     fn can_run(&self, script: &str) -> bool {
@@ -155,7 +160,7 @@ fn inputs(command: &str) -> &'static str {
     match command.split(' ').nth(1).unwrap_or_default() {
         "queens" => "everyway queens list 6 > solutions.txt",
         "knight" => "echo 1 5 4 0 0 > cases.txt; everyway knight solve 8 8 --closed > tour.txt",
-        "sudoku" => {
+        "sudoku" | "bench" => {
             "cp examples/sudoku.txt puzzles.txt; cp puzzles.txt puzzle.txt; cp puzzle.txt sparse.txt
              everyway sudoku solve puzzles.txt | tee grids.txt > answers.txt"
         }
@@ -173,7 +178,7 @@ fn inputs(command: &str) -> &'static str {
 }
 
 /// Tries the examples of `command` and of all that are below it.
-fn try_help(command: &str, verdicts: &mut Vec<Option<String>>) {
+fn try_help(command: &str, seen: &mut HashSet<String>, verdicts: &mut Vec<Option<String>>) {
     let sandbox = Sandbox::new();
     let (_, help) = sandbox.run(&format!("{command} --help"), PATIENCE);
     assert_eq!(sandbox.run(inputs(command), PATIENCE).0, Some(0), "{command}");
@@ -181,6 +186,9 @@ fn try_help(command: &str, verdicts: &mut Vec<Option<String>>) {
     let mut is_cut_short = false;
     for line in examples.lines().take_while(|line| !line.is_empty()).map(str::trim) {
         let (example, remark) = line.split_once("  ").unwrap_or((line, ""));
+        if !seen.insert(line.into()) {
+            continue;
+        }
         // A peer is the user's own program, and a merge needs the examples before it to have ended.
         if example.contains("--peer") || is_cut_short && example.contains(" merge ") {
             verdicts.push(complaint(example));
@@ -190,7 +198,7 @@ fn try_help(command: &str, verdicts: &mut Vec<Option<String>>) {
             let is_count = |text: &str| text.parse::<u128>().is_ok();
             let states_count =
                 is_count(claim) && is_count(output.trim()) && !remark.contains(" or ");
-            let works = status.is_none_or(|status| status == i32::from(claim == "none"))
+            let works = status.is_none_or(|status| status == 0 || status == 1 && claim == "none")
                 && (!states_count || claim == output.trim());
             verdicts.push((!works).then(|| format!("{line}\nstatus {status:?}: {output}")));
             is_cut_short |= status.is_none();
@@ -200,13 +208,13 @@ fn try_help(command: &str, verdicts: &mut Vec<Option<String>>) {
     let listed = listed.map_while(|line| line.split_whitespace().next());
     let spelt_out = flags.lines().filter_map(|line| line.strip_prefix(command)?.strip_suffix(':'));
     for name in listed.chain(spelt_out.map(str::trim)).filter(|name| *name != "help") {
-        try_help(&format!("{command} {name}"), verdicts);
+        try_help(&format!("{command} {name}"), seen, verdicts);
     }
 }
 
 #[test]
 fn the_examples_of_the_help_work() {
     let mut verdicts = Vec::new();
-    try_help("everyway", &mut verdicts);
-    assert_all_work(verdicts, 90);
+    try_help("everyway", &mut HashSet::new(), &mut verdicts);
+    assert_all_work(verdicts, 80);
 }

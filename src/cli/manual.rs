@@ -127,7 +127,7 @@ fn page(root: &Command) -> Roff {
     common.iter().for_each(|flag| write_argument(&mut page, flag));
     for command in root.get_subcommands() {
         page.control("SH", [command.get_name().to_uppercase().as_str()]);
-        write_command(&mut page, command, &common);
+        write_command(&mut page, command, root, &common);
     }
 
     page.control("SH", ["EXIT STATUS"]);
@@ -147,14 +147,22 @@ fn common_flags(root: &Command) -> Vec<&Arg> {
     first.into_iter().flat_map(Command::get_arguments).filter(is_common).collect()
 }
 
-fn write_command(page: &mut Roff, command: &Command, common: &[&Arg]) {
+fn write_command(page: &mut Roff, command: &Command, parent: &Command, common: &[&Arg]) {
     page.text([roman(sentence(command.get_long_about().or(command.get_about())))]);
     for alias in command.get_visible_aliases() {
         page.text([roman("It is also called "), bold(alias), roman(".")]);
     }
+    // A command with flags of its own hands them down, and they are described only there.
+    let is_inherited =
+        |flag: &Arg| flag.is_global_set() && parent.get_arguments().any(|a| a == flag);
+    let has_inherited = command.get_arguments().any(is_inherited);
+    if has_inherited {
+        page.text([roman("It takes the flags of "), bold(parent.get_name()), roman(" too.")]);
+    }
     let arguments: Vec<_> = command
         .get_arguments()
         .filter(|argument| !argument.is_hide_set() && argument.get_id() != "help")
+        .filter(|argument| !is_inherited(argument))
         .collect();
     if !arguments.is_empty() || !command.has_subcommands() {
         let usage = command.clone().flatten_help(false).render_usage().to_string();
@@ -172,12 +180,13 @@ fn write_command(page: &mut Roff, command: &Command, common: &[&Arg]) {
             page.control("PP", [])
                 .text([roman(format!("Common flags: --{}.", names.join(", --")))]);
         }
-        page.control("PP", []);
-        write_examples(page, command);
+        if !has_inherited || command.get_after_help() != parent.get_after_help() {
+            write_examples(page.control("PP", []), command);
+        }
     }
     for verb in command.get_subcommands() {
         page.control("SS", [format!("{} {}", command.get_name(), verb.get_name()).as_str()]);
-        write_command(page, verb, common);
+        write_command(page, verb, command, common);
     }
 }
 
@@ -210,14 +219,14 @@ fn write_argument(page: &mut Roff, argument: &Arg) {
     }
 }
 
-/// What `--help` ends with. A remark goes above its example, since a page is narrow.
+/// What `--help` ends with. A remark goes below its example, since a page is narrow.
 fn write_examples(page: &mut Roff, command: &Command) {
     page.control("nf", []);
     for line in plain(command.get_after_long_help().or(command.get_after_help())).lines() {
         match line.trim_start().split_once("  ") {
             Some((example, remark)) if example.contains("everyway ") => {
-                page.text([roman(format!("  # {}", remark.trim()))]);
-                page.text([roman(format!("  {example}"))])
+                page.text([roman(format!("  {example}"))]);
+                page.text([roman(format!("      # {}", remark.trim()))])
             }
             _ if line == "Examples:" && command.get_version().is_some() => continue,
             _ => page.text([roman(line)]),

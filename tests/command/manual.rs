@@ -23,11 +23,13 @@ fn the_page_has_every_command_with_its_flags_and_examples() {
             commands.extend(verbs);
             continue;
         }
-        let heading = match command.contains(' ') {
-            true => format!(".SS \"{command}\"\n"),
-            false => format!(".SH {}\n", command.to_uppercase()),
-        };
-        let section = page.split_once(&heading).expect(&heading).1.split("\n.S").next().unwrap();
+        let below =
+            |heading: String| page.split_once(&heading).expect(&heading).1.split("\n.S").next();
+        let (first, verb) = command.split_once(' ').unwrap_or((command, ""));
+        let mut section = below(format!(".SH {}\n", first.to_uppercase())).unwrap().to_owned();
+        if !verb.is_empty() {
+            section += below(format!(".SS \"{command}\"\n")).unwrap();
+        }
         let help = answer(&format!("{command} --help"));
         let (flags, examples) = help.split_once("Examples:\n").unwrap();
         let flags = flags.lines().map(str::trim).filter(|line| line.starts_with('-'));
