@@ -84,7 +84,8 @@ pub fn times(sweep: &Sweep) -> crate::Result<Option<String>> {
         lines,
         guide: None,
     };
-    figure.svg((10f64.powf(low)..10f64.powf(high)).log_scale()).map(Some)
+    // A little wider, or rounding loses the label at an end.
+    figure.svg((0.95 * 10f64.powf(low)..1.05 * 10f64.powf(high)).log_scale()).map(Some)
 }
 
 /// There is a plot if threads vary. Each variant is shown at the last size that has a speed-up.

@@ -68,7 +68,7 @@ pub fn symmetry(scratch: &Scratch) -> Result<Vec<Sweep>> {
         table(
             ("frontier", "frontier sweep"),
             CLOSED,
-            closed_tours(&[(6, 7), (6, 8), (7, 8)])?,
+            closed_tours(&[(6, 7), (6, 8), (6, 10)])?,
             on_off("frontier", false),
         )?,
         table(("rotating", "default method"), ROTATING, many, on_off("auto", false))?,
