@@ -20,7 +20,7 @@ fn machine() -> Option<u64> {
 }
 
 /// What `ulimit -v` leaves. The allocator maps well more than it is asked for, so this is cut by a third.
-fn address_space() -> Option<u64> {
+pub(super) fn address_space() -> Option<u64> {
     let limit = field("/proc/self/limits", "Max address space")?;
     let used = field("/proc/self/status", "VmSize:")?.checked_mul(1024)?;
     Some(limit.saturating_sub(used) / 3 * 2)

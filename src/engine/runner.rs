@@ -211,9 +211,19 @@ fn on_threads<T: Send>(threads: usize, task: impl Fn() -> T + Sync) -> Result<Ve
 
 /// Starts `threads` threads.
 pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-        Error::io(format!("start {threads} threads"), std::io::Error::other(error))
-    })
+    // A thread that gets its stack but nothing more aborts the process, so some room must be left.
+    const SPARE_BYTES: u64 = 16 << 20;
+    let mut is_capped = true;
+    let start = |thread: rayon::ThreadBuilder| {
+        match is_capped.then(super::memory::address_space).flatten() {
+            Some(..SPARE_BYTES) => return Err(std::io::ErrorKind::OutOfMemory.into()),
+            room => is_capped = room.is_some(),
+        }
+        std::thread::Builder::new().spawn(|| thread.run()).map(drop)
+    };
+    rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(start).build().map_err(
+        |error| Error::io(format!("start {threads} threads"), std::io::Error::other(error)),
+    )
 }
 
 /// Runs pieces until the queue is empty, and returns their sum.
