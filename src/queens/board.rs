@@ -197,10 +197,19 @@ impl Board {
     /// They form a group, and the identity comes first.
     pub(crate) fn kept_symmetries(&self) -> Vec<Motion> {
         let keeps = |&motion: &Motion| {
-            let lines = self.blocked_diagonals().flat_map(|diagonal| self.along(diagonal));
-            let mut images = self.blocked().chain(lines).map(|square| motion.apply(self.n, square));
-            self.placed().all(|queen| self.placed.contains(&motion.apply(self.n, queen)))
-                && images.all(|(row, column)| self.is_blocked(row, column))
+            let image = |square| motion.apply(self.n, square);
+            let is_blocked = |(row, column)| self.is_blocked(row, column);
+            let keeps_line = |diagonal| {
+                let images = || self.along(diagonal).map(image);
+                // Two squares fix a line, which saves a walk along one of billions.
+                let holds_two = |line| images().take(2).all(|at| self.through(at).contains(&line));
+                let mut lines = images().take(1).flat_map(|first| self.through(first));
+                lines.any(|line| self.diagonals.contains(&line) && holds_two(line))
+                    || images().all(is_blocked)
+            };
+            self.placed().all(|queen| self.placed.contains(&image(queen)))
+                && self.blocked().map(image).all(is_blocked)
+                && self.blocked_diagonals().all(keeps_line)
         };
         (0..8).map(Motion).filter(keeps).collect()
     }
