@@ -28,6 +28,13 @@ Examples:
 /// keep it open until this program ends.
 const LAST_LOOK: Duration = Duration::from_millis(500);
 
+/// The bytes of answers that are kept for cases that repeat, and what each takes besides its digits.
+const KEPT_BYTES: usize = 1 << 20;
+const BYTES_PER_ANSWER: usize = 128;
+
+/// An answer that took this long is kept even so. Such come too slowly to fill the memory.
+const WORTH_KEEPING: Duration = Duration::from_secs(1);
+
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -49,24 +56,29 @@ impl Arguments {
         let source = input.name().to_string();
         let feed = read_ahead(Cases::new(input))?;
         let mut writer = RecordWriter::new(self.output.format);
-        let mut known = HashMap::new();
+        let (mut known, mut kept_bytes) = (HashMap::new(), 0);
 
         for_each_case(&feed, &runner, |case| {
             let started = Instant::now();
             let key = representative(case.board, case.start);
-            let (count, route) = match known.get(&key) {
+            let (count, route) = match known.get(&key).cloned() {
                 Some(answer) => answer,
                 None => {
                     let answer = self
                         .answer(case, &driver, &runner)
                         .map_err(|error| placed(error, &format!("{source}, line {}", case.line)))?;
-                    &*known.entry(key).or_insert(answer)
+                    let has_room = kept_bytes < KEPT_BYTES || started.elapsed() > WORTH_KEEPING;
+                    if has_room && !matches!(answer.1, Route::Theory(_)) {
+                        kept_bytes += answer.0.len() + BYTES_PER_ANSWER;
+                        known.insert(key, answer.clone());
+                    }
+                    answer
                 }
             };
             let record = parameters(case.board, Tours::From(case.start))
                 .with("count", count.as_str())
                 .with("line", case.line)
-                .with("method", route_name(*route))
+                .with("method", route_name(route))
                 .with("seconds", started.elapsed().as_micros() as f64 / 1e6);
             writer.write(&record, count)
         })?;
