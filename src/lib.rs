@@ -16,6 +16,9 @@ pub mod cover;
 pub mod engine;
 mod error;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod fuzzing;
+#[cfg(feature = "cli")]
 mod input;
 pub mod knight;
 pub mod queens;

@@ -7,6 +7,7 @@ use super::driver::Question;
 use super::status::Status;
 use super::{cover, knight, queens, rotating, sudoku};
 use crate::engine::{Problem, Survey};
+use crate::fuzzing::Readers;
 use crate::{Error, Result};
 
 /// A command that works on the checkpoints of any puzzle.
@@ -46,4 +47,25 @@ fn unknown(survey: &Survey) -> Error {
         survey.files[0].path.display(),
         survey.header().title()
     ))
+}
+
+impl Readers {
+    /// Rebuilds the problem, and asks it all that `merge` and `status` do.
+    pub(crate) fn rebuild(survey: &Survey) -> Result<()> {
+        struct Total;
+        impl Tool for Total {
+            fn apply<P: Problem>(
+                self,
+                survey: &Survey,
+                _: Question,
+                problem: &P,
+            ) -> Result<Status> {
+                for (piece, _) in survey.pieces() {
+                    assert!(piece < problem.plan().pieces && problem.cost(piece) >= 0.0);
+                }
+                survey.total(problem).map(|_| Status::Done)
+            }
+        }
+        apply(survey, Total).map(drop)
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::engine::Runner;
+use crate::fuzzing::Readers;
 
 /// One number, or an inclusive range of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,6 +115,20 @@ pub fn describe_duration(duration: Duration) -> String {
         seconds @ ..DAY => format!("{}h {:02}m", seconds / 3600, seconds % 3600 / 60),
         seconds @ ..YEAR => format!("{}d {}h", seconds / DAY, seconds % DAY / 3600),
         seconds => format!("{:.1} years", seconds as f64 / YEAR as f64),
+    }
+}
+
+impl Readers {
+    /// For each kind of value that `text` is, the value in its plainest spelling.
+    pub(crate) fn flag_values(text: &str) -> [Result<String, String>; 6] {
+        [
+            number(text).map(|number| number.to_string()),
+            span(text).map(|span| format!("{:?}", span.values)),
+            square(text).map(|(row, column)| format!("{row},{column}")),
+            threads(text).map(|threads| threads.to_string()),
+            duration(text).map(|time| format!("{}s", time.as_secs_f64().ceil().min(1e15))),
+            size(text).map(|bytes| bytes.to_string()),
+        ]
     }
 }
 

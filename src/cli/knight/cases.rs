@@ -1,6 +1,7 @@
 //! The input of `knight judge`: T, then T times `n m x y`, with any white space between the numbers.
 
 use crate::cli::values;
+use crate::fuzzing::Readers;
 use crate::input::{Input, Line, quoted};
 use crate::knight::{Board, Square};
 use crate::{Error, Result};
@@ -105,5 +106,15 @@ impl Cases {
 
     fn error(&self, fault: impl std::fmt::Display) -> Error {
         self.input.error(self.line.number, fault)
+    }
+}
+
+impl Readers {
+    pub(crate) fn cases(input: Input) -> Result<Vec<(Board, Square)>> {
+        let mut cases = Cases::new(input);
+        let found = std::iter::from_fn(|| cases.next_case().transpose());
+        let found = found.map(|case| case.map(|case| (case.board, case.start)));
+        let found = found.collect::<Result<_>>()?;
+        cases.require_end().map(|()| found)
     }
 }

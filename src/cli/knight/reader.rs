@@ -1,35 +1,24 @@
 //! Reads tours: as lines of squares, numbered boards, JSON records or CSV rows.
 
-use std::collections::BTreeMap;
 use std::iter::Peekable;
 
-use serde_json::value::RawValue;
-
 use crate::Result;
+use crate::fuzzing::{Readers, Solutions};
+pub(super) use crate::input::solutions::Fault;
+use crate::input::solutions::{Column, Object, is_blank};
 use crate::input::{Input, Line, quoted};
 use crate::knight::{Board, Square};
 
 /// The bytes that a line may spend on each square.
 const BYTES_PER_SQUARE: usize = 20;
 
-/// What stands between the cells of a table, as spreadsheets save them.
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
-
-/// Why some text is not a tour.
-pub(super) enum Fault {
-    /// It is understood, and it is wrong.
-    Wrong(String),
-    /// It is not understood.
-    Unreadable(String),
-}
-
 type Parsed<T = Vec<Square>> = std::result::Result<T, Fault>;
 
 pub(super) struct TourReader {
     lines: Peekable<Input>,
     board: Board,
-    /// After a CSV header, its delimiter and the place of its `tour` column.
-    table: Option<(char, usize)>,
+    /// After a CSV header, its `tour` column.
+    table: Option<Column>,
 }
 
 impl TourReader {
@@ -51,10 +40,7 @@ impl TourReader {
             }
             let tour = match self.table {
                 _ if text.starts_with('{') => self.record(text),
-                Some((delimiter, column)) => match cells(&line.text, delimiter).nth(column) {
-                    Some(cell) => self.squares(cell),
-                    None => Err(Fault::Unreadable("the row ends before its `tour` cell".into())),
-                },
+                Some(column) => column.cell(&line.text).and_then(|cell| self.squares(cell)),
                 None if is_board_row(text) => return Ok(Some(self.numbered_board(line))),
                 None => self.squares(text).map(|tour| self.continued(tour)),
             };
@@ -103,21 +89,14 @@ impl TourReader {
         Ok(tour)
     }
 
-    /// Reads a JSON object. Raw values keep a long tour from becoming a tree many times its size.
     fn record(&self, text: &str) -> Parsed {
-        let unreadable = |fault: &dyn std::fmt::Display| {
-            Fault::Unreadable(format!(
-                r#"expected one JSON object a line, such as {{"tour":[[0,0],[1,2]]}}, but {fault}"#
-            ))
-        };
-        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(text)
-            .map_err(|error| unreadable(&format_args!("it breaks at column {}", error.column())))?;
-        let tour = fields.get("tour").ok_or_else(|| unreadable(&"it has no `tour`"))?.get();
+        let object = Object::read(text, r#"{"tour":[[0,0],[1,2]]}"#)?;
+        let tour = object.field("tour")?;
         if tour.starts_with('"') {
             return self.squares(tour);
         }
         let tour: Option<Vec<Square>> = serde_json::from_str(tour)
-            .map_err(|_| unreadable(&"its `tour` is not a list of squares"))?;
+            .map_err(|_| object.fault("its `tour` is not a list of squares"))?;
         tour.ok_or_else(no_tour)
     }
 
@@ -151,12 +130,6 @@ fn no_tour() -> Fault {
     Fault::Wrong("there is no tour here".into())
 }
 
-/// Whether a trimmed line is empty, a comment, a Markdown fence or a spreadsheet's filler.
-fn is_blank(text: &str) -> bool {
-    text.trim_start_matches([',', ';', '\t', '"']).is_empty()
-        || ["#", "//", "```", "sep="].iter().any(|mark| text.starts_with(mark))
-}
-
 fn is_board_row(text: &str) -> bool {
     text.starts_with(|letter: char| letter.is_ascii_digit()) && !text.contains(',')
 }
@@ -179,23 +152,12 @@ fn split_square(text: &str) -> Option<(Square, &str)> {
     (!runs_on && rest.chars().next().is_none_or(is_gap)).then_some(((row, column), rest))
 }
 
-/// The cells of a CSV row, without their quotes.
-fn cells(text: &str, delimiter: char) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    let ends_cell = move |letter| {
-        is_quoted ^= letter == '"';
-        letter == delimiter && !is_quoted
-    };
-    text.split(ends_cell).map(|cell| cell.trim().trim_matches('"').trim())
-}
-
-/// The delimiter and the place of the `tour` column, if the line is a CSV header.
-fn header(text: &str) -> Option<(char, usize)> {
+/// The `tour` column, if the line is a CSV header.
+fn header(text: &str) -> Option<Column> {
     if text.starts_with(|letter: char| letter == '{' || letter.is_ascii_digit()) {
         return None;
     }
-    let delimiter = text.chars().find(|letter| DELIMITERS.contains(letter)).unwrap_or(';');
-    Some((delimiter, cells(text, delimiter).position(|cell| cell.eq_ignore_ascii_case("tour"))?))
+    Column::find(text, "tour")
 }
 
 fn read_row(board: Board, text: &str, numbers: &mut Vec<u32>) -> Parsed<()> {
@@ -233,4 +195,11 @@ fn in_order(board: Board, numbers: &[u32]) -> Parsed {
         return Err(Fault::Wrong(format!("the number {number} on {row},{column} {fault}")));
     }
     Ok(tour)
+}
+
+impl Readers {
+    pub(crate) fn tours(input: Input, board: Board) -> Result<Solutions<Square>> {
+        let mut reader = TourReader::new(input, board);
+        std::iter::from_fn(|| reader.next_tour().transpose()).collect()
+    }
 }

@@ -1,27 +1,15 @@
 //! Reads solutions: as lines of columns, drawn boards, arrays of boards, JSON records or CSV rows.
 
-use std::collections::BTreeMap;
-
-use serde_json::value::RawValue;
-
 use crate::Result;
 use crate::cli::status::note;
+use crate::fuzzing::{Readers, Solutions};
+pub(super) use crate::input::solutions::Fault;
+use crate::input::solutions::{Column, Object, is_blank};
 use crate::input::{Input, quoted};
 use crate::queens::MAX_SIDE;
 
 /// The bytes that a line may spend on each queen.
 const BYTES_PER_QUEEN: usize = 11;
-
-/// What stands between the cells of a table, as spreadsheets save them.
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
-
-/// Why some text is not a solution.
-pub(super) enum Fault {
-    /// It is understood, and it is wrong.
-    Wrong(String),
-    /// It is not understood.
-    Unreadable(String),
-}
 
 /// The column of each row's queen.
 pub(super) type Parsed = std::result::Result<Vec<u32>, Fault>;
@@ -144,11 +132,10 @@ impl Drawing {
     }
 }
 
-/// What a CSV header says: the delimiter, and the places of the cells that matter.
+/// The columns of a CSV table that matter.
 struct Table {
-    delimiter: char,
-    columns: usize,
-    n: Option<usize>,
+    columns: Column,
+    n: Option<Column>,
 }
 
 impl Table {
@@ -156,41 +143,18 @@ impl Table {
         if !has_word(text) {
             return None;
         }
-        let delimiter = text.chars().find(|letter| DELIMITERS.contains(letter)).unwrap_or(';');
-        let place = |name| cells(text, delimiter).position(|cell| cell.eq_ignore_ascii_case(name));
-        Some(Self { delimiter, columns: place("columns")?, n: place("n") })
+        Some(Self { columns: Column::find(text, "columns")?, n: Column::find(text, "n") })
     }
 
     fn row(&self, text: &str) -> Parsed {
-        let cell = |place| cells(text, self.delimiter).nth(place);
-        match cell(self.columns) {
-            Some(text) => sized(text, self.n.and_then(cell)),
-            None => Err(Fault::Unreadable("the row ends before its `columns` cell".into())),
-        }
+        sized(self.columns.cell(text)?, self.n.and_then(|n| n.cell(text).ok()))
     }
 }
 
-/// The cells of a CSV row, without their quotes.
-fn cells(text: &str, delimiter: char) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    let ends_cell = move |letter| {
-        is_quoted ^= letter == '"';
-        letter == delimiter && !is_quoted
-    };
-    text.split(ends_cell).map(|cell| cell.trim().trim_matches('"').trim())
-}
-
-/// Reads a JSON object. Raw values keep a long solution from becoming a tree many times its size.
 fn record(text: &str) -> Parsed {
-    let unreadable = |fault: &str| {
-        Fault::Unreadable(format!(
-            r#"expected one JSON object a line, such as {{"columns":[1,3,0,2]}}, but {fault}"#
-        ))
-    };
-    let fields: BTreeMap<String, &RawValue> = serde_json::from_str(text)
-        .map_err(|error| unreadable(&format!("it breaks at column {}", error.column())))?;
-    let field = |name| fields.get(name).map(|value| value.get().trim_matches('"'));
-    sized(field("columns").ok_or_else(|| unreadable("it has no `columns`"))?, field("n"))
+    let object = Object::read(text, r#"{"columns":[1,3,0,2]}"#)?;
+    let field = |name| object.field(name).map(|value| value.trim_matches('"'));
+    sized(field("columns")?, field("n").ok())
 }
 
 /// Reads columns, and compares their number with the side that the record states, if it does.
@@ -222,15 +186,6 @@ fn columns(text: &str) -> Parsed {
     text.split(is_gap).filter(|word| !word.is_empty()).map(column).collect()
 }
 
-/// Whether a trimmed line is empty, a comment, a Markdown fence or a spreadsheet's filler.
-fn is_blank(text: &str) -> bool {
-    let begins = |marks: &[&str]| marks.iter().any(|mark| text.starts_with(mark));
-    // A spreadsheet's error in the first cell must not hide its row.
-    let is_error = begins(&["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]);
-    text.trim_start_matches([',', ';', '\t', '"']).is_empty()
-        || begins(&["#", "//", "```", "sep="]) && !is_error
-}
-
 /// Whether a line has two letters of a word, as a CSV row or header has and no board.
 fn has_word(text: &str) -> bool {
     let is_prose = |byte: u8| byte.is_ascii_alphabetic() && !is_square(byte.into());
@@ -248,4 +203,15 @@ fn is_queen(letter: char) -> bool {
 
 fn is_square(letter: char) -> bool {
     is_queen(letter) || matches!(letter, '.' | '_' | '·' | 'x' | 'X')
+}
+
+impl Readers {
+    pub(crate) fn placements(input: Input) -> Result<Solutions<u32>> {
+        let mut found = Vec::new();
+        read(input, |line, placement| {
+            found.push((line, placement));
+            Ok(())
+        })?;
+        Ok(found)
+    }
 }

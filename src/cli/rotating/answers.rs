@@ -6,6 +6,8 @@ use serde_json::Value;
 
 use super::reader::cell;
 use crate::cli::record::Record;
+use crate::fuzzing::Readers;
+use crate::input::solutions::is_blank;
 use crate::input::{Input, quoted};
 use crate::sudoku::Grid;
 use crate::sudoku::rotating::{Answer, Claim, Turn};
@@ -13,6 +15,9 @@ use crate::{Result, render};
 
 /// What stands for the turns, if the puzzle can be completed as it is.
 const NO_TURNS: &str = "none needed";
+
+/// The most bytes of an answer in JSON, which takes many times as much once it is parsed.
+const LONGEST_JSON: usize = 1 << 20;
 
 const REMEDY: &str = "give what `rotating solve` prints, as text or JSON";
 
@@ -79,13 +84,17 @@ pub fn read(input: &mut Input) -> Result<Option<Given>> {
     let (mut draft, mut json, mut start) = (Draft::default(), String::new(), None);
     while let Some(line) = input.next().transpose()? {
         let text = line.text.trim();
-        if text.is_empty() || text.starts_with('#') {
+        if is_blank(text) {
             continue;
         }
         let is_first = start.is_none();
         let first_line = *start.get_or_insert(line.number);
         if !json.is_empty() || is_first && text.starts_with('{') {
             json += text;
+            if json.len() > LONGEST_JSON {
+                let fault = format!("the answer is longer than {LONGEST_JSON} bytes; {REMEDY}");
+                return Err(input.error(first_line, fault));
+            }
             if text.ends_with('}') {
                 return from_json(&json).map(Some).map_err(|fault| input.error(first_line, fault));
             }
@@ -162,5 +171,17 @@ impl Draft {
         let count = cells.len();
         let cells = cells.try_into().map_err(|_| format!("the grid has {count} cells, not 81"))?;
         Ok(Given::Answer(Claim { turns, arrangement, orientations, grid: Grid(cells) }))
+    }
+}
+
+impl Readers {
+    pub(crate) fn claims(mut input: Input) -> Result<Vec<Claim>> {
+        let mut claims = Vec::new();
+        while let Some(given) = read(&mut input)? {
+            if let Given::Answer(claim) = given {
+                claims.push(claim);
+            }
+        }
+        Ok(claims)
     }
 }

@@ -5,6 +5,8 @@
 use clap::ValueEnum;
 
 use crate::cli::batch::Entry;
+use crate::fuzzing::Readers;
+use crate::input::solutions::is_cell_error;
 use crate::input::{Input, Line, quoted};
 use crate::sudoku::rotating::Puzzle;
 use crate::{Error, Result};
@@ -120,7 +122,7 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<Entry<Found>> {
         match self.gather().transpose()? {
             Ok(whole) => Some((whole.line, self.found(whole))),
-            Err(error) => Some((0, Err(error))),
+            Err(error) => Some((self.input.lines_read(), Err(error))),
         }
     }
 }
@@ -145,8 +147,8 @@ impl Part {
     }
 
     fn parse(line: u64, text: &str) -> Option<Self> {
-        let text =
-            ["#", "//"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(""));
+        let marks: &[_] = if is_cell_error(text) { &[] } else { &["#", "//"] };
+        let text = marks.iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(""));
         let is_quoted = text.contains(is_quote);
         let text = data_of(text, is_quoted);
         let is_rule = ["--", "==", "─", "━", "═"].iter().any(|rule| text.contains(rule));
@@ -240,4 +242,11 @@ fn is_listing(letter: char) -> bool {
 
 fn is_bar(letter: char) -> bool {
     matches!(letter, '|' | '!' | '│' | '┃' | '║')
+}
+
+impl Readers {
+    pub(crate) fn rotating_puzzles(input: Input) -> Vec<Entry<Puzzle>> {
+        let entries = Reader::new(input, None);
+        entries.map(|(line, found)| (line, found.map(|found| found.puzzle))).collect()
+    }
 }

@@ -57,7 +57,11 @@ impl Header {
                 ("plan", text) => plan = read_plan(text),
                 ("shard", text) => {
                     let (plan, shard) = plan.zip(text.parse().ok()).ok_or_else(damaged)?;
-                    return Ok((Self { problem: problem.join("\n"), plan, shard }, seal));
+                    let header = Self { problem: problem.join("\n"), plan, shard };
+                    // A resumed run writes the header afresh, and the saved lines must still fit it.
+                    let is_as_written =
+                        header.to_text().1.0.finalize() == seal.0.clone().finalize();
+                    return if is_as_written { Ok((header, seal)) } else { Err(damaged()) };
                 }
                 _ => return Err(damaged()),
             }
@@ -75,7 +79,9 @@ impl Header {
                 format!("is from another problem: `{found}`, not `{wanted}`")
             });
         }
-        let words = |plan: &Plan| format!("{plan} with {} pieces", plan.pieces);
+        let words = |plan: &Plan| {
+            format!("{} with {} pieces", plan.to_string().escape_debug(), plan.pieces)
+        };
         (self.plan != wanted.plan).then(|| {
             let (found, wanted) = (words(&self.plan), words(&wanted.plan));
             format!("is from another plan: {found}, not {wanted}; another version wrote it")
@@ -154,7 +160,8 @@ impl<'a> Line<'a> {
                 millis: words.next().map_or(Ok(0), str::parse).ok()?,
             },
         };
-        words.next().is_none().then_some(line)
+        // Sums are shown in messages.
+        (words.next().is_none() && !content.contains(char::is_control)).then_some(line)
     }
 }
 

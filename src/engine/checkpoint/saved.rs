@@ -161,6 +161,14 @@ impl Saved {
         Earlier { cost, elapsed: self.spent, core_seconds: self.core_seconds }
     }
 
+    /// The text with which a resumed run starts.
+    #[cfg(feature = "cli")]
+    pub fn repaired(&self) -> String {
+        let (mut text, _) = self.header.to_text();
+        self.copy_body(&mut text);
+        text
+    }
+
     /// Appends the sound lines after the header, as they were written.
     pub(super) fn copy_body(&self, text: &mut String) {
         for line in &self.sound {

@@ -53,6 +53,13 @@ impl Survey {
         Ok(Self { files, strays })
     }
 
+    /// One file, from its bytes.
+    #[cfg(feature = "cli")]
+    pub fn of_bytes(bytes: Vec<u8>) -> Result<Self> {
+        let saved = Saved::parse(Path::new("the checkpoint"), super::saved::decode(bytes))?;
+        Ok(Self { files: vec![saved], strays: Vec::new() })
+    }
+
     /// The header of the first file, whose problem and plan all share.
     pub fn header(&self) -> &Header {
         &self.files[0].header

@@ -9,7 +9,7 @@ use crate::input::{Input, Line};
 
 /// The board in `input`. With `first_diagonals`, only that many of its forbidden diagonals count.
 pub(crate) fn read(mut input: Input, first_diagonals: Option<u32>) -> Result<Board> {
-    let mut lines: Vec<Line> = input.by_ref().collect::<Result<_>>()?;
+    let mut lines = input.whole()?;
     lines.retain(|line| !is_comment(&line.text));
     let assigns = |line: &Line| {
         let text = line.text.trim_start().to_ascii_lowercase();

@@ -18,7 +18,7 @@ type Pair = (u64, u32, u32);
 /// The board, and whether the file has a list of diagonals.
 pub(super) fn read(input: &Input, lines: &[Line], first: Option<u32>) -> Result<(Board, bool)> {
     let last_line = lines.last().map_or(1, |line| line.number);
-    let mut tokens = Tokens { input, last_line, rest: tokens(lines).into_iter().peekable() };
+    let mut tokens = Tokens { input, last_line, rest: tokens(lines).peekable() };
     let (mut numbers, mut lists) = (BTreeMap::new(), BTreeMap::new());
     while let Some((line, name)) = tokens.rest.next() {
         let is_repeated = match name.as_str() {
@@ -83,27 +83,28 @@ pub(super) fn read(input: &Input, lines: &[Line], first: Option<u32>) -> Result<
     Ok((board, lists.contains_key("diags")))
 }
 
-fn tokens(lines: &[Line]) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    for line in lines {
-        let mut text = line.text.split(['$', '%', '#']).next().unwrap_or_default().to_lowercase();
-        if !text.trim_start().starts_with("language ") {
-            for sign in ["=", "[", "]", ",", ";"] {
-                text = text.replace(sign, &format!(" {sign} "));
-            }
-            tokens.extend(text.split_whitespace().map(|word| (line.number, word.to_string())));
-        }
-    }
-    tokens
+/// They are made one by one, since together they would take many times the memory of the text.
+fn tokens(lines: &[Line]) -> impl Iterator<Item = Token> {
+    const SIGNS: [char; 5] = ['=', '[', ']', ',', ';'];
+    lines.iter().flat_map(|line| {
+        let text = line.text.split(['$', '%', '#']).next().unwrap_or_default().trim_start();
+        let names_language =
+            text.get(..9).is_some_and(|head| head.eq_ignore_ascii_case("language "));
+        let words = text.split_whitespace().filter(move |_| !names_language);
+        let parts = words
+            .flat_map(|word| word.split_inclusive(SIGNS))
+            .flat_map(|part| <[&str; 2]>::from(part.split_at(part.trim_end_matches(SIGNS).len())));
+        parts.filter(|part| !part.is_empty()).map(|part| (line.number, part.to_lowercase()))
+    })
 }
 
-struct Tokens<'a> {
+struct Tokens<'a, I: Iterator> {
     input: &'a Input,
     last_line: u64,
-    rest: std::iter::Peekable<std::vec::IntoIter<Token>>,
+    rest: std::iter::Peekable<I>,
 }
 
-impl Tokens<'_> {
+impl<I: Iterator<Item = Token>> Tokens<'_, I> {
     /// The next token's line and what `parse` makes of it, which is described as `wanted`.
     fn take<T>(&mut self, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<(u64, T)> {
         let Some((line, word)) = self.rest.next() else {

@@ -44,6 +44,9 @@ pub(super) fn classify(text: &str) -> Kind {
     if let Some(grid) = plain(text) {
         return Kind::Whole(Ok((grid, None)));
     }
+    if let Some(kind) = damaged_table_row(text) {
+        return kind;
+    }
     let text = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or_default();
     // Source code may name its array.
     let text = text
@@ -86,6 +89,28 @@ fn plain(text: &str) -> Option<Grid> {
     let marks: &[u8; 81] = text.as_bytes().try_into().ok()?;
     let cells = marks.map(|mark| if mark == b'.' { 0 } else { mark.wrapping_sub(b'0') });
     (cells.iter().fold(0, |most, &digit| digit.max(most)) <= 9).then_some(Grid(cells))
+}
+
+/// A spreadsheet's row with one bad cell, which must pass for neither a comment nor a title.
+fn damaged_table_row(text: &str) -> Option<Kind> {
+    let fields = || text.split([',', ';', '\t']).map(str::trim);
+    let fault = |field: &str| {
+        format!("{:?} is no cell; {CELLS}", String::from_iter(field.chars().take(12)))
+    };
+    let is_error = |field: &str| {
+        let is_shouted = !field.contains(|mark: char| mark.is_lowercase() || mark == ' ');
+        field == "#N/A" || field.starts_with('#') && field.ends_with(['!', '?']) && is_shouted
+    };
+    if fields().take(10).count() != 9 {
+        return fields().next().filter(|field| is_error(field)).map(|f| Kind::Whole(Err(fault(f))));
+    }
+    let mut bad = fields().filter(|field| field.chars().nth(1).is_some());
+    let (field, None) = (bad.next()?, bad.next()) else { return None };
+    let has_digit = fields().any(|field| matches!(field.as_bytes(), [b'0'..=b'9']));
+    let is_word = field.contains(char::is_alphabetic)
+        && !field.contains(['#', '=', '%'])
+        && !field.contains("//");
+    (has_digit && (is_word || is_error(field))).then(|| Kind::Row(Err(fault(field))))
 }
 
 /// A grid that is one word, among others such as a name and a rating.

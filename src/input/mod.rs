@@ -12,9 +12,16 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+pub(crate) mod solutions;
+#[cfg(test)]
+mod tests;
+
 /// Bytes that a line may hold (in UTF-16, code units), unless [`Input::longest_line`] says otherwise.
 /// The cap keeps a file that is no text from filling the memory.
 const LONGEST_LINE: usize = 1 << 24;
+
+/// The most lines of [`Input::whole`].
+const MOST_LINES: usize = 1 << 20;
 
 /// A line, without its ending.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,8 +33,8 @@ pub(crate) struct Line {
 
 /// An iterator over lines, which never waits for more input than the line that it returns.
 ///
-/// A line that is too long is an [`Error::Invalid`], and the lines after it still follow.
-/// A failed read is an [`Error::Io`], and the end.
+/// A line that is too long is an [`Error::Invalid`], and a failed read an [`Error::Io`]. Either is the
+/// end, since such a line may have none.
 pub(crate) struct Input {
     name: String,
     reader: BufReader<Box<dyn Read + Send>>,
@@ -95,6 +102,11 @@ impl Input {
         &self.name
     }
 
+    /// The number of the last line that was read.
+    pub fn lines_read(&self) -> u64 {
+        self.lines_read
+    }
+
     /// Whether more than line endings has been read ahead. If not, the next line may be long in coming.
     pub fn has_text_at_hand(&self) -> bool {
         self.reader.buffer().iter().any(|byte| !matches!(byte, b'\n' | b'\r' | 0))
@@ -103,6 +115,22 @@ impl Input {
     /// An [`Error::Invalid`] that reads "NAME, line N: `fault`".
     pub fn error(&self, line: u64, fault: impl Display) -> Error {
         Error::Invalid(format!("{}, line {line}: {fault}", self.name))
+    }
+
+    /// All the lines, which together may be as long as one.
+    pub fn whole(&mut self) -> Result<Vec<Line>> {
+        let (mut lines, mut bytes, most) = (Vec::new(), 0, self.longest_line);
+        while let Some(line) = self.next().transpose()? {
+            bytes += line.text.len();
+            if bytes > most || lines.len() == MOST_LINES {
+                let fault = format!(
+                    "the input is longer than {most} bytes or {MOST_LINES} lines; is this the right file?"
+                );
+                return Err(self.error(line.number, fault));
+            }
+            lines.push(line);
+        }
+        Ok(lines)
     }
 
     /// The bytes at hand, after waiting for at least one. None are left at the end.
@@ -220,10 +248,9 @@ impl Iterator for Input {
                     return Some(Err(Error::io(format!("read {}", self.name), error)));
                 }
             };
-            match (before, self.position) {
-                (Position::InLongLine, _) => continue,
-                (Position::AfterReturn, Position::LineStart) if text.is_empty() => continue,
-                _ => {}
+            let positions = (before, self.position);
+            if positions == (Position::AfterReturn, Position::LineStart) && text.is_empty() {
+                continue;
             }
             let text = tidied(text);
             if self.position == Position::End && text.is_empty() {
@@ -232,9 +259,11 @@ impl Iterator for Input {
             self.lines_read += 1;
             let number = self.lines_read;
             if self.position == Position::InLongLine {
+                self.position = Position::End;
                 let most = self.longest_line;
-                let fault =
-                    format!("the line is longer than {most} bytes; is this the right file?");
+                let fault = format!(
+                    "the line is longer than {most} bytes, so reading stops here; is this the right file?"
+                );
                 return Some(Err(self.error(number, fault)));
             }
             return Some(Ok(Line { number, text }));
@@ -272,82 +301,4 @@ pub(crate) fn quoted(word: &str) -> String {
     let shown: String = word.chars().take(24).collect();
     let rest = if shown.len() < word.len() { "..." } else { "" };
     format!("`{}{rest}`", shown.escape_debug())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Gives one byte a read, and then fails, as a stand-in for a pipe that would block.
-    struct Trickle(std::vec::IntoIter<u8>);
-
-    impl Read for Trickle {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            buffer[0] = self.0.next().ok_or(ErrorKind::WouldBlock)?;
-            Ok(1)
-        }
-    }
-
-    fn texts(input: impl Iterator<Item = Result<Line>>) -> Vec<String> {
-        let numbered = (1..).zip(input.map(Result::unwrap));
-        numbered
-            .inspect(|(number, line)| assert_eq!(*number, line.number))
-            .map(|(_, line)| line.text)
-            .collect()
-    }
-
-    fn encodings(text: &str) -> Vec<Vec<u8>> {
-        let marked = format!("\u{FEFF}{text}");
-        let forms = [text, &marked].map(|text| {
-            let utf16 = |split: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(split).collect();
-            [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
-        });
-        forms.concat()
-    }
-
-    #[test]
-    fn every_way_of_saving_reads_alike() {
-        for ending in ["\n", "\r\n", "\r"] {
-            for last in ["", ending, "\u{1A}", &format!("{ending}\u{1A}")] {
-                for bytes in encodings(&format!("1\u{A0}2{ending}{ending}é ♞ 𝄞{last}")) {
-                    let input = Input::new("test", Cursor::new(bytes.clone()));
-                    assert_eq!(texts(input), ["1 2", "", "é ♞ 𝄞"], "{bytes:?}");
-                }
-            }
-        }
-        assert_eq!(texts(Input::new("test", &b"a\xA0b\xE9\n"[..])), ["a b\u{FFFD}"]);
-        assert_eq!(texts(Input::new("test", &b"7"[..])), ["7"]);
-        assert!(Input::new("test", io::empty()).next().is_none());
-    }
-
-    #[test]
-    fn no_line_waits_for_the_next() {
-        for text in ["a\nb\n", "a\r\nb\r", "a\rb\r"] {
-            for bytes in encodings(text) {
-                let mut input = Input::new("test", Trickle(bytes.into_iter()));
-                assert_eq!(texts(input.by_ref().take(2)), ["a", "b"]);
-                assert!(matches!(input.next(), Some(Err(Error::Io { .. }))));
-                assert!(input.next().is_none());
-            }
-        }
-        assert_eq!(texts(Input::new("test", Trickle(vec![b'\n'].into_iter())).take(1)), [""]);
-    }
-
-    #[test]
-    fn a_long_line_is_refused_and_the_next_is_read() {
-        for bytes in encodings("ab\r\n12345678901\r\nabcd") {
-            let input = Input { longest_line: 5, ..Input::new("test", Cursor::new(bytes)) };
-            let [first, long, last] = <[_; 3]>::try_from(Vec::from_iter(input)).unwrap();
-            assert_eq!(first.unwrap().text, "ab");
-            assert!(long.unwrap_err().to_string().starts_with("test, line 2: the line is longer"));
-            assert_eq!(last.unwrap(), Line { number: 3, text: "abcd".into() });
-        }
-        assert!(Input::new("test", io::repeat(0)).next().unwrap().is_err());
-    }
-
-    #[test]
-    fn quoted_words_are_short_and_inert() {
-        assert_eq!(quoted("a\u{1B}"), "`a\\u{1b}`");
-        assert_eq!(quoted(&"x".repeat(99)), format!("`{}...`", "x".repeat(24)));
-    }
 }
