@@ -1,1 +1,178 @@
-//! The limits on size.
+//! The limits on size, as `docs/limits.md` gives them. Only Linux enforces the cap on memory.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use crate::support::{Run, command, finish};
+
+/// Runs a line of shell with 1 GiB of address space. In it, `everyway` is the command.
+fn capped(line: &str) -> Run {
+    // The cap on processor time turns a refusal that comes late, or never, into a failure.
+    let script = format!("ulimit -v 1048576 -t 60; everyway() {{ \"$0\" \"$@\"; }}; {line}");
+    let folder = tempfile::tempdir().unwrap();
+    let mut shell = Command::new("bash");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_everyway")]).stdin(Stdio::null());
+    // With glibc a thread's own heap takes 64 MiB of the cap, so the number of cores would matter.
+    finish(shell.env("MALLOC_ARENA_MAX", "2").current_dir(&folder))
+}
+
+#[track_caller]
+fn assert_refused(line: &str, status: i32, reason: &str) {
+    let run = capped(line);
+    assert!(run.status == Some(status) && run.stderr.contains(reason), "{line}: {run:?}");
+    assert!(["", "error\n"].contains(&run.stdout.as_str()), "{line}: {run:?}");
+}
+
+#[test]
+fn arguments_past_a_limit_are_refused() {
+    for (arguments, limit) in [
+        ("queens 33", "up to 32"),
+        ("queens 0..4294967295", "up to 32"),
+        ("queens 4294967296", "far too large"),
+        ("queens 33 --method bitboard", "0 to 32"),
+        ("queens 14 --method brute", "up to 13"),
+        ("queens 66 --place 0,0", "at most 64"),
+        ("queens 4294967295 --place 0,0 --unique", "at most 64"),
+        ("queens 33 --place 16,16 --unique", "32"),
+        ("queens list 65", "0 to 64"),
+        ("queens list 4294967295 --place 0,0", "at most 64"),
+        ("queens trace 33", "0 to 32"),
+        ("queens trace 8 --html page --max-steps 1000001", "at most 1000000 steps"),
+        ("queens solve 100000001", "0 to 100000000"),
+        ("queens solve 20001 --place 0,0", "n = 20000"),
+        ("queens solve 10001 --format board", "up to 10000"),
+        ("queens solve 1001 --format svg", "at most 1000000 squares"),
+        ("queens 8 -j 4097", "1 to 4096"),
+        ("queens 8 --shard 1/18446744073709551616", "below 2^64"),
+        ("knight 4294967296 1", "far too large"),
+        ("knight 1048577 1 --each-start", "1048576"),
+        ("knight 12 11 --method search", "128 squares"),
+        ("knight 4294967295 4294967295 --estimate", "128 squares"),
+        ("knight list 12 11", "128 squares"),
+        ("knight trace 12 11", "128 squares"),
+        ("knight 9 9 --method frontier", "8 by 10000"),
+        ("knight 3 10001 --method frontier", "8 by 10000"),
+        ("knight solve 5001 5000", "at most 25000000"),
+        ("knight check 5001 5000", "at most 25000000"),
+        ("knight solve 1001 1000 --format svg", "at most 1000000 squares"),
+        ("rotating generate --seed 1 --clues 82", "81 cells"),
+    ] {
+        assert_refused(&format!("everyway {arguments}"), 2, limit);
+    }
+}
+
+#[test]
+fn a_split_that_is_too_deep_is_refused() {
+    for (line, units) in [
+        ("everyway queens 20 --method bitboard", 1 << 21),
+        ("everyway queens 30 --place 0,0 --method tight", 1 << 20),
+        ("everyway knight 7 7 --method search", 1 << 20),
+        ("printf '%081d' 0 | everyway sudoku count", 1 << 20),
+        ("{ echo a b; yes a | head -800; yes b | head -800; } | everyway cover", 1 << 19),
+    ] {
+        assert_refused(&format!("{line} --split-depth 4294967295"), 2, &format!("{units} units"));
+    }
+}
+
+#[test]
+fn work_that_cannot_be_done_here_is_not_begun() {
+    assert_refused("everyway queens list 8 -j 4096", 3, "threads");
+    assert_refused("everyway knight 8 8 -j 2", 3, "out of reach");
+    assert_refused("everyway knight 4294967295 4294967295", 3, "out of reach");
+    assert_refused("echo 4294967295 4294967295 3 0 0 | everyway knight judge", 3, "out of reach");
+}
+
+#[test]
+fn endless_and_giant_inputs_are_refused() {
+    for arguments in [
+        "sudoku solve",
+        "sudoku count",
+        "sudoku check",
+        "rotating count",
+        "rotating solve",
+        "cover",
+        "knight judge -j 2",
+        "knight check 8 8",
+        "queens --from",
+    ] {
+        let threads = if arguments.starts_with(['s', 'r']) { "-j 2" } else { "" };
+        assert_refused(&format!("everyway {arguments} /dev/zero {threads}"), 2, "16777216 bytes");
+    }
+    for (line, reason) in [
+        ("everyway merge /dev/zero", "not an everyway checkpoint"),
+        ("yes | everyway queens --from -", "1048576 lines"),
+        ("yes $(printf '%0999d' 0) | everyway queens --from -", "16777216 bytes"),
+        ("echo 'n=4294967295 diags=[[4294967294,1]]' | everyway queens --unique --from -", "64"),
+        ("printf '%081d' 0 >boxes; yes { | everyway rotating check boxes", "1048576 bytes"),
+        ("{ echo a; yes a | head -32769; } | everyway cover --method bitset", "at most 32768"),
+    ] {
+        assert_refused(line, 2, reason);
+    }
+}
+
+#[test]
+fn the_largest_arguments_fit() {
+    for (arguments, bytes) in [
+        ("queens solve 100000000 | head -c 9", "9"),
+        ("queens solve 10000 --format board | head -c 9", "9"),
+        ("knight solve 5000 5000 | head -c 9", "9"),
+        ("knight 1048576 1 --each-start", "2097152"),
+        ("queens 32 --shard 18446744073709551615/18446744073709551615", "2"),
+    ] {
+        let run = capped(&format!("set -o pipefail; everyway {arguments} | wc -c"));
+        assert_eq!((run.status, run.stdout.trim()), (Some(0), bytes), "{arguments}: {run:?}");
+    }
+}
+
+/// The peak memory in KiB after `count` answers, and after ten times as many, in one run.
+fn peaks(arguments: &str, head: &str, count: usize, line: impl Fn(usize) -> String) -> [u64; 2] {
+    let mut child = command(arguments)
+        .stderr(Stdio::null())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, id) = (child.stdin.take().unwrap(), child.id());
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    input.write_all(head.as_bytes()).unwrap();
+    let peaks = [0..count, count..10 * count].map(|numbers| {
+        let text = String::from_iter(numbers.clone().map(&line));
+        std::thread::scope(|scope| {
+            scope.spawn(|| input.write_all(text.as_bytes()).unwrap());
+            assert_eq!(answers.by_ref().take(numbers.len()).count(), numbers.len(), "{arguments}");
+        });
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.trim_end_matches("kB").trim().parse().unwrap()
+    });
+    drop(input);
+    child.wait().unwrap();
+    peaks
+}
+
+#[test]
+fn ten_times_the_input_takes_no_more_memory() {
+    let (puzzle, solution) = include_str!("../fixtures/seeds/sudoku/table")
+        .lines()
+        .nth(1)
+        .and_then(|row| row.split_once(','))
+        .unwrap();
+    let boxes = include_str!("../fixtures/seeds/boxes/words").trim();
+    let assert_flat = |arguments: &str, [small, large]: [u64; 2]| {
+        assert!(large < small + 1024, "{arguments}: {small} KiB, then {large}");
+    };
+    for (arguments, count, line) in [
+        ("sudoku solve -j 1", 5000, puzzle),
+        ("sudoku count -j 1", 5000, puzzle),
+        ("sudoku check -j 1", 5000, solution),
+        ("rotating count -j 1", 1000, boxes),
+        ("queens check", 10_000, "1,3,0,2"),
+        ("knight check 1 1", 10_000, "0,0"),
+    ] {
+        assert_flat(arguments, peaks(arguments, "", count, |_| format!("{line}\n")));
+    }
+    // No case repeats, so the judge must not keep them all.
+    let case = |number| format!("2 {} 0 0\n", number + 1);
+    assert_flat("knight judge", peaks("knight judge", "50001\n", 5000, case));
+}
