@@ -17,8 +17,12 @@ pub struct Span {
 
 /// Reads a whole number that is not negative.
 pub fn number(text: &str) -> Result<u32, String> {
-    text.trim().parse().map_err(|error: std::num::ParseIntError| match error.kind() {
-        IntErrorKind::PosOverflow => format!("{text} is far too large"),
+    let text = text.trim();
+    text.parse().map_err(|error: std::num::ParseIntError| match error.kind() {
+        // An overflow is reported before the rest of the word is looked at.
+        IntErrorKind::PosOverflow if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+            format!("{text} is far too large")
+        }
         _ => "expected a whole number, 0 or more".into(),
     })
 }

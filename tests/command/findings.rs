@@ -103,3 +103,9 @@ fn a_checkpoint_cannot_drive_the_terminal() {
         assert!(run.status != Some(0) && !run.stderr.contains('\u{1B}'), "{run:?}");
     }
 }
+
+#[test]
+fn a_word_that_only_begins_with_many_digits_is_no_number() {
+    let run = given("knight judge", "22222220222\u{19}22-");
+    assert!(run.stderr.contains("expected a whole number") && !run.stderr.contains('\u{19}'));
+}
