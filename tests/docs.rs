@@ -168,8 +168,7 @@ fn inputs(command: &str) -> &'static str {
             "cp examples/rotating.txt puzzles.txt; cp puzzles.txt puzzle.txt
              everyway rotating solve puzzle.txt > answer.txt"
         }
-        "cover" => "cp examples/timetable.dlx big.dlx",
-        "merge" => "mkdir run",
+        "cover" => "cp examples/timetable.dlx problem.dlx; cp problem.dlx big.dlx",
         "status" | "verify" => {
             "mkdir run; everyway queens 10 --method bitboard --split-depth 2 --checkpoint run/1"
         }

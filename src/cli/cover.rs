@@ -26,10 +26,10 @@ Input: a line of items, with a lone | before the secondary ones, then one option
 A secondary item may have a colour, as in x:red. A line that starts with | is a comment.
 
 Examples:
-  everyway cover examples/timetable.dlx          the number of covers
+  everyway cover problem.dlx          the number of covers
   everyway cover count big.dlx --limit 2         none, one or several?
   everyway cover count big.dlx --checkpoint big  saving as it goes; the same command resumes
-  everyway cover list examples/timetable.dlx     one cover a line, with | between its options
+  everyway cover list problem.dlx     one cover a line, with | between its options
   everyway cover solve --format json < big.dlx   the first cover";
 
 #[derive(Subcommand)]

@@ -14,9 +14,9 @@ use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
-  everyway queens 18 --shard 1/2 --checkpoint run/1
-  everyway queens 18 --shard 2/2 --checkpoint run/2
-  everyway merge run/*";
+  everyway queens 18 --shard 1/2 --checkpoint part1
+  everyway queens 18 --shard 2/2 --checkpoint part2
+  everyway merge part1 part2";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

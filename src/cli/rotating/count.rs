@@ -20,7 +20,7 @@ use crate::{Error, Result, Symmetry};
 
 const EXAMPLES: &str = "\
 Examples:
-  everyway rotating count examples/rotating.txt     solvable classes, a tab, and their solutions
+  everyway rotating count puzzle.txt     solvable classes, a tab, and their solutions
   everyway rotating count puzzles.txt --method dlx  dancing links on each of the 10080 classes
   everyway rotating count puzzle.txt --spin         solvable states, a tab, and their solutions";
 
