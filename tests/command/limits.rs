@@ -125,6 +125,18 @@ fn the_largest_arguments_fit() {
     }
 }
 
+#[test]
+fn running_out_of_memory_is_no_abort() {
+    for line in [
+        "everyway queens check /dev/zero",
+        "{ echo everyway checkpoint 1; cat /dev/zero; } | everyway merge /dev/stdin",
+        "ulimit -v 200000; everyway knight solve 5000 5000",
+        "ulimit -v 200000; everyway queens 30 -j 2",
+    ] {
+        assert_refused(line, 3, "error: out of memory");
+    }
+}
+
 /// The peak memory in KiB after `count` answers, and after ten times as many, in one run.
 fn peaks(arguments: &str, head: &str, count: usize, line: impl Fn(usize) -> String) -> [u64; 2] {
     let mut child = command(arguments)

@@ -1,0 +1,54 @@
+//! Ends the command with status 3 and a message, instead of an abort, if the system refuses memory.
+//!
+//! It belongs to the executable, so that the library leaves its users' allocator alone.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+const MESSAGE: &[u8] =
+    b"error: out of memory; allow more, use fewer threads or give a smaller problem\n";
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+struct Allocator;
+
+// SAFETY: every call goes to `System` unchanged, and none unwinds.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        granted(unsafe { System.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        granted(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        granted(unsafe { System.realloc(block, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[inline]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() { give_up() } else { block }
+}
+
+/// Neither allocates nor takes a lock, since this thread or another may hold any.
+#[cold]
+fn give_up() -> ! {
+    static IS_ENDING: AtomicBool = AtomicBool::new(false);
+    // Threads run out together, and one message is enough.
+    while IS_ENDING.swap(true, Relaxed) {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+    let _ = rustix::io::write(std::io::stderr(), MESSAGE);
+    signal_hook::low_level::exit(3)
+}
