@@ -5,8 +5,8 @@ use std::io::Cursor;
 
 use crate::cover::Document;
 use crate::engine::{Shard, Survey};
-use crate::input::Input;
-use crate::input::solutions::Fault;
+use crate::input::solutions::{Fault, Solutions};
+use crate::input::{Input, Readers};
 use crate::queens::Diagonal;
 use crate::sudoku::Grid;
 use crate::sudoku::rotating::Puzzle;
@@ -36,12 +36,6 @@ pub const PARSERS: [Parser; 12] = [
     Parser { name: "sudoku", feed: grids },
     Parser { name: "tours", feed: tours },
 ];
-
-/// The way in to the command's readers. Each adds its own function, and so stays private.
-pub(crate) struct Readers;
-
-/// Solutions, or their faults, each with its line.
-pub(crate) type Solutions<T> = Vec<(u64, std::result::Result<Vec<T>, Fault>)>;
 
 const NAME: &str = "file";
 

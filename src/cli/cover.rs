@@ -12,9 +12,9 @@ use super::driver::{Counter, Driver, Question};
 use super::flags::{CountFlags, FormatFlag, IsaFlag, RunFlags};
 use super::lines::LineOutput;
 use super::record::{Format, Record, RecordWriter};
-use super::registry::{self, Tool};
 use super::signals::Signals;
 use super::status::{Status, note};
+use super::tool::{self, Tool};
 use super::values;
 use crate::Result;
 use crate::cover::{Document, Method, Search};
@@ -26,10 +26,10 @@ Input: a line of items, with a lone | before the secondary ones, then one option
 A secondary item may have a colour, as in x:red. A line that starts with | is a comment.
 
 Examples:
-  everyway cover problem.dlx          the number of covers
+  everyway cover problem.dlx                     the number of covers
   everyway cover count big.dlx --limit 2         none, one or several?
   everyway cover count big.dlx --checkpoint big  saving as it goes; the same command resumes
-  everyway cover list problem.dlx     one cover a line, with | between its options
+  everyway cover list problem.dlx                one cover a line, with | between its options
   everyway cover solve --format json < big.dlx   the first cover";
 
 #[derive(Subcommand)]
@@ -230,7 +230,7 @@ pub fn apply(words: &[&str], survey: &Survey, tool: impl Tool) -> Option<Result<
     let document = read(Input::new("the checkpoint", Cursor::new(saved.to_string()))).ok()?;
     let problem = search(&document, split_depth).problem(&Runner::new());
     let rebuilt = problem.map(|problem| (question(&document, split_depth), problem));
-    Some(registry::checked(survey, tool, Some(rebuilt)))
+    Some(tool::checked(survey, tool, Some(rebuilt)))
 }
 
 /// A cover on one line. No name holds a `|`.

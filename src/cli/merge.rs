@@ -7,8 +7,9 @@ use clap::Args;
 use super::driver::Question;
 use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
-use super::registry::{self, Tool};
+use super::registry;
 use super::status::{Status, note};
+use super::tool::Tool;
 use crate::engine::{Problem, Survey, Tally};
 use crate::{Error, Result};
 

@@ -28,6 +28,7 @@ mod selftest;
 mod signals;
 mod status;
 mod sudoku;
+mod tool;
 mod values;
 mod verify;
 
@@ -123,7 +124,7 @@ pub fn main() -> ExitCode {
     };
     // The process is about to end, and need not free it piece by piece.
     std::mem::forget(command);
-    result.unwrap_or_else(|error| status::report(&error, &signals)).into()
+    result.unwrap_or_else(|error| status::report(&error, signals.status())).into()
 }
 
 /// Prints clap's help, version or complaint.

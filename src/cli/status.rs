@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use super::signals::Signals;
 use crate::Error;
 
 /// How the command ends. Of several outcomes, the highest stands.
@@ -30,13 +29,14 @@ pub fn note(line: impl Display) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-/// Tells the user of an error, and returns the status that it calls for.
-pub fn report(error: &Error, signals: &Signals) -> Status {
+/// Tells the user of an error, and returns the status that it calls for. `signal` is the status of a
+/// signal that came, if one did.
+pub fn report(error: &Error, signal: Option<Status>) -> Status {
     let (status, remedy) = match error {
         // The reader has all that it wants.
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return Status::Done,
         Error::Invalid(_) => (Status::BadInput, ""),
-        Error::Cancelled => (signals.status().unwrap_or(Status::Unfinished), ""),
+        Error::Cancelled => (signal.unwrap_or(Status::Unfinished), ""),
         Error::TimeLimit(_) => (Status::Unfinished, "; raise --time-limit"),
         Error::Memory { .. } => (Status::Unfinished, "; raise --memory, or use fewer threads"),
         Error::Inconsistent(_) => (Status::Unfinished, "; run `everyway selftest`"),

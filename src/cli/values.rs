@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::engine::Runner;
-use crate::fuzzing::Readers;
+use crate::input::Readers;
 
 /// One number, or an inclusive range of them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,9 +7,10 @@ use clap::Args;
 use super::driver::{Driver, Question};
 use super::flags::{FormatFlag, RunFlags};
 use super::record::RecordWriter;
-use super::registry::{self, Tool};
+use super::registry;
 use super::signals::Signals;
 use super::status::{Status, note};
+use super::tool::Tool;
 use crate::Result;
 use crate::engine::{Problem, Selection, Survey};
 

@@ -302,3 +302,6 @@ pub(crate) fn quoted(word: &str) -> String {
     let rest = if shown.len() < word.len() { "..." } else { "" };
     format!("`{}{rest}`", shown.escape_debug())
 }
+
+/// The fuzzer's way in to the command's readers. Each adds its own function, and so stays private.
+pub(crate) struct Readers;

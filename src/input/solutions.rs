@@ -93,3 +93,6 @@ impl<'a> Object<'a> {
         ))
     }
 }
+
+/// Solutions, or their faults, each with its line.
+pub(crate) type Solutions<T> = Vec<(u64, std::result::Result<Vec<T>, Fault>)>;

@@ -6,9 +6,9 @@ use super::TourArguments;
 use crate::cli::driver::{Counter, Question};
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags};
 use crate::cli::record::Record;
-use crate::cli::registry::{self, Tool};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
+use crate::cli::tool::{self, Tool};
 use crate::engine::{Estimate, Interval, Runner, Survey};
 use crate::knight::search::MAX_SQUARES;
 use crate::knight::{Board, Count, Method, Route, Tours, Zeros, choice};
@@ -78,13 +78,13 @@ pub fn apply(words: &[&str], survey: &Survey, tool: impl Tool) -> Option<Result<
     Some(match route {
         Route::Theory(_) => {
             let zeros = arguments.zeros(&count);
-            registry::checked(survey, tool, Some(zeros.map(|zeros| (question, zeros))))
+            tool::checked(survey, tool, Some(zeros.map(|zeros| (question, zeros))))
         }
         _ if arguments.each_start => {
             let search = count.search_each_start();
-            registry::checked(survey, tool, Some(search.map(|search| (question, search))))
+            tool::checked(survey, tool, Some(search.map(|search| (question, search))))
         }
-        _ => registry::checked(survey, tool, Some(count.search().map(|search| (question, search)))),
+        _ => tool::checked(survey, tool, Some(count.search().map(|search| (question, search)))),
     })
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::reader::cell;
 use crate::cli::record::Record;
-use crate::fuzzing::Readers;
+use crate::input::Readers;
 use crate::input::solutions::is_blank;
 use crate::input::{Input, quoted};
 use crate::sudoku::Grid;

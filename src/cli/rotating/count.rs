@@ -10,9 +10,9 @@ use crate::cli::batch::{Batch, Reply};
 use crate::cli::driver::{Counter, Driver, Question};
 use crate::cli::flags::CountFlags;
 use crate::cli::record::Record;
-use crate::cli::registry::{self, Tool};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
+use crate::cli::tool::{self, Tool};
 use crate::engine::{Context, Survey};
 use crate::sudoku::Solver;
 use crate::sudoku::rotating::{Puzzle, Search};
@@ -20,7 +20,7 @@ use crate::{Error, Result, Symmetry};
 
 const EXAMPLES: &str = "\
 Examples:
-  everyway rotating count puzzle.txt     solvable classes, a tab, and their solutions
+  everyway rotating count puzzle.txt                solvable classes, a tab, and their solutions
   everyway rotating count puzzles.txt --method dlx  dancing links on each of the 10080 classes
   everyway rotating count puzzle.txt --spin         solvable states, a tab, and their solutions";
 
@@ -40,7 +40,7 @@ pub fn apply(words: &[&str], survey: &Survey, tool: impl Tool) -> Option<Result<
     let puzzle = survey.header().problem.lines().nth(1)?.parse().ok()?;
     let problem = arguments.puzzles.search().and_then(|search| search.problem(&puzzle));
     let rebuilt = problem.map(|problem| (arguments.question(&puzzle), problem));
-    Some(registry::checked(survey, tool, Some(rebuilt)))
+    Some(tool::checked(survey, tool, Some(rebuilt)))
 }
 
 impl Arguments {

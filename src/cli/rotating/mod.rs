@@ -30,7 +30,7 @@ pub use count::apply;
 
 pub const EXAMPLES: &str = "\
 Examples:
-  everyway rotating solve puzzle.txt      the fewest turns, and the grid
+  everyway rotating solve puzzle.txt                 the fewest turns, and the grid
   everyway rotating count puzzles.txt                solvable classes and solutions of each
   everyway rotating generate --seed 1 | everyway rotating solve --both-ways
   everyway rotating solve --help                     the flags of a verb";

@@ -5,7 +5,7 @@
 use clap::ValueEnum;
 
 use crate::cli::batch::Entry;
-use crate::fuzzing::Readers;
+use crate::input::Readers;
 use crate::input::solutions::is_cell_error;
 use crate::input::{Input, Line, quoted};
 use crate::sudoku::rotating::Puzzle;

@@ -18,9 +18,9 @@ use crate::{Error, Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
-  everyway rotating solve puzzle.txt               the fewest clockwise turns
-  everyway rotating solve puzzle.txt --both-ways   0' is turn 0 anticlockwise
-  everyway rotating solve puzzles.txt --format json           one line for each puzzle
+  everyway rotating solve puzzle.txt                     the fewest clockwise turns
+  everyway rotating solve puzzle.txt --both-ways         0' is turn 0 anticlockwise
+  everyway rotating solve puzzles.txt --format json      one line for each puzzle
   everyway rotating solve puzzle.txt --html turns.html   watch the turns";
 
 #[derive(Args)]
