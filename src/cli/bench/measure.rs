@@ -9,10 +9,12 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::check::Expected;
+use super::mark::Mark;
 use super::markdown::{printable, time};
 use super::process::Launcher;
 use super::report::Report;
-use super::sweep::{Cell, Mark, Row, Sweep, Variant};
+use super::schedule::Schedule;
+use super::sweep::{Cell, Row, Sweep, Variant};
 use crate::Result;
 use crate::cli::status::note;
 
@@ -23,14 +25,6 @@ const TELLING_SECONDS: f64 = 0.02;
 const FURTHEST_FORECAST: f64 = 3.0;
 
 const NO_ROOM: &str = "the budget has no room for it";
-
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    pub repeats: u32,
-    pub warm_up: u32,
-    pub budget: Duration,
-    pub run_limit: Duration,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {

@@ -6,6 +6,7 @@
 mod axes;
 mod check;
 mod inputs;
+mod mark;
 mod markdown;
 mod measure;
 mod peer;
@@ -14,6 +15,7 @@ mod presets;
 mod process;
 mod puzzle;
 mod report;
+mod schedule;
 mod sweep;
 
 use std::path::PathBuf;
@@ -29,10 +31,11 @@ use crate::Result;
 use crate::knight::Tours;
 use axes::Axes;
 use inputs::Scratch;
-use measure::{Bench, Schedule};
+use measure::Bench;
 use process::Launcher;
 use puzzle::{Problem, Puzzle};
 use report::Report;
+use schedule::Schedule;
 use sweep::Sweep;
 
 // clap takes `{n}` for a line break. A code that resets the style, and so shows nothing, hides it.

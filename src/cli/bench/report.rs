@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::markdown::{self, escaped, printable, time};
-use super::measure::Schedule;
 use super::plot;
+use super::schedule::Schedule;
 use super::sweep::{Row, Sweep};
 use crate::cli::info;
 use crate::cli::record::{Format, Record, RecordWriter};

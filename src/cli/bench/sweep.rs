@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::check::Expected;
+use super::mark::Mark;
 use super::peer::Peer;
 use super::puzzle::{Problem, Puzzle};
 use crate::cli::status::Status;
@@ -51,16 +52,6 @@ impl Variant {
     pub fn is_like(&self, other: &Self) -> bool {
         Self { threads: other.threads, ..self.clone() } == *other
     }
-}
-
-/// Why a cell has no time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    Skipped,
-    CutOff,
-    Refused,
-    Failed,
-    Wrong,
 }
 
 #[derive(Clone, Default)]
