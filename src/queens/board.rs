@@ -156,7 +156,7 @@ impl Board {
     }
 
     /// Two placed queens that attack each other, if there are any. Then there is no solution.
-    pub(crate) fn clash(&self) -> Option<[(u32, u32); 2]> {
+    pub fn clash(&self) -> Option<[(u32, u32); 2]> {
         let mut holders = HashMap::new();
         self.placed().find_map(|queen| {
             let [n, row, column] = [self.n, queen.0, queen.1].map(u64::from);
