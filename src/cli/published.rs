@@ -53,10 +53,14 @@ pub const TOURS: [(u32, u32, Tours, u128); 11] = [
     (5, 20, Tours::Closed, 53034853662012222798),
 ];
 
-/// Sudokus and their solutions: Arto Inkala's of 2012, Peter Norvig's impossible one, and a grid
+/// By Arto Inkala, 2012.
+pub const HARD_SUDOKU: &str =
+    "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+
+/// Sudokus and their solutions: that one, Peter Norvig's impossible one, and a grid
 /// without its last band, which is three Latin squares of order 3 and so has 12^3.
 pub const SUDOKUS: [(&str, u128); 3] = [
-    ("8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..", 1),
+    (HARD_SUDOKU, 1),
     (".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........", 0),
     ("123456789456789123789123456231564897564897231897231564...........................", 1728),
 ];
@@ -66,6 +70,9 @@ pub const ROTATING: (&str, [u128; 4]) = (
     ".....5..8 ....74..6 ..7.5..9. 6...8.23. .......7. .89....6. 1.89..... 2..85..3. 3.4.1...9",
     [9, 253, 5, 3],
 );
+
+/// Langford pairings by n, without their reversals: sequence A014552 of the OEIS.
+pub const PAIRINGS: [(usize, u128); 3] = [(8, 150), (11, 17_792), (12, 108_144)];
 
 /// The solutions of N-Queens, if they are published.
 pub fn queens(n: u32) -> Option<u128> {

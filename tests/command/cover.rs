@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, answer, assert_fails, command, finish, records};
+use crate::support::{Run, answer, assert_fails, command, fed, finish, records};
 
 const TIMETABLE: &str = "examples/timetable.dlx";
 
@@ -28,13 +28,6 @@ fn langford(n: usize) -> String {
 
 fn run_in(folder: &Path, arguments: &str) -> Run {
     finish(command(arguments).current_dir(folder))
-}
-
-/// Runs the command with `input` on standard input.
-fn fed(arguments: &str, input: impl AsRef<[u8]>) -> Run {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, input).unwrap();
-    finish(command(arguments).stdin(file.reopen().unwrap()))
 }
 
 #[test]

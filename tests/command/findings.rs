@@ -1,7 +1,6 @@
 //! Inputs that fuzzing found, and a little fuzzing on every run of the tests.
 
 use std::fs;
-use std::io::{Seek, Write};
 use std::path::Path;
 
 use everyway::fuzzing::{PARSERS, resealed};
@@ -9,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::support::{Run, command, finish};
+use crate::support::{Run, command, fed, finish};
 
 /// The files that fuzzing starts from.
 fn seeds(parser: &str) -> Vec<Vec<u8>> {
@@ -17,12 +16,6 @@ fn seeds(parser: &str) -> Vec<Vec<u8>> {
     let mut paths = Vec::from_iter(fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()));
     paths.sort();
     paths.into_iter().map(|path| fs::read(path).unwrap()).collect()
-}
-
-fn given(arguments: &str, input: impl AsRef<[u8]>) -> Run {
-    let mut file = tempfile::tempfile().unwrap();
-    file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
-    finish(command(arguments).stdin(file))
 }
 
 fn seed(name: &str) -> String {
@@ -66,16 +59,16 @@ fn a_spreadsheets_error_is_no_comment() {
         ("rotating count", "boxes/words"),
         ("sudoku count", "sudoku/lines"),
     ] {
-        let run = given(arguments, format!("#N/A\n{}", seed(sample)));
+        let run = fed(arguments, format!("#N/A\n{}", seed(sample)));
         assert_eq!((run.status, run.stdout.lines().next()), (Some(2), Some("error")), "{run:?}");
-        assert_eq!(given(arguments, format!("#1 fine!\n{}", seed(sample))).status, Some(0));
+        assert_eq!(fed(arguments, format!("#1 fine!\n{}", seed(sample))).status, Some(0));
     }
 }
 
 #[test]
 fn a_bad_cell_of_a_sudoku_table_is_named() {
     for cell in ["n/a", "#DIV/0!"] {
-        let run = given("sudoku count", seed("sudoku/cells").replacen('9', cell, 1));
+        let run = fed("sudoku count", seed("sudoku/cells").replacen('9', cell, 1));
         assert!(run.stderr.contains(&format!("line 1: {cell:?} is no cell")), "{run:?}");
     }
 }
@@ -106,6 +99,6 @@ fn a_checkpoint_cannot_drive_the_terminal() {
 
 #[test]
 fn a_word_that_only_begins_with_many_digits_is_no_number() {
-    let run = given("knight judge", "22222220222\u{19}22-");
+    let run = fed("knight judge", "22222220222\u{19}22-");
     assert!(run.stderr.contains("expected a whole number") && !run.stderr.contains('\u{19}'));
 }

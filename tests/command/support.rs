@@ -31,6 +31,13 @@ pub fn run(arguments: &str) -> Run {
     finish(&mut command(arguments))
 }
 
+/// Runs the command to its end, with this standard input.
+pub fn fed(arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    finish(command(arguments).stdin(file.reopen().unwrap()))
+}
+
 /// The standard output of a run that must succeed.
 #[track_caller]
 pub fn answer(arguments: &str) -> String {

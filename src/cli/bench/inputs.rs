@@ -5,16 +5,10 @@ use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use super::puzzle::{Problem, Puzzle};
+use crate::cli::published::{HARD_SUDOKU, PAIRINGS};
 use crate::engine::Random;
 use crate::sudoku::rotating;
 use crate::{Error, Result};
-
-/// By Arto Inkala, 2012.
-const HARD_SUDOKU: &[u8; 81] =
-    b"8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
-
-/// Langford pairings by n, without their reversals: sequence A014552 of the OEIS.
-const PAIRINGS: [(usize, u128); 3] = [(8, 150), (11, 17_792), (12, 108_144)];
 
 /// Making a rotating sudoku takes far longer than counting it, so longer files repeat this many.
 const DISTINCT_ROTATING: u64 = 20;
@@ -62,7 +56,7 @@ impl Scratch {
                 bands.concat()
             });
             text.extend((0..81).map(|cell| {
-                match HARD_SUDOKU[9 * rows[cell / 9] + columns[cell % 9]] {
+                match HARD_SUDOKU.as_bytes()[9 * rows[cell / 9] + columns[cell % 9]] {
                     b'.' => '.',
                     digit => char::from(digits[usize::from(digit - b'1')]),
                 }

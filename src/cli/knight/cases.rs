@@ -1,8 +1,7 @@
 //! The input of `knight judge`: T, then T times `n m x y`, with any white space between the numbers.
 
 use crate::cli::values;
-use crate::input::Readers;
-use crate::input::{Input, Line, quoted};
+use crate::input::{Input, Line, Readers, quoted};
 use crate::knight::{Board, Square};
 use crate::{Error, Result};
 

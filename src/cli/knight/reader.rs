@@ -3,11 +3,9 @@
 use std::iter::Peekable;
 
 use crate::Result;
-use crate::input::Readers;
 pub(super) use crate::input::solutions::Fault;
-use crate::input::solutions::Solutions;
-use crate::input::solutions::{Column, Object, is_blank};
-use crate::input::{Input, Line, quoted};
+use crate::input::solutions::{Column, Object, Solutions, is_blank};
+use crate::input::{Input, Line, Readers, quoted};
 use crate::knight::{Board, Square};
 
 /// The bytes that a line may spend on each square.

@@ -2,11 +2,9 @@
 
 use crate::Result;
 use crate::cli::status::note;
-use crate::input::Readers;
 pub(super) use crate::input::solutions::Fault;
-use crate::input::solutions::Solutions;
-use crate::input::solutions::{Column, Object, is_blank};
-use crate::input::{Input, quoted};
+use crate::input::solutions::{Column, Object, Solutions, is_blank};
+use crate::input::{Input, Readers, quoted};
 use crate::queens::MAX_SIDE;
 
 /// The bytes that a line may spend on each queen.

@@ -6,9 +6,8 @@ use serde_json::Value;
 
 use super::reader::cell;
 use crate::cli::record::Record;
-use crate::input::Readers;
 use crate::input::solutions::is_blank;
-use crate::input::{Input, quoted};
+use crate::input::{Input, Readers, quoted};
 use crate::sudoku::Grid;
 use crate::sudoku::rotating::{Answer, Claim, Turn};
 use crate::{Result, render};

@@ -5,9 +5,8 @@
 use clap::ValueEnum;
 
 use crate::cli::batch::Entry;
-use crate::input::Readers;
 use crate::input::solutions::is_cell_error;
-use crate::input::{Input, Line, quoted};
+use crate::input::{Input, Line, Readers, quoted};
 use crate::sudoku::rotating::Puzzle;
 use crate::{Error, Result};
 
