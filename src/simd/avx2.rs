@@ -47,6 +47,20 @@ static PACK: [__m256i; 16] = {
     unsafe { std::mem::transmute(shuffles) }
 };
 
+/// For each byte, the positions of its clear bits.
+static CLEAR_BITS: [[u8; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0);
+    while byte < 256 {
+        let (mut rest, mut at) = (!byte as u8, 0);
+        while rest != 0 {
+            table[byte][at] = rest.trailing_zeros() as u8;
+            (rest, at) = (rest & (rest - 1), at + 1);
+        }
+        byte += 1;
+    }
+    table
+};
+
 impl Simd for Avx2 {
     type Vector = __m256i;
 
@@ -77,9 +91,14 @@ impl Simd for Avx2 {
         fn has_full_byte(a) -> bool {
             _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_set1_epi8(-1))) != 0
         }
-        fn nonzero_words(a) -> u8 {
-            let zero = _mm256_cmpeq_epi64(a, _mm256_setzero_si256());
-            _mm256_movemask_pd(_mm256_castsi256_pd(zero)) as u8 ^ 15
+        fn is_nonzero(a) -> bool { _mm256_testz_si256(a, a) == 0 }
+        fn pack_ints(a, b) -> ([__m256i; 2], usize) {
+            let zero = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());
+            let zero = _mm256_movemask_ps(_mm256_castsi256_ps(zero)) as usize & 255;
+            let places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(CLEAR_BITS[zero])));
+            let packed =
+                [_mm256_permutevar8x32_epi32(a, places), _mm256_permutevar8x32_epi32(b, places)];
+            (packed, 8 - zero.count_ones() as usize)
         }
         fn zip_bytes(a, b) -> [__m256i; 2] {
             [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]

@@ -68,7 +68,13 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
         fn add_shorts(a, b) -> __m512i { _mm512_adds_epu16(a, b) }
         fn max_bytes(a, b) -> __m512i { _mm512_max_epu8(a, b) }
         fn has_full_byte(a) -> bool { _mm512_cmpeq_epi8_mask(a, _mm512_set1_epi8(-1)) != 0 }
-        fn nonzero_words(a) -> u8 { _mm512_test_epi64_mask(a, a) }
+        fn is_nonzero(a) -> bool { _mm512_test_epi32_mask(a, a) != 0 }
+        fn pack_ints(a, b) -> ([__m512i; 2], usize) {
+            let keep = _mm512_test_epi32_mask(a, a);
+            let packed =
+                [_mm512_mask_compress_epi32(a, keep, a), _mm512_mask_compress_epi32(b, keep, b)];
+            (packed, u32::from(keep).count_ones() as usize)
+        }
         fn zip_bytes(a, b) -> [__m512i; 2] {
             [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
         }

@@ -7,6 +7,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+pub(crate) mod ints;
 mod isa;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -25,7 +26,7 @@ pub(crate) type Segment = [u8; 16];
 /// The bytes of the widest vector.
 pub(crate) const MAX_BYTES: usize = 64;
 
-/// The operations that the kernels use. A "short" is 16 bits and a "word" is 64.
+/// The operations that the kernels use. A "short" is 16 bits, an "int" 32 and a "word" 64.
 ///
 /// The methods become single instructions only inside [`Simd::run`].
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
@@ -61,8 +62,12 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Whether some byte is 255.
     fn has_full_byte(self, a: Self::Vector) -> bool;
 
-    /// Bit `i` says whether word `i` is not zero.
-    fn nonzero_words(self, a: Self::Vector) -> u8;
+    /// Whether some bit is set.
+    fn is_nonzero(self, a: Self::Vector) -> bool;
+
+    /// Moves the ints of `a` that are not zero to its front, and those in the same places of `b` to
+    /// the front of that. Says how many they are; the ints behind them may be anything.
+    fn pack_ints(self, a: Self::Vector, b: Self::Vector) -> ([Self::Vector; 2], usize);
 
     /// Interleaves the bytes of each segment's lower halves, and those of its upper halves.
     fn zip_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];

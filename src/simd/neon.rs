@@ -20,6 +20,21 @@ fn on_neon<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
+/// For each set of the four ints, the shuffle of bytes that moves them to the front, and their number.
+static PACK: [(Segment, usize); 16] = {
+    let (mut table, mut keep) = ([([0; 16], 0); 16], 0);
+    while keep < 16 {
+        let (mut byte, mut at) = (0, 0);
+        while byte < 16 {
+            table[keep].0[at] = byte;
+            (at, byte) = (at + (keep >> (byte / 4) & 1), byte + 1);
+        }
+        table[keep].1 = at / 4;
+        keep += 1;
+    }
+    table
+};
+
 impl Simd for Neon {
     type Vector = uint8x16_t;
 
@@ -50,9 +65,13 @@ impl Simd for Neon {
         }
         fn max_bytes(a, b) -> uint8x16_t { vmaxq_u8(a, b) }
         fn has_full_byte(a) -> bool { vmaxvq_u8(a) == u8::MAX }
-        fn nonzero_words(a) -> u8 {
-            let words = vreinterpretq_u64_u8(a);
-            vaddvq_u64(vandq_u64(vtstq_u64(words, words), bytemuck::cast([1_u64, 2]))) as u8
+        fn is_nonzero(a) -> bool { vmaxvq_u32(vreinterpretq_u32_u8(a)) != 0 }
+        fn pack_ints(a, b) -> ([uint8x16_t; 2], usize) {
+            let ints = vreinterpretq_u32_u8(a);
+            let bits = vandq_u32(vtstq_u32(ints, ints), bytemuck::cast([1_u32, 2, 4, 8]));
+            let (places, kept) = PACK[vaddvq_u32(bits) as usize % 16];
+            let places = bytemuck::cast(places);
+            ([vqtbl1q_u8(a, places), vqtbl1q_u8(b, places)], kept)
         }
         fn zip_bytes(a, b) -> [uint8x16_t; 2] { [vzip1q_u8(a, b), vzip2q_u8(a, b)] }
         fn zip_shorts(a, b) -> [uint8x16_t; 2] {

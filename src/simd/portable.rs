@@ -81,9 +81,18 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn nonzero_words(self, a: Bytes) -> u8 {
-        let [low, high]: [u64; 2] = cast(a);
-        u8::from(low != 0) | u8::from(high != 0) << 1
+    fn is_nonzero(self, a: Bytes) -> bool {
+        a.0 != [0; 16]
+    }
+
+    #[inline(always)]
+    fn pack_ints(self, a: Bytes, b: Bytes) -> ([Bytes; 2], usize) {
+        let (mut both, mut kept): ([[u32; 4]; 2], _) = (cast([a, b]), 0);
+        for (a, b) in both[0].into_iter().zip(both[1]) {
+            (both[0][kept], both[1][kept]) = (a, b);
+            kept += usize::from(a != 0);
+        }
+        (cast(both), kept)
     }
 
     #[inline(always)]

@@ -33,8 +33,14 @@ impl WithSimd for Operations<'_> {
         assert_eq!(shorts(&[simd.add_shorts(a, b)]), sums.collect::<Vec<_>>());
         assert_eq!(shorts(&simd.widen(a)), x.iter().map(|&x| u16::from(x)).collect::<Vec<_>>());
 
-        let nonzero = x.chunks(8).enumerate().map(|(i, word)| u8::from(word != [0; 8]) << i);
-        assert_eq!(simd.nonzero_words(a), nonzero.sum::<u8>());
+        let ints = |vector: S::Vector| cast_slice::<_, u32>(&[vector]).to_vec();
+        let pairs = |a, b| ints(a).into_iter().zip(ints(b));
+        let ([front, beside], kept) = simd.pack_ints(a, b);
+        let expected: Vec<_> = pairs(a, b).filter(|pair| pair.0 != 0).collect();
+        assert_eq!(kept, expected.len());
+        assert_eq!(pairs(front, beside).take(kept).collect::<Vec<_>>(), expected);
+        assert_eq!(simd.is_nonzero(a), kept > 0);
+        assert!(!simd.is_nonzero(simd.and(a, simd.nor(a, a))));
 
         for (size, zipped) in [(1, simd.zip_bytes(a, b)), (2, simd.zip_shorts(a, b))] {
             for (half, vector) in zipped.iter().enumerate() {

@@ -73,8 +73,29 @@ fn sweep<S: Simd, const PAIRS: usize>(
     tallies: &mut Tallies<S>,
 ) {
     let picker = Picker::new();
-    for &record in records {
-        let fits = simd.count_bits(tables.survivors::<PAIRS>(simd, picker, record));
+    let (whole, rest) = records.as_chunks::<8>();
+    for &records in whole {
+        step::<S, PAIRS, 8>(simd, picker, tables, records, tallies);
+    }
+    for &record in rest {
+        step::<S, PAIRS, 1>(simd, picker, tables, [record], tallies);
+    }
+}
+
+/// Counts a few records. All their loads from the tables come before the first store to a tally.
+#[inline(always)]
+fn step<S: Simd, const PAIRS: usize, const N: usize>(
+    simd: S,
+    picker: Picker<S::Vector>,
+    tables: &Tables<S>,
+    records: [u64; N],
+    tallies: &mut Tallies<S>,
+) {
+    let mut fits = [S::Vector::zeroed(); N];
+    for (fits, record) in fits.iter_mut().zip(records) {
+        *fits = simd.count_bits(tables.survivors::<PAIRS>(simd, picker, record));
+    }
+    for (fits, record) in fits.into_iter().zip(records) {
         let tally = picker.get_mut(tallies, record, SET_SHIFT);
         *tally = simd.add_bytes(*tally, fits);
     }
@@ -86,7 +107,6 @@ impl<S: Simd> Dense<'_, S> {
     fn accumulate(&mut self, simd: S, owners: &[u16], group: usize) {
         let (tallies, cells, sets) = (&*self.tallies, &mut *self.cells, self.sets);
         let stride = self.stride;
-        let segments = S::BYTES / 16;
         simd.run(
             #[inline(always)]
             || {
@@ -95,11 +115,10 @@ impl<S: Simd> Dense<'_, S> {
                     if part * S::BYTES >= in_group {
                         break;
                     }
-                    let tallies: &[Segment] = cast_slice(tallies);
+                    let (tallies, segments): (&[Segment], _) = (cast_slice(tallies), S::BYTES / 16);
                     let cells = &mut cells[2 * (group * GROUP / S::BYTES + part)..];
-                    for (segment, owners) in
-                        owners.as_chunks::<16>().0[..segments].iter().enumerate()
-                    {
+                    for segment in 0..segments {
+                        let owners = &owners[16 * segment..][..16];
                         let mut rows = [S::Vector::zeroed(); 16];
                         for (set, row) in rows.iter_mut().enumerate() {
                             *row = simd.gather(|i| tallies[(16 * i + set) * segments + segment]);

@@ -28,7 +28,7 @@ pub(super) struct Workshop<S: Simd> {
     slicer: Slicer,
     walker: Walker<S>,
     tallies: Box<Tallies<S>>,
-    hits: Box<Hits<S>>,
+    hits: Box<Hits>,
     window: Window,
 }
 
@@ -99,8 +99,7 @@ impl<S: Simd> Join<S> {
         shop: &mut Workshop<S>,
         context: &Context,
     ) -> Result<()> {
-        // Sparse counting wins once a colour has n/2 + 1.5 queens: then few of its pairs fit.
-        self.is_sparse = 2 * piece.queens(self.colour) as usize >= piece.n as usize + 3;
+        self.is_sparse = sparse::wins::<S>(piece.n, piece.queens(self.colour));
         self.sides = matrix_sides::<S>(piece);
         let walked = piece.even_quarter(self.colour, piece.even_rows[0]);
         self.route = Some(route(piece, &walked));

@@ -3,12 +3,13 @@
 //! Each bit has an owner of its own, so a block may mix all the column sets and row sets of a box.
 //! Blocks then share many more diagonals than with byte lanes, and far fewer records reach them.
 
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::Zeroable;
 
 use super::listing::Groups;
 use super::phase::{Phase, Tracker};
 use super::walk::{Sweep, Tables, set_of};
-use crate::simd::{Picker, Simd};
+use crate::simd::ints::{each_int, first_bit, load, store, without_first_bit};
+use crate::simd::{MAX_BYTES, Picker, Simd};
 
 /// Walked column sets in a group. Every group builds the tables of every block again. Narrow
 /// vectors make more blocks, so for them fewer groups are worth a window that is slower to reach.
@@ -16,44 +17,51 @@ pub(super) const fn group<S: Simd>() -> usize {
     if S::BYTES < 64 { 256 } else { 128 }
 }
 
-/// Records that are swept before their survivors are counted.
-const RUN: usize = 128;
+/// Whether this sweep beats the dense one for a colour with so many queens. Fewer of its pairs fit
+/// as it takes more than half of the queens, and as the board grows. Narrow vectors gain sooner.
+pub(super) fn wins<S: Simd>(n: u32, queens: u32) -> bool {
+    let excess = (2 * queens).saturating_sub(n);
+    excess >= 3 || excess >= 1 && n + 3 * excess >= if S::BYTES < 64 { 28 } else { 32 }
+}
 
-/// For each byte, the positions of its set bits, as eight shorts in two words.
-static POSITIONS: [[u64; 2]; 256] = {
-    let (mut table, mut byte) = ([[0; 2]; 256], 0_usize);
-    while byte < 256 {
-        let (mut rest, mut at, mut bytes) = (byte, 0, [[0; 8]; 2]);
-        while rest != 0 {
-            bytes[at / 4][at % 4 * 2 + cfg!(target_endian = "big") as usize] =
-                rest.trailing_zeros() as u8;
-            (rest, at) = (rest & (rest - 1), at + 1);
-        }
-        table[byte] = [u64::from_ne_bytes(bytes[0]), u64::from_ne_bytes(bytes[1])];
-        byte += 1;
-    }
-    table
-};
+/// Records that are swept before their survivors are counted.
+const RUN: usize = 256;
+
+/// The ints of the widest vector.
+const MAX_INTS: usize = MAX_BYTES / 4;
+
+/// Ints that may stay in the queue from one run to the next, so that few passes over it are short.
+const LEFT_OVER: usize = 4 * MAX_INTS;
+
+/// Room for those, for the ints of a run, and for a vector that is written behind them.
+const QUEUE: usize = LEFT_OVER + (RUN + 1) * MAX_INTS;
 
 /// Pairs that are noted before they are added to their cells. Those additions often miss the cache,
 /// and in a loop of their own many are under way at once.
 const PENDING: usize = 2048;
 
-/// The survivors of a run of records.
-pub(super) struct Hits<S: Simd> {
-    alive: [S::Vector; RUN],
-    /// The words of `alive` that are not zero.
-    places: [u16; 8 * RUN + 8],
-    /// The cells of pairs that are yet to be added.
-    pending: [u32; PENDING + 8 * RUN],
+/// The bits that a position in a block takes.
+const POSITION_BITS: u32 = (8 * MAX_BYTES).ilog2();
+
+/// Survivors on their way to the cells: by their records, then as ints, and then as single pairs.
+pub(super) struct Hits {
+    /// The records of a run that have survivors.
+    records: [u64; RUN + 4],
+    /// The queue of ints that are not zero.
+    ints: [u32; QUEUE],
+    /// For each, its record's column set in the top byte, and below that its position in the block.
+    tags: [u32; QUEUE],
+    /// For each pair, the first cell of its column set, and in the lowest bits its position.
+    pending: [u32; PENDING + QUEUE],
 }
 
-impl<S: Simd> Hits<S> {
+impl Hits {
     pub fn new() -> Self {
         Self {
-            alive: [S::Vector::zeroed(); RUN],
-            places: [0; 8 * RUN + 8],
-            pending: [0; PENDING + 8 * RUN],
+            records: [0; RUN + 4],
+            ints: [0; QUEUE],
+            tags: [0; QUEUE],
+            pending: [0; PENDING + QUEUE],
         }
     }
 }
@@ -86,14 +94,14 @@ impl Window {
     }
 }
 
-pub(super) struct Sparse<'a, S: Simd> {
-    pub hits: &'a mut Hits<S>,
+pub(super) struct Sparse<'a> {
+    pub hits: &'a mut Hits,
     pub window: &'a mut Window,
     /// A pair's cell is its bit's owner plus `step` times its record's column set.
     pub step: usize,
 }
 
-impl<S: Simd> Sweep<S> for Sparse<'_, S> {
+impl<S: Simd> Sweep<S> for Sparse<'_> {
     #[inline(always)]
     fn block<const PAIRS: usize>(
         &mut self,
@@ -103,84 +111,118 @@ impl<S: Simd> Sweep<S> for Sparse<'_, S> {
         records: &Groups,
         tracker: &Tracker,
     ) {
-        let mut pending = 0;
-        for records in records.words.chunks(RUN) {
+        assert!(self.step <= 1 << (24 - POSITION_BITS), "a cell and a position must fit an int");
+        let (mut queued, mut pending, mut rest) = (0, 0, &records.words[..]);
+        while !rest.is_empty() {
+            let run;
+            (run, rest) = rest.split_at(RUN.min(rest.len()));
             tracker.enter(Phase::Sweep);
-            let mut found = sweep::<S, PAIRS>(simd, tables, records, self.hits);
+            let found = sweep::<S, PAIRS>(simd, tables, run, &mut self.hits.records);
             tracker.enter(Phase::Accumulating);
-            while found > 0 {
-                let again =
-                    self.hits.note(&owners[..8 * S::BYTES], records, found, self.step, pending);
-                (pending, found) = (pending + found, again);
+            queued = self.hits.enqueue::<S, PAIRS>(simd, tables, found, queued);
+            while queued > if rest.is_empty() { 0 } else { LEFT_OVER } {
+                let again = self.hits.note(simd, queued, self.step as u32, pending);
+                (pending, queued) = (pending + queued, again);
                 if pending >= PENDING {
-                    self.add(std::mem::take(&mut pending));
+                    self.add::<S>(owners, std::mem::take(&mut pending));
                 }
             }
         }
-        self.add(pending);
+        self.add::<S>(owners, pending);
     }
 }
 
-/// The inner loop. Returns how many words are not zero.
+/// The inner loop. Copies the records that have survivors, and returns how many they are. They are
+/// so few that finding their survivors again costs less than storing those of every record.
 #[inline(always)]
 fn sweep<S: Simd, const PAIRS: usize>(
     simd: S,
     tables: &Tables<S>,
     records: &[u64],
-    hits: &mut Hits<S>,
+    out: &mut [u64; RUN + 4],
 ) -> usize {
-    // Hidden from the optimiser, the table's address stays in a register.
-    let (mut found, mut first, positions) = (0_usize, 0_u64, std::hint::black_box(&POSITIONS));
-    let (picker, per_vector) = (Picker::new(), S::BYTES / 8);
-    for (&record, alive) in records.iter().zip(&mut hits.alive) {
-        *alive = tables.survivors::<PAIRS>(simd, picker, record);
-        let nonzero = simd.nonzero_words(*alive);
-        // Fewer than `RUN` records came before, so the remainder only spares a bounds check.
-        let places = &mut hits.places[found % (8 * RUN)..][..per_vector];
-        let words = positions[usize::from(nonzero)].map(|word| word | first);
-        places.copy_from_slice(&bytemuck::cast::<_, [u16; 8]>(words)[..per_vector]);
-        first = first.wrapping_add(0x0001_0001_0001_0001 * S::BYTES as u64 / 8);
-        found = found.wrapping_add(u32::from(nonzero).count_ones() as usize);
+    let (mut found, picker) = (0_usize, Picker::new());
+    let mut step = {
+        #[inline(always)]
+        |records: &[u64]| {
+            // Fewer than `RUN` records came before, so the remainder only spares bounds checks.
+            let (out, mut kept) = (&mut out[found % RUN..][..4], 0_usize);
+            for &record in records {
+                out[kept] = record;
+                let alive = tables.survivors::<PAIRS>(simd, picker, record);
+                kept += usize::from(simd.is_nonzero(alive));
+            }
+            found = found.wrapping_add(kept);
+        }
+    };
+    let (fours, rest) = records.as_chunks::<4>();
+    for four in fours {
+        step(four);
     }
+    step(rest);
     found
 }
 
-impl<S: Simd> Hits<S> {
-    /// Takes one bit from each of the `found` words, and notes its cell after the `pending` ones.
-    /// Returns how many words have more.
+impl Hits {
+    /// Queues the survivors of the first `found` records after the `queued` ints. Returns their end.
     #[inline(always)]
-    fn note(
+    fn enqueue<S: Simd, const PAIRS: usize>(
         &mut self,
-        owners: &[u16],
-        records: &[u64],
+        simd: S,
+        tables: &Tables<S>,
         found: usize,
-        step: usize,
-        pending: usize,
+        mut queued: usize,
     ) -> usize {
-        let words: &mut [u64] = cast_slice_mut(&mut self.alive);
-        let (per_vector, mut again) = (S::BYTES / 8, 0_usize);
-        for (hit, cell) in self.pending[pending..][..found.min(8 * RUN)].iter_mut().enumerate() {
-            let place = usize::from(self.places[hit]) % words.len();
-            let word = u64::from_le(words[place]);
-            let owner = owners[place % per_vector * 64 + word.trailing_zeros() as usize % 64];
-            *cell = u32::from(owner)
-                .wrapping_add(set_of(records[place / per_vector]).wrapping_mul(step) as u32);
-            let rest = word & word.wrapping_sub(1);
-            words[place] = rest.to_le();
-            self.places[again % (8 * RUN)] = place as u16;
-            again = again.wrapping_add(usize::from(rest != 0));
+        // Where the compiler knows these, it builds each vector of tags in pieces.
+        let positions = std::array::from_fn::<_, MAX_INTS, _>(|int| 32 * int as u32);
+        let positions: S::Vector = load(std::hint::black_box(&positions));
+        let picker = Picker::new();
+        for at in 0..found.min(RUN) {
+            let record = self.records[at];
+            let set = (set_of(record) as u32) << 24;
+            let tags = each_int(positions, positions, |position, _| set | position);
+            queued = self.push(simd, tables.survivors::<PAIRS>(simd, picker, record), tags, queued);
+        }
+        queued
+    }
+
+    /// Writes the ints that are not zero to the queue, from `at`. Returns their end.
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, simd: S, ints: S::Vector, tags: S::Vector, at: usize) -> usize {
+        assert!(at <= QUEUE - MAX_INTS);
+        let ([ints, tags], kept) = simd.pack_ints(ints, tags);
+        store(ints, &mut self.ints[at..]);
+        store(tags, &mut self.tags[at..]);
+        at.wrapping_add(kept)
+    }
+
+    /// Takes one bit from each of the `queued` ints, and notes its pair after the `pending` ones.
+    /// Returns how many ints have more.
+    #[inline(always)]
+    fn note<S: Simd>(&mut self, simd: S, queued: usize, step: u32, pending: usize) -> usize {
+        store(S::Vector::zeroed(), &mut self.ints[queued..]);
+        let mut again = 0;
+        for at in (0..queued.div_ceil(S::BYTES / 4)).map(|vector| vector * (S::BYTES / 4)) {
+            let (ints, tags): (S::Vector, _) = (load(&self.ints[at..]), load(&self.tags[at..]));
+            let pairs = each_int(ints, tags, |int, tag| {
+                (tag >> 24).wrapping_mul(step << POSITION_BITS) | tag & 0xffff | first_bit(int)
+            });
+            store(pairs, &mut self.pending[pending + at..]);
+            let rest = each_int(ints, ints, |int, _| without_first_bit(int));
+            again = self.push(simd, rest, tags, again);
         }
         again
     }
 }
 
-impl<S: Simd> Sparse<'_, S> {
+impl Sparse<'_> {
     /// Adds the first `pending` pairs to their cells.
     #[inline(never)]
-    fn add(&mut self, pending: usize) {
+    fn add<S: Simd>(&mut self, owners: &[u16], pending: usize) {
         let Window { bytes, carries } = &mut *self.window;
-        let bytes = &mut bytes[..];
-        for &cell in &self.hits.pending[..pending] {
+        let (bytes, owners) = (&mut bytes[..], &owners[..8 * S::BYTES]);
+        for &pair in &self.hits.pending[..pending] {
+            let cell = (pair >> POSITION_BITS) + u32::from(owners[pair as usize % owners.len()]);
             let byte = &mut bytes[cell as usize];
             *byte = byte.wrapping_add(1);
             if *byte == 0 {

@@ -172,7 +172,8 @@ impl WithSimd for Copies {
 fn a_full_tally_is_redone_and_a_full_cell_stays_full() {
     for (isa, is_sparse) in Isa::available().flat_map(|isa| [(isa, false), (isa, true)]) {
         let around_a_byte = [(254, 1), (255, 1), (256, 1), (31, 8), (32, 8), (1000, 13)];
-        let around_a_short = [(32767, 2), (257, 255), (256, 256), (70, 1100), (70000, 1)];
+        let around_a_short =
+            [(32767, 2), (257, 255), (256, 256), (70, 1100), (600, 600), (70000, 1)];
         for (walked, sliced) in around_a_byte.into_iter().chain(around_a_short) {
             let cell = isa.with(Copies(walked, sliced, is_sparse)).unwrap();
             assert_eq!(usize::from(cell), (walked * sliced).min(65535), "{isa} {walked} {sliced}");

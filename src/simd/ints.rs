@@ -1,0 +1,57 @@
+//! Vectors as arrays of 32-bit ints, in plain Rust that the compiler turns into vector instructions.
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
+
+/// The vector at the start of `ints`.
+#[inline(always)]
+pub(crate) fn load<V: Pod>(ints: &[u32]) -> V {
+    pod_read_unaligned(cast_slice(&ints[..size_of::<V>() / 4]))
+}
+
+/// Writes `vector` to the start of `ints`.
+#[inline(always)]
+pub(crate) fn store<V: Pod>(vector: V, ints: &mut [u32]) {
+    ints[..size_of::<V>() / 4].copy_from_slice(cast_slice(&[vector]));
+}
+
+/// Applies `operation` to the ints at each place.
+#[inline(always)]
+pub(crate) fn each_int<V: Pod>(a: V, b: V, operation: impl Fn(u32, u32) -> u32) -> V {
+    let (mut a, b) = ([a], [b]);
+    for (a, &b) in cast_slice_mut::<_, u32>(&mut a).iter_mut().zip(cast_slice(&b)) {
+        *a = operation(*a, b);
+    }
+    a[0]
+}
+
+/// The position of the first set bit, with the bytes in their order in memory. Vectors can find it
+/// only as the exponent of a float, which is exact for a power of two.
+#[inline(always)]
+pub(crate) fn first_bit(int: u32) -> u32 {
+    let int = u32::from_le(int);
+    let float = (int & int.wrapping_neg()) as i32 as f32;
+    ((float.to_bits() >> 23) + 1) % 32
+}
+
+/// Clears that bit.
+#[inline(always)]
+pub(crate) fn without_first_bit(int: u32) -> u32 {
+    let int = u32::from_le(int);
+    (int & int.wrapping_sub(1)).to_le()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_bit_is_found_whatever_stands_behind_it() {
+        for bit in 0..32 {
+            for pattern in [1, u32::MAX, 0x9e37_79b9] {
+                let int = pattern << bit;
+                assert_eq!(first_bit(int.to_le()), bit);
+                assert_eq!(without_first_bit(int.to_le()), (int ^ 1 << bit).to_le());
+            }
+        }
+    }
+}
