@@ -33,6 +33,7 @@ Examples:
   everyway cover solve --format json < big.dlx   the first cover";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Count the covers (the default verb)
     #[command(after_help = EXAMPLES)]
@@ -71,9 +72,8 @@ pub enum Verb {
     },
 }
 
-/// The problem, and how to search it.
+// The problem, and how to search it.
 #[derive(Args)]
-#[command(about = None)]
 pub struct Source {
     /// A problem in Knuth's DLX text format [default: standard input]
     file: Option<PathBuf>,

@@ -1,4 +1,6 @@
 //! The flags that several commands share.
+//!
+//! No group of flags has a doc comment, since clap would show it as the summary of the command.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,9 +15,9 @@ use crate::engine::{Runner, Shard};
 use crate::simd::Isa;
 use crate::{Error, Result, Symmetry};
 
-/// For every command that runs on the engine.
+// For every command that runs on the engine.
 #[derive(Args)]
-#[command(next_help_heading = "Running", about = None)]
+#[command(next_help_heading = "Running")]
 pub struct RunFlags {
     /// Threads to use [default: the cores this process may use]
     #[arg(short = 'j', long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
@@ -48,18 +50,17 @@ impl RunFlags {
     }
 }
 
-/// For every command that prints records.
+// For every command that prints records.
 #[derive(Args)]
-#[command(next_help_heading = "Output", about = None)]
+#[command(next_help_heading = "Output")]
 pub struct FormatFlag {
     /// Plain text, one JSON object a line, or CSV with a header
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
 }
 
-/// For every `count`.
+// For every `count`.
 #[derive(Args)]
-#[command(about = None)]
 pub struct CountFlags {
     #[command(flatten)]
     pub output: FormatFlag,
@@ -91,9 +92,9 @@ impl CountFlags {
     }
 }
 
-/// For every tree search.
+// For every tree search.
 #[derive(Args)]
-#[command(next_help_heading = "Method", about = None)]
+#[command(next_help_heading = "Method")]
 pub struct SearchFlags {
     /// Symmetries that save work: all, one reflection or none
     #[arg(long, value_enum, default_value_t)]
@@ -122,9 +123,9 @@ impl From<SymmetryName> for Symmetry {
     }
 }
 
-/// For every method with vector code.
+// For every method with vector code.
 #[derive(Args)]
-#[command(next_help_heading = "Method", about = None)]
+#[command(next_help_heading = "Method")]
 pub struct IsaFlag {
     /// Instruction set for vector code
     #[arg(long, default_value = "auto", value_parser = isa_parser())]

@@ -69,8 +69,12 @@ impl Completions {
 
 /// Gives a puzzle the flags of its default verb, which clap knows nothing of.
 fn with_flags_of_count(puzzle: Command) -> Command {
-    let flags: Vec<_> = (puzzle.find_subcommand("count").into_iter())
-        .flat_map(Command::get_arguments)
+    // A verb has no flags until it is built.
+    let mut count =
+        puzzle.find_subcommand("count").cloned().unwrap_or_default().disable_help_flag(true);
+    count.build();
+    let flags: Vec<_> = count
+        .get_arguments()
         .filter(|argument| !argument.is_positional())
         // Their rules may name arguments that the puzzle does not get.
         .map(|flag| flag.clone().conflicts_with(Resettable::Reset).requires(Resettable::Reset))

@@ -57,6 +57,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Place n queens on an n by n board so that no two attack each other
     #[command(subcommand, flatten_help = true, after_help = queens::EXAMPLES)]
@@ -114,7 +115,7 @@ impl Command {
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
     let signals = Signals::default();
-    // Describing the commands to clap is a good part of a short run, so it is done once.
+    // Describing every flag to clap would be a good part of a short run, so verbs defer theirs.
     let mut command = Arguments::command();
     let words = with_default_verb(&command, std::env::args_os().collect());
     let matches = command.try_get_matches_from_mut(words);
@@ -162,9 +163,16 @@ mod tests {
     #[test]
     fn every_command_is_well_formed_and_has_examples() {
         fn check(command: &clap::Command) {
-            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            assert!(help.contains("Examples:\n  everyway "), "{}", command.get_name());
-            command.get_subcommands().for_each(check);
+            let (name, mut built) = (command.get_name(), command.clone());
+            built.build();
+            let help = built.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains("Examples:\n  everyway "), "{name}");
+            assert!(
+                built.get_about().is_some() && built.get_about() == command.get_about(),
+                "{name}"
+            );
+            let parent = if command.has_subcommands() { command } else { &built };
+            parent.get_subcommands().filter(|verb| verb.get_name() != "help").for_each(check);
         }
         Arguments::command().debug_assert();
         check(&Arguments::command());

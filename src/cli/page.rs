@@ -10,7 +10,6 @@ use crate::render::player::MOST_STEPS;
 use crate::{Error, Result};
 
 #[derive(Args)]
-#[command(about = None)]
 pub struct HtmlFlag {
     /// Write a player: one web page that needs no network
     #[arg(long, value_name = "FILE", help_heading = "Output")]

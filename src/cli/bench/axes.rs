@@ -19,9 +19,9 @@ const MOST_CELLS: usize = 2000;
 const PEER_HELP: &str = "Time and check another program too; may repeat. No shell reads COMMAND, \
                          in which {\x1b[0mn}, {rows}, {columns}, {file} and {threads} are filled in";
 
-/// Each list is parted by commas. An empty one means the usual value.
+// Each list is parted by commas. An empty one means the usual value.
 #[derive(Args, Default)]
-#[command(next_help_heading = "What to sweep (lists with commas, or all)", about = None)]
+#[command(next_help_heading = "What to sweep (lists with commas, or all)")]
 pub struct Axes {
     /// Methods of the puzzle [default: the fastest]
     #[arg(long, value_name = "LIST", alias = "methods")]

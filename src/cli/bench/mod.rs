@@ -64,9 +64,9 @@ pub struct Arguments {
     format: Format,
 }
 
-/// How often and how long to run.
+// How often and how long to run.
 #[derive(Args)]
-#[command(next_help_heading = "Timing", about = None)]
+#[command(next_help_heading = "Timing")]
 struct Pace {
     /// Timed runs of each cell
     #[arg(long, value_name = "K", default_value_t = 5, global = true)]

@@ -40,9 +40,9 @@ pub struct Arguments {
     flags: CountFlags,
 }
 
-/// How to count, for `count` and `judge`.
+// How to count, for `count` and `judge`.
 #[derive(Args)]
-#[command(next_help_heading = "Method", about = None)]
+#[command(next_help_heading = "Method")]
 pub struct MethodFlags {
     /// How to count; the answer never depends on it. auto is the fastest for the board
     #[arg(long, value_enum, default_value_t)]

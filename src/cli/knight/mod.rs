@@ -28,6 +28,7 @@ Examples:
   everyway knight count --help        the flags of a verb";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Count the tours (the default verb)
     Count(count::Arguments),
@@ -56,9 +57,8 @@ impl Verb {
     }
 }
 
-/// `ROWS COLS`.
+// `ROWS COLS`.
 #[derive(Args)]
-#[command(about = None)]
 struct BoardArguments {
     /// The number of rows
     #[arg(value_name = "ROWS", value_parser = values::number, allow_negative_numbers = true)]
@@ -74,9 +74,8 @@ impl BoardArguments {
     }
 }
 
-/// `ROWS COLS [--start R,C] [--closed]`.
+// `ROWS COLS [--start R,C] [--closed]`.
 #[derive(Args)]
-#[command(about = None)]
 struct TourArguments {
     #[command(flatten)]
     size: BoardArguments,

@@ -27,6 +27,7 @@ Examples:
   everyway queens 12 --method bitboard --symmetry none --stats";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Count the solutions (the default verb)
     #[command(after_help = EXAMPLES)]

@@ -39,6 +39,7 @@ Examples:
 const SILENCE: Duration = Duration::from_millis(200);
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Count the solvable classes and their solutions (the default verb)
     Count(count::Arguments),
@@ -65,9 +66,8 @@ impl Verb {
     }
 }
 
-/// What a puzzle's text means.
+// What a puzzle's text means.
 #[derive(Args)]
-#[command(about = None)]
 struct Rules {
     /// The digits inside each moved box make a quarter turn with it
     #[arg(long)]
@@ -77,9 +77,8 @@ struct Rules {
     layout: Option<Layout>,
 }
 
-/// `[FILE]`, its rules, and how to search.
+// `[FILE]`, its rules, and how to search.
 #[derive(Args)]
-#[command(about = None)]
 struct PuzzleArguments {
     /// Puzzles, each nine boxes or a drawn grid; - or nothing is standard input
     file: Option<PathBuf>,

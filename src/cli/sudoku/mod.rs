@@ -24,6 +24,7 @@ Examples:
   everyway sudoku check puzzles.txt answers.txt";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Count the solutions of each puzzle (the default verb)
     Count(count::Arguments),
@@ -46,9 +47,9 @@ impl Verb {
     }
 }
 
-/// How to solve.
+// How to solve.
 #[derive(Args)]
-#[command(next_help_heading = "Method", about = None)]
+#[command(next_help_heading = "Method")]
 struct MethodFlags {
     /// auto is the bitboard solver, and dlx is dancing links; the answer never depends on it
     #[arg(long, value_enum, default_value_t)]

@@ -42,7 +42,6 @@ pub struct List {
 }
 
 #[derive(Args)]
-#[command(about = None)]
 struct Shared {
     /// Puzzles, each a line of 81 cells or nine rows [default: standard input]
     file: Option<PathBuf>,
