@@ -5,6 +5,7 @@
 //! writing, and a puzzle from a pipe is answered at once.
 
 use std::fmt::Display;
+use std::fs::Metadata;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -26,6 +27,9 @@ const LARGEST_TASK: usize = 512;
 
 /// The puzzles that may wait for a worker.
 const READ_AHEAD: usize = 2 * LARGEST_TASK;
+
+/// A file of no more bytes is read in less time than a thread takes to start.
+const SHORT_FILE: u64 = 1 << 14;
 
 /// The time that a task should take.
 const TASK_TIME: Duration = Duration::from_millis(1);
@@ -51,6 +55,8 @@ pub struct Batch<'a> {
     pub fields: &'a [&'static str],
     /// The argument FILE.
     pub file: Option<&'a Path>,
+    /// Whether a second input is read beside it, which may be longer or slower.
+    pub is_paired: bool,
     pub format: Format,
     /// Whether a blank line parts the answers in the text format, as it does drawn boards.
     pub is_spaced: bool,
@@ -164,9 +170,24 @@ impl Batch<'_> {
         scratch: impl Fn() -> S + Sync,
         answer: impl Fn(P, &mut S, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
+        self.answer_prepared(source, entries, |_| {}, scratch, answer)
+    }
+
+    /// The same, but `prepare` is first shown the puzzles that a worker took together.
+    pub fn answer_prepared<P: Send + 'static, S>(
+        &self,
+        source: &str,
+        entries: impl Iterator<Item = Entry<P>> + Send + 'static,
+        prepare: impl Fn(&mut [Entry<P>]) + Sync,
+        scratch: impl Fn() -> S + Sync,
+        answer: impl Fn(P, &mut S, &mut Reply) -> Result<()> + Sync,
+    ) -> Result<Status> {
         let driver = Driver::new(self.run, self.signals).among_answers();
-        let (feed, task_size) =
-            (Feed::with_lead(entries.map(Ok), READ_AHEAD)?, AtomicUsize::new(1));
+        let feed = match self.plain_file() {
+            Some((_, ..=SHORT_FILE)) if !self.is_paired => Feed::at_once(entries.map(Ok)),
+            _ => Feed::with_lead(entries.map(Ok), READ_AHEAD)?,
+        };
+        let task_size = AtomicUsize::new(1);
         let (mut last_line, started, length) = (0, Instant::now(), OnceLock::new());
         let tasks = |context: &Context| {
             let entries = feed.next_several(task_size.load(Relaxed), context)?;
@@ -179,8 +200,10 @@ impl Batch<'_> {
             }
             Ok(Some((entries, share)))
         };
-        let work = |(entries, share): (Vec<Entry<P>>, f64), own: &mut S, sink: &mut Sink<Chunk>| {
+        let work = |task: (Vec<Entry<P>>, f64), own: &mut S, sink: &mut Sink<Chunk>| {
+            let (mut entries, share) = task;
             let (began, size) = (Instant::now(), entries.len());
+            prepare(&mut entries);
             let mut reply = Reply { batch: self, source, line: 0, chunk: Chunk::default(), sink };
             let mut due = began + CHUNK_TIME;
             let result = entries.into_iter().try_for_each(|(line, puzzle)| {
@@ -244,13 +267,16 @@ impl Batch<'_> {
         self.fields.iter().fold(Record::default(), add)
     }
 
-    /// The number of lines of the input, if it can be read twice.
-    fn lines(&self) -> Option<f64> {
+    /// The input and its bytes, if it never waits for a writer and can be read twice.
+    fn plain_file(&self) -> Option<(&Path, u64)> {
         // Opening /dev/stdin again may share its position.
-        let is_plain = |path: &&Path| {
-            *path != Path::new("-") && path.symlink_metadata().is_ok_and(|facts| facts.is_file())
-        };
-        let path = self.file.filter(is_plain).filter(|path| !path.starts_with("/dev"))?;
-        Some(Input::open(Some(path)).ok()?.count().max(1) as f64)
+        let path = self.file.filter(|&path| path != Path::new("-") && !path.starts_with("/dev"))?;
+        let facts = path.symlink_metadata().ok().filter(Metadata::is_file)?;
+        Some((path, facts.len()))
+    }
+
+    /// The number of lines of such an input.
+    fn lines(&self) -> Option<f64> {
+        Some(Input::open(Some(self.plain_file()?.0)).ok()?.count().max(1) as f64)
     }
 }

@@ -14,7 +14,7 @@ use crate::engine::Runner;
 use crate::knight::{self, Board, Tours};
 use crate::queens::{Count, Method};
 use crate::simd::Isa;
-use crate::sudoku;
+use crate::sudoku::{self, Verdict};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -225,10 +225,27 @@ fn sudoku_checks() -> impl Iterator<Item = Check> {
                     return Ok(Some(format!("{puzzle} gave {found}, not {expected}")));
                 }
             }
-            Ok(None)
+            if method == sudoku::Method::Dlx { Ok(None) } else { screening_fault(isa) }
         };
         Check { name: format!("sudoku {} {isa}", method.name()), trial: Box::new(trial) }
     })
+}
+
+/// Screens enough copies of each puzzle to fill every lane, and names a verdict that is wrong.
+fn screening_fault(isa: Isa) -> Result<Option<String>> {
+    for (text, expected) in SUDOKUS {
+        let puzzle = text.parse()?;
+        let is_right = |verdict: &Verdict| match verdict {
+            Verdict::Unknown => true,
+            Verdict::Impossible => expected == 0,
+            Verdict::Unique(grid) => expected == 1 && sudoku::check(grid, Some(&puzzle)).is_none(),
+            Verdict::Several => expected > 1,
+        };
+        if !sudoku::screen(&[puzzle; 32], isa).iter().all(is_right) {
+            return Ok(Some(format!("{text} got a wrong answer among other puzzles")));
+        }
+    }
+    Ok(None)
 }
 
 #[cfg(test)]

@@ -12,10 +12,13 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
+mod bands;
 mod bitboard;
 mod check;
 mod count;
 mod grid;
+#[cfg(any(feature = "cli", test))]
+mod lanes;
 mod links;
 mod reader;
 pub mod rotating;
@@ -26,6 +29,8 @@ mod tests;
 pub use check::{Flaw, check};
 pub use count::Count;
 pub use grid::{Clash, Grid};
+#[cfg(feature = "cli")]
+pub(crate) use lanes::{Verdict, screen};
 #[cfg(feature = "cli")]
 pub(crate) use reader::{Item, Reader};
 pub(crate) use solver::Solver;

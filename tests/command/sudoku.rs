@@ -70,7 +70,9 @@ fn no_answer_depends_on_threads_or_method() {
             .collect()
     };
     let text: String = (0..3000).map(erased).collect();
-    for verb in ["solve", "count --limit 50", "list --limit 3"] {
+    for verb in
+        ["solve", "count --limit 50", "count --limit 2", "count --limit 1", "list --limit 3"]
+    {
         let expected = on(&text, &format!("{verb} -j 1")).stdout;
         assert!(expected.lines().count() >= 3000);
         for flags in ["-j 5", "-j 2 --method dlx"] {

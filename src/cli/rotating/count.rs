@@ -105,6 +105,7 @@ impl Arguments {
                 "seconds",
             ],
             file: self.puzzles.file.as_deref(),
+            is_paired: false,
             format: self.flags.output.format,
             is_spaced: false,
             run: &self.flags.run,

@@ -76,6 +76,7 @@ impl Arguments {
             puzzle: "rotating",
             fields: answers::fields(spin),
             file: self.puzzles.file.as_deref(),
+            is_paired: false,
             format: match self.format {
                 AnswerFormat::Text | AnswerFormat::Svg => Format::Text,
                 AnswerFormat::Json => Format::Json,

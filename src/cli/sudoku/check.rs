@@ -42,6 +42,7 @@ impl Arguments {
             puzzle: "sudoku",
             fields,
             file,
+            is_paired: self.answers.is_some(),
             format,
             is_spaced: false,
             run: &self.run,

@@ -7,7 +7,7 @@ use clap::{Args, Command, FromArgMatches};
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::puzzles::Puzzles;
-use super::{MethodFlags, note_clash};
+use super::{MethodFlags, note_clash, posed};
 use crate::cli::batch::{Batch, Entry};
 use crate::cli::driver::{Counter, Question};
 use crate::cli::flags::CountFlags;
@@ -104,22 +104,17 @@ impl Arguments {
             puzzle: "sudoku",
             fields: &["clues", "count", "capped", "method", "seconds"],
             file: self.file.as_deref(),
+            is_paired: false,
             format: self.flags.output.format,
             is_spaced: false,
             run: &self.flags.run,
             signals,
         };
-        let status = batch.answer(
-            source,
-            puzzles,
-            || Solver::new(method, isa),
-            |puzzle, solver, reply| {
-                let (started, context) = (Instant::now(), reply.context());
-                let mut count = solver.count(
-                    puzzle.cells(),
-                    Some(self.limit.unwrap_or(MANY).min(MANY)),
-                    context,
-                )?;
+        let status =
+            posed::answer(&batch, source, puzzles, (method, isa), |posed, solver, reply| {
+                let (puzzle, started, context) = (posed.puzzle, Instant::now(), reply.context());
+                let mut count =
+                    posed.count(solver, Some(self.limit.unwrap_or(MANY).min(MANY)), context)?;
                 if count == MANY {
                     if self.limit.is_none() && puzzle.clues() < FEW_CLUES {
                         reply.note(warning(&puzzle));
@@ -133,15 +128,14 @@ impl Arguments {
                         .with("count", count.to_string())
                         .with_optional("capped", (Some(count) == self.limit).then_some(true))
                         .with("method", method.name())
-                        .with("seconds", started.elapsed().as_micros() as f64 / 1e6)
+                        .with("seconds", (posed.spent + started.elapsed()).as_micros() as f64 / 1e6)
                 };
                 reply.write(record, |text| text.extend(count.to_string().as_bytes()))?;
                 if count == 0 {
                     note_clash(&puzzle, reply);
                 }
                 Ok(())
-            },
-        )?;
+            })?;
         if self.flags.stats {
             note(format_args!(
                 "sudoku {source}: method {}, seconds {:.6}",

@@ -11,6 +11,7 @@ use crate::{Isa, Result};
 
 mod check;
 mod count;
+mod posed;
 mod puzzles;
 mod solve;
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::posed::{self, Posed};
 use super::puzzles::Puzzles;
 use super::{MethodFlags, note_clash};
 use crate::cli::batch::{Batch, Reply};
@@ -69,7 +70,7 @@ impl Shared {
         &self,
         fields: &[&'static str],
         signals: &Signals,
-        answer: impl Fn(Grid, &mut Solver, &mut Reply) -> Result<()> + Sync,
+        answer: impl Fn(Posed, &mut Solver, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
         let ((method, isa), file) = (self.method.require()?, self.file.as_deref());
         let format = match self.format {
@@ -78,9 +79,17 @@ impl Shared {
             GridFormat::Csv => Format::Csv,
         };
         let (puzzles, is_spaced) = (Puzzles::open(file)?, self.format == GridFormat::Board);
-        let batch =
-            Batch { puzzle: "sudoku", fields, file, format, is_spaced, run: &self.run, signals };
-        batch.answer(&puzzles.name(), puzzles.grids(), || Solver::new(method, isa), answer)
+        let batch = Batch {
+            puzzle: "sudoku",
+            fields,
+            file,
+            is_paired: false,
+            format,
+            is_spaced,
+            run: &self.run,
+            signals,
+        };
+        posed::answer(&batch, &puzzles.name(), puzzles.grids(), (method, isa), answer)
     }
 
     fn draw(&self, puzzle: &Grid, grid: Option<&Grid>, text: &mut Vec<u8>) {
@@ -95,8 +104,8 @@ impl Shared {
 
 impl Solve {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer(&["grid", "unique"], signals, |puzzle, solver, reply| {
-            let found = solver.solve(&puzzle, reply.context())?;
+        self.shared.answer(&["grid", "unique"], signals, |posed, solver, reply| {
+            let (puzzle, found) = (posed.puzzle, posed.solve(solver, reply.context())?);
             let (grid, is_unique) = found.map(|found| (found.grid, found.is_unique)).unzip();
             reply.write(
                 || {
@@ -121,9 +130,10 @@ impl Solve {
 
 impl List {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer(&["grid"], signals, |puzzle, solver, reply| {
+        self.shared.answer(&["grid"], signals, |posed, solver, reply| {
+            let puzzle = posed.puzzle;
             note_clash(&puzzle, reply);
-            solver.list(&puzzle, self.limit, reply.context(), |grid| {
+            posed.list(solver, self.limit, reply.context(), |grid| {
                 reply.write(
                     || Record::default().with("grid", grid.to_string()),
                     |text| self.shared.draw(&puzzle, Some(grid), text),
