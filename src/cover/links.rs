@@ -1,12 +1,13 @@
 //! Dancing links: Algorithms X and C of Knuth, The Art of Computer Programming, section 7.2.2.1.
 //!
 //! Each item has a doubly linked list of the options that can still cover it. A node that is taken
-//! out of its list keeps its own links, so that it can be put back, last out first in.
+//! out of its list keeps its own links, so that it can be put back, last out first in. Backing up
+//! follows a record of what was taken out, and undoes a run of levels without a choice in one go.
 
 use std::ops::{ControlFlow, Range};
 
 use super::Matrix;
-use super::lists::{Node, append, hide, unhide};
+use super::lists::{Hidden, Node, append};
 use super::matrix::Entry;
 use super::solver::{POLL_INTERVAL, Solver, Visitor};
 use crate::Result;
@@ -45,8 +46,11 @@ pub struct Links {
     lengths: Vec<u32>,
     /// The neighbours of each uncovered primary item, in a ring whose head is the last element.
     ring: Vec<[u32; 2]>,
-    /// For each item, the node that gave it its colour in the lists, or 0.
-    painter: Vec<u32>,
+    hidden: Hidden,
+    /// For each item, whether the lists reflect its colour.
+    is_painted: Vec<bool>,
+    /// The items that left the ring or were painted, in that order.
+    settled: Vec<u32>,
     /// For each item, the first node of a forced option that holds it, or 0.
     claim: Vec<u32>,
     /// The forced options, and during a search those that it chose.
@@ -57,8 +61,18 @@ pub struct Links {
     /// How many of those were left out when the lists were linked, and so cannot be undone.
     /// `None` once one of them is released: the lists must then be linked afresh.
     built_in: Option<usize>,
-    /// The node that the search is trying at each level.
-    path: Vec<u32>,
+    /// For each of the others, the moment before it was applied.
+    before_forced: Vec<Mark>,
+    /// For each level of the search that has another option: its node, the number of options chosen
+    /// before it, and the moment to try it at.
+    untried: Vec<(u32, usize, Mark)>,
+}
+
+/// A moment to come back to, as the lengths of the fields of those names.
+#[derive(Clone, Copy, Debug)]
+struct Mark {
+    hidden: usize,
+    settled: usize,
 }
 
 impl Links {
@@ -83,18 +97,21 @@ impl Links {
         }
         let deepest = matrix.primary_items().min(matrix.options());
         Self {
+            hidden: Hidden::new(nodes.len()),
             lengths,
             nodes,
             entries,
             option_of,
             starts,
             ring: vec![[0; 2]; primary as usize + 1],
-            painter: vec![0; matrix.items()],
+            is_painted: vec![false; matrix.items()],
+            settled: Vec::with_capacity(matrix.items()),
             claim: vec![0; matrix.items()],
             chosen: Vec::with_capacity(deepest),
             applied: 0,
             built_in: None,
-            path: Vec::with_capacity(deepest),
+            before_forced: Vec::with_capacity(deepest),
+            untried: Vec::with_capacity(deepest),
         }
     }
 
@@ -140,7 +157,8 @@ impl Links {
             let nodes = self.nodes_of(option);
             if self.applied > self.chosen.len() {
                 self.applied = self.chosen.len();
-                nodes.clone().rev().for_each(|node| self.uncommit(node));
+                let before = self.before_forced.pop().expect("it is not built in");
+                self.undo(before);
             }
             for node in nodes {
                 let claim = &mut self.claim[self.entries[node as usize].item as usize];
@@ -192,6 +210,7 @@ impl Links {
     ) -> Result<Option<B>> {
         self.apply_forced();
         let (mut nodes, mut pruned) = (0_u64, 0_u128);
+        let (forced, start) = (self.chosen.len(), self.mark());
         let end = loop {
             nodes += 1;
             if nodes.is_multiple_of(POLL_INTERVAL) {
@@ -213,13 +232,14 @@ impl Links {
             } else if let ControlFlow::Break(value) = visitor(Some(&self.chosen)) {
                 break Ok(Some(value));
             }
-            if !self.advance() {
-                break Ok(None);
-            }
+            let Some((node, depth, mark)) = self.untried.pop() else { break Ok(None) };
+            self.chosen.truncate(depth);
+            self.undo(mark);
+            self.enter(node);
         };
-        while let Some(node) = self.leave() {
-            self.uncover(self.nodes[node as usize].item);
-        }
+        self.untried.clear();
+        self.chosen.truncate(forced);
+        self.undo(start);
         context.record(Work { nodes: nodes.into(), pruned });
         end
     }
@@ -254,7 +274,10 @@ impl Links {
 
     /// Links the items and options that the forced options leave, and no others.
     fn link(&mut self) {
-        self.painter.fill(0);
+        self.is_painted.fill(false);
+        self.hidden.length = 0;
+        self.settled.clear();
+        self.before_forced.clear();
         for (head, node) in (0..).zip(&mut self.nodes[..self.claim.len()]) {
             *node = Node { up: head, down: head, item: 0, next: head };
         }
@@ -283,6 +306,7 @@ impl Links {
             self.link();
         }
         while let Some(&option) = self.chosen.get(self.applied) {
+            self.before_forced.push(self.mark());
             // The first node is primary, and covering it takes the others out of their lists.
             self.nodes_of(option).for_each(|node| self.commit(node));
             self.applied += 1;
@@ -305,44 +329,19 @@ impl Links {
         best
     }
 
-    /// Backs up to the deepest level that has another option, and enters that.
-    fn advance(&mut self) -> bool {
-        while let Some(node) = self.leave() {
-            let Node { down, item, .. } = self.nodes[node as usize];
-            if down != item {
-                self.enter(down);
-                return true;
-            }
-            self.uncover(item);
-        }
-        false
-    }
-
     /// Chooses the option of `node`, whose own item is covered already.
     #[inline(always)]
     fn enter(&mut self, node: u32) {
-        let option = self.option_of[node as usize] as usize;
+        let Node { down, item, next: mut other, .. } = self.nodes[node as usize];
+        if down != item {
+            self.untried.push((down, self.chosen.len(), self.mark()));
+        }
         // Going round from `node`, and not skipping it, keeps the loop predictable.
-        let mut other = self.nodes[node as usize].next;
         while other != node {
             self.commit(other);
             other = self.nodes[other as usize].next;
         }
-        self.path.push(node);
-        self.chosen.push(option);
-    }
-
-    /// Undoes the last [`Self::enter`], and returns its node.
-    #[inline(always)]
-    fn leave(&mut self) -> Option<u32> {
-        let node = self.path.pop()?;
-        let option = self.chosen.pop()?;
-        let (Range { start, end }, mut other) = (self.nodes_of(option), node);
-        for _ in start + 1..end {
-            other = std::hint::select_unpredictable(other == start, end, other) - 1;
-            self.uncommit(other);
-        }
-        Some(node)
+        self.chosen.push(self.option_of[node as usize] as usize);
     }
 
     /// Hides the options that clash with `node` at its item.
@@ -351,20 +350,10 @@ impl Links {
         let Entry { item, colour } = self.entries[node as usize];
         if colour.is_none() {
             self.cover(item);
-        } else if self.painter[item as usize] == 0 {
-            self.painter[item as usize] = node;
-            hide(&mut self.nodes, item, |other| self.entries[other as usize].colour != colour);
-        }
-    }
-
-    #[inline(always)]
-    fn uncommit(&mut self, node: u32) {
-        let Entry { item, colour } = self.entries[node as usize];
-        if colour.is_none() {
-            self.uncover(item);
-        } else if self.painter[item as usize] == node {
-            self.painter[item as usize] = 0;
-            unhide(&mut self.nodes, item, |other| self.entries[other as usize].colour != colour);
+        } else if !std::mem::replace(&mut self.is_painted[item as usize], true) {
+            self.settled.push(item);
+            let clashes = |other| self.entries[other as usize].colour != colour;
+            self.hidden.hide(&mut self.nodes, item, clashes);
         }
     }
 
@@ -374,18 +363,30 @@ impl Links {
             let [left, right] = self.ring[item as usize];
             self.ring[left as usize][1] = right;
             self.ring[right as usize][0] = left;
+            self.settled.push(item);
         }
-        hide(&mut self.nodes, item, |_| true);
+        self.hidden.hide(&mut self.nodes, item, |_| true);
     }
 
     #[inline(always)]
-    fn uncover(&mut self, item: u32) {
-        unhide(&mut self.nodes, item, |_| true);
-        if (item as usize) < self.ring.len() - 1 {
-            let [left, right] = self.ring[item as usize];
-            self.ring[left as usize][1] = item;
-            self.ring[right as usize][0] = item;
+    fn mark(&self) -> Mark {
+        Mark { hidden: self.hidden.length, settled: self.settled.len() }
+    }
+
+    /// Makes the lists and the ring what they were at `mark`.
+    #[inline(always)]
+    fn undo(&mut self, mark: Mark) {
+        self.hidden.restore(&mut self.nodes, mark.hidden);
+        let ring = &mut self.ring[..];
+        for &item in self.settled[mark.settled..].iter().rev() {
+            if (item as usize) < ring.len() - 1 {
+                let [left, right] = ring[item as usize];
+                (ring[left as usize][1], ring[right as usize][0]) = (item, item);
+            } else {
+                self.is_painted[item as usize] = false;
+            }
         }
+        self.settled.truncate(mark.settled);
     }
 }
 

@@ -20,37 +20,50 @@ pub(super) fn append(nodes: &mut [Node], head: u32, node: u32) {
     (nodes[node as usize].up, nodes[node as usize].down) = (up, head);
 }
 
-/// Takes each option in the list of `head` that `clashes` out of all its other lists.
-#[inline(always)]
-pub(super) fn hide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
-    let mut node = nodes[head as usize].down;
-    while node != head {
-        let Node { down: below, next: mut other, .. } = nodes[node as usize];
-        while other != node && clashes(node) {
-            let Node { up, down, item, next } = nodes[other as usize];
-            nodes[up as usize].down = down;
-            nodes[down as usize].up = up;
-            // A length counts the node that is leaving, so it is at least 1.
-            nodes[item as usize].item = nodes[item as usize].item.wrapping_sub(1);
-            other = next;
-        }
-        node = below;
-    }
+/// The nodes that are out of their lists, in the order in which they left. Putting them back from
+/// here is one loop, whose end alone is hard to predict.
+#[derive(Clone, Debug)]
+pub(super) struct Hidden {
+    /// Room for every node.
+    nodes: Box<[u32]>,
+    pub length: usize,
 }
 
-/// Undoes [`hide`]. The nodes of one option lie in different lists, so their order is free.
-#[inline(always)]
-pub(super) fn unhide(nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
-    let mut node = nodes[head as usize].up;
-    while node != head {
-        let Node { up: above, next: mut other, .. } = nodes[node as usize];
-        while other != node && clashes(node) {
-            let Node { up, down, item, next } = nodes[other as usize];
-            nodes[up as usize].down = other;
-            nodes[down as usize].up = other;
-            nodes[item as usize].item = nodes[item as usize].item.wrapping_add(1);
-            other = next;
+impl Hidden {
+    pub fn new(nodes: usize) -> Self {
+        Self { nodes: vec![0; nodes].into(), length: 0 }
+    }
+
+    /// Takes each option in the list of `head` that `clashes` out of all its other lists.
+    #[inline(always)]
+    pub fn hide(&mut self, nodes: &mut [Node], head: u32, clashes: impl Fn(u32) -> bool) {
+        let (hidden, mut length) = (&mut *self.nodes, self.length);
+        let mut node = nodes[head as usize].down;
+        while node != head {
+            let Node { down: below, next: mut other, .. } = nodes[node as usize];
+            while other != node && clashes(node) {
+                let Node { up, down, item, next } = nodes[other as usize];
+                nodes[up as usize].down = down;
+                nodes[down as usize].up = up;
+                // A length counts the node that is leaving, so it is at least 1.
+                nodes[item as usize].item = nodes[item as usize].item.wrapping_sub(1);
+                hidden[length] = other;
+                (length, other) = (length + 1, next);
+            }
+            node = below;
         }
-        node = above;
+        self.length = length;
+    }
+
+    /// Puts back all but the first `kept` nodes, last out first in.
+    #[inline(always)]
+    pub fn restore(&mut self, nodes: &mut [Node], kept: usize) {
+        for &node in self.nodes[kept..self.length].iter().rev() {
+            let Node { up, down, item, .. } = nodes[node as usize];
+            nodes[up as usize].down = node;
+            nodes[down as usize].up = node;
+            nodes[item as usize].item = nodes[item as usize].item.wrapping_add(1);
+        }
+        self.length = kept;
     }
 }
