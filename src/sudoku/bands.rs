@@ -64,9 +64,9 @@ pub(super) fn keep_forced(cells: u32, several: u32) -> u32 {
     cells & (first | !rows_of(forced))
 }
 
-/// Of the `choices`, the band and the bit of the one that sees most open cells.
+/// Of the `choices`, the band and the bit of the one that sees most of `others`.
 #[inline(always)]
-pub(super) fn best_cell(choices: [u32; 3], open: [u32; 3]) -> Option<(usize, u32)> {
+pub(super) fn best_cell(choices: [u32; 3], others: [u32; 3]) -> Option<(usize, u32)> {
     let mut best = 0;
     for band in 0..3 {
         let mut rest = choices[band];
@@ -74,7 +74,7 @@ pub(super) fn best_cell(choices: [u32; 3], open: [u32; 3]) -> Option<(usize, u32
             let bit = rest.trailing_zeros();
             rest &= rest - 1;
             let peers = &PEERS[band][bit as usize % 32];
-            let seen: u32 = (0..3).map(|other| (peers[other] & open[other]).count_ones()).sum();
+            let seen: u32 = (0..3).map(|at| (peers[at] & others[at]).count_ones()).sum();
             best = best.max(1 << 16 | seen << 8 | (band as u32) << 5 | bit);
         }
     }

@@ -89,7 +89,7 @@ impl Grid {
 
     /// The 81 characters, in ASCII.
     pub(crate) fn characters(&self) -> [u8; 81] {
-        self.0.map(|digit| if digit == 0 { b'.' } else { b'0' + digit })
+        self.0.map(|digit| if digit == 0 { b'.' } else { b'0' | digit })
     }
 }
 

@@ -73,8 +73,8 @@ impl Lanes {
         }
     }
 
-    /// Applies the rules once, digit after digit. Returns the lanes that have no solution, and those in
-    /// which nothing changed, a bit for each.
+    /// Applies the rules once, digit after digit. Returns the lanes that have no solution, and those that
+    /// are solved or need a guess, a bit for each.
     #[inline(always)]
     fn round(&mut self) -> (u32, u32) {
         let [mut once, mut twice, mut thrice] = [[Wide::default(); 3]; 3];
@@ -99,13 +99,22 @@ impl Lanes {
                 }
             }
         }
-        (self.open, self.crowded) = (twice, thrice);
         let (mut dead, mut still) = (0, 0);
         for lane in 0..LANES {
             let filled = once[0].0[lane] & once[1].0[lane] & once[2].0[lane];
             dead |= u32::from((least.0[lane] == 0) | (filled != BAND)) << lane;
-            still |= u32::from(changed.0[lane] == 0) << lane;
+            let (mut open, mut news) = (0, 0);
+            for band in 0..3 {
+                open |= twice[band].0[lane];
+                // Cells that have come down to one candidate, and those that will in the next round.
+                news |= twice[band].0[lane] ^ self.open[band].0[lane];
+                news |= twice[band].0[lane] & self.taken[band].0[lane];
+            }
+            // A guess is sound at any time, but a solution must stand a whole round unchanged.
+            let unrest = if open == 0 { changed.0[lane] } else { news };
+            still |= u32::from(unrest == 0) << lane;
         }
+        (self.open, self.crowded) = (twice, thrice);
         (dead, still)
     }
 
@@ -114,7 +123,7 @@ impl Lanes {
     fn guess(&mut self, lane: usize, open: [u32; 3]) -> Position {
         let pairs = std::array::from_fn(|band| open[band] & !self.crowded[band].0[lane]);
         let choices = if pairs == [0; 3] { open } else { pairs };
-        let (band, cell) = best_cell(choices, open).expect("a cell is open");
+        let (band, cell) = best_cell(choices, choices).expect("a cell is open");
         let mut otherwise = Position { boards: [[0; 9]; 3], open };
         for (band, boards) in otherwise.boards.iter_mut().enumerate() {
             for (digit, board) in boards.iter_mut().enumerate() {
@@ -146,7 +155,7 @@ struct Track {
 }
 
 impl Track {
-    /// Goes on after a round that left `lane` dead or unchanged. Returns the verdict, once there is one.
+    /// Goes on after a round that left `lane` dead or still. Returns the verdict, once there is one.
     #[inline(always)]
     fn step(&mut self, lanes: &mut Lanes, lane: usize, is_dead: bool) -> Option<Verdict> {
         let open = [lanes.open[0].0[lane], lanes.open[1].0[lane], lanes.open[2].0[lane]];
