@@ -170,17 +170,17 @@ impl Batch<'_> {
         scratch: impl Fn() -> S + Sync,
         answer: impl Fn(P, &mut S, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
-        self.answer_prepared(source, entries, |_| {}, scratch, answer)
+        self.answer_prepared(source, entries, Vec::into_iter, scratch, answer)
     }
 
-    /// The same, but `prepare` is first shown the puzzles that a worker took together.
-    pub fn answer_prepared<P: Send + 'static, S>(
+    /// The same, but the entries that a worker took together first go through `prepare`.
+    pub fn answer_prepared<P: Send + 'static, Q, I: Iterator<Item = Entry<Q>>, S>(
         &self,
         source: &str,
         entries: impl Iterator<Item = Entry<P>> + Send + 'static,
-        prepare: impl Fn(&mut [Entry<P>]) + Sync,
+        prepare: impl Fn(Vec<Entry<P>>) -> I + Sync,
         scratch: impl Fn() -> S + Sync,
-        answer: impl Fn(P, &mut S, &mut Reply) -> Result<()> + Sync,
+        answer: impl Fn(Q, &mut S, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
         let driver = Driver::new(self.run, self.signals).among_answers();
         let feed = match self.plain_file() {
@@ -200,13 +200,11 @@ impl Batch<'_> {
             }
             Ok(Some((entries, share)))
         };
-        let work = |task: (Vec<Entry<P>>, f64), own: &mut S, sink: &mut Sink<Chunk>| {
-            let (mut entries, share) = task;
+        let work = |(entries, share): (Vec<Entry<P>>, f64), own: &mut S, sink: &mut Sink<Chunk>| {
             let (began, size) = (Instant::now(), entries.len());
-            prepare(&mut entries);
             let mut reply = Reply { batch: self, source, line: 0, chunk: Chunk::default(), sink };
             let mut due = began + CHUNK_TIME;
-            let result = entries.into_iter().try_for_each(|(line, puzzle)| {
+            let result = prepare(entries).try_for_each(|(line, puzzle)| {
                 reply.line = line;
                 match puzzle.map(|puzzle| answer(puzzle, own, &mut reply)) {
                     Err(Error::Invalid(fault)) => reply.refuse(&fault)?,

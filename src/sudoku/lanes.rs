@@ -184,7 +184,7 @@ impl Track {
     }
 }
 
-struct Search<'a>(&'a [Grid]);
+struct Search<'a>(&'a [&'a Grid]);
 
 impl WithSimd for Search<'_> {
     type Output = Vec<Verdict>;
@@ -226,8 +226,9 @@ impl WithSimd for Search<'_> {
 }
 
 /// A verdict on each puzzle, in a time that is bounded for each.
-pub(crate) fn screen(puzzles: &[Grid], isa: Isa) -> Vec<Verdict> {
-    isa.with(Search(puzzles)).unwrap_or_else(|| vec![Verdict::Unknown; puzzles.len()])
+pub(crate) fn screen<'a>(puzzles: impl IntoIterator<Item = &'a Grid>, isa: Isa) -> Vec<Verdict> {
+    let puzzles = Vec::from_iter(puzzles);
+    isa.with(Search(&puzzles)).unwrap_or_else(|| vec![Verdict::Unknown; puzzles.len()])
 }
 
 #[cfg(test)]

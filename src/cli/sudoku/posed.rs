@@ -57,23 +57,16 @@ pub fn answer(
     (method, isa): (Method, Isa),
     answer: impl Fn(Posed, &mut Solver, &mut Reply) -> Result<()> + Sync,
 ) -> Result<Status> {
-    let pose = |puzzle| Posed { puzzle, verdict: Verdict::Unknown, spent: Duration::ZERO };
-    let entries = puzzles.map(move |(line, puzzle)| (line, puzzle.map(pose)));
-    let prepare = |entries: &mut [Entry<Posed>]| {
-        if method != Method::Dlx {
-            screen_all(entries, isa);
-        }
+    let prepare = |entries: Vec<Entry<Grid>>| {
+        let started = Instant::now();
+        let puzzles = entries.iter().filter_map(|(_, puzzle)| puzzle.as_ref().ok());
+        let verdicts = if method == Method::Dlx { Vec::new() } else { screen(puzzles, isa) };
+        let spent = started.elapsed() / verdicts.len().max(1) as u32;
+        let mut verdicts = verdicts.into_iter();
+        entries.into_iter().map(move |(line, puzzle)| {
+            let mut verdict = || verdicts.next().unwrap_or(Verdict::Unknown);
+            (line, puzzle.map(|puzzle| Posed { puzzle, verdict: verdict(), spent }))
+        })
     };
-    batch.answer_prepared(source, entries, prepare, || Solver::new(method, isa), answer)
-}
-
-fn screen_all(entries: &mut [Entry<Posed>], isa: Isa) {
-    let posed: Vec<_> = entries.iter_mut().filter_map(|(_, posed)| posed.as_mut().ok()).collect();
-    let (puzzles, started) =
-        (Vec::from_iter(posed.iter().map(|posed| posed.puzzle)), Instant::now());
-    let verdicts = screen(&puzzles, isa);
-    let spent = started.elapsed() / puzzles.len().max(1) as u32;
-    for (posed, verdict) in posed.into_iter().zip(verdicts) {
-        (posed.verdict, posed.spent) = (verdict, spent);
-    }
+    batch.answer_prepared(source, puzzles, prepare, || Solver::new(method, isa), answer)
 }
