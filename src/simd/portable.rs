@@ -10,8 +10,17 @@ use super::{Segment, Simd};
 pub(super) struct Portable;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(16))]
-pub(super) struct Bytes(Segment);
+#[repr(transparent)]
+pub(super) struct Bytes(Storage);
+
+/// Only holds the bytes. Given an array, the compiler may move it through integer registers, byte by
+/// byte, which makes a sweep several times slower.
+#[cfg(target_arch = "x86_64")]
+type Storage = std::arch::x86_64::__m128i;
+#[cfg(target_arch = "aarch64")]
+type Storage = std::arch::aarch64::uint8x16_t;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+type Storage = [u64; 2];
 
 #[inline(always)]
 fn each<T: Pod, const N: usize>(a: Bytes, b: Bytes, operation: impl Fn(T, T) -> T) -> Bytes {
@@ -37,7 +46,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn gather(self, segment: impl Fn(usize) -> Segment) -> Bytes {
-        Bytes(segment(0))
+        cast(segment(0))
     }
 
     #[inline(always)]
@@ -57,7 +66,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn count_bits(self, a: Bytes) -> Bytes {
-        Bytes(a.0.map(|byte| byte.count_ones() as u8))
+        each::<u8, 16>(a, a, |byte, _| byte.count_ones() as u8)
     }
 
     #[inline(always)]
@@ -77,12 +86,13 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn has_full_byte(self, a: Bytes) -> bool {
-        a.0.iter().fold(false, |found, &byte| found | (byte == u8::MAX))
+        cast::<_, Segment>(a).iter().fold(false, |found, &byte| found | (byte == u8::MAX))
     }
 
     #[inline(always)]
     fn is_nonzero(self, a: Bytes) -> bool {
-        a.0 != [0; 16]
+        let [low, high]: [u64; 2] = cast(a);
+        low | high != 0
     }
 
     #[inline(always)]
@@ -107,6 +117,6 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn widen(self, a: Bytes) -> [Bytes; 2] {
-        cast(a.0.map(u16::from))
+        cast(cast::<_, Segment>(a).map(u16::from))
     }
 }
