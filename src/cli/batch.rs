@@ -1,11 +1,10 @@
 //! Answers a file of many puzzles: side by side, in input order, and as they arrive.
 //!
-//! One thread reads ahead. A worker takes as many of the waiting puzzles as fill about a
-//! millisecond, and never waits for more, so quick puzzles share the cost of handing over and of
-//! writing, and a puzzle from a pipe is answered at once.
+//! A worker takes as many puzzles as fill about a millisecond, so quick puzzles share the cost of
+//! handing over and of writing. A pipe has a thread that reads ahead, and a worker takes only what is
+//! waiting there, so a puzzle from a pipe is answered at once.
 
 use std::fmt::Display;
-use std::fs::Metadata;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -27,9 +26,6 @@ const LARGEST_TASK: usize = 512;
 
 /// The puzzles that may wait for a worker.
 const READ_AHEAD: usize = 2 * LARGEST_TASK;
-
-/// A file of no more bytes is read in less time than a thread takes to start.
-const SHORT_FILE: u64 = 1 << 14;
 
 /// The time that a task should take.
 const TASK_TIME: Duration = Duration::from_millis(1);
@@ -55,13 +51,20 @@ pub struct Batch<'a> {
     pub fields: &'a [&'static str],
     /// The argument FILE.
     pub file: Option<&'a Path>,
-    /// Whether a second input is read beside it, which may be longer or slower.
+    /// Whether a second input is read beside it, which may be a pipe.
     pub is_paired: bool,
     pub format: Format,
     /// Whether a blank line parts the answers in the text format, as it does drawn boards.
     pub is_spaced: bool,
     pub run: &'a RunFlags,
     pub signals: &'a Signals,
+}
+
+/// Where the workers get their entries.
+enum Supply<I: Iterator> {
+    /// Reading never waits for a writer, so they do it themselves.
+    File(I),
+    Live(Feed<I::Item>),
 }
 
 /// A stretch of the output.
@@ -183,14 +186,19 @@ impl Batch<'_> {
         answer: impl Fn(Q, &mut S, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
         let driver = Driver::new(self.run, self.signals).among_answers();
-        let feed = match self.plain_file() {
-            Some((_, ..=SHORT_FILE)) if !self.is_paired => Feed::at_once(entries.map(Ok)),
-            _ => Feed::with_lead(entries.map(Ok), READ_AHEAD)?,
+        let mut supply = if self.plain_file().is_some() && !self.is_paired {
+            Supply::File(entries.fuse())
+        } else {
+            Supply::Live(Feed::with_lead(entries.map(Ok), READ_AHEAD)?)
         };
         let task_size = AtomicUsize::new(1);
         let (mut last_line, started, length) = (0, Instant::now(), OnceLock::new());
         let tasks = |context: &Context| {
-            let entries = feed.next_several(task_size.load(Relaxed), context)?;
+            let most = task_size.load(Relaxed);
+            let entries = match &mut supply {
+                Supply::File(entries) => entries.take(most).collect(),
+                Supply::Live(feed) => feed.next_several(most, context)?,
+            };
             let Some(&(line, _)) = entries.last() else { return Ok(None) };
             let mut share = 0.0;
             if started.elapsed() > SHORT_RUN
@@ -265,16 +273,15 @@ impl Batch<'_> {
         self.fields.iter().fold(Record::default(), add)
     }
 
-    /// The input and its bytes, if it never waits for a writer and can be read twice.
-    fn plain_file(&self) -> Option<(&Path, u64)> {
+    /// The input, if it never waits for a writer and can be read twice.
+    fn plain_file(&self) -> Option<&Path> {
         // Opening /dev/stdin again may share its position.
         let path = self.file.filter(|&path| path != Path::new("-") && !path.starts_with("/dev"))?;
-        let facts = path.symlink_metadata().ok().filter(Metadata::is_file)?;
-        Some((path, facts.len()))
+        path.symlink_metadata().is_ok_and(|facts| facts.is_file()).then_some(path)
     }
 
     /// The number of lines of such an input.
     fn lines(&self) -> Option<f64> {
-        Some(Input::open(Some(self.plain_file()?.0)).ok()?.count().max(1) as f64)
+        Some(Input::open(Some(self.plain_file()?)).ok()?.count().max(1) as f64)
     }
 }

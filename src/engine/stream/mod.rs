@@ -70,31 +70,23 @@ impl<T: Send + 'static> Feed<T> {
 
     /// The same, reading up to `lead` tasks ahead.
     pub(crate) fn with_lead(
-        tasks: impl Iterator<Item = Result<T>> + Send + 'static,
+        mut tasks: impl Iterator<Item = Result<T>> + Send + 'static,
         lead: usize,
     ) -> Result<Self> {
         let (sender, receiver) = bounded(lead);
+        let read = move || {
+            loop {
+                let task = tasks.next();
+                let is_last = !matches!(task, Some(Ok(_)));
+                if sender.send(task).is_err() || is_last {
+                    break;
+                }
+            }
+        };
         std::thread::Builder::new()
-            .spawn(move || Self::read(tasks, &sender))
+            .spawn(read)
             .map_err(|error| Error::io("start a thread", error))?;
         Ok(Self { receiver, held: Mutex::new(None) })
-    }
-
-    /// Reads all the tasks now, which is quicker than a thread if they are few and cannot block.
-    pub(crate) fn at_once(tasks: impl Iterator<Item = Result<T>>) -> Self {
-        let (sender, receiver) = unbounded();
-        Self::read(tasks, &sender);
-        Self { receiver, held: Mutex::new(None) }
-    }
-
-    fn read(mut tasks: impl Iterator<Item = Result<T>>, sender: &Sender<Option<Result<T>>>) {
-        loop {
-            let task = tasks.next();
-            let is_last = !matches!(task, Some(Ok(_)));
-            if sender.send(task).is_err() || is_last {
-                break;
-            }
-        }
     }
 
     /// Waits for the next task, unless the run stops first.

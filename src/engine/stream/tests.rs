@@ -44,8 +44,7 @@ fn an_error_comes_after_all_earlier_output() {
     for (threads, (bad_task, bad_work)) in
         THREADS.into_iter().flat_map(|threads| [(threads, (30, 99)), (threads, (99, 30))])
     {
-        let tasks = (0..90).map(move |task| fail_at(bad_task, task));
-        let feed = if threads == 2 { Feed::at_once(tasks) } else { Feed::new(tasks).unwrap() };
+        let feed = Feed::new((0..90).map(move |task| fail_at(bad_task, task))).unwrap();
         let mut seen = Vec::new();
         let result = Runner::new().threads(threads).stream(
             |context| feed.next(context),
