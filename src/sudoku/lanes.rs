@@ -104,11 +104,11 @@ impl Lanes {
             let filled = once[0].0[lane] & once[1].0[lane] & once[2].0[lane];
             dead |= u32::from((least.0[lane] == 0) | (filled != BAND)) << lane;
             let (mut open, mut news) = (0, 0);
-            for band in 0..3 {
-                open |= twice[band].0[lane];
+            for (band, twice) in twice.iter().enumerate() {
+                open |= twice.0[lane];
                 // Cells that have come down to one candidate, and those that will in the next round.
-                news |= twice[band].0[lane] ^ self.open[band].0[lane];
-                news |= twice[band].0[lane] & self.taken[band].0[lane];
+                news |= twice.0[lane] ^ self.open[band].0[lane];
+                news |= twice.0[lane] & self.taken[band].0[lane];
             }
             // A guess is sound at any time, but a solution must stand a whole round unchanged.
             let unrest = if open == 0 { changed.0[lane] } else { news };
