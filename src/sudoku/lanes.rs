@@ -148,7 +148,7 @@ impl Lanes {
 #[derive(Default)]
 struct Track {
     puzzle: usize,
-    guesses: u32,
+    guesses_left: u32,
     /// The alternatives to the guesses in force.
     pending: Vec<Position>,
     solution: Option<Grid>,
@@ -161,8 +161,8 @@ impl Track {
         let open = [lanes.open[0].0[lane], lanes.open[1].0[lane], lanes.open[2].0[lane]];
         if !is_dead && open != [0; 3] {
             self.pending.push(lanes.guess(lane, open));
-            self.guesses += 1;
-            return (self.guesses > MOST_GUESSES).then_some(Verdict::Unknown);
+            self.guesses_left -= 1;
+            return (self.guesses_left == 0).then_some(Verdict::Unknown);
         }
         if !is_dead {
             // Each cell has one candidate, and no rule took any away.
@@ -178,20 +178,24 @@ impl Track {
         None
     }
 
-    fn begin(&mut self, puzzle: usize) {
-        (self.puzzle, self.guesses, self.solution) = (puzzle, 0, None);
+    fn begin(&mut self, puzzle: usize, guesses: u32) {
+        (self.puzzle, self.guesses_left, self.solution) = (puzzle, guesses, None);
         self.pending.clear();
     }
 }
 
-struct Search<'a>(&'a [&'a Grid]);
+struct Search<'a> {
+    puzzles: &'a [&'a Grid],
+    /// For each puzzle; at least 1.
+    guesses: u32,
+}
 
 impl WithSimd for Search<'_> {
     type Output = Vec<Verdict>;
 
     fn call<S: Simd>(self, simd: S) -> Self::Output {
-        let mut verdicts = vec![Verdict::Unknown; self.0.len()];
-        let mut waiting = self.0.iter().enumerate();
+        let mut verdicts = vec![Verdict::Unknown; self.puzzles.len()];
+        let mut waiting = self.puzzles.iter().enumerate();
         let (mut lanes, mut tracks) = (Lanes::default(), <[Track; LANES]>::default());
         let mut busy = 0_u32;
         simd.run(
@@ -202,7 +206,7 @@ impl WithSimd for Search<'_> {
                 {
                     let lane = busy.trailing_ones() as usize;
                     lanes.put(lane, &Position::new(grid));
-                    tracks[lane].begin(puzzle);
+                    tracks[lane].begin(puzzle, self.guesses);
                     busy |= 1 << lane;
                 }
                 if (busy.count_ones() as usize) < FEWEST {
@@ -228,14 +232,15 @@ impl WithSimd for Search<'_> {
 /// A verdict on each puzzle, in a time that is bounded for each.
 pub(crate) fn screen<'a>(puzzles: impl IntoIterator<Item = &'a Grid>, isa: Isa) -> Vec<Verdict> {
     let puzzles = Vec::from_iter(puzzles);
-    isa.with(Search(&puzzles)).unwrap_or_else(|| vec![Verdict::Unknown; puzzles.len()])
+    let search = Search { puzzles: &puzzles, guesses: MOST_GUESSES };
+    isa.with(search).unwrap_or_else(|| vec![Verdict::Unknown; puzzles.len()])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::engine::{Context, Random};
-    use crate::sudoku::tests::{HARD, TRAPS};
+    use crate::sudoku::tests::HARD;
     use crate::sudoku::{Method, Solver, solve};
 
     fn by_links(puzzle: &Grid, links: &mut Solver) -> Verdict {
@@ -279,12 +284,15 @@ mod tests {
 
     #[test]
     fn a_few_puzzles_and_long_searches_are_left_alone() {
-        let (hard, trap) = (HARD.parse().unwrap(), TRAPS[1].0.parse().unwrap());
+        let hard = HARD.parse().unwrap();
         assert_eq!(screen(&[], Isa::best()), []);
         assert_eq!(screen(&[hard; FEWEST - 1], Isa::best()), [Verdict::Unknown; FEWEST - 1]);
         // Lanes that gave up start afresh.
-        let verdicts = screen([[trap; LANES], [hard; LANES]].as_flattened(), Isa::best());
-        let unique = Verdict::Unique(solve(&hard).unwrap().grid);
+        let full = solve(&hard).unwrap().grid;
+        let (easy, unique) = (full.with(0, 0), Verdict::Unique(full));
+        let puzzles = [[&hard; LANES], [&easy; LANES]];
+        let search = Search { puzzles: puzzles.as_flattened(), guesses: 3 };
+        let verdicts = Isa::best().with(search).unwrap();
         assert_eq!(verdicts, [[Verdict::Unknown; LANES], [unique; LANES]].as_flattened());
     }
 }

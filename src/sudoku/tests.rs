@@ -7,7 +7,7 @@ pub const HARD: &str =
 
 /// From Peter Norvig's essay "Solving Every Sudoku Puzzle": grids with many solutions and with none,
 /// on which a search that looks only at cells takes minutes.
-pub const TRAPS: [(&str, bool); 2] = [
+const TRAPS: [(&str, bool); 2] = [
     (".....6....59.....82....8....45........3........6..3.54...325..6..................", true),
     (".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........", false),
 ];
