@@ -55,13 +55,10 @@ pub struct Links {
     claim: Vec<u32>,
     /// The forced options, and during a search those that it chose.
     chosen: Vec<usize>,
-    /// How many forced options the lists reflect. The rest wait for a search, so that a clash
-    /// among clues costs no unlinking.
-    applied: usize,
-    /// How many of those were left out when the lists were linked, and so cannot be undone.
+    /// How many forced options were left out when the lists were linked, and so cannot be undone.
     /// `None` once one of them is released: the lists must then be linked afresh.
     built_in: Option<usize>,
-    /// For each of the others, the moment before it was applied.
+    /// For each that was applied since, the moment before that.
     before_forced: Vec<Mark>,
     /// For each level of the search that has another option: its node, the number of options chosen
     /// before it, and the moment to try it at.
@@ -108,7 +105,6 @@ impl Links {
             settled: Vec::with_capacity(matrix.items()),
             claim: vec![0; matrix.items()],
             chosen: Vec::with_capacity(deepest),
-            applied: 0,
             built_in: None,
             before_forced: Vec::with_capacity(deepest),
             untried: Vec::with_capacity(deepest),
@@ -145,9 +141,9 @@ impl Links {
     /// Releases all but the first `kept` forced options.
     pub fn retract(&mut self, kept: usize) {
         if self.built_in.is_some_and(|built_in| kept < built_in) {
-            (self.built_in, self.applied) = (None, 0);
+            self.built_in = None;
         }
-        if kept == 0 && self.applied == 0 && self.are_many(self.chosen.len()) {
+        if kept == 0 && self.applied() == 0 && self.are_many(self.chosen.len()) {
             self.claim.fill(0);
             self.chosen.clear();
         }
@@ -155,8 +151,7 @@ impl Links {
             && let Some(option) = self.chosen.pop()
         {
             let nodes = self.nodes_of(option);
-            if self.applied > self.chosen.len() {
-                self.applied = self.chosen.len();
+            if self.applied() > self.chosen.len() {
                 let before = self.before_forced.pop().expect("it is not built in");
                 self.undo(before);
             }
@@ -298,18 +293,23 @@ impl Links {
                 }
             }
         }
-        (self.built_in, self.applied) = (Some(self.chosen.len()), self.chosen.len());
+        self.built_in = Some(self.chosen.len());
+    }
+
+    /// How many forced options the lists reflect. The rest wait for a search, so that a clash
+    /// among clues costs no unlinking.
+    fn applied(&self) -> usize {
+        self.built_in.map_or(0, |built_in| built_in + self.before_forced.len())
     }
 
     fn apply_forced(&mut self) {
-        if self.built_in.is_none() || self.are_many(self.chosen.len() - self.applied) {
+        if self.built_in.is_none() || self.are_many(self.chosen.len() - self.applied()) {
             self.link();
         }
-        while let Some(&option) = self.chosen.get(self.applied) {
+        while let Some(&option) = self.chosen.get(self.applied()) {
             self.before_forced.push(self.mark());
             // The first node is primary, and covering it takes the others out of their lists.
             self.nodes_of(option).for_each(|node| self.commit(node));
-            self.applied += 1;
         }
     }
 
