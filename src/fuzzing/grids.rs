@@ -1,0 +1,61 @@
+//! The readers of sudokus, rotating sudokus and exact-cover problems.
+
+use super::{NAME, accepted, assert_line, assert_showable, input, joined};
+use crate::cover::Document;
+use crate::input::Readers;
+use crate::sudoku::rotating::Puzzle;
+use crate::sudoku::{self, Grid};
+
+pub fn grids(bytes: &[u8]) -> bool {
+    let (mut reader, mut last, mut has_read) = (sudoku::Reader::default(), 0, false);
+    input(bytes).flatten().for_each(|line| reader.push(line.number, &line.text));
+    reader.finish();
+    while let Some(item) = reader.pop() {
+        assert!(std::mem::replace(&mut last, item.line) < item.line, "out of order");
+        match item.content {
+            Ok((grid, _)) => {
+                has_read = true;
+                assert_eq!(grid.to_string().parse::<Grid>().unwrap(), grid);
+            }
+            Err((line, message)) => {
+                assert_line(line, bytes);
+                assert_showable(&message);
+            }
+        }
+    }
+    has_read
+}
+
+pub fn boxes(bytes: &[u8]) -> bool {
+    let entries = Readers::rotating_puzzles(input(bytes));
+    assert!(entries.is_sorted_by(|a, b| a.0 < b.0), "out of order");
+    let puzzles = Vec::from_iter(entries.into_iter().filter_map(|(_, one)| accepted(one, bytes)));
+    let again =
+        Readers::rotating_puzzles(input(joined(puzzles.iter().map(Puzzle::to_string), "\n")));
+    assert_eq!(Vec::from_iter(again.into_iter().map(|(_, one)| one.unwrap())), puzzles);
+    !puzzles.is_empty()
+}
+
+pub fn answers(bytes: &[u8]) -> bool {
+    let claims = accepted(Readers::claims(input(bytes)), bytes).unwrap_or_default();
+    let empty = Puzzle::new([[0; 9]; 9]).unwrap();
+    for claim in &claims {
+        let is_solved = claim.flaw(&empty, true).is_none();
+        assert!(!is_solved || sudoku::check(&claim.grid, None).is_none());
+        let turns = joined(claim.turns.iter().map(ToString::to_string), " ");
+        let again = Readers::claims(input(format!("turns: {turns}\n{}", claim.grid))).unwrap();
+        assert_eq!((&again[0].turns, again[0].grid), (&claim.turns, claim.grid));
+    }
+    !claims.is_empty()
+}
+
+pub fn dlx(bytes: &[u8]) -> bool {
+    let read = |bytes: &[u8]| {
+        Document::read(NAME, input(bytes).map(|line| line.map(|line| (line.number, line.text))))
+    };
+    let Some(document) = accepted(read(bytes), bytes) else { return false };
+    document.oddities().iter().for_each(|note| assert_showable(note));
+    // A checkpoint holds the problem in this form.
+    assert_eq!(read(document.to_string().as_bytes()).unwrap(), document);
+    true
+}

@@ -1,0 +1,124 @@
+//! What must hold of each parser on any bytes, for `fuzz/` and the tests. It is no part of the API.
+
+mod boards;
+mod grids;
+
+use std::fmt::Debug;
+use std::io::Cursor;
+
+use crate::engine::{Shard, Survey};
+use crate::input::{Input, Readers};
+use crate::{Error, Result};
+
+/// A parser under test.
+#[derive(Clone, Copy)]
+pub struct Parser {
+    /// Also the name of its folder in `tests/fixtures/seeds`.
+    pub name: &'static str,
+    /// Panics on a fault of the parser, and otherwise says whether it read anything.
+    pub feed: fn(&[u8]) -> bool,
+}
+
+/// Every parser.
+pub const PARSERS: [Parser; 12] = [
+    Parser { name: "answers", feed: grids::answers },
+    Parser { name: "boxes", feed: grids::boxes },
+    Parser { name: "checkpoint", feed: checkpoint },
+    Parser { name: "csplib", feed: boards::board },
+    Parser { name: "dlx", feed: grids::dlx },
+    Parser { name: "drawing", feed: boards::board },
+    Parser { name: "flags", feed: flags },
+    Parser { name: "judge", feed: boards::judge },
+    Parser { name: "placements", feed: boards::placements },
+    Parser { name: "problem", feed: problem },
+    Parser { name: "sudoku", feed: grids::grids },
+    Parser { name: "tours", feed: boards::tours },
+];
+
+const NAME: &str = "file";
+
+fn input(bytes: impl AsRef<[u8]>) -> Input {
+    Input::new(NAME, Cursor::new(bytes.as_ref().to_vec()))
+}
+
+fn joined(items: impl IntoIterator<Item = String>, joint: &str) -> String {
+    Vec::from_iter(items).join(joint)
+}
+
+#[track_caller]
+fn assert_line(line: u64, bytes: &[u8]) {
+    assert!((1..=input(bytes).count() as u64 + 2).contains(&line), "there is no line {line}");
+}
+
+/// A message must be short, and must not drive the terminal.
+#[track_caller]
+fn assert_showable(message: &str) {
+    assert!(message.len() < 1000 && !message.contains(char::is_control), "{message:?}");
+}
+
+/// The value, or `None` after checking that the error is a refusal that names its place.
+#[track_caller]
+fn accepted<T: Debug>(result: Result<T>, bytes: &[u8]) -> Option<T> {
+    let Err(Error::Invalid(message)) = result else { return Some(result.unwrap()) };
+    assert_showable(&message);
+    match message.strip_prefix("file, line ").and_then(|rest| rest.split_once(':')) {
+        Some((line, _)) => assert_line(line.parse().unwrap(), bytes),
+        None => assert!(["holds no", "names no"].iter().any(|m| message.contains(m)), "{message}"),
+    }
+    None
+}
+
+fn flags(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let values = Readers::flag_values(&text);
+    for (kind, value) in values.iter().enumerate() {
+        if let Ok(plain) = value {
+            assert_eq!(&Readers::flag_values(plain)[kind], value);
+        }
+    }
+    let shard = text.parse::<Shard>();
+    shard.iter().for_each(|shard| assert_eq!(shard.to_string().parse::<Shard>().unwrap(), *shard));
+    shard.is_ok() || values.iter().any(|value| value.is_ok())
+}
+
+/// The text with the checksums that `docs/checkpoints.md` specifies, in place of any that it has.
+pub fn resealed(bytes: &[u8]) -> Vec<u8> {
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = text.lines();
+    let mut header = lines.next().unwrap_or_default().to_string();
+    let (mut sealed, mut is_in_header) = (format!("{header}\n"), true);
+    for line in lines {
+        let old = line.rsplit_once(' ').filter(|(_, checksum)| checksum.len() == 8);
+        let content = old.map_or(line, |(content, _)| content);
+        let covered = format!("{header}{content}");
+        sealed += &format!("{content} {:08x}\n", crc32fast::hash(covered.as_bytes()));
+        if is_in_header {
+            (header, is_in_header) = (covered, !content.starts_with("shard "));
+        }
+    }
+    sealed.into()
+}
+
+fn checkpoint(bytes: &[u8]) -> bool {
+    let surveys = [bytes.to_vec(), resealed(bytes)].map(Survey::of_bytes);
+    for survey in surveys.iter().flatten() {
+        let saved = &survey.files[0];
+        let pieces = survey.pieces();
+        assert!(pieces.is_sorted_by(|a, b| a < b) && pieces.len() as u64 <= saved.hand().len);
+        let is_whole = survey.shortfalls().is_empty() && survey.bad_files().is_empty();
+        assert!(!is_whole || pieces.len() as u64 == saved.header.plan.pieces);
+        let again = Survey::of_bytes(saved.repaired().into()).unwrap();
+        let sum = |survey: &Survey| survey.files[0].sum::<Vec<u128>>().ok();
+        assert_eq!((again.header(), again.pieces()), (survey.header(), pieces));
+        assert_eq!((again.files[0].damage(), sum(&again)), (None, sum(survey)));
+    }
+    surveys[1].is_ok()
+}
+
+fn problem(bytes: &[u8]) -> bool {
+    let result = Survey::of_bytes(resealed(bytes)).and_then(|survey| Readers::rebuild(&survey));
+    if let Err(error) = &result {
+        error.to_string().lines().for_each(|line| assert!(!line.contains(char::is_control)));
+    }
+    result.is_ok()
+}
