@@ -42,10 +42,21 @@ const SHORT_RUN: Duration = Duration::from_millis(700);
 /// An [`Error::Invalid`] names its own place, and the run goes on after it. Any other error ends it.
 pub type Entry<P> = (u64, Result<P>);
 
+/// What a status of 0 tells a script, and so what must be known before a closed pipe may give it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Vouches {
+    Nothing,
+    /// The answers that were printed are solutions.
+    Solved,
+    /// All of the input is valid.
+    Checked,
+}
+
 /// One command on one file.
 pub struct Batch<'a> {
     /// The value of the field `puzzle`, such as "sudoku".
     pub puzzle: &'static str,
+    pub vouches: Vouches,
     /// The names of the fields of an answer's record, in order. `puzzle` and `line` go before them
     /// and `error` after.
     pub fields: &'a [&'static str],
@@ -236,11 +247,11 @@ impl Batch<'_> {
         };
 
         let (output, mut status, mut is_first) = (LineOutput::new(), Status::Done, true);
-        if self.format == Format::Csv {
-            let header = self.framed(0, self.blank(), None).csv_header() + "\n";
-            output.write(header.as_bytes(), &Context::default())?;
-        }
+        let mut header = (self.format == Format::Csv)
+            .then(|| self.framed(0, self.blank(), None).csv_header() + "\n");
         let print = |chunk: Chunk, context: &Context| {
+            status = status.max(chunk.status.unwrap_or(status));
+            output.write(header.take().unwrap_or_default().as_bytes(), context)?;
             let mut done = 0;
             if !chunk.text.is_empty() && std::mem::take(&mut is_first) {
                 done = usize::from(chunk.text[0] == b'\n');
@@ -251,16 +262,20 @@ impl Batch<'_> {
                 note(words);
             }
             output.write(&chunk.text[done..], context)?;
-            status = status.max(chunk.status.unwrap_or(status));
             Ok(ControlFlow::Continue(()))
         };
         let label = format!("{} {source}", self.puzzle);
-        if driver.run(&label, |runner| runner.stream(tasks, scratch, work, print))?.units == 0 {
+        let ended = driver.run(&label, |runner| runner.stream(tasks, scratch, work, print));
+        if ended.as_ref().is_ok_and(|outcome| outcome.units == 0) {
             return Err(Error::Invalid(format!(
                 "{source} holds no puzzle; is this the right file?"
             )));
         }
-        Ok(status)
+        match self.vouches {
+            Vouches::Checked => status.unless_cut_short(ended.map(drop)),
+            Vouches::Solved if is_first => status.unless_cut_short(ended.map(drop)),
+            Vouches::Solved | Vouches::Nothing => status.despite(ended.map(drop)),
+        }
     }
 
     fn framed(&self, line: u64, fields: Record, error: Option<&str>) -> Record {

@@ -181,10 +181,11 @@ impl Source {
     fn solve(&self, format: Format, driver: &Driver<'_>) -> Result<Status> {
         let document = self.document()?;
         let search = self.search(&document)?;
-        let cover = driver.run("cover", |runner| search.solve(runner))?;
+        let cover = driver.decide("cover", |runner| search.solve(runner))?;
         let words = cover.as_ref().map_or("none".into(), |cover| text(&document, cover));
-        RecordWriter::new(format).write(&record(&document, cover.as_deref(), format), words)?;
-        Ok(if cover.is_some() { Status::Done } else { Status::Negative })
+        let record = record(&document, cover.as_deref(), format);
+        let status = if cover.is_some() { Status::Done } else { Status::Negative };
+        status.despite(RecordWriter::new(format).write(&record, words))
     }
 }
 

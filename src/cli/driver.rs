@@ -49,6 +49,12 @@ impl<'a> Driver<'a> {
         self.run_timed(label, work, |_| started.elapsed())
     }
 
+    /// The same, for work whose verdict is the exit status. It goes on if the reader leaves, since
+    /// the status of a closed pipe would claim that there is a solution.
+    pub fn decide<T>(&self, label: &str, work: impl FnOnce(&Runner) -> Result<T>) -> Result<T> {
+        Self { runner: self.runner.clone(), is_output_piped: false, ..*self }.run(label, work)
+    }
+
     /// The same, for work that knows its own time, which may include earlier runs.
     fn run_timed<T>(
         &self,
@@ -64,9 +70,7 @@ impl<'a> Driver<'a> {
         }
         match result {
             // Ctrl-C ends the reader too, and then the signal is the cause.
-            Err(Error::Cancelled)
-                if self.signals.status().is_none() && pipe::is_output_closed() =>
-            {
+            Err(Error::Cancelled) if !self.signals.is_signalled() && pipe::is_output_closed() => {
                 Err(output_error(ErrorKind::BrokenPipe.into()))
             }
             result => result,

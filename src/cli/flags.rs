@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::{ArgMatches, Args, ValueEnum};
 
 use super::bar::ShowProgress;
 use super::record::Format;
@@ -47,6 +47,14 @@ impl RunFlags {
             runner = runner.memory_limit(bytes);
         }
         runner
+    }
+}
+
+/// The `--time-limit` of a parsed command line, which covers the whole command.
+pub fn time_limit(matches: &ArgMatches) -> Option<Duration> {
+    match matches.subcommand() {
+        Some((_, inner)) => time_limit(inner),
+        None => matches.try_get_one("time_limit").ok()?.copied(),
     }
 }
 

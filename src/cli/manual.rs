@@ -30,17 +30,16 @@ const DESCRIPTION: [&str; 4] = [
      symmetry, the instruction set or the threads.",
     "An input file that is omitted or - is standard input. Rows and columns count from 0, row \
      first. In JSON every count is a decimal string.",
-    "SIGINT and SIGTERM stop a run in good order, with its checkpoint saved. SIGUSR1 makes a \
+    "SIGINT, SIGTERM and SIGHUP stop a run in good order, with its checkpoint saved. The process \
+     then dies by the signal, which a shell shows as status 130, 143 or 129. SIGUSR1 makes a \
      count write its progress on standard error.",
 ];
 
-const STATUSES: [(Status, &str); 6] = [
+const STATUSES: [(Status, &str); 4] = [
     (Status::Done, "Done; a count of 0 is an answer. Also when the reader closes the pipe."),
     (Status::Negative, "solve found no solution, a check failed, or merge has no total."),
     (Status::BadInput, "Bad arguments or input."),
-    (Status::Unfinished, "Could not finish: time, memory, a board out of reach or an I/O error."),
-    (Status::Interrupted, "Stopped by SIGINT (Ctrl-C)."),
-    (Status::Terminated, "Stopped by SIGTERM."),
+    (Status::Unfinished, "Could not finish: time, memory, reach, I/O, or a check cut short."),
 ];
 
 /// Flags under these headings of `--help` serve many commands, and are described once.

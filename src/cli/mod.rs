@@ -8,6 +8,7 @@ mod bar;
 mod batch;
 mod bench;
 mod cover;
+mod destination;
 mod driver;
 mod estimate;
 mod flags;
@@ -119,13 +120,21 @@ pub fn main() -> ExitCode {
     let mut command = Arguments::command();
     let words = with_default_verb(&command, std::env::args_os().collect());
     let matches = command.try_get_matches_from_mut(words);
-    let result = match matches.and_then(|mut found| Arguments::from_arg_matches_mut(&mut found)) {
-        Ok(arguments) => signals.install().and_then(|()| arguments.command.run(&signals)),
+    let parsed = matches.and_then(|mut found| {
+        let time_limit = flags::time_limit(&found);
+        Ok((Arguments::from_arg_matches_mut(&mut found)?, time_limit))
+    });
+    let result = match parsed {
+        Ok((arguments, time_limit)) => {
+            signals.install(time_limit).and_then(|()| arguments.command.run(&signals))
+        }
         Err(message) => print_usage(&message),
     };
     // The process is about to end, and need not free it piece by piece.
     std::mem::forget(command);
-    result.unwrap_or_else(|error| status::report(&error, signals.status())).into()
+    let status = result.unwrap_or_else(|error| status::report(&error));
+    signals.die_if_signalled();
+    status.into()
 }
 
 /// Prints clap's help, version or complaint.

@@ -134,8 +134,8 @@ impl Tool for &Arguments {
             .with_optional("seconds_left", seconds_left.map(rounded))
             .with("core_seconds", rounded(core_seconds))
             .with_optional("core_seconds_left", core_seconds_left.map(rounded));
-        RecordWriter::new(self.output.format).write(&record, lines.join("\n"))?;
+        let printed = RecordWriter::new(self.output.format).write(&record, lines.join("\n"));
         faults.iter().for_each(note);
-        Ok(if faults.is_empty() { Status::Done } else { Status::Negative })
+        if faults.is_empty() { Status::Done } else { Status::Negative }.despite(printed)
     }
 }

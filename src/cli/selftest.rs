@@ -52,7 +52,7 @@ impl Arguments {
             .chain(rotating_checks())
             .collect();
         let mut failures = 0;
-        for Check { name, trial } in &checks {
+        let ended = checks.iter().try_for_each(|Check { name, trial }| {
             let fault = match driver.run(name, trial) {
                 Err(error @ (Error::Inconsistent(_) | Error::Overflow)) => Some(error.to_string()),
                 result => result?,
@@ -63,17 +63,19 @@ impl Arguments {
             };
             failures += usize::from(fault.is_some());
             let record = Record::default().with("check", name.as_str()).with("ok", fault.is_none());
-            writer.write(&record.with_optional("fault", fault), text)?;
-        }
+            writer.write(&record.with_optional("fault", fault), text)
+        });
         if failures > 0 {
             note(format_args!(
                 "{failures} of {} checks failed: trust no count from here",
                 checks.len()
             ));
-            return Ok(Status::Negative);
+            return Status::Negative.despite(ended);
         }
-        note(format_args!("all {} checks passed", checks.len()));
-        Ok(Status::Done)
+        if ended.is_ok() {
+            note(format_args!("all {} checks passed", checks.len()));
+        }
+        Status::Done.unless_cut_short(ended)
     }
 }
 

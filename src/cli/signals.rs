@@ -1,69 +1,139 @@
-//! SIGINT and SIGTERM, and SIGUSR1, which asks a run for its progress.
+//! What ends a command from outside: signals and the time limit. Also SIGUSR1, which asks a run for
+//! its progress.
 //!
-//! During a run the first two cancel it, so that it ends in good order. At other times, as when reading or
-//! writing blocks, they end the process at once. The exit status is the same.
+//! During a run they cancel it, so that it saves and ends in good order. At other times, as when
+//! reading or writing blocks, they end the process at once. After a signal the process dies by that
+//! signal, since a shell takes any exit to mean that the loop around the command should go on.
 
 use std::ffi::c_int;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{flag, low_level};
 
-use super::status::Status;
+use super::status;
 use crate::engine::Cancel;
 use crate::{Error, Result};
 
-const HANDLED: [(c_int, Status); 2] =
-    [(SIGINT, Status::Interrupted), (SIGTERM, Status::Terminated)];
+#[cfg(unix)]
+const ENDING: [c_int; 3] = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const ENDING: [c_int; 2] = [SIGINT, SIGTERM];
 
-/// The flags that the signal handlers read and set.
-#[derive(Default)]
+/// A SIGINT this soon after the first is the same one: `timeout` signals its child and then its group.
+const ECHO: Duration = Duration::from_millis(20);
+
+/// How long a command that is past its time limit has for printing, after a run.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// The flags that the signal handlers and the timer read and set. Clones share them.
+#[derive(Clone, Default)]
 pub struct Signals {
     cancel: Cancel,
-    last_signal: Arc<AtomicUsize>,
-    exit_at_once: Arc<AtomicBool>,
+    /// The last signal of [`ENDING`] that came, or 0.
+    signal: Arc<AtomicUsize>,
+    /// The time limit, once it has run out.
+    expired: Arc<OnceLock<Duration>>,
+    /// Counts the starts and the ends of runs, and so is odd during one.
+    phase: Arc<AtomicU64>,
     /// Set by SIGUSR1, and cleared by whoever answers.
     pub wants_progress: Arc<AtomicBool>,
 }
 
 impl Signals {
-    /// Installs the handlers.
-    pub fn install(&self) -> Result<()> {
-        self.exit_at_once.store(true, SeqCst);
-        for (signal, status) in HANDLED {
-            // They run in this order: whoever sees the token set finds the signal stored, and a
-            // signal that comes as a run ends is seen either by the run or by the last of them.
-            flag::register_usize(signal, Arc::clone(&self.last_signal), signal as usize)
-                .and_then(|_| flag::register(signal, Arc::clone(&self.cancel.0)))
-                .and_then(|_| {
-                    let condition = Arc::clone(&self.exit_at_once);
-                    flag::register_conditional_shutdown(signal, status as i32, condition)
-                })
-                .map_err(|error| Error::io("handle signals", error))?;
+    /// Installs the handlers, and starts the clock of the time limit.
+    pub fn install(&self, time_limit: Option<Duration>) -> Result<()> {
+        self.handle().map_err(|error| Error::io("handle signals", error))?;
+        let Some(limit) = time_limit else { return Ok(()) };
+        let signals = self.clone();
+        let timer = std::thread::Builder::new().spawn(move || signals.expire_after(limit));
+        timer.map(drop).map_err(|error| Error::io("start a thread for the time limit", error))
+    }
+
+    fn handle(&self) -> io::Result<()> {
+        let started = Instant::now();
+        for signal in ENDING.into_iter().filter(|&signal| !is_ignored(signal)) {
+            let (signals, first) = (self.clone(), AtomicU64::new(u64::MAX));
+            let action = move || {
+                let now = started.elapsed().as_millis() as u64;
+                let is_second = now.saturating_sub(first.fetch_min(now, SeqCst))
+                    >= ECHO.as_millis() as u64
+                    && signal == SIGINT;
+                // In this order: whoever sees the token set finds the signal stored, and a signal
+                // that comes as a run ends is seen either by the run or by the test below.
+                signals.signal.store(signal as usize, SeqCst);
+                signals.cancel.cancel();
+                if is_second || signals.phase.load(SeqCst).is_multiple_of(2) {
+                    signals.die_if_signalled();
+                }
+            };
+            // SAFETY: the action uses atomics, the clock and `raise`, which a handler may all use.
+            unsafe { low_level::register(signal, action) }?;
         }
         #[cfg(unix)]
         {
             // SIGXFSZ is caught only so that a limit on file size fails a write, as a full disk does.
             use signal_hook::consts::{SIGUSR1, SIGXFSZ};
-            flag::register(SIGUSR1, Arc::clone(&self.wants_progress))
-                .and_then(|_| flag::register(SIGXFSZ, Arc::default()))
-                .map_err(|error| Error::io("handle signals", error))?;
+            flag::register(SIGUSR1, Arc::clone(&self.wants_progress))?;
+            flag::register(SIGXFSZ, Arc::default())?;
         }
         Ok(())
     }
 
-    /// Calls `run`, which must watch the token that it is given.
-    pub fn cancelling<T>(&self, run: impl FnOnce(Cancel) -> Result<T>) -> Result<T> {
-        self.exit_at_once.store(false, SeqCst);
-        let result = run(self.cancel.clone());
-        self.exit_at_once.store(true, SeqCst);
-        if result.is_ok() && self.cancel.is_cancelled() { Err(Error::Cancelled) } else { result }
+    fn expire_after(&self, limit: Duration) {
+        std::thread::sleep(limit);
+        self.expired.get_or_init(|| limit);
+        self.cancel.cancel();
+        loop {
+            let before = self.phase.load(SeqCst);
+            std::thread::sleep(GRACE);
+            if before.is_multiple_of(2) && self.phase.load(SeqCst) == before {
+                low_level::exit(status::report(&Error::TimeLimit(limit)) as c_int);
+            }
+        }
     }
 
-    /// The exit status for the signal that came, if one did.
-    pub fn status(&self) -> Option<Status> {
-        let last = self.last_signal.load(SeqCst);
-        HANDLED.into_iter().find(|&(signal, _)| signal as usize == last).map(|(_, status)| status)
+    /// Calls `run`, which must watch the token that it is given.
+    pub fn cancelling<T>(&self, run: impl FnOnce(Cancel) -> Result<T>) -> Result<T> {
+        self.phase.fetch_add(1, SeqCst);
+        let result = run(self.cancel.clone());
+        self.phase.fetch_add(1, SeqCst);
+        match (result, self.expired.get()) {
+            (Ok(_) | Err(Error::Cancelled), _) if self.is_signalled() => Err(Error::Cancelled),
+            (Err(Error::Cancelled), Some(&limit)) => Err(Error::TimeLimit(limit)),
+            (result, _) => result,
+        }
     }
+
+    /// Whether a signal has asked the process to end.
+    pub fn is_signalled(&self) -> bool {
+        self.signal.load(SeqCst) != 0
+    }
+
+    /// Ends the process by that signal.
+    pub fn die_if_signalled(&self) {
+        if self.is_signalled() {
+            // It fails only for a signal that it does not know.
+            let _ = low_level::emulate_default_handler(self.signal.load(SeqCst) as c_int);
+        }
+    }
+}
+
+/// Whether the parent chose that `signal` should pass this process by, as `nohup` does.
+#[cfg(unix)]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: zero is a value of every field, and with no new action the call only reads the old.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_: c_int) -> bool {
+    false
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use crate::Error;
+use crate::{Error, Result};
 
 /// How the command ends. Of several outcomes, the highest stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,8 +14,31 @@ pub enum Status {
     Negative = 1,
     BadInput = 2,
     Unfinished = 3,
-    Interrupted = 130,
-    Terminated = 143,
+}
+
+impl Status {
+    /// This verdict, given how printing it went: a reader that has left does not change it.
+    pub fn despite(self, printed: Result<()>) -> Result<Self> {
+        match printed {
+            Err(error) if !is_reader_gone(&error) => Err(error),
+            _ => Ok(self),
+        }
+    }
+
+    /// The same for the worst verdict so far of a check, which has not passed if it is cut short.
+    pub fn unless_cut_short(self, ended: Result<()>) -> Result<Self> {
+        match ended {
+            Err(error) if self == Self::Done && is_reader_gone(&error) => {
+                note("error: the reader of the output left before the verdict was known");
+                Ok(Self::Unfinished)
+            }
+            ended => self.despite(ended),
+        }
+    }
+}
+
+fn is_reader_gone(error: &Error) -> bool {
+    matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe)
 }
 
 impl From<Status> for ExitCode {
@@ -29,14 +52,13 @@ pub fn note(line: impl Display) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-/// Tells the user of an error, and returns the status that it calls for. `signal` is the status of a
-/// signal that came, if one did.
-pub fn report(error: &Error, signal: Option<Status>) -> Status {
+/// Tells the user of an error, and returns the status that it calls for.
+pub fn report(error: &Error) -> Status {
     let (status, remedy) = match error {
         // The reader has all that it wants.
-        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return Status::Done,
+        _ if is_reader_gone(error) => return Status::Done,
         Error::Invalid(_) => (Status::BadInput, ""),
-        Error::Cancelled => (signal.unwrap_or(Status::Unfinished), ""),
+        Error::Cancelled => (Status::Unfinished, ""),
         Error::TimeLimit(_) => (Status::Unfinished, "; raise --time-limit"),
         Error::Memory { .. } => (Status::Unfinished, "; raise --memory, or use fewer threads"),
         Error::Inconsistent(_) => (Status::Unfinished, "; run `everyway selftest`"),

@@ -71,7 +71,14 @@ impl Tool for Verifier<'_> {
         let sample = sample.unwrap_or(if whole { 1 } else { 1000 });
         let selection = Selection { sample, seed, named: piece.clone(), whole };
         let label = format!("verifying {}", question.label);
-        let found = self.driver.run(&label, |runner| survey.verify(problem, runner, &selection))?;
+        let found = match self
+            .driver
+            .run(&label, |runner| survey.verify(problem, runner, &selection))
+        {
+            Ok(found) => found,
+            Err(error) if bad_files.is_empty() => return Status::Done.unless_cut_short(Err(error)),
+            Err(error) => return Status::Negative.despite(Err(error)),
+        };
         found.differences.iter().for_each(|(_, sentence)| note(sentence));
 
         let saved: usize = survey.files.iter().map(|file| file.entries.len()).sum();
@@ -95,7 +102,7 @@ impl Tool for Verifier<'_> {
             .with("pieces_checked", found.pieces.to_string())
             .with("units_checked", found.units.to_string())
             .with("differing", differing);
-        RecordWriter::new(output.format).write(&record, text)?;
-        Ok(if is_sound { Status::Done } else { Status::Negative })
+        let status = if is_sound { Status::Done } else { Status::Negative };
+        status.despite(RecordWriter::new(output.format).write(&record, text))
     }
 }

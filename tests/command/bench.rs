@@ -246,10 +246,9 @@ mod peers {
         let mut child = bench.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         assert_child_dies(directory.path(), || {
             assert_eq!(saved(directory.path())["complete"], false);
-            let kill = format!("kill -INT {}", child.id());
-            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+            crate::support::signal(&child, "INT");
         });
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(2));
         let file = saved(directory.path());
         let cells = fields(file["cells"].as_array().unwrap(), "status count");
         assert_eq!(cells[..2], ["ok 2"; 2]);

@@ -5,6 +5,7 @@ mod bench;
 mod checkpoints;
 mod constrained;
 mod cover;
+mod destinations;
 mod estimate;
 mod findings;
 mod knight;

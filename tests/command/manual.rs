@@ -41,7 +41,11 @@ fn the_page_has_every_command_with_its_flags_and_examples() {
         seen += 1;
     }
     assert!(seen >= 31, "{seen}");
-    assert!(page.contains(".SH \"EXIT STATUS\"") && page.contains(r"\fB143\fR"));
+    assert!(
+        page.contains(".SH \"EXIT STATUS\"")
+            && page.contains(r"\fB3\fR")
+            && page.contains("130, 143")
+    );
 }
 
 #[test]

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::checkpoints::Folder;
-use crate::support::{available_isas, finish};
+use crate::support::{available_isas, finish, signal};
 
 /// Takes many minutes, in short pieces.
 const LONG: &str = "queens 19 --method bitboard --symmetry none --checkpoint saved -j 1";
@@ -29,11 +30,6 @@ fn start_long(folder: &Folder, done: u64) -> Child {
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until(|| folder.path("saved").exists() && pieces_done(folder) > done);
     child
-}
-
-fn signal(child: &Child, name: &str) {
-    let kill = format!("kill -{name} {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 /// Kills one count `kills` times, or as often as it lasts, and returns how often that was.
@@ -78,7 +74,7 @@ fn a_count_that_is_killed_200_times_ends_on_the_total() {
 #[test]
 fn signals_report_progress_or_save_and_stop() {
     let (folder, mut done) = (Folder::new(), 0);
-    for (name, status) in [("TERM", 143), ("INT", 130)] {
+    for (name, status) in [("TERM", 15), ("INT", 2)] {
         let mut child = start_long(&folder, done);
         let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
         signal(&child, "USR1");
@@ -86,7 +82,7 @@ fn signals_report_progress_or_save_and_stop() {
         signal(&child, name);
         assert!(notes.any(|line| line.contains("the same command resumes")));
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stdout), (Some(status), vec![]));
+        assert_eq!((output.status.signal(), output.stdout), (Some(status), vec![]));
         let text = fs::read_to_string(folder.path("saved")).unwrap();
         assert!(text.lines().last().unwrap().starts_with("stop "));
         assert_eq!(folder.names(), "saved");

@@ -14,7 +14,6 @@ fn a_page_replaces_the_file_and_the_steps_but_not_the_counters() {
     let directory = tempfile::tempdir().unwrap();
     let page = directory.path().join("page.html");
     for trace in ["queens trace 4", "knight trace 3 4 --start 0,0"] {
-        fs::write(&page, "old ".repeat(100_000)).unwrap();
         let run = with_page(trace, &page);
         assert_eq!(Vec::from_iter(run.stdout.lines()), [answer(trace).lines().last().unwrap()]);
         assert!(fs::read_to_string(&page).unwrap().trim_end().ends_with("</html>"));
@@ -41,14 +40,16 @@ fn a_refused_run_loses_no_file_and_leaves_none() {
         let run = finish(command("rotating solve --html").arg(page).arg(&input));
         assert!(run.status == Some(2) && run.stderr.contains(reason), "{run:?}");
     };
-    refuses(&input, "would overwrite the input");
+    refuses(&input, "is not a player");
     assert_eq!(fs::read_to_string(&input).unwrap(), puzzles);
     refuses(&page, "plays one puzzle");
     assert_eq!(with_page("knight trace 8 8 --max-steps 1000001", &page).status, Some(2));
     assert!(!page.exists());
-    fs::write(&page, "kept").unwrap();
+    with_page("queens trace 4", &page);
+    let kept = fs::read_to_string(&page).unwrap();
     refuses(&page, "plays one puzzle");
-    assert_eq!(fs::read_to_string(&page).unwrap(), "kept");
+    assert_eq!(fs::read_to_string(&page).unwrap(), kept);
+    assert_eq!(fs::read_dir(&directory).unwrap().count(), 2);
 }
 
 #[test]

@@ -23,6 +23,7 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand, value_parser};
 
+use super::destination::ForceFlag;
 use super::record::Format;
 use super::signals::Signals;
 use super::status::{Status, note};
@@ -58,6 +59,8 @@ pub struct Arguments {
     /// Also write NAME.md, NAME.csv, NAME.json and plots NAME-*.svg, as the runs go
     #[arg(long, value_name = "DIR/NAME", global = true, help_heading = "Output")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
     /// A Markdown table, one JSON object a cell, or CSV with a header
     #[arg(long, value_enum, default_value_t, ignore_case = true, global = true)]
     #[arg(help_heading = "Output")]
@@ -168,7 +171,7 @@ impl Arguments {
             let budget = budget.unwrap_or(self.subject.budget());
             let schedule =
                 Schedule { repeats, warm_up, budget, run_limit: run_limit.unwrap_or(budget / 10) };
-            let mut report = Report::open(self.out.as_deref(), schedule, &sweeps)?;
+            let mut report = Report::open(self.out.as_deref(), self.force, schedule, &sweeps)?;
             if cfg!(debug_assertions) {
                 note("warning: this is a debug build, whose times mislead; build with --release");
             }
@@ -176,10 +179,9 @@ impl Arguments {
             let result = Bench::new(schedule, &launcher, &mut report).fill(&mut sweeps);
             let saved = report.close(&sweeps, result.is_ok());
             let printed = report.print(&sweeps, self.format);
-            match result.and(saved).map(|()| sweep::status(&sweeps)) {
-                // A reader that has left must not hide a wrong answer.
-                Ok(Status::Done) => printed.map(|()| Status::Done),
-                other => other,
+            match sweep::status(&sweeps) {
+                Status::Done => result.and(saved).and(printed).map(|()| Status::Done),
+                failed => saved.and_then(|()| failed.despite(result.and(printed))),
             }
         })
     }

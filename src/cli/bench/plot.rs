@@ -14,6 +14,7 @@ use crate::Error;
 const FONT: &str = "sans-serif";
 const CHART: (u32, u32) = (660, 440);
 const LEGEND_LINE: i32 = 20;
+const Y_NAMES: [&str; 2] = ["median time (log scale)", "speed-up"];
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -42,6 +43,12 @@ struct Figure<'a> {
     lines: Vec<Line>,
     /// A grey line to compare with.
     guide: Option<Line>,
+}
+
+/// Whether a file that begins with `head` is one of these plots.
+pub fn is_head(head: &str) -> bool {
+    let has_axis = |name| head.contains(&format!(">\n{name}\n</text>"));
+    head.starts_with(&format!("<svg width=\"{}\" ", CHART.0)) && Y_NAMES.into_iter().any(has_axis)
 }
 
 /// There is a plot if there are several sizes. It is empty until one is timed.
@@ -78,7 +85,7 @@ pub fn times(sweep: &Sweep) -> crate::Result<Option<String>> {
     let figure = Figure {
         title: &sweep.title,
         x_name: sweep.puzzle.size_name(),
-        y_name: "median time (log scale)",
+        y_name: Y_NAMES[0],
         x_range: (x(0), x(sweep.rows.len() - 1)),
         x_label: &x_label,
         y_label: &y_label,
@@ -119,7 +126,7 @@ pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
     let figure = Figure {
         title: &sweep.title,
         x_name: "threads",
-        y_name: "speed-up",
+        y_name: Y_NAMES[1],
         x_range: (fewest, most),
         x_label: &i32::to_string,
         y_label: &|speed_up| format!("{speed_up:.1}"),

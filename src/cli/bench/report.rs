@@ -10,6 +10,7 @@ use super::markdown::{self, escaped, printable, time};
 use super::plot;
 use super::schedule::Schedule;
 use super::sweep::{Row, Sweep};
+use crate::cli::destination::{Destination, ForceFlag, Kind};
 use crate::cli::info;
 use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::status::note;
@@ -18,9 +19,20 @@ use crate::{Error, Result};
 /// The files are at most this much older than the last run that ended.
 const STALENESS: Duration = Duration::from_millis(250);
 
+const MARKDOWN: Kind = Kind {
+    name: "a report",
+    is_head: |head| head.starts_with("# Benchmark\n\n    everyway bench"),
+};
+const CSV: Kind =
+    Kind { name: "a table", is_head: |head| head.starts_with("table,puzzle,question,size,n,") };
+const JSON: Kind =
+    Kind { name: "a table", is_head: |head| head.starts_with("{\"command\":\"everyway bench") };
+const PLOT: Kind = Kind { name: "a plot", is_head: plot::is_head };
+
 pub struct Report {
     /// What the names of the files begin with.
     stem: Option<PathBuf>,
+    force: ForceFlag,
     schedule: Schedule,
     machine: Record,
     command: String,
@@ -30,7 +42,12 @@ pub struct Report {
 
 impl Report {
     /// Writes the empty tables, so that a path that cannot be written costs no work.
-    pub fn open(stem: Option<&Path>, schedule: Schedule, sweeps: &[Sweep]) -> Result<Self> {
+    pub fn open(
+        stem: Option<&Path>,
+        force: ForceFlag,
+        schedule: Schedule,
+        sweeps: &[Sweep],
+    ) -> Result<Self> {
         if let Some(stem) = stem {
             let name = stem.display().to_string();
             if stem.file_name().is_none() || name.trim_end_matches('.').ends_with(is_separator) {
@@ -51,6 +68,7 @@ impl Report {
         let words = Vec::from_iter(std::env::args_os().skip(1).map(quote));
         let mut report = Self {
             stem: stem.map(Into::into),
+            force,
             schedule,
             machine: info::machine("best_isa"),
             command: format!("everyway {}", words.join(" ")),
@@ -84,7 +102,13 @@ impl Report {
 
     fn save(&mut self, sweeps: &[Sweep]) -> Result<()> {
         let Some(stem) = &self.stem else { return Ok(()) };
-        let mut links = Vec::new();
+        let claim = |ending: &str, kind| -> Result<Destination> {
+            let mut name = stem.as_os_str().to_owned();
+            name.push(ending);
+            self.force.claim(name.into(), kind)
+        };
+        // Every file is claimed before any is written.
+        let (mut files, mut links) = (Vec::new(), Vec::new());
         for sweep in sweeps {
             let table = if sweeps.len() > 1 { format!("-{}", sweep.name) } else { String::new() };
             let mut own = String::new();
@@ -92,17 +116,19 @@ impl Report {
                 [("time", plot::times(sweep)?), ("speed-up", plot::speed_ups(sweep)?)]
             {
                 let Some(picture) = picture else { continue };
-                let path = replace(stem, &format!("{table}-{kind}.svg"), &picture)?;
-                own += &format!("\n![{kind}]({})\n", link(&path));
+                let file = claim(&format!("{table}-{kind}.svg"), PLOT)?;
+                own += &format!("\n![{kind}]({})\n", link(file.path()));
+                files.push((file, picture));
             }
             links.push(own);
         }
-        replace(stem, ".md", &self.markdown(sweeps, &links))?;
+        files.push((claim(".md", MARKDOWN)?, self.markdown(sweeps, &links)));
         let records = Vec::from_iter(self.records(sweeps));
         let header = records.first().map(Record::csv_header);
         let lines = header.into_iter().chain(records.iter().map(Record::csv_row));
-        replace(stem, ".csv", &lines.map(|line| line + "\n").collect::<String>())?;
-        replace(stem, ".json", &self.json(sweeps))?;
+        files.push((claim(".csv", CSV)?, lines.map(|line| line + "\n").collect()));
+        files.push((claim(".json", JSON)?, self.json(sweeps)));
+        files.iter().try_for_each(|(file, text)| file.write(text))?;
         self.saved_at = Instant::now();
         Ok(())
     }
@@ -208,22 +234,6 @@ fn record(sweep: &Sweep, row: &Row, index: usize) -> Record {
         .with_optional("nodes", cell.nodes.map(|nodes| nodes.to_string()))
         .with_optional("factorial", factorial.map(|factorial| factorial.to_string()))
         .with_optional("saving", saving.map(|saving| (saving * 10.0).round() / 10.0))
-}
-
-/// Replaces a file in one step, so that no reader and no signal meets half of it.
-fn replace(stem: &Path, ending: &str, text: &str) -> Result<PathBuf> {
-    let draft_ending = format!("{ending}.{}.part", std::process::id());
-    let [path, draft] = [ending, &draft_ending].map(|ending| {
-        let mut name = stem.as_os_str().to_owned();
-        name.push(ending);
-        PathBuf::from(name)
-    });
-    fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path)).map_err(|error| {
-        // The first failure is the one to tell of.
-        let _ = fs::remove_file(&draft);
-        Error::io(format!("write {}", path.display()), error)
-    })?;
-    Ok(path)
 }
 
 /// The address of a file from its own directory.

@@ -64,8 +64,7 @@ impl Arguments {
                     Tours::Open => "tour".into(),
                 };
                 note(format_args!("the {board} board has no {kind}: {obstacle}"));
-                self.print_none(board).map_err(output_error)?;
-                return Ok(Status::Negative);
+                return Status::Negative.despite(self.print_none(board).map_err(output_error));
             }
         };
         // Only a loop can have been built from elsewhere, and it may begin on any square.

@@ -38,7 +38,7 @@ impl Arguments {
         let begin = if self.no_prune { Trace::unpruned } else { Trace::new };
         let (board, tours) = (self.tour.board()?, self.tour.tours());
         let trace = begin(board, tours)?;
-        if let Some(file) = self.html.open(self.max_steps, None)? {
+        if let Some(file) = self.html.open(self.max_steps)? {
             let mut steps = begin(board, tours)?;
             let mut recording =
                 Recording::of_knight(board, tours, !self.no_prune, steps.work().nodes);

@@ -51,12 +51,12 @@ impl Arguments {
         }
         let layout = Layout::new(self.format, &board)?;
         let driver = Driver::new(&self.run, signals);
-        let solution = driver.run(&format!("queens {n}"), |runner| solve(&board, runner))?;
+        let solution = driver.decide(&format!("queens {n}"), |runner| solve(&board, runner))?;
         let Some(columns) = solution else {
             let constraints = if board.is_plain() { "" } else { " with these constraints" };
             note(format_args!("the {n} by {n} board has no solution{constraints}"));
-            io::stdout().write_all(layout.none().as_bytes()).map_err(output_error)?;
-            return Ok(Status::Negative);
+            let printed = io::stdout().write_all(layout.none().as_bytes());
+            return Status::Negative.despite(printed.map_err(output_error));
         };
         print(&layout, &columns).map_err(output_error)?;
         Ok(Status::Done)

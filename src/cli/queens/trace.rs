@@ -42,7 +42,7 @@ impl Arguments {
             let used = trace.symmetry();
             note(format_args!("note: the constraints allow only --symmetry {used}"));
         }
-        if let Some(file) = self.html.open(self.max_steps, self.board.from.as_deref())? {
+        if let Some(file) = self.html.open(self.max_steps)? {
             let mut steps = Trace::new(board.clone(), asked)?;
             let mut recording =
                 Recording::of_queens(&board, steps.symmetry(), steps.counters().nodes);

@@ -6,7 +6,7 @@ use clap::{Args, Command, FromArgMatches};
 
 use super::reader::Found;
 use super::{MethodName, PuzzleArguments, Puzzles, notes};
-use crate::cli::batch::{Batch, Reply};
+use crate::cli::batch::{Batch, Reply, Vouches};
 use crate::cli::driver::{Counter, Driver, Question};
 use crate::cli::flags::CountFlags;
 use crate::cli::record::Record;
@@ -95,6 +95,7 @@ impl Arguments {
     fn count_each(&self, search: Search, puzzles: Puzzles, signals: &Signals) -> Result<Status> {
         let batch = Batch {
             puzzle: "rotating",
+            vouches: Vouches::Nothing,
             fields: &[
                 "boxes",
                 "spin",

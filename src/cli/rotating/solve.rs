@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::reader::Found;
 use super::{PuzzleArguments, answers, notes};
-use crate::cli::batch::{Batch, Reply};
+use crate::cli::batch::{Batch, Reply, Vouches};
 use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
 use crate::cli::page::HtmlFlag;
@@ -52,7 +52,7 @@ enum AnswerFormat {
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let search = self.puzzles.search()?.both_ways(self.both_ways);
-        let page = self.html.open(0, self.puzzles.file.as_deref())?;
+        let page = self.html.open(0)?;
         let (mut puzzles, spin) = (self.puzzles.open(page.is_some())?, self.puzzles.rules.spin);
         if page.is_some() && puzzles.only.is_none() {
             puzzles.entries.by_ref().take(2).try_for_each(|(_, found)| found.map(drop))?;
@@ -63,7 +63,7 @@ impl Arguments {
         }
         let on_all_threads = |found: Found| {
             let driver = Driver::new(&self.run, signals);
-            driver.run("rotating", |runner| search.solve(&found.puzzle, runner))
+            driver.decide("rotating", |runner| search.solve(&found.puzzle, runner))
         };
         let known = puzzles.only.map(on_all_threads).transpose()?;
         if let (Some(page), Some(found), Some(answer)) = (page, puzzles.only, &known) {
@@ -74,6 +74,7 @@ impl Arguments {
         let is_picture = self.format == AnswerFormat::Svg;
         let batch = Batch {
             puzzle: "rotating",
+            vouches: Vouches::Solved,
             fields: answers::fields(spin),
             file: self.puzzles.file.as_deref(),
             is_paired: false,

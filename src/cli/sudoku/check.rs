@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::puzzles::Puzzles;
-use crate::cli::batch::{Batch, Entry, Reply};
+use crate::cli::batch::{Batch, Entry, Reply, Vouches};
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::Record;
 use crate::cli::signals::Signals;
@@ -40,6 +40,7 @@ impl Arguments {
         let (format, fields) = (self.output.format, &["valid", "reason"]);
         let batch = Batch {
             puzzle: "sudoku",
+            vouches: Vouches::Checked,
             fields,
             file,
             is_paired: self.answers.is_some(),

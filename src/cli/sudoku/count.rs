@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::puzzles::Puzzles;
 use super::{MethodFlags, note_clash, posed};
-use crate::cli::batch::{Batch, Entry};
+use crate::cli::batch::{Batch, Entry, Vouches};
 use crate::cli::driver::{Counter, Question};
 use crate::cli::flags::CountFlags;
 use crate::cli::record::Record;
@@ -102,6 +102,7 @@ impl Arguments {
         let ((method, isa), began) = (self.method.require()?, Instant::now());
         let batch = Batch {
             puzzle: "sudoku",
+            vouches: Vouches::Nothing,
             fields: &["clues", "count", "capped", "method", "seconds"],
             file: self.file.as_deref(),
             is_paired: false,

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::posed::{self, Posed};
 use super::puzzles::Puzzles;
 use super::{MethodFlags, note_clash};
-use crate::cli::batch::{Batch, Reply};
+use crate::cli::batch::{Batch, Reply, Vouches};
 use crate::cli::flags::RunFlags;
 use crate::cli::record::{Format, Record};
 use crate::cli::signals::Signals;
@@ -81,6 +81,7 @@ impl Shared {
         let (puzzles, is_spaced) = (Puzzles::open(file)?, self.format == GridFormat::Board);
         let batch = Batch {
             puzzle: "sudoku",
+            vouches: Vouches::Solved,
             fields,
             file,
             is_paired: false,

@@ -146,6 +146,12 @@ pub fn rotating(source: &str, puzzle: &Puzzle, answer: Option<&Answer>, spin: bo
     page(&recording.to_string())
 }
 
+/// Whether a file that begins with `head` is a player.
+pub fn is_head(head: &str) -> bool {
+    head.starts_with("<!doctype html>")
+        && head.contains("'unsafe-inline'\">\n<title>everyway</title>")
+}
+
 fn page(recording: &str) -> String {
     // Joined into one module, the scripts have no need of their imports.
     let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));

@@ -150,7 +150,7 @@ impl Problem for Count {
         let mut whole = Probe::measure(|| {
             let keep = |state| {
                 states.push(state);
-                Ok(())
+                if states.len() % 1024 == 0 { context.poll() } else { Ok(()) }
             };
             self.candidates.try_each(self.pieces[piece as usize], keep).map(|()| 0.0)
         })?;
@@ -180,6 +180,7 @@ fn probe_grid(
 ) -> Result<Probe> {
     let mut weight = 1.0;
     loop {
+        context.poll()?;
         let count = || Ok(solver.count(&cells, Some(PROBED_SOLUTIONS), context)? as f64);
         let probe = Probe::measure(count)?;
         if probe.count < PROBED_SOLUTIONS as f64 {
