@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
 # What run-slurm and run-parallel share: the directory of a run, and which of its shards are left.
 
+# shellcheck source=scripts/lib/require-bash.bash
+source "${BASH_SOURCE[0]%/*}/require-bash.bash"
+
 # The names of all checkpoints must fit on the command line of `merge`.
 readonly most_shards=100000
 
@@ -96,7 +99,8 @@ find_missing() {
 try_one_shard() {
     local shard=${saved[0]:-1} limit=1 message status=0
     ((${#missing[@]} > 0)) || limit=0
-    message=$(timeout "$limit" "${count[@]}" --shard "$shard/$shards" \
+    # In the foreground, so that Ctrl-C reaches it.
+    message=$(timeout --foreground "$limit" "${count[@]}" --shard "$shard/$shards" \
         --checkpoint "$dir/shards/$shard" 2>&1 >/dev/null </dev/null) || status=$?
     if ((status != 0 && status != 124)); then
         echo "$message" >&2

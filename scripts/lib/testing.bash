@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
 # What the test scripts share.
 
+# shellcheck source=scripts/lib/require-bash.bash
+source "${BASH_SOURCE[0]%/*}/require-bash.bash"
+
 # OEIS A000170.
 # shellcheck disable=SC2034 # the tests use it
 readonly queens_18=666090624

@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Checkpoints of one count, which may still be running
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Print only the shards to run again, as `sbatch --array` takes them
+    /// Print only the shards to run again, as numbers and ranges
     #[arg(long)]
     missing: bool,
     #[command(flatten)]

@@ -80,7 +80,7 @@ impl Survey {
         self.files.iter().all(|file| file.header.shard.count() == count).then_some(count)
     }
 
-    /// The shards for which no file `counts`, as `sbatch --array` takes them, if there is one N.
+    /// The shards for which no file `counts`, as in `3,7-9`, if there is one N.
     pub fn shards_without(&self, counts: impl Fn(&Saved) -> bool) -> Option<String> {
         let present = self.files.iter().filter(|file| counts(file));
         let present = present.map(|file| file.header.shard.index());
