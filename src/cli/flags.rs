@@ -25,7 +25,7 @@ pub struct RunFlags {
     /// Stop with status 3 after this long in all, such as 90s or 1h30m
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
-    /// Stop with status 3 if the method's tables need more than this, such as 8G
+    /// Keep the method's tables within this, such as 8G; status 3 if one thread needs more
     #[arg(long, value_name = "SIZE", value_parser = values::size, allow_hyphen_values = true)]
     memory: Option<u64>,
     /// Show progress on standard error; auto: on a terminal, after the first second

@@ -38,7 +38,7 @@ pub fn report(error: &Error, signal: Option<Status>) -> Status {
         Error::Invalid(_) => (Status::BadInput, ""),
         Error::Cancelled => (signal.unwrap_or(Status::Unfinished), ""),
         Error::TimeLimit(_) => (Status::Unfinished, "; raise --time-limit"),
-        Error::Memory { .. } => (Status::Unfinished, "; raise --memory, or use fewer threads"),
+        Error::Memory { .. } => (Status::Unfinished, "; raise --memory"),
         Error::Inconsistent(_) => (Status::Unfinished, "; run `everyway selftest`"),
         Error::OutOfReach(_) | Error::Overflow | Error::Io { .. } => (Status::Unfinished, ""),
     };

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::Matrix;
+use super::matrix::Entry;
 use super::solver::{POLL_INTERVAL, Solver, Visitor};
 use crate::Result;
 use crate::engine::{Context, Work};
@@ -41,7 +42,14 @@ fn insert(set: &mut [u64], member: usize) {
 impl Tables {
     /// Roughly the bytes that the tables of `matrix` take.
     pub fn bytes(matrix: &Matrix) -> u64 {
-        (matrix.options() + matrix.primary_items()) as u64 * matrix.options().div_ceil(8) as u64
+        let (options, primary) = (matrix.options() as u64, matrix.primary_items() as u64);
+        let words = (matrix.entries() as u64).min(options * primary.div_ceil(64));
+        (options + primary) * 8 * (options.div_ceil(64) + 1) + words * size_of::<Word>() as u64
+    }
+
+    /// The further bytes that [`Tables::new`] holds for a while.
+    pub fn passing_bytes(matrix: &Matrix) -> u64 {
+        matrix.entries() as u64 * size_of::<(Entry, usize)>() as u64
     }
 
     pub fn new(matrix: &Matrix) -> Self {
@@ -56,7 +64,7 @@ impl Tables {
             items: Vec::new(),
             starts: vec![0],
         };
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(matrix.entries());
         for option in 0..options {
             entries.extend(matrix.usable(option).iter().map(|&entry| (entry, option)));
             let items = matrix.usable(option).iter().map(|entry| entry.item as usize);
@@ -116,6 +124,12 @@ pub(super) struct Bitset {
 }
 
 impl Bitset {
+    /// The most memory that a solver of `matrix` takes beside the tables.
+    pub fn bytes(matrix: &Matrix) -> u64 {
+        let (options, levels) = (matrix.options() as u64, matrix.deepest() as u64 + 2);
+        levels * (options.div_ceil(64) + 1) * size_of::<Word>() as u64 + 8 * options
+    }
+
     /// The CPU must have `isa`, from which the search takes its population count.
     pub fn new(tables: Arc<Tables>, isa: Isa) -> Self {
         let mut uncovered = vec![0; tables.lengths.len().div_ceil(64)];

@@ -18,11 +18,18 @@ impl<'a> Count<'a> {
         split_depth: Option<u32>,
         context: &Context,
     ) -> Result<Self> {
-        solvers.check_memory(context)?;
         let mut cursor = solvers.cursor();
         let tree = Choices::new(&mut cursor, DEEPEST_SPLIT, context);
         let frontier = Frontier::new(&tree, split_depth);
         tree.stop.into_inner().map_or(frontier, Err).map(|frontier| Self { solvers, frontier })
+    }
+
+    /// The thread's cursor, which is made only if there is room for it.
+    fn cursor<'c>(&self, own: &'c mut Option<Cursor>, context: &Context) -> Result<&'c mut Cursor> {
+        if own.is_none() {
+            context.reserve(self.solvers.cursor_bytes())?;
+        }
+        Ok(own.get_or_insert_with(|| self.solvers.cursor()))
     }
 
     fn record_work_above(&self, cursor: &mut Cursor, context: &Context) -> Result<()> {
@@ -40,7 +47,7 @@ impl<'a> Count<'a> {
 
 impl Problem for Count<'_> {
     type Tally = u128;
-    type Scratch = Cursor;
+    type Scratch = Option<Cursor>;
 
     fn plan(&self) -> Plan {
         self.frontier.plan("cover", 1)
@@ -50,11 +57,24 @@ impl Problem for Count<'_> {
         self.frontier.units(piece)
     }
 
-    fn scratch(&self) -> Cursor {
-        self.solvers.cursor()
+    fn shared_bytes(&self) -> u64 {
+        // The allocator adds about as much to each node's choices as its handle takes.
+        let node = 2 * size_of::<Vec<u32>>() as u64 + 4 * u64::from(self.frontier.depth());
+        self.solvers.shared_bytes() + node * self.frontier.nodes().len() as u64
     }
 
-    fn unit(&self, piece: u64, unit: u64, cursor: &mut Cursor, context: &Context) -> Result<u128> {
+    fn scratch(&self) -> Option<Cursor> {
+        None
+    }
+
+    fn unit(
+        &self,
+        piece: u64,
+        unit: u64,
+        own: &mut Option<Cursor>,
+        context: &Context,
+    ) -> Result<u128> {
+        let cursor = self.cursor(own, context)?;
         if (piece, unit) == (0, 0) {
             self.record_work_above(cursor, context)?;
         }
@@ -70,10 +90,10 @@ impl Problem for Count<'_> {
         &self,
         piece: u64,
         seed: u64,
-        cursor: &mut Cursor,
+        own: &mut Option<Cursor>,
         context: &Context,
     ) -> Result<Probe> {
-        let tree = Choices::new(cursor, usize::MAX, context);
+        let tree = Choices::new(self.cursor(own, context)?, usize::MAX, context);
         let probe = self.frontier.probe(&tree, piece, seed, context, |node| {
             Ok(tree.cursor.borrow_mut().count(node, context)? as f64)
         });

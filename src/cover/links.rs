@@ -77,10 +77,15 @@ impl Links {
     pub fn new(matrix: &Matrix) -> Self {
         let (items, primary) = (matrix.items() as u32, matrix.primary_items() as u32);
         let unlinked = |item, next| Node { up: 0, down: 0, item, next };
-        let (mut nodes, mut lengths) =
-            (vec![unlinked(0, 0); items as usize], vec![0; items as usize]);
-        let mut entries: Vec<_> = (0..items).map(|item| Entry { item, colour: None }).collect();
-        let (mut option_of, mut starts) = (vec![0; nodes.len()], vec![items]);
+        // Vectors that grew would take more than `Links::bytes` says.
+        let most = matrix.items() + matrix.entries();
+        let (mut nodes, mut entries) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        let (mut option_of, mut lengths) = (Vec::with_capacity(most), vec![0; items as usize]);
+        let mut starts = Vec::with_capacity(matrix.options() + 1);
+        nodes.resize(items as usize, unlinked(0, 0));
+        entries.extend((0..items).map(|item| Entry { item, colour: None }));
+        option_of.resize(nodes.len(), 0);
+        starts.push(items);
         for option in 0..matrix.options() {
             let (first, held) = (nodes.len() as u32, matrix.usable(option));
             let end = first + held.len() as u32;
@@ -92,7 +97,7 @@ impl Links {
             option_of.resize(nodes.len(), option as u32);
             starts.push(end);
         }
-        let deepest = matrix.primary_items().min(matrix.options());
+        let deepest = matrix.deepest();
         Self {
             hidden: Hidden::new(nodes.len()),
             lengths,
@@ -109,6 +114,20 @@ impl Links {
             before_forced: Vec::with_capacity(deepest),
             untried: Vec::with_capacity(deepest),
         }
+    }
+
+    /// The most memory that a solver of `matrix` takes.
+    pub(super) fn bytes(matrix: &Matrix) -> u64 {
+        let node = size_of::<Node>() + size_of::<Entry>() + 2 * size_of::<u32>();
+        let item = 5 * size_of::<u32>() + size_of::<bool>();
+        let level = size_of::<usize>() + size_of::<Mark>() + size_of::<(u32, usize, Mark)>();
+        let parts = [
+            (matrix.items() + matrix.entries(), node),
+            (matrix.items() + 1, item),
+            (matrix.options() + 1, size_of::<u32>()),
+            (matrix.deepest(), level),
+        ];
+        parts.iter().map(|&(count, size)| count as u64 * size as u64).sum()
     }
 
     /// Forces `option` into every cover. Returns false, and changes nothing, if it clashes with a

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use super::solvers::Solvers;
 use super::tree::{Cursor, DEEPEST_SPLIT};
-use crate::Result;
 use crate::engine::{Batch, Context, Outcome, Runner, Sink};
+use crate::{Error, Result};
 
 /// By default a node is a task once its share of the tree is this small.
 const TASK_SHARE: f64 = 1.0 / 4096.0;
@@ -21,20 +21,26 @@ const POLLS_PER_BATCH: u32 = 256;
 type Task = (Vec<u32>, f64);
 
 /// The upper levels of the tree, expanded as tasks are asked for.
-struct Tasks {
-    cursor: Cursor,
+struct Tasks<'a> {
+    solvers: &'a Solvers<'a>,
+    /// Is made for the first node that is expanded.
+    cursor: Option<Cursor>,
     /// Nodes to visit, the next one last.
     pending: Vec<Task>,
     split_depth: Option<u32>,
 }
 
-impl Tasks {
+impl Tasks<'_> {
+    fn cursor(&mut self) -> &mut Cursor {
+        self.cursor.get_or_insert_with(|| self.solvers.cursor())
+    }
+
     fn next(&mut self, context: &Context) -> Result<Option<Task>> {
         let (mut children, mut passed) = (Vec::new(), 0.0);
         while let Some((node, share)) = self.pending.pop() {
             let is_small = node.len() >= DEEPEST_SPLIT
                 || self.split_depth.map_or(share <= TASK_SHARE, |most| node.len() as u32 >= most);
-            if is_small || self.cursor.expand(&node, &mut children, context)?.is_none() {
+            if is_small || self.cursor().expand(&node, &mut children, context)?.is_none() {
                 return Ok(Some((node, share + passed)));
             }
             passed += if children.is_empty() { share } else { 0.0 };
@@ -64,12 +70,18 @@ fn record<T>(
         }
         if polls == POLLS_PER_BATCH || batch.items.len() + batch.ends.len() >= BATCH_SIZE {
             polls = 0;
-            sent = sink.emit(take(&mut batch));
+            sent = emit(take(&mut batch), sink);
         }
         if sent.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     sent?;
-    if batch.ends.is_empty() { Ok(()) } else { sink.emit(batch) }
+    if batch.ends.is_empty() { Ok(()) } else { emit(batch, sink) }
+}
+
+/// One cover can be as long as the input.
+fn emit<T>(batch: Batch<T>, sink: &mut Sink<'_, Batch<T>>) -> Result<()> {
+    let bytes = batch.bytes();
+    sink.emit_large(batch, bytes)
 }
 
 /// Has the workers `encode` each of the first `limit` covers, and gives `consume` runs of them,
@@ -83,8 +95,15 @@ pub(super) fn stream<T: Send>(
 ) -> Result<Outcome<u64>> {
     let mut given = 0;
     let pending = if limit == Some(0) { Vec::new() } else { vec![(Vec::new(), 1.0)] };
-    let mut tasks = Tasks { cursor: solvers.cursor(), pending, split_depth };
-    let next = |context: &Context| solvers.check_memory(context).and_then(|()| tasks.next(context));
+    solvers.require_room(runner)?;
+    let (shared, own) = (solvers.shared_bytes(), solvers.cursor_bytes());
+    let (runner, split_depth) = match runner.fitted(shared + own, own) {
+        // Cutting the tree takes a cursor of its own. Without room for it, the root is the only task.
+        Err(Error::Memory { .. }) => (runner.fitted(shared, own)?, Some(0)),
+        fitted => (fitted?, split_depth),
+    };
+    let mut tasks = Tasks { solvers, cursor: None, pending, split_depth };
+    let next = |context: &Context| tasks.next(context);
     let work = |(node, share): Task, cursor: &mut Cursor, sink: &mut Sink<'_, Batch<T>>| {
         record(&node, cursor, &encode, sink).map(|()| sink.advance(share))
     };

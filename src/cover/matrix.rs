@@ -118,6 +118,21 @@ impl Matrix {
         self.starts.len() - 1
     }
 
+    /// The number of items in all options together.
+    pub(super) fn entries(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The memory that it takes.
+    pub(super) fn bytes(&self) -> u64 {
+        (size_of_val(&self.entries[..]) + size_of_val(&self.starts[..])) as u64
+    }
+
+    /// The most options that a cover can have.
+    pub(super) fn deepest(&self) -> usize {
+        self.primary.min(self.options())
+    }
+
     /// The entries of an option, sorted by item. None if it has no primary item.
     pub(super) fn usable(&self, option: usize) -> &[Entry] {
         let entries = &self.entries[self.starts[option] as usize..self.starts[option + 1] as usize];

@@ -11,6 +11,21 @@ struct State {
 }
 
 impl State {
+    fn bytes(&self) -> u64 {
+        (size_of::<Self>() + size_of_val(&self.options[..]) + size_of_val(&self.items[..])) as u64
+    }
+
+    /// The options of the item that has the fewest. There are none if all items are covered.
+    fn branches(&self, matrix: &Matrix) -> Vec<usize> {
+        let mut lengths = vec![0_u32; matrix.items()];
+        for entry in self.options.iter().flat_map(|&option| matrix.usable(option)) {
+            lengths[entry.item as usize] += 1;
+        }
+        let item = self.items.iter().min_by_key(|&&item| lengths[item as usize]);
+        let holds = |&option: &usize| matrix.usable(option).iter().any(|e| Some(&e.item) == item);
+        self.options.iter().copied().filter(holds).collect()
+    }
+
     fn after(&self, matrix: &Matrix, chosen: usize) -> Self {
         let held = matrix.usable(chosen);
         let find = |item| held.binary_search_by_key(&item, |entry| entry.item).ok();
@@ -34,21 +49,21 @@ pub(super) fn count(matrix: &Matrix, choices: &[u32], context: &Context) -> Resu
     for &option in choices {
         root = root.after(matrix, option as usize);
     }
-    let (mut pending, mut found) = (vec![root], 0);
-    while let Some(state) = pending.pop() {
+    context.reserve(root.bytes() + 4 * matrix.items() as u64)?;
+    // A state that is being split has the options that it has yet to try.
+    let (mut pending, mut found) = (vec![(root, None)], 0);
+    while let Some((state, untried)) = pending.last_mut() {
         context.poll()?;
-        let mut lengths = vec![0_u32; matrix.items()];
-        for entry in state.options.iter().flat_map(|&option| matrix.usable(option)) {
-            lengths[entry.item as usize] += 1;
+        found += u128::from(state.items.is_empty());
+        let untried: &mut Vec<usize> = untried.get_or_insert_with(|| state.branches(matrix));
+        let child = untried.pop().map(|option| state.after(matrix, option));
+        if untried.is_empty() {
+            context.release(state.bytes());
+            pending.pop();
         }
-        let Some(&item) = state.items.iter().min_by_key(|&&item| lengths[item as usize]) else {
-            found += 1;
-            continue;
-        };
-        for &option in &state.options {
-            if matrix.usable(option).iter().any(|entry| entry.item == item) {
-                pending.push(state.after(matrix, option));
-            }
+        if let Some(child) = child {
+            context.reserve(child.bytes())?;
+            pending.push((child, None));
         }
     }
     Ok(found)

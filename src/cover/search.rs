@@ -135,6 +135,7 @@ impl<'a> Search<'a> {
     /// The count as a problem, for checkpoints, shards and estimates.
     /// Cutting a large matrix takes a while, so the runner's limits apply to that too.
     pub(crate) fn problem(&self, runner: &Runner) -> Result<Count<'a>> {
+        self.solvers()?.require_room(runner)?;
         let cut = |_, (): &mut (), context: &Context| {
             Count::new(self.solvers()?, self.split_depth, context)
         };

@@ -1,39 +1,49 @@
 //! What the threads of a search share, from which each makes its own solver.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::bitset::{Bitset, Tables};
 use super::tree::Cursor;
 use super::{Links, Matrix};
-use crate::engine::Context;
-use crate::{Error, Isa, Result};
+use crate::engine::Runner;
+use crate::{Isa, Result};
 
 /// Makes a solver for each thread.
 pub(super) struct Solvers<'a> {
     pub matrix: &'a Matrix,
     isa: Isa,
-    /// Dancing links have none.
-    tables: Option<Arc<Tables>>,
+    /// Dancing links have none. They are made with the first solver.
+    tables: Option<OnceLock<Arc<Tables>>>,
 }
 
 impl<'a> Solvers<'a> {
     pub fn new(matrix: &'a Matrix, isa: Isa, is_bitset: bool) -> Self {
-        Self { matrix, isa, tables: is_bitset.then(|| Arc::new(Tables::new(matrix))) }
+        Self { matrix, isa, tables: is_bitset.then(OnceLock::new) }
     }
 
     pub fn cursor(&self) -> Cursor {
         Cursor::new(match &self.tables {
-            Some(tables) => Box::new(Bitset::new(Arc::clone(tables), self.isa)),
+            Some(tables) => {
+                let tables = tables.get_or_init(|| Arc::new(Tables::new(self.matrix)));
+                Box::new(Bitset::new(Arc::clone(tables), self.isa))
+            }
             None => Box::new(Links::new(self.matrix)),
         })
     }
 
-    /// Fails if the tables are larger than the run allows.
-    pub fn check_memory(&self, context: &Context) -> Result<()> {
-        let needed = self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix));
-        match context.memory_limit() {
-            Some(limit) if needed > limit => Err(Error::Memory { needed, limit }),
-            _ => Ok(()),
-        }
+    /// The memory of the matrix and the tables.
+    pub fn shared_bytes(&self) -> u64 {
+        self.matrix.bytes() + self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix))
+    }
+
+    /// The memory of each [`Solvers::cursor`].
+    pub fn cursor_bytes(&self) -> u64 {
+        if self.tables.is_some() { Bitset::bytes(self.matrix) } else { Links::bytes(self.matrix) }
+    }
+
+    /// Fails unless the first cursor can be made within the runner's memory limit.
+    pub fn require_room(&self, runner: &Runner) -> Result<()> {
+        let passing = self.tables.as_ref().map_or(0, |_| Tables::passing_bytes(self.matrix));
+        runner.fitted(self.shared_bytes(), self.cursor_bytes().max(passing)).map(drop)
     }
 }

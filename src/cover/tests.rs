@@ -203,6 +203,24 @@ fn an_endless_search_gives_its_first_covers_and_can_be_stopped() {
 }
 
 #[test]
+fn every_question_is_answered_if_one_thread_fits_and_refused_if_not() {
+    let matrix = dominoes(6, 7);
+    for method in METHODS {
+        let search = Search::new(&matrix).method(method).split_depth(3);
+        let (solvers, first) = (search.solvers().unwrap(), listed(&search, 1).remove(0));
+        let within = |bytes| Runner::new().threads(64).memory_limit(bytes);
+        let least = solvers.shared_bytes() + solvers.cursor_bytes();
+        for runner in [within(least + 2000), within(4 * least)] {
+            assert_eq!(search.count(&runner).unwrap().answer, 31_529);
+            assert_eq!(search.count_up_to(u64::MAX, &runner).unwrap().answer, 31_529);
+            assert_eq!(search.solve(&runner).unwrap().unwrap(), first);
+        }
+        assert!(matches!(search.count(&within(least - 1)), Err(Error::Memory { .. })));
+        assert!(matches!(search.solve(&within(least - 1)), Err(Error::Memory { .. })));
+    }
+}
+
+#[test]
 fn a_refused_option_leaves_the_matrix_as_it_was() {
     let mut matrix = Matrix::new(2, 1).unwrap();
     let before = matrix.clone();

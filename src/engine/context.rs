@@ -1,10 +1,11 @@
 //! What a unit can see of the run that it is part of.
 
 use std::cell::Cell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, RwLock};
 use std::time::{Duration, Instant};
 
+use super::memory;
 use super::progress::{Meter, REPORT_INTERVAL};
 use crate::{Error, Result};
 
@@ -66,6 +67,10 @@ pub(super) struct Shared {
     pub deadline: Option<(Instant, Duration)>,
     pub memory_limit: Option<u64>,
     pub memory_reserved: AtomicU64,
+    /// What the system had left when that was first asked.
+    pub memory_available: OnceLock<u64>,
+    /// Is written by a thread that needs the whole budget, and read by those that share it.
+    pub memory_turn: RwLock<()>,
     pub meter: Option<Meter>,
 }
 
@@ -77,6 +82,11 @@ pub struct Context {
     shared: Arc<Shared>,
     work: Cell<Option<Work>>,
     units: Cell<u64>,
+    /// This thread's part of the reserved bytes.
+    reserved: Cell<u64>,
+    /// Whether work that is refused memory will be done again with fewer threads. Then the system's
+    /// memory is a limit too, if the run has no other.
+    can_give_way: Cell<bool>,
     /// Cost of the units that were finished since the meter was last told.
     unreported_cost: Cell<f64>,
     next_report: Cell<Option<Instant>>,
@@ -138,14 +148,27 @@ impl Context {
 
     /// Takes `bytes` from the run's memory budget, or fails with [`Error::Memory`].
     ///
-    /// Call it before a large allocation.
+    /// Call it before a large allocation, and pass the error on. If other threads are at work, this
+    /// one then drops its scratch value, gives back all that it took, and leaves its piece to them.
+    /// So a run fails only if a single thread needs more than [`Runner::memory_limit`].
+    ///
+    /// [`Runner::memory_limit`]: super::Runner::memory_limit
     pub fn reserve(&self, bytes: u64) -> Result<()> {
-        let Some(limit) = self.shared.memory_limit else { return Ok(()) };
-        let take = |held: u64| held.checked_add(bytes).filter(|&needed| needed <= limit);
-        match self.shared.memory_reserved.fetch_update(Relaxed, Relaxed, take) {
-            Ok(_) => Ok(()),
-            Err(held) => Err(Error::Memory { needed: held.saturating_add(bytes), limit }),
-        }
+        let shared = &*self.shared;
+        let limit_at = |needed| match shared.memory_limit {
+            Some(limit) => limit,
+            None if self.can_give_way.get() && needed > memory::TRIFLE => {
+                *shared.memory_available.get_or_init(memory::available)
+            }
+            None => u64::MAX,
+        };
+        let take = |held: u64| Some(held.saturating_add(bytes)).filter(|&all| all <= limit_at(all));
+        shared.memory_reserved.fetch_update(Relaxed, Relaxed, take).map_err(|held| {
+            let needed = held.saturating_add(bytes);
+            Error::Memory { needed, limit: limit_at(needed) }
+        })?;
+        self.reserved.set(self.reserved.get().saturating_add(bytes));
+        Ok(())
     }
 
     /// Gives back `bytes` that [`Context::reserve`] took.
@@ -153,6 +176,50 @@ impl Context {
         let give = |held: u64| Some(held.saturating_sub(bytes));
         // The closure never declines, so neither does the update.
         let _ = self.shared.memory_reserved.fetch_update(Relaxed, Relaxed, give);
+        self.reserved.set(self.reserved.get().saturating_sub(bytes));
+    }
+
+    /// Runs `work`, and then gives back all that it left reserved.
+    pub(crate) fn releasing<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.reserved.get();
+        let result = work();
+        self.release(self.reserved.get().saturating_sub(before));
+        result
+    }
+
+    /// Runs `work` beside other threads' calls, and if memory is short, again while they wait.
+    pub(crate) fn sharing_memory<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+        let turn = self.shared.memory_turn.read();
+        let could = self.can_give_way.replace(true);
+        let result = self.releasing(&mut work);
+        self.can_give_way.set(could);
+        drop(turn);
+        if !matches!(result, Err(Error::Memory { .. })) {
+            return result;
+        }
+        let _turn = self.shared.memory_turn.write();
+        self.releasing(work)
+    }
+
+    /// The same link, for a thread whose work others can take over if `can` is true.
+    pub(super) fn giving_way(self, can: bool) -> Self {
+        self.can_give_way.set(can);
+        self
+    }
+
+    /// Whether `error` only means that this thread should leave its work to others.
+    pub(super) fn gives_way_at(&self, error: &Error) -> bool {
+        self.can_give_way.get() && matches!(error, Error::Memory { .. })
+    }
+
+    /// Runs `work`, whose units and counters are forgotten if it fails.
+    #[inline]
+    pub(super) fn attempt<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (counters, units) = (self.work.get(), self.units.get());
+        work().inspect_err(|_| {
+            self.work.set(counters);
+            self.units.set(units);
+        })
     }
 
     /// Notes that `units` more units, of `cost` together, are finished.

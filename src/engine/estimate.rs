@@ -171,6 +171,10 @@ impl<P: Problem> Problem for Sampling<'_, P> {
         Plan::new("estimate", 1, self.draw.pieces.min(Runner::usable_cores() as u64))
     }
 
+    fn shared_bytes(&self) -> u64 {
+        self.problem.shared_bytes()
+    }
+
     fn scratch(&self) -> Self::Scratch {
         None
     }

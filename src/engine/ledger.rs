@@ -2,8 +2,10 @@
 //!
 //! This is all that differs between a whole run and one that takes a part, resumes or samples.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Receiver;
+use std::sync::{Mutex, MutexGuard};
 
 use super::progress::Earlier;
 use super::{Random, Tally};
@@ -93,18 +95,34 @@ pub(super) struct Queue {
     next: AtomicU64,
     end: u64,
     threads: u64,
+    /// What threads have handed back.
+    returned: Mutex<Vec<Range<u64>>>,
 }
 
 impl Queue {
     pub fn new(end: u64, threads: u64) -> Self {
-        Self { next: AtomicU64::new(0), end, threads }
+        Self { next: AtomicU64::new(0), end, threads, returned: Mutex::default() }
     }
 
-    /// The positions that fall to the calling thread.
-    pub fn positions(&self) -> impl Iterator<Item = u64> {
+    /// The next positions for the calling thread.
+    pub fn take(&self) -> Option<Range<u64>> {
         let after = |start: u64| start + ((self.end - start) / (32 * self.threads)).clamp(1, 256);
-        let take = move |start| (start < self.end).then(|| after(start));
-        std::iter::from_fn(move || self.next.fetch_update(Relaxed, Relaxed, take).ok())
-            .flat_map(move |start| start..after(start))
+        let take = |start| (start < self.end).then(|| after(start));
+        let fresh = self.next.fetch_update(Relaxed, Relaxed, take).ok();
+        fresh.map(|start| start..after(start)).or_else(|| self.returned().pop())
+    }
+
+    /// Takes back positions, to hand them out again after all others.
+    pub fn put_back(&self, positions: Range<u64>) {
+        self.returned().push(positions);
+    }
+
+    /// Whether some positions were put back, and not taken again.
+    pub fn has_returned(&self) -> bool {
+        !self.returned().is_empty()
+    }
+
+    fn returned(&self) -> MutexGuard<'_, Vec<Range<u64>>> {
+        self.returned.lock().expect("nothing panics under this lock")
     }
 }

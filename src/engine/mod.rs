@@ -30,6 +30,7 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
+mod cgroup;
 mod checkpoint;
 mod combination;
 mod context;

@@ -63,7 +63,14 @@ pub trait Problem: Sync {
         1.0
     }
 
-    /// Makes one thread's scratch value.
+    /// The bytes of the problem's own large tables. They count against a memory limit, beside what
+    /// the threads [reserve](Context::reserve).
+    fn shared_bytes(&self) -> u64 {
+        0
+    }
+
+    /// Makes one thread's scratch value. Leave a large buffer for a unit to
+    /// [reserve](Context::reserve) and make.
     fn scratch(&self) -> Self::Scratch;
 
     /// Computes one unit. A long one calls [`Context::poll`] as it goes.

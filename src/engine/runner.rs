@@ -1,5 +1,6 @@
 //! The settings of a run, and the loop that every thread runs.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
@@ -20,7 +21,7 @@ pub struct Outcome<T> {
     pub work: Option<Work>,
     /// The number of units that were computed.
     pub units: u64,
-    /// The threads that the run was given. A small problem may start fewer.
+    /// The threads that the run was given. It may start fewer: see [`Runner::threads`].
     pub threads: usize,
     /// Wall-clock time.
     pub elapsed: Duration,
@@ -39,9 +40,11 @@ impl<T> Outcome<T> {
 #[must_use]
 pub struct Runner {
     threads: Option<usize>,
+    /// What [`Runner::fitted`] found room for.
+    fitting_threads: Option<usize>,
     cancel: Cancel,
     deadline: Option<(Instant, Duration)>,
-    memory_limit: Option<u64>,
+    pub(super) memory_limit: Option<u64>,
     observer: Option<Observer>,
 }
 
@@ -50,6 +53,8 @@ struct Share<T> {
     total: T,
     work: Option<Work>,
     units: u64,
+    /// Whether it left early, for want of memory.
+    gave_way: bool,
 }
 
 impl Runner {
@@ -66,7 +71,10 @@ impl Runner {
         std::thread::available_parallelism().map_or(1, |cores| cores.get().min(Self::MAX_THREADS))
     }
 
-    /// Uses this many threads, from 1 to [`Runner::MAX_THREADS`]. One thread is the caller's own.
+    /// Uses up to this many threads, from 1 to [`Runner::MAX_THREADS`]. One thread is the caller's own.
+    ///
+    /// A run uses fewer if the problem is small or memory is short. It starts at most two for each
+    /// [usable core](Runner::usable_cores), or four if that is more.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
         self
@@ -86,7 +94,8 @@ impl Runner {
         self
     }
 
-    /// Stops with [`Error::Memory`] if a problem asks to [reserve](Context::reserve) more.
+    /// Keeps what a problem holds and [reserves](Context::reserve) within `bytes`, on fewer threads
+    /// if need be. Stops with [`Error::Memory`] if a single thread needs more.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self
@@ -121,6 +130,28 @@ impl Runner {
         Ok(threads)
     }
 
+    /// The most threads that a run starts. More would only take turns on the cores, and so hold up
+    /// every stage, every save and the head of every stream.
+    pub(super) fn workers(&self) -> Result<usize> {
+        const FEW: usize = 4;
+        let threads = self.thread_count()?.min(self.fitting_threads.unwrap_or(usize::MAX));
+        Ok(if threads <= FEW { threads } else { threads.min(FEW.max(2 * Self::usable_cores())) })
+    }
+
+    /// A runner with no more threads than fit, if each holds `own` bytes beside `common` ones. They
+    /// leave room for a stream's waiting output. Only a memory limit refuses the first thread.
+    pub(crate) fn fitted(&self, common: u64, own: u64) -> Result<Self> {
+        let (workers, needed) = (self.workers()? as u64, common.saturating_add(own));
+        let budget = match self.memory_limit {
+            Some(limit) if needed > limit => return Err(Error::Memory { needed, limit }),
+            None if workers.saturating_mul(own) <= super::memory::TRIFLE => u64::MAX,
+            _ => self.memory_budget(),
+        };
+        let room = (budget - budget / super::stream::OUTPUT_PART).saturating_sub(common);
+        let fitting = (room / own.max(1)).clamp(1, workers);
+        Ok(Self { fitting_threads: Some(fitting as usize), ..self.clone() })
+    }
+
     fn shared(&self, meter: Option<Meter>) -> Arc<Shared> {
         let (cancel, deadline, memory_limit) =
             (self.cancel.clone(), self.deadline, self.memory_limit);
@@ -145,12 +176,17 @@ impl Runner {
         ledger: &impl Ledger<P::Tally>,
     ) -> Result<Outcome<P::Tally>> {
         let (started, threads) = (Instant::now(), self.thread_count()?);
+        let workers = self.workers()?;
         let shared = self.shared(self.observer.clone().map(|observer| {
             let cost = total_cost(ledger.len(), |at| problem.cost(ledger.piece(at)));
-            Meter::new(observer, cost, ledger.earlier(), threads)
+            Meter::new(observer, cost, ledger.earlier(), workers)
         }));
 
-        let queue = Queue::new(ledger.len(), threads as u64);
+        if self.memory_limit.is_some() {
+            Context::new(Arc::clone(&shared)).reserve(problem.shared_bytes())?;
+        }
+
+        let queue = Queue::new(ledger.len(), workers as u64);
         let first_error = OnceLock::new();
         let useful = if problem.is_tiny() && self.threads.is_none() { 1 } else { ledger.len() };
         let fail = |error| {
@@ -158,16 +194,25 @@ impl Runner {
             let _ = first_error.set(error);
             shared.failed.store(true, Relaxed);
         };
-        let task = || {
-            let context = Context::new(Arc::clone(&shared));
-            let total = drain(problem, ledger, &queue, &context).unwrap_or_else(|error| {
-                fail(error);
-                Tally::zero()
-            });
-            Share { total, work: context.work(), units: context.units() }
+        let task = |has_company| {
+            let context = Context::new(Arc::clone(&shared)).giving_way(has_company);
+            let mut total = P::Tally::zero();
+            let ending = context.releasing(|| drain(problem, ledger, &queue, &mut total, &context));
+            let gave_way = ending.map_err(fail).is_ok_and(|ending| ending.is_break());
+            Share { total, work: context.work(), units: context.units(), gave_way }
         };
-        let shares =
-            tending(ledger, fail, || on_threads(useful.min(threads as u64) as usize, task))?;
+        let shares = tending(ledger, fail, || {
+            let (mut shares, mut workers) = (Vec::new(), useful.min(workers as u64) as usize);
+            // A thread may give way when no other is left to take over. Fewer then start again.
+            loop {
+                let round = on_threads(workers, || task(workers > 1))?;
+                workers = round.iter().filter(|share| !share.gave_way).count().max(workers / 2);
+                shares.extend(round);
+                if !queue.has_returned() || first_error.get().is_some() {
+                    return Ok(shares);
+                }
+            }
+        })?;
         if let Some(error) = first_error.into_inner() {
             return Err(error);
         }
@@ -226,40 +271,60 @@ pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
     )
 }
 
-/// Runs pieces until the queue is empty, and returns their sum.
+/// Adds pieces to `total` until the queue is empty. Breaks if this thread gives way, and has put
+/// back the pieces that it did not add.
 fn drain<P: Problem, L: Ledger<P::Tally>>(
     problem: &P,
     ledger: &L,
     queue: &Queue,
+    total: &mut P::Tally,
+    context: &Context,
+) -> Result<ControlFlow<()>> {
+    let mut scratch = None;
+    context.poll()?;
+    while let Some(positions) = queue.take() {
+        for position in positions.clone() {
+            let piece = ledger.piece(position);
+            match context.attempt(|| run_piece(problem, ledger, piece, &mut scratch, context)) {
+                Err(error) if context.gives_way_at(&error) => {
+                    queue.put_back(position..positions.end);
+                    return Ok(ControlFlow::Break(()));
+                }
+                tally => total.accumulate(&tally?)?,
+            }
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}
+
+/// Computes a piece, and tells the ledger.
+fn run_piece<P: Problem, L: Ledger<P::Tally>>(
+    problem: &P,
+    ledger: &L,
+    piece: u64,
+    scratch: &mut Option<P::Scratch>,
     context: &Context,
 ) -> Result<P::Tally> {
-    let mut scratch = None;
-    let mut total = P::Tally::zero();
-    context.poll()?;
-    for position in queue.positions() {
-        let piece = ledger.piece(position);
-        let (units, cost) = (problem.units(piece), problem.cost(piece));
-        let mut tally = P::Tally::zero();
-        let mut witness = Witness::new(piece, units);
-        if units == 0 {
-            context.poll()?;
-            context.advance(0, cost);
-        }
-        for unit in 0..units {
-            context.poll()?;
-            let scratch = scratch.get_or_insert_with(|| problem.scratch());
-            let value = problem.unit(piece, unit, scratch, context)?;
-            tally.accumulate(&value)?;
-            if L::SAVES {
-                witness.offer(unit, value);
-            }
-            context.advance(1, cost / units as f64);
-        }
-        ledger.settle(piece, &tally)?;
-        if L::SAVES {
-            ledger.save(piece, &tally, witness);
-        }
-        total.accumulate(&tally)?;
+    let (units, cost) = (problem.units(piece), problem.cost(piece));
+    let mut tally = P::Tally::zero();
+    let mut witness = Witness::new(piece, units);
+    if units == 0 {
+        context.poll()?;
+        context.advance(0, cost);
     }
-    Ok(total)
+    for unit in 0..units {
+        context.poll()?;
+        let scratch = scratch.get_or_insert_with(|| problem.scratch());
+        let value = problem.unit(piece, unit, scratch, context)?;
+        tally.accumulate(&value)?;
+        if L::SAVES {
+            witness.offer(unit, value);
+        }
+        context.advance(1, cost / units as f64);
+    }
+    ledger.settle(piece, &tally)?;
+    if L::SAVES {
+        ledger.save(piece, &tally, witness);
+    }
+    Ok(tally)
 }

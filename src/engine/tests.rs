@@ -1,5 +1,6 @@
 //! The engine, on problems whose answers need no search.
 
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -149,6 +150,76 @@ fn the_memory_budget_is_kept() {
     assert!(matches!(runner.run(&hoarding), Err(Error::Memory { needed: 120, limit: 100 })));
     let returning = toy(4, |_, _, run| run.reserve(100).map(|()| run.release(100)).map(|()| 1));
     assert_eq!(runner.run(&returning).unwrap().answer, 6);
+}
+
+#[test]
+fn threads_that_find_no_room_leave_their_pieces_to_others() {
+    // Two threads are sure to meet in the middle of a piece, where one has to give way.
+    let flag = AtomicBool::new(false);
+    let problem = toy(400, |piece, unit, context| {
+        context.record(Work::new(1, 0));
+        if unit == 1 {
+            until_one_is_refused(context.reserve(60), &flag, context)?;
+            context.release(60);
+        }
+        Ok(u128::from(piece + unit))
+    });
+    let runner = Runner::new().threads(4).time_limit(Duration::from_secs(60));
+    let outcome = runner.clone().memory_limit(100).run(&problem).unwrap();
+    let sum = (0..400).flat_map(|piece| (0..piece % 4).map(move |unit| piece + unit)).sum();
+    assert_eq!((outcome.answer, outcome.units, outcome.work), (sum, 600, Some(Work::new(600, 0))));
+    let found = runner.memory_limit(59).run(&problem);
+    assert!(matches!(found, Err(Error::Memory { needed: 60, limit: 59 })));
+}
+
+/// Waits until some thread was refused, if this one's `reservation` was not.
+fn until_one_is_refused<T>(reservation: Result<T>, flag: &AtomicBool, run: &Context) -> Result<T> {
+    let held = reservation.inspect_err(|_| flag.store(true, Relaxed))?;
+    while !flag.load(Relaxed) {
+        run.poll()?;
+    }
+    Ok(held)
+}
+
+#[test]
+fn stages_and_shared_work_take_turns_if_memory_is_short() {
+    let runner = Runner::new().threads(4).memory_limit(100).time_limit(Duration::from_secs(60));
+    let flag = AtomicBool::new(false);
+    let outcome = runner.in_stages(|team| {
+        team.map(50, 1.0, |task, own, run| {
+            until_one_is_refused(team.reserve_up_to(own, 60), &flag, run).map(|()| task)
+        })
+    });
+    assert_eq!(outcome.unwrap().answer, Vec::from_iter(0..50));
+
+    let (flag, refusals) = (AtomicBool::new(false), AtomicU64::new(0));
+    let outcome = runner.in_stages(|team| {
+        team.map(50, 1.0, |_, (): &mut (), run| {
+            let result = run.sharing_memory(|| until_one_is_refused(run.reserve(60), &flag, run));
+            result.inspect_err(|_| _ = refusals.fetch_add(1, Relaxed))
+        })
+    });
+    assert_eq!((outcome.unwrap().answer.len(), refusals.into_inner()), (50, 0));
+}
+
+#[test]
+fn far_more_threads_than_cores_are_not_started() {
+    let runner = Runner::new().threads(Runner::MAX_THREADS);
+    let most = 4.max(2 * Runner::usable_cores());
+    let started = || assert!((2..=most).contains(&rayon::current_num_threads()));
+    let problem = toy(9000, |_, _, _| {
+        started();
+        Ok(1)
+    });
+    assert_eq!(runner.run(&problem).unwrap().threads, Runner::MAX_THREADS);
+    let stage = |_, (): &mut (), _: &Context| {
+        started();
+        Ok(())
+    };
+    runner.in_stages(|team| team.map(9000, 1.0, stage)).unwrap();
+    let mut tasks = 0..9000;
+    let work = |_, (): &mut (), _: &mut Sink<'_, ()>| Ok(());
+    runner.stream(|_| Ok(tasks.next()), started, work, |(), _| unreachable!()).unwrap();
 }
 
 #[test]

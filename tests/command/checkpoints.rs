@@ -228,3 +228,28 @@ fn verify_names_a_piece_that_was_computed_wrongly() {
     folder.run("verify sum --whole --piece 6 --piece 8", 0);
     folder.assert_fails("verify good --piece 99999", 2, "piece 99999");
 }
+
+/// The stand-in makes locks bar reading, as flock(2) says that they do on an SMB mount.
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_checkpoint_works_and_has_one_owner_where_locks_bar_reading() {
+    let folder = Folder::new();
+    folder.write("smb.c", include_str!("../fixtures/smb.c"));
+    let mut compile = Command::new("cc");
+    compile.args(["-shared", "-fPIC", "-o", "smb.so", "smb.c"]).current_dir(folder.path("."));
+    assert!(compile.status().unwrap().success());
+    let count = |file: &str| {
+        let mut command = folder.command(&format!("queens 10 --checkpoint {file}"));
+        finish(command.env("LD_PRELOAD", folder.path("smb.so")))
+    };
+    let run = count("free");
+    assert_eq!((run.status, run.stdout.as_str()), (Some(0), "724\n"), "{run:?}");
+    assert!(!folder.names().contains("lock"));
+
+    let owner = fs::File::create(folder.path(".held.everyway-lock")).unwrap();
+    owner.lock().unwrap();
+    let run = count("held");
+    assert!(run.status == Some(3) && run.stderr.contains("in use by another process"), "{run:?}");
+    owner.unlock().unwrap();
+    assert_eq!(count("held").stdout, "724\n");
+}

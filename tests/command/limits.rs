@@ -4,6 +4,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
+use crate::checkpoints::Folder;
 use crate::support::{Run, command, finish};
 
 /// Runs a line of shell with 1 GiB of address space. In it, `everyway` is the command.
@@ -77,7 +78,7 @@ fn a_split_that_is_too_deep_is_refused() {
 
 #[test]
 fn work_that_cannot_be_done_here_is_not_begun() {
-    assert_refused("everyway queens list 8 -j 4096", 3, "threads");
+    assert_refused("ulimit -v 36000; everyway queens list 8 -j 4096", 3, "threads");
     assert_refused("everyway knight 8 8 -j 2", 3, "out of reach");
     assert_refused("everyway knight 4294967295 4294967295", 3, "out of reach");
     assert_refused("echo 4294967295 4294967295 3 0 0 | everyway knight judge", 3, "out of reach");
@@ -135,6 +136,51 @@ fn running_out_of_memory_is_no_abort() {
     ] {
         assert_refused(line, 3, "error: out of memory");
     }
+}
+
+#[test]
+fn far_more_threads_than_cores_take_no_more_room() {
+    for (line, output) in [
+        ("everyway queens list 8 -j 4096 | wc -l", "92"),
+        ("everyway knight 6 8 --closed -j 4096", "55488142"),
+    ] {
+        // One core, so that the machine's own number does not matter.
+        let pin = r"taskset -pc $(taskset -pc $$ | grep -o '[0-9]*$') $$ >/dev/null";
+        assert_eq!(capped(&format!("{pin}; {line}")).stdout.trim(), output, "{line}");
+    }
+}
+
+/// Runs a command to its end, and returns its output and its peak memory in MiB.
+fn output_and_peak(folder: &Folder, arguments: &str) -> (String, u64) {
+    let output = std::fs::File::create(folder.path("output")).unwrap();
+    let mut child = folder.command(arguments).stdout(output).spawn().unwrap();
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        peak = line.map_or(peak, |line| line.trim_end_matches("kB").trim().parse().unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success(), "{arguments}");
+    (std::fs::read_to_string(folder.path("output")).unwrap(), peak >> 10)
+}
+
+#[test]
+fn dancing_links_use_fewer_threads_to_stay_within_memory() {
+    // Two items with 8 options each, and a million entries that clash with all of those of `a`.
+    let letters = "c d e f g h i j k l m n o p q r s t u v w x y z";
+    let (real, ballast) = (format!("a {letters}\n"), format!("b {letters}\n"));
+    let text = format!("a b | {letters}\n{}{}", real.repeat(8), "b\n".repeat(8));
+    let folder = Folder::new();
+    std::fs::write(folder.path("big"), text + &ballast.repeat(40_000)).unwrap();
+    // A thread's links take 31 MiB, and the matrix 8 MiB. The program and the text are not counted.
+    for (verb, lines) in [("count", 1), ("count --limit 99", 1), ("list", 64), ("solve", 1)] {
+        let command = format!("cover {verb} big --method dlx --split-depth 1 -j 64 --memory 50M");
+        let (output, peak) = output_and_peak(&folder, &command);
+        assert!(output.lines().count() == lines && peak <= 66, "{verb}: {peak} MiB, {output}");
+        assert!(!verb.starts_with("count") || output == "64\n", "{verb}: {output}");
+    }
+    folder.assert_fails("cover big --method dlx --memory 30M", 3, "raise --memory");
 }
 
 /// The peak memory in KiB after `count` answers, and after ten times as many, in one run.

@@ -3,13 +3,17 @@
 //! On one machine the lock tells at once whether the owner lives. Between machines a lock may not
 //! be seen, or may outlast a dead node, so there the sign of life is that the lease file changes.
 //! No clocks are compared. No sum depends on any of this: see [`super::journal`].
+//!
+//! On an SMB mount a lock bars reading through every other descriptor, even in the owner's process.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, ErrorKind, Seek, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+
+use same_file::Handle;
 
 use crate::{Error, Result};
 
@@ -21,6 +25,11 @@ pub(super) const SILENCE: Duration = Duration::from_secs(15);
 
 /// The time that a killed process gets to let go of its lock.
 const DYING: Duration = Duration::from_millis(500);
+
+/// The time between two looks at a lease that is held.
+const PAUSE: Duration = Duration::from_millis(50);
+
+const UNSTEADY: &str = "its lock file never stays the same file; choose another file system";
 
 const LOCK_ENDING: &str = ".everyway-lock";
 const DRAFT_ENDING: &str = ".everyway-new";
@@ -65,15 +74,28 @@ impl Lease {
     ) -> Result<Self> {
         let path = sidecar(checkpoint, LOCK_ENDING);
         let failed = |error| super::unwritable(checkpoint, error);
-        let open = || File::options().write(true).create(true).truncate(false).open(&path);
+        let open =
+            || File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let (machine, started, mut first_seen) = (machine(), Instant::now(), None);
         let (file, locked, former) = loop {
             let file = open().map_err(failed)?;
             let lock = try_lock(&file);
-            let seen = match fs::read(&path) {
+            let seen = match contents_if_at(&file, &path) {
                 // Its owner has just left, and took it along.
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                seen => String::from_utf8_lossy(&seen.map_err(failed)?).into_owned(),
+                Ok(None) if started.elapsed() <= silence => continue,
+                Ok(None) => return Err(failed(io::Error::other(UNSTEADY))),
+                Ok(Some(seen)) => String::from_utf8_lossy(&seen).into_owned(),
+                // The server enforces this lock, and lifts it when its owner is gone.
+                Err(error)
+                    if lock == Some(false) && error.kind() == ErrorKind::PermissionDenied =>
+                {
+                    if started.elapsed() > DYING {
+                        return Err(in_use(checkpoint, ""));
+                    }
+                    std::thread::sleep(PAUSE);
+                    continue;
+                }
+                Err(error) => return Err(failed(error)),
             };
             let is_local = machine.as_ref().is_some_and(|here| seen.starts_with(here));
             match lock {
@@ -93,7 +115,7 @@ impl Lease {
                 break (file, locked, seen);
             }
             waiting(started.elapsed())?;
-            std::thread::sleep(Duration::from_millis(50));
+            std::thread::sleep(PAUSE);
         };
         // The former owner may have died before it renamed its draft, or may yet wake up to do so.
         if let Some(Ok(token)) = former.split(' ').nth(1).map(|hex| u64::from_str_radix(hex, 16)) {
@@ -128,10 +150,8 @@ impl Lease {
     }
 
     fn check(&self) -> io::Result<()> {
-        // Opened anew, since that makes a network file system ask its server.
-        match fs::read(&self.path) {
-            Ok(seen) if seen.starts_with(self.owner.as_bytes()) => Ok(()),
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        match contents_if_at(&self.file, &self.path)? {
+            Some(seen) if seen.starts_with(self.owner.as_bytes()) => Ok(()),
             _ => Err(io::Error::other("another process has taken it over, or removed its lock")),
         }
     }
@@ -144,6 +164,22 @@ impl Drop for Lease {
             let _ = fs::remove_file(&self.path);
         }
     }
+}
+
+/// What `file` holds, unless `path` no longer names it.
+fn contents_if_at(mut file: &File, path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let mut read = || {
+        // Opened anew, since that makes a network file system ask its server, but never read.
+        if Handle::from_path(path)? != Handle::from_file(file.try_clone()?)? {
+            return Ok(None);
+        }
+        let mut contents = Vec::new();
+        file.rewind()?;
+        file.read_to_end(&mut contents).map(|_| Some(contents))
+    };
+    // NFS calls a file stale once another machine has removed it.
+    let gone = [ErrorKind::NotFound, ErrorKind::StaleNetworkFileHandle];
+    read().or_else(|error| if gone.contains(&error.kind()) { Ok(None) } else { Err(error) })
 }
 
 /// Whether the lock was won, if the file system has locks. Those of Windows would bar reading.

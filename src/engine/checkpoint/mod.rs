@@ -208,7 +208,7 @@ impl Runner {
         }
         let earlier = saved.as_ref().map(|saved| saved.earlier(problem)).unwrap_or_default();
         let journal =
-            Journal::open(&path, lease, &header, saved.as_ref(), earlier, threads as u64)?;
+            Journal::open(&path, lease, &header, saved.as_ref(), earlier, self.workers()? as u64)?;
         saved.iter().for_each(|saved| checkpoint.announce(saved));
 
         let outcome = self.sum(problem, &journal).and_then(|outcome| match &saved {

@@ -129,11 +129,16 @@ impl<P: Problem> Problem for Audit<'_, P> {
         self.problem.cost(piece) / self.problem.units(piece) as f64
     }
 
+    fn shared_bytes(&self) -> u64 {
+        self.problem.shared_bytes()
+    }
+
     fn scratch(&self) {}
 
     fn unit(&self, number: u64, _: u64, _: &mut (), context: &Context) -> Result<P::Tally> {
         let (check, unit) = self.locate(number);
-        self.problem.recompute(check.entry.piece, unit, context).unwrap_or_else(|| {
+        let value = context.releasing(|| self.problem.recompute(check.entry.piece, unit, context));
+        value.unwrap_or_else(|| {
             Err(Error::Invalid("this method has no second route; count by another method".into()))
         })
     }

@@ -25,6 +25,11 @@ impl<T> Batch<T> {
         self.ends.push(self.items.len());
     }
 
+    /// The memory that the solutions take.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.items[..]) + size_of_val(&self.ends[..])
+    }
+
     /// A stream's consumer that gives `consume` the items and ends of the first `limit` solutions,
     /// and then stops the stream. The limit is not 0.
     pub fn up_to(

@@ -24,20 +24,35 @@ pub(crate) use batch::Batch;
 /// The chunks and ends of tasks by which a worker, or a `Feed`, may run ahead.
 const LEAD: usize = 256;
 
+/// A chunk takes one place in a channel for every so many of its bytes.
+const PLACE_BYTES: usize = 1 << 16;
+
+/// Waiting output may take one part in this many of a memory limit.
+pub(super) const OUTPUT_PART: u64 = 8;
+
+/// The places that a worker needs to be of use: for a chunk, the end of its task, and its next chunk.
+const LEAST_LEAD: u64 = 3;
+
 /// How long a waiting thread goes without polling.
 const PATIENCE: Duration = Duration::from_millis(20);
 
 /// Where a task puts its output.
 pub(crate) struct Sink<'a, C> {
-    send: &'a mut dyn FnMut(C) -> Result<()>,
+    /// Takes a chunk and its bytes.
+    send: &'a mut dyn FnMut(C, usize) -> Result<()>,
     context: &'a Context,
 }
 
 impl<'a, C> Sink<'a, C> {
     /// Hands on a chunk, and waits if the consumer is far behind. Fails if the stream has stopped;
-    /// pass the error on.
+    /// pass the error on. The chunk is of some tens of KiB at most.
     pub(crate) fn emit(&mut self, chunk: C) -> Result<()> {
-        (self.send)(chunk)
+        self.emit_large(chunk, 0)
+    }
+
+    /// The same for a chunk of any number of `bytes`.
+    pub(crate) fn emit_large(&mut self, chunk: C, bytes: usize) -> Result<()> {
+        (self.send)(chunk, bytes)
     }
 
     /// The worker's link to the run. A long task polls it.
@@ -118,6 +133,8 @@ impl<T: Send + 'static> Feed<T> {
 
 enum Message<C> {
     Chunk(C),
+    /// Takes up a place for the large chunk before it.
+    Padding,
     /// The task is over, or could not be had.
     End(Result<()>),
 }
@@ -138,11 +155,15 @@ impl Runner {
         consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
     ) -> Result<Outcome<ControlFlow<()>>> {
         let (started, threads) = (Instant::now(), self.thread_count()?);
-        let shared = self.shared_for_shares(threads);
-        let (answer, (work, units)) = if threads == 1 {
+        let places = self.memory_limit.unwrap_or(u64::MAX) / OUTPUT_PART / PLACE_BYTES as u64;
+        let workers = (places / LEAST_LEAD).clamp(1, self.workers()? as u64);
+        let shared = self.shared_for_shares(workers as usize);
+        let (answer, (work, units)) = if workers == 1 {
             alone(&Context::new(shared), tasks, scratch(), work, consume)?
         } else {
-            together(&shared, threads, tasks, scratch, work, consume)?
+            // One place is for the chunk that a worker is making.
+            let lead = (places / workers - 1).min(LEAD as u64) as usize;
+            together(&shared, (workers as usize, lead), tasks, scratch, work, consume)?
         };
         Ok(Outcome { answer, work, units, threads, elapsed: started.elapsed() })
     }
@@ -164,7 +185,7 @@ fn alone<T, S, C>(
     while goes_on(&verdict) {
         context.poll()?;
         let Some(task) = tasks(context)? else { break };
-        let send = &mut |chunk| {
+        let send = &mut |chunk, _| {
             if goes_on(&verdict) {
                 verdict = context.poll().and_then(|()| consume(chunk, context));
             }
@@ -182,7 +203,7 @@ fn alone<T, S, C>(
 /// The stream on a pool of workers, with the caller's thread as the consumer.
 fn together<T, S, C: Send>(
     shared: &Arc<Shared>,
-    threads: usize,
+    (threads, lead): (usize, usize),
     tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
     scratch: impl Fn() -> S + Sync,
     work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()> + Sync,
@@ -194,13 +215,17 @@ fn together<T, S, C: Send>(
     let answer = pool(threads)?.in_place_scope(|scope| {
         let mut outputs = Vec::new();
         for worker in 0..threads {
-            let (output, receiver) = bounded(LEAD);
+            let (output, receiver) = bounded(lead);
             outputs.push(receiver);
             let (source, totals, scratch, work) = (&source, &totals, &scratch, &work);
             scope.spawn(move |_| {
                 let context = &Context::new(Arc::clone(shared));
-                let send =
-                    &mut |chunk| output.send(Message::Chunk(chunk)).map_err(|_| Error::Cancelled);
+                let send = &mut |chunk, bytes: usize| {
+                    let padding =
+                        (1..bytes.div_ceil(PLACE_BYTES).min(lead + 1)).map(|_| Message::Padding);
+                    let mut messages = std::iter::once(Message::Chunk(chunk)).chain(padding);
+                    messages.try_for_each(|one| output.send(one)).map_err(|_| Error::Cancelled)
+                };
                 let mut own = None;
                 while let Some(task) = take(source, worker, context) {
                     let result = task.and_then(|task| {
@@ -259,6 +284,7 @@ fn follow<C>(
                         return Ok(ControlFlow::Break(()));
                     }
                 }
+                Message::Padding => {}
                 Message::End(result) => break result?,
             }
         }

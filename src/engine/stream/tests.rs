@@ -79,6 +79,27 @@ fn endless_work_stays_a_bounded_way_ahead_of_a_slow_consumer() {
 }
 
 #[test]
+fn waiting_output_keeps_to_its_part_of_a_memory_limit() {
+    // An eighth of the limit is 32 places, so each of four workers has 7 and the chunk that it makes.
+    for (limit, bytes, most) in [(16 << 20, 0, 33), (16 << 20, 1 << 20, 5), (1 << 20, 0, 1)] {
+        let made = AtomicU64::new(0);
+        let work = |_, (): &mut (), sink: &mut Sink<'_, ()>| loop {
+            made.fetch_add(1, Relaxed);
+            sink.emit_large((), bytes)?;
+        };
+        let mut ahead = 0;
+        let dawdle = |(), _: &Context| {
+            std::thread::sleep(5 * PATIENCE);
+            ahead = made.load(Relaxed);
+            Ok(Break(()))
+        };
+        let runner = Runner::new().threads(4).memory_limit(limit);
+        runner.stream(numbers(99), || (), work, dawdle).unwrap();
+        assert!(ahead <= most, "{ahead} chunks of {bytes} bytes within {limit}");
+    }
+}
+
+#[test]
 fn results_arrive_and_cancelling_works_while_the_input_is_silent() {
     for threads in THREADS {
         let (typist, lines) = unbounded();

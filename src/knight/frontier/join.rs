@@ -8,7 +8,7 @@ use super::pairing::Splice;
 use super::patterns::Index;
 use super::schedule::{Schedule, path_ends};
 use crate::Result;
-use crate::engine::Team;
+use crate::engine::{Reserved, Team};
 use crate::simd::Simd;
 
 /// The total of each of the near half's counters.
@@ -55,6 +55,7 @@ pub(super) fn join<S: Simd>(
                     );
                     joiner.multiply(groups, pieces, weight, &mut totals);
                 }
+                joiner.reserve(team)?;
                 Ok(totals.sums)
             },
         )
@@ -83,9 +84,17 @@ struct Joiner {
     far_ranks: Vec<u32>,
     weighted: Vec<Weighted>,
     sums: Vec<u64>,
+    /// For all of these buffers.
+    memory: Option<Reserved>,
 }
 
 impl Joiner {
+    fn reserve(&mut self, team: &Team) -> Result<()> {
+        let words = self.order.capacity() + 2 * self.weighted.capacity() + self.sums.capacity();
+        let ranks = self.near_ranks.capacity() + self.far_ranks.capacity();
+        team.reserve_up_to(&mut self.memory, 8 * words + 4 * ranks + self.meeter.bytes())
+    }
+
     #[inline(always)]
     fn rank<S: Simd>(&mut self, simd: S, [near, far]: [Group; 2], turn: &Splice, pieces: usize) {
         self.order.clear();

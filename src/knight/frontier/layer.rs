@@ -118,6 +118,8 @@ struct Merger {
     offset: u32,
     /// The pairings of one source after its splice, and their places in it.
     spliced: Vec<(u64, usize)>,
+    /// For all of these buffers.
+    memory: Option<Reserved>,
 }
 
 impl Merger {
@@ -259,6 +261,8 @@ impl Merger {
 
     /// Carries, and packs the chunk.
     fn finish(&mut self, team: &Team) -> Result<Chunk> {
+        let words = self.pairings.len() + self.sums.len() + 2 * self.spliced.len();
+        team.reserve_up_to(&mut self.memory, 8 * words + 4 * self.table.len())?;
         let sums = &self.sums[..self.states * self.counters * self.digits];
         // A top digit's sum that is below this stays one digit, whatever is carried into it.
         let safe = (1 << 32) - if self.digits == 1 { 0 } else { 1 << 10 };

@@ -113,6 +113,12 @@ struct Level {
 }
 
 impl Meeter {
+    /// The memory of its buffers.
+    pub fn bytes(&self) -> usize {
+        let words = |level: &Level| level.weights.capacity() + 2 * level.list.capacity();
+        8 * self.levels.iter().map(words).sum::<usize>()
+    }
+
     /// Sets `sums[i]` to the weight of the `others` that make one loop with `ranks[i]`. The ranks are
     /// in rising order, and `pieces` is at least 1.
     pub fn meet(&mut self, pieces: usize, ranks: &[u32], others: &[Weighted], sums: &mut [u64]) {

@@ -72,7 +72,10 @@ fn gather(tree: &Below, runner: &Runner, batch: usize) -> Result<Option<Vec<Node
             });
             match ending {
                 // The consumer sees for itself that there are too many.
-                Ok(_) | Err(Error::Overflow) => sink.emit(found),
+                Ok(_) | Err(Error::Overflow) => {
+                    let bytes = size_of_val(&found[..]);
+                    sink.emit_large(found, bytes)
+                }
                 Err(error) => Err(error),
             }
         },

@@ -112,7 +112,7 @@ impl Search {
         let candidates = self.candidates(puzzle);
         let goals =
             |solver: &mut Solver| solvable_states(&candidates, &[Prefix::EMPTY], solver, context);
-        self.nearest(&candidates, solver, context, goals)
+        context.sharing_memory(|| self.nearest(&candidates, solver, context, goals))
     }
 
     /// Whether any turns will do.
