@@ -135,8 +135,8 @@ impl Source {
             (Counter::new(flags, signals), Driver::new(&flags.run, signals));
         let runner = flags.run.runner();
         let document = self.document()?;
-        let search = self.search(&document)?;
         let mut question = question(&document, self.split_depth);
+        let search = self.search(&document)?.beside(question.definition.len());
         question.settings = Record::default().with("method", search.chosen_method().name());
         let Some(limit) = limit else {
             return counter.count(question, || search.problem(&runner)).map(|()| Status::Done);
@@ -194,7 +194,7 @@ fn read(input: Input) -> Result<Document> {
 }
 
 fn search(document: &Document, split_depth: Option<u32>) -> Search<'_> {
-    let search = Search::new(document.matrix());
+    let search = Search::new(document.matrix()).beside(document.text_bytes());
     match split_depth {
         Some(choices) => search.split_depth(choices),
         None => search,

@@ -37,6 +37,12 @@ impl Document {
         &self.matrix
     }
 
+    /// The memory that it takes beside the matrix.
+    #[cfg(feature = "cli")]
+    pub(crate) fn text_bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends[..])
+    }
+
     /// The words of an option, with single spaces between them.
     ///
     /// # Panics

@@ -61,12 +61,13 @@ pub struct Search<'a> {
     method: Method,
     isa: Option<Isa>,
     split_depth: Option<u32>,
+    other_bytes: u64,
 }
 
 impl<'a> Search<'a> {
     /// A search with automatic settings.
     pub fn new(matrix: &'a Matrix) -> Self {
-        Self { matrix, method: Method::Auto, isa: None, split_depth: None }
+        Self { matrix, method: Method::Auto, isa: None, split_depth: None, other_bytes: 0 }
     }
 
     /// Searches by this method.
@@ -83,6 +84,12 @@ impl<'a> Search<'a> {
     /// Forced moves are not choices.
     pub fn split_depth(self, choices: u32) -> Self {
         Self { split_depth: Some(choices), ..self }
+    }
+
+    /// Counts `bytes` more, which the caller holds, against a memory limit.
+    #[cfg(feature = "cli")]
+    pub(crate) fn beside(self, bytes: usize) -> Self {
+        Self { other_bytes: self.other_bytes + bytes as u64, ..self }
     }
 
     /// The method that will run: never [`Method::Auto`].
@@ -178,6 +185,6 @@ impl<'a> Search<'a> {
                 matrix.primary_items()
             )));
         }
-        Ok(Solvers::new(matrix, isa, is_bitset))
+        Ok(Solvers::new(matrix, isa, is_bitset, self.other_bytes))
     }
 }

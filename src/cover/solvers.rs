@@ -14,11 +14,13 @@ pub(super) struct Solvers<'a> {
     isa: Isa,
     /// Dancing links have none. They are made with the first solver.
     tables: Option<OnceLock<Arc<Tables>>>,
+    /// What the caller holds beside the matrix.
+    other_bytes: u64,
 }
 
 impl<'a> Solvers<'a> {
-    pub fn new(matrix: &'a Matrix, isa: Isa, is_bitset: bool) -> Self {
-        Self { matrix, isa, tables: is_bitset.then(OnceLock::new) }
+    pub fn new(matrix: &'a Matrix, isa: Isa, is_bitset: bool, other_bytes: u64) -> Self {
+        Self { matrix, isa, tables: is_bitset.then(OnceLock::new), other_bytes }
     }
 
     pub fn cursor(&self) -> Cursor {
@@ -31,9 +33,10 @@ impl<'a> Solvers<'a> {
         })
     }
 
-    /// The memory of the matrix and the tables.
+    /// The memory that is held once, however many threads there are.
     pub fn shared_bytes(&self) -> u64 {
-        self.matrix.bytes() + self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix))
+        let tables = self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix));
+        self.other_bytes + self.matrix.bytes() + tables
     }
 
     /// The memory of each [`Solvers::cursor`].

@@ -28,3 +28,9 @@ pub(super) fn address_space() -> Option<u64> {
     let used = field("/proc/self/status", "VmSize:")?.checked_mul(1024)?;
     Some(limit.saturating_sub(used) / 3 * 2)
 }
+
+/// The threads that leave half of `address_space` to the work. Each maps a stack, and with glibc a heap.
+pub(super) fn threads_within(address_space: u64) -> usize {
+    const THREAD_BYTES: u64 = (2 + 64) << 20;
+    usize::try_from(address_space / 2 / THREAD_BYTES).unwrap_or(usize::MAX)
+}

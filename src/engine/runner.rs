@@ -131,11 +131,18 @@ impl Runner {
     }
 
     /// The most threads that a run starts. More would only take turns on the cores, and so hold up
-    /// every stage, every save and the head of every stream.
+    /// every stage, every save and the head of every stream. By default they also suit `ulimit -v`.
     pub(super) fn workers(&self) -> Result<usize> {
         const FEW: usize = 4;
         let threads = self.thread_count()?.min(self.fitting_threads.unwrap_or(usize::MAX));
-        Ok(if threads <= FEW { threads } else { threads.min(FEW.max(2 * Self::usable_cores())) })
+        if threads <= FEW {
+            return Ok(threads);
+        }
+        let most = match self.threads {
+            Some(_) => 2 * Self::usable_cores(),
+            None => super::memory::address_space().map_or(threads, super::memory::threads_within),
+        };
+        Ok(threads.min(most.max(FEW)))
     }
 
     /// A runner with no more threads than fit, if each holds `own` bytes beside `common` ones. They

@@ -78,7 +78,8 @@ fn a_split_that_is_too_deep_is_refused() {
 
 #[test]
 fn work_that_cannot_be_done_here_is_not_begun() {
-    assert_refused("ulimit -v 36000; everyway queens list 8 -j 4096", 3, "threads");
+    // Each thread asks for a stack of most of the cap.
+    assert_refused("RUST_MIN_STACK=900000000 everyway queens list 8 -j 4", 3, "threads");
     assert_refused("everyway knight 8 8 -j 2", 3, "out of reach");
     assert_refused("everyway knight 4294967295 4294967295", 3, "out of reach");
     assert_refused("echo 4294967295 4294967295 3 0 0 | everyway knight judge", 3, "out of reach");
@@ -132,7 +133,7 @@ fn running_out_of_memory_is_no_abort() {
         "everyway queens check /dev/zero",
         "{ echo everyway checkpoint 1; cat /dev/zero; } | everyway merge /dev/stdin",
         "ulimit -v 200000; everyway knight solve 5000 5000",
-        "ulimit -v 200000; everyway queens 30 -j 2",
+        "ulimit -v 60000; everyway queens 30 -j 1",
     ] {
         assert_refused(line, 3, "error: out of memory");
     }
@@ -173,7 +174,7 @@ fn dancing_links_use_fewer_threads_to_stay_within_memory() {
     let text = format!("a b | {letters}\n{}{}", real.repeat(8), "b\n".repeat(8));
     let folder = Folder::new();
     std::fs::write(folder.path("big"), text + &ballast.repeat(40_000)).unwrap();
-    // A thread's links take 31 MiB, and the matrix 8 MiB. The program and the text are not counted.
+    // A thread's links take 31 MiB, and the matrix 8 MiB. The program is not counted.
     for (verb, lines) in [("count", 1), ("count --limit 99", 1), ("list", 64), ("solve", 1)] {
         let command = format!("cover {verb} big --method dlx --split-depth 1 -j 64 --memory 50M");
         let (output, peak) = output_and_peak(&folder, &command);
