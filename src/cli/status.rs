@@ -60,7 +60,7 @@ pub fn report(error: &Error) -> Status {
         Error::Invalid(_) => (Status::BadInput, ""),
         Error::Cancelled => (Status::Unfinished, ""),
         Error::TimeLimit(_) => (Status::Unfinished, "; raise --time-limit"),
-        Error::Memory { .. } => (Status::Unfinished, "; raise --memory, or use fewer threads"),
+        Error::Memory { .. } => (Status::Unfinished, "; raise --memory"),
         Error::Inconsistent(_) => (Status::Unfinished, "; run `everyway selftest`"),
         Error::OutOfReach(_) | Error::Overflow | Error::Io { .. } => (Status::Unfinished, ""),
     };
