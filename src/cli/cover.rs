@@ -22,8 +22,8 @@ use crate::engine::{Context, Runner, Survey};
 use crate::input::Input;
 
 pub const EXAMPLES: &str = "\
-Input: a line of items, with a lone | before the secondary ones, then one option a line.
-A secondary item may have a colour, as in x:red. A line that starts with | is a comment.
+Input: a line of items, with a | before the secondary ones, then one option a line.
+A secondary item may have a colour, as in x:red. A line that starts with | or // is a comment.
 
 Examples:
   everyway cover problem.dlx                     the number of covers
@@ -233,7 +233,7 @@ pub fn apply(words: &[&str], survey: &Survey, tool: impl Tool) -> Option<Result<
     Some(tool::checked(survey, tool, Some(rebuilt)))
 }
 
-/// A cover on one line. No name holds a `|`.
+/// A cover on one line. No word of an option is a lone `|`.
 fn text(document: &Document, cover: &[usize]) -> String {
     cover.iter().map(|&option| document.option(option)).collect::<Vec<_>>().join(" | ")
 }

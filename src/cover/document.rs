@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 /// A matrix whose items and colours have names.
 ///
-/// A line that starts with `|` is a comment. The first other line names the items, with a lone `|`
+/// A line that starts with `|` or `//` is a comment. The first other line names the items, with a `|`
 /// before the secondary ones. Each later line is an option, in which a secondary item may be
 /// written `item:colour`. It displays as the same text, without comments or spare blanks.
 ///
@@ -54,7 +54,10 @@ impl Document {
         for line in lines {
             let (number, line) = line?;
             let line = line.as_ref().trim();
-            if line.is_empty() || line.starts_with('|') {
+            if line.is_empty()
+                || line.starts_with('|')
+                || reader.is_none() && line.starts_with("//")
+            {
                 continue;
             }
             let result = match &mut reader {
@@ -66,7 +69,7 @@ impl Document {
         reader.map(|reader| reader.document).ok_or_else(|| {
             Error::Invalid(format!(
                 "{name} names no items; put them on the first line, then one option a line \
-                 (lines that start with | are comments)"
+                 (lines that start with | or // are comments)"
             ))
         })
     }
@@ -91,8 +94,8 @@ impl Document {
         bare.into_iter().chain(unusable).collect()
     }
 
-    fn keep(&mut self, line: &str) {
-        line.split_whitespace().for_each(|word| self.text.extend([word, " "]));
+    fn keep(&mut self, words: &[&str]) {
+        words.iter().for_each(|word| self.text.extend([word, " "]));
         self.text.pop();
         self.text.push('\n');
         self.ends.push(self.text.len());
@@ -129,7 +132,8 @@ struct Reader {
 impl Reader {
     fn new(items_line: u64, line: &str) -> Result<Self> {
         let (mut items, mut primary) = (HashMap::new(), None);
-        for word in line.split_whitespace() {
+        let words = item_words(line)?;
+        for &word in &words {
             require_text(word)?;
             if word == "|" {
                 if primary.replace(items.len()).is_some() {
@@ -137,12 +141,8 @@ impl Reader {
                         "a second | among the items; one goes before the secondary ones",
                     );
                 }
-            } else if word.contains(['|', ':']) {
-                return refuse(format!(
-                    "the item {} has | or : in its name; this first line names the items, with \
-                     spaces around the |, and without colours or multiplicities",
-                    quoted(word)
-                ));
+            } else if word.contains(':') {
+                return refuse(no_name(word));
             } else if items.insert(word.to_string(), items.len()).is_some() {
                 return refuse(format!("the item {} is named twice; name it once", quoted(word)));
             }
@@ -150,28 +150,35 @@ impl Reader {
         let primary = primary.unwrap_or(items.len());
         let matrix = Matrix::new(primary, items.len() - primary)?;
         let mut document = Document { matrix, text: String::new(), ends: Vec::new() };
-        document.keep(line);
+        document.keep(&words);
         let last_seen = vec![0; items.len()];
         Ok(Self { document, items_line, items, colours: HashMap::new(), last_seen })
     }
 
     fn add_option(&mut self, number: u64, line: &str) -> Result<()> {
-        let entries = line.split_whitespace().map(|word| self.entry(number, word));
+        // An item whose name begins with the comment's mark is still an item.
+        let is_item = |word: &str| self.items.contains_key(word.split(':').next().unwrap_or(word));
+        let words = line.split_whitespace().take_while(|w| !w.starts_with("//") || is_item(w));
+        let words = Vec::from_iter(words);
+        if words.is_empty() {
+            return Ok(());
+        }
+        let entries = words.iter().map(|word| self.entry(number, word));
         let entries = entries.collect::<Result<Vec<_>>>()?;
         self.document.matrix.add_coloured_option(entries)?;
-        self.document.keep(line);
+        self.document.keep(&words);
         Ok(())
     }
 
     fn entry(&mut self, number: u64, word: &str) -> Result<(usize, Option<u32>)> {
         require_text(word)?;
-        if word.contains('|') {
-            return refuse("an option cannot hold a |; put a comment on a line of its own");
-        }
         let (name, colour) = word.split_once(':').map_or((word, None), |(a, b)| (a, Some(b)));
+        if name.contains('|') {
+            return refuse("an option cannot hold a |, but as a colour; begin a comment with //");
+        }
         let Some(&item) = self.items.get(name) else {
             return refuse(format!(
-                "unknown item {}; the items are those on line {}, and a comment starts with |",
+                "unknown item {}; the items are those on line {}, and a comment starts with | or //",
                 quoted(if name.is_empty() { word } else { name }),
                 self.items_line
             ));
@@ -191,12 +198,43 @@ impl Reader {
                 self.items_line
             ));
         }
-        if colour.is_empty() || colour.contains(':') {
+        if colour.is_empty() || colour.len() > 1 && colour.contains([':', '|']) {
             return refuse(format!("{} needs one colour after one colon", quoted(word)));
         }
         let next = self.colours.len() as u32;
         Ok((item, Some(*self.colours.entry(colour.to_string()).or_insert(next))))
     }
+}
+
+/// The words of the line of items, up to a lone `//`. A bar is a word, with or without spaces.
+fn item_words(line: &str) -> Result<Vec<&str>> {
+    let mut words = Vec::new();
+    for word in line.split_whitespace() {
+        // In DLX3, `2|a` is an item that must be covered twice.
+        if let Some((times, name)) = word.split_once('|')
+            && !times.is_empty()
+            && !name.is_empty()
+            && times.chars().all(|letter| letter.is_ascii_digit() || letter == ':')
+        {
+            return refuse(no_name(word));
+        }
+        for part in word.split('|').flat_map(|part| ["|", part]).skip(1) {
+            match part {
+                "//" => return Ok(words),
+                "" => {}
+                _ => words.push(part),
+            }
+        }
+    }
+    Ok(words)
+}
+
+fn no_name(word: &str) -> String {
+    format!(
+        "the item {} has | or : in its name; this first line names the items, without colours or \
+         multiplicities, and a | after a number needs a space beside it",
+        quoted(word)
+    )
 }
 
 fn refuse<T>(fault: impl Into<String>) -> Result<T> {

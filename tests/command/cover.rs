@@ -108,3 +108,21 @@ fn a_count_out_of_reach_stops_at_its_time_limit() {
     let run = fed("cover --time-limit 0.2s --split-depth 2", langford(24));
     assert_eq!((run.status, run.stdout.as_str()), (Some(3), ""), "{run:?}");
 }
+
+#[test]
+fn comments_bars_and_colours_as_other_programs_write_them() {
+    for (text, covers) in [
+        ("// shifts\n//a b\na b // days\na // alone\n//b\n  // b\nb\n", "a | b\n"),
+        ("a b |x y\na x\nb y\nb x\n", "a x | b y\n"),
+        ("a b| x\na x\nb\nb x\n", "a x | b\n"),
+        ("a b|x\na x\nb\nb x\n", "a x | b\n"),
+        ("a b | x\na x::\na x:|\nb x:|\n", "a x:| | b x:|\n"),
+        ("a b | x\na x::\nb x::\nb x:|\n", "a x:: | b x::\n"),
+        ("a //b\na\n//b\n", "a | //b\n"),
+    ] {
+        assert_eq!(fed("cover list", text).stdout, covers, "{text}");
+    }
+    for text in ["2|a b\na b", "b 1:2|a\na b", "a |x|y\na", "a | x\na x::red"] {
+        assert_eq!(fed("cover", text).status, Some(2), "{text}");
+    }
+}

@@ -153,3 +153,27 @@ fn the_example_is_the_puzzle_of_its_seed() {
     );
     assert_fails("rotating generate --seed 1 --clues 16", 2, "at least 17");
 }
+
+#[test]
+fn quoted_rows_are_not_taken_for_boxes_in_silence() {
+    let grid = format!("{:#?}\n", rows(NEAR));
+    for verb in ["count", "list", "solve"] {
+        let run = run_on(&grid.repeat(2), &format!("{verb} p"));
+        assert_eq!(run.stderr.matches("give --layout rows").count(), 1, "{run:?}");
+        assert_eq!(run.stderr.matches("solution with --layout rows").count(), 2, "{run:?}");
+    }
+    assert!(check(&grid, "none").stderr.contains("solution with --layout rows"));
+    let run = run_on(&grid.repeat(2), "count p --layout rows");
+    assert_eq!((&*run.stdout, &*run.stderr), ("1\t1\n1\t1\n", ""));
+}
+
+#[test]
+fn no_name_hides_a_puzzle() {
+    let short = &NEAR[10..];
+    let text = format!(
+        "#1 {NEAR}\n\"#2\",{LOOSE}\n# {NEAR}\n#3 {short}\n#4,2.1E+79\nhttps://a.example/,{NEAR}\n"
+    );
+    assert_eq!(run_on(&text, "count p").stdout, "1\t1\n9\t253\nerror\nerror\n1\t1\n");
+    let twice = check(NEAR, &format!("turns: 3\n{}", run_on(NEAR, "solve p").stdout));
+    assert!(twice.stderr.contains("line 2: `turns` comes twice"), "{twice:?}");
+}

@@ -133,3 +133,17 @@ fn shards_of_a_sparse_puzzle_merge_and_verify() {
     let (_file, empty) = saved(&".".repeat(81));
     assert_fails(&format!("sudoku count {empty} --time-limit 0.2s"), 3, "time limit");
 }
+
+#[test]
+fn no_name_hides_a_grid() {
+    let checked = on(&format!("Grid 1 {SOLVED}\nGrid #2 {}\n", "1".repeat(81)), "check");
+    assert_eq!(checked.status, Some(1));
+    assert!(checked.stdout.starts_with("valid\ninvalid: line 2"), "{checked:?}");
+    let digits = HARD.replace('.', "0");
+    let text = format!("name,grid\n#1,{HARD}\n#2,8E+80\nhttps://a.example/{digits}.html\n# {HARD}");
+    let counted = on(&text, "count");
+    assert_eq!((counted.status, &*counted.stdout), (Some(2), "1\nerror\n1\n"));
+    for words in ["line 3: a spreadsheet has rounded", "line 5: a grid in a comment"] {
+        assert!(counted.stderr.contains(words), "{counted:?}");
+    }
+}

@@ -1,33 +1,11 @@
-//! Answers as `solve` prints them, and as `check` reads them back.
+//! Answers as `solve` prints them.
 
 use std::fmt::Display;
 
-use serde_json::Value;
-
-use super::reader::cell;
 use crate::cli::record::Record;
-use crate::input::solutions::is_blank;
-use crate::input::{Input, Readers, quoted};
-use crate::sudoku::Grid;
-use crate::sudoku::rotating::{Answer, Claim, Turn};
-use crate::{Result, render};
-
-/// What stands for the turns, if the puzzle can be completed as it is.
-const NO_TURNS: &str = "none needed";
-
-/// The most bytes of an answer in JSON, which takes many times as much once it is parsed.
-const LONGEST_JSON: usize = 1 << 20;
-
-const REMEDY: &str = "give what `rotating solve` prints, as text or JSON";
-
-/// The names in an answer's record.
-pub fn fields(spin: bool) -> &'static [&'static str] {
-    if spin {
-        &["arrangement", "orientations", "turns", "grid"]
-    } else {
-        &["arrangement", "turns", "grid"]
-    }
-}
+use crate::render;
+use crate::sudoku::rotating::answers::NO_TURNS;
+use crate::sudoku::rotating::{Answer, Turn};
 
 /// An answer's record. Without an answer, every field is null.
 pub fn record(answer: Option<&Answer>, spin: bool) -> Record {
@@ -56,131 +34,4 @@ pub fn text(answer: Option<&Answer>, spin: bool, text: &mut Vec<u8>) {
 /// The items, with a space between two.
 pub fn spaced(items: &[impl Display]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
-}
-
-/// What stands in one puzzle's place.
-pub enum Given {
-    Answer(Claim),
-    /// The claim that there is no solution.
-    Unsolvable,
-    /// `solve` could not read the puzzle.
-    Error,
-}
-
-/// The fields of an answer, as they are met.
-#[derive(Default)]
-struct Draft {
-    turns: Option<Vec<Turn>>,
-    arrangement: Option<[u8; 9]>,
-    orientations: Option<[u8; 9]>,
-    cells: Vec<u8>,
-}
-
-type Parsed<T> = std::result::Result<T, String>;
-
-/// The next answer of `input`, or `None` at its end.
-pub fn read(input: &mut Input) -> Result<Option<Given>> {
-    let (mut draft, mut json, mut start) = (Draft::default(), String::new(), None);
-    while let Some(line) = input.next().transpose()? {
-        let text = line.text.trim();
-        if is_blank(text) {
-            continue;
-        }
-        let is_first = start.is_none();
-        let first_line = *start.get_or_insert(line.number);
-        if !json.is_empty() || is_first && text.starts_with('{') {
-            json += text;
-            if json.len() > LONGEST_JSON {
-                let fault = format!("the answer is longer than {LONGEST_JSON} bytes; {REMEDY}");
-                return Err(input.error(first_line, fault));
-            }
-            if text.ends_with('}') {
-                return from_json(&json).map(Some).map_err(|fault| input.error(first_line, fault));
-            }
-            continue;
-        }
-        match text {
-            "none" if is_first => return Ok(Some(Given::Unsolvable)),
-            "error" if is_first => return Ok(Some(Given::Error)),
-            _ => {}
-        }
-        let (name, value) = text.split_once(':').unwrap_or(("grid", text));
-        draft.set(name.trim(), value.trim()).map_err(|fault| input.error(line.number, fault))?;
-        if draft.cells.len() >= 81 {
-            return draft.finish().map(Some).map_err(|fault| input.error(first_line, fault));
-        }
-    }
-    start.map_or(Ok(None), |line| {
-        Err(input.error(line, format!("the answer is cut short; {REMEDY}")))
-    })
-}
-
-fn from_json(text: &str) -> Parsed<Given> {
-    let object: Value = serde_json::from_str(text).map_err(|_| format!("bad JSON; {REMEDY}"))?;
-    if object.get("error").is_some() {
-        return Ok(Given::Error);
-    }
-    if fields(false).iter().all(|name| object.get(name).is_some_and(Value::is_null)) {
-        return Ok(Given::Unsolvable);
-    }
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let mut draft = Draft::default();
-    for name in fields(true) {
-        match &object[name] {
-            Value::Null => {}
-            Value::Array(items) => {
-                draft.set(name, &spaced(&Vec::from_iter(items.iter().map(plain))))?
-            }
-            value => draft.set(name, &plain(value))?,
-        }
-    }
-    draft.finish()
-}
-
-impl Draft {
-    fn set(&mut self, name: &str, value: &str) -> Parsed<()> {
-        let words = || value.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        let nine = || {
-            let numbers: Option<Vec<u8>> = words().map(|word| word.parse().ok()).collect();
-            let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
-            numbers.map(Some).ok_or_else(|| format!("the {name} must be nine numbers from 0 to 8"))
-        };
-        let turn = |word: &str| {
-            word.replace('’', "'").parse().map_err(|fault| format!("{}: {fault}", quoted(word)))
-        };
-        let unknown = |text: &str| format!("{} is no part of an answer; {REMEDY}", quoted(text));
-        match name.to_ascii_lowercase().as_str() {
-            "turns" if value == NO_TURNS => self.turns = Some(Vec::new()),
-            "turns" => self.turns = Some(words().map(turn).collect::<Parsed<_>>()?),
-            "arrangement" => self.arrangement = nine()?,
-            "orientations" => self.orientations = nine()?,
-            "grid" => {
-                let letters = value.chars().filter(|&letter| !" \t|+-".contains(letter));
-                let cells: Option<Vec<_>> = letters.map(cell).collect();
-                self.cells.extend(cells.ok_or_else(|| unknown(value))?);
-            }
-            _ => return Err(unknown(name)),
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Parsed<Given> {
-        let Self { turns, arrangement, orientations, cells } = self;
-        let turns = turns.ok_or_else(|| format!("the answer names no turns; {REMEDY}"))?;
-        let count = cells.len();
-        let cells = cells.try_into().map_err(|_| format!("the grid has {count} cells, not 81"))?;
-        Ok(Given::Answer(Claim { turns, arrangement, orientations, grid: Grid(cells) }))
-    }
-}
-
-impl Readers {
-    pub(crate) fn claims(mut input: Input) -> Result<Vec<Claim>> {
-        let mut claims = Vec::new();
-        while let Some(given) = read(&mut input)? {
-            if let Given::Answer(claim) = given {
-                claims.push(claim);
-            }
-        }
-        Ok(claims)
-    }
 }

@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::answers::{self, Given};
-use super::reader::{self, Found, Reader};
 use super::{Rules, notes};
 use crate::cli::flags::FormatFlag;
 use crate::cli::record::{Record, RecordWriter};
@@ -13,6 +11,8 @@ use crate::cli::status::{Status, note};
 use crate::engine::Context;
 use crate::input::Input;
 use crate::sudoku::rotating::Search;
+use crate::sudoku::rotating::answers::{self, Given};
+use crate::sudoku::rotating::reader::{self, Found, Reader};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -44,7 +44,7 @@ impl Arguments {
                 "the puzzle and the answer cannot both be standard input; put one in a file".into(),
             ));
         }
-        let puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout);
+        let puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout());
         let (name, mut given) = (puzzles.name().to_owned(), Input::open(self.answer.as_deref())?);
         let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
         for (line, found) in puzzles {
@@ -78,21 +78,29 @@ impl Arguments {
         let status = worst.ok_or_else(|| reader::nothing_in(&name))?;
         match answers::read(&mut given)? {
             None => Ok(status),
-            Some(_) => Err(Error::Invalid(format!(
-                "{} has more answers than {name} has puzzles; give one for each",
-                given.name()
-            ))),
+            Some(_) => Err(given.error(
+                given.lines_read(),
+                format!("there are more answers than {name} has puzzles; give one for each"),
+            )),
         }
     }
 
     fn flaw(&self, found: &Found, answer: &Given) -> Result<Option<String>> {
         notes::guess(found).into_iter().for_each(|words| note(format_args!("note: {words}")));
-        let search = Search::new().spin(self.rules.spin);
+        let (spin, context) = (self.rules.spin, Context::default());
+        let search = Search::new().spin(spin);
         Ok(match answer {
             Given::Answer(claim) => claim.flaw(&found.puzzle, self.rules.spin),
-            Given::Unsolvable => search
-                .is_solvable(&found.puzzle, &mut search.solver(), &Context::default())?
-                .then(|| "the answer is none, but the puzzle has a solution".into()),
+            Given::Unsolvable
+                if search.is_solvable(&found.puzzle, &mut search.solver(), &context)? =>
+            {
+                Some("the answer is none, but the puzzle has a solution".into())
+            }
+            Given::Unsolvable => {
+                let hint = notes::other_layout(found, spin, &context)?;
+                hint.into_iter().for_each(|words| note(format_args!("note: {words}")));
+                None
+            }
             Given::Error => Some("an error stands in the answer's place".into()),
         })
     }

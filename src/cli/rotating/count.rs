@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use clap::{Args, Command, FromArgMatches};
 
-use super::reader::Found;
 use super::{MethodName, PuzzleArguments, Puzzles, notes};
 use crate::cli::batch::{Batch, Reply};
 use crate::cli::driver::{Counter, Driver, Question};
@@ -15,6 +14,7 @@ use crate::cli::status::{Status, note};
 use crate::cli::tool::{self, Tool};
 use crate::engine::{Context, Survey};
 use crate::sudoku::Solver;
+use crate::sudoku::rotating::reader::Found;
 use crate::sudoku::rotating::{Puzzle, Search};
 use crate::{Error, Result, Symmetry};
 
@@ -118,6 +118,8 @@ impl Arguments {
             let seconds = started.elapsed().as_micros() as f64 / 1e6;
             if totals.classes == 0 {
                 notes::repeats(&found).for_each(|words| reply.note(words));
+                let hint = notes::other_layout(&found, self.puzzles.rules.spin, reply.context())?;
+                hint.into_iter().for_each(|words| reply.note(words));
             }
             if self.flags.stats {
                 reply.note(format_args!("seconds {seconds}"));

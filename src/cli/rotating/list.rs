@@ -63,7 +63,8 @@ impl Arguments {
             {
                 note(format_args!("note: {}, line {line}: {words}", puzzles.name));
             }
-            let mut left = self.limit.unwrap_or(u64::MAX);
+            let most = self.limit.unwrap_or(u64::MAX);
+            let mut left = most;
             let consume = |mut solutions: Vec<(State, Grid)>, context: &Context| {
                 solutions.truncate(usize::try_from(left).unwrap_or(usize::MAX));
                 left -= solutions.len() as u64;
@@ -74,6 +75,15 @@ impl Arguments {
             driver.run("rotating", |runner| {
                 search.list(&found.puzzle, self.limit, runner, consume)
             })?;
+            if left == most && most > 0 {
+                let spin = self.puzzles.rules.spin;
+                let hint = driver.run("rotating", |runner| {
+                    runner.in_stages(|team| notes::other_layout(&found, spin, &team.context()))
+                })?;
+                if let Some(words) = hint.answer {
+                    note(format_args!("note: {}, line {line}: {words}", puzzles.name));
+                }
+            }
         }
         Ok(status)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use clap::{Args, Subcommand};
+use clap::{Args, Subcommand, ValueEnum};
 
 use super::batch::Entry;
 use super::flags::{IsaFlag, SymmetryName};
@@ -14,8 +14,8 @@ use super::sudoku::MethodName;
 use crate::input::Input;
 use crate::sudoku::Method;
 use crate::sudoku::rotating::Search;
+use crate::sudoku::rotating::reader::{self, Found, Layout, Reader};
 use crate::{Error, Result};
-use reader::{Found, Layout, Reader};
 
 mod answers;
 mod check;
@@ -23,7 +23,6 @@ mod count;
 mod generate;
 mod list;
 mod notes;
-mod reader;
 mod solve;
 
 pub use count::apply;
@@ -74,7 +73,24 @@ struct Rules {
     spin: bool,
     /// What the nine groups of nine cells are [default: as the text shows, or else rows]
     #[arg(long, value_enum, ignore_case = true)]
-    layout: Option<Layout>,
+    layout: Option<LayoutName>,
+}
+
+/// The values of `--layout`.
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutName {
+    #[value(alias = "grid")]
+    Rows,
+    Boxes,
+}
+
+impl Rules {
+    fn layout(&self) -> Option<Layout> {
+        self.layout.map(|name| match name {
+            LayoutName::Rows => Layout::Rows,
+            LayoutName::Boxes => Layout::Boxes,
+        })
+    }
 }
 
 // `[FILE]`, its rules, and how to search.
@@ -111,7 +127,7 @@ impl PuzzleArguments {
 
     /// Opens the input. Only if `is_patient` does a first puzzle wait long for what follows it.
     fn open(&self, is_patient: bool) -> Result<Puzzles> {
-        let mut reader = Reader::new(Input::open(self.file.as_deref())?, self.rules.layout);
+        let mut reader = Reader::new(Input::open(self.file.as_deref())?, self.rules.layout());
         let name = reader.name().to_owned();
         let first = reader.next().ok_or_else(|| reader::nothing_in(&name))?;
         let (sender, receiver) = mpsc::channel();

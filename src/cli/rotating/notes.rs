@@ -1,15 +1,20 @@
 //! What a user is told about a puzzle's layout, and about why it has no solution.
 
-use super::reader::{Found, Layout};
 use crate::Result;
 use crate::engine::Context;
-use crate::sudoku::rotating::{Puzzle, Search};
+use crate::sudoku::rotating::Search;
+use crate::sudoku::rotating::reader::{Found, Layout};
 
 /// The note on a layout that had to be assumed.
 pub fn guess(found: &Found) -> Option<&'static str> {
-    found
-        .is_first_guess
-        .then_some("read as the nine rows of a grid; if they are nine boxes, give --layout boxes")
+    found.is_first_guess.then_some(match found.layout {
+        Layout::Rows => {
+            "read as the nine rows of a grid; if they are nine boxes, give --layout boxes"
+        }
+        Layout::Boxes => {
+            "read as nine boxes; if they are the nine rows of a grid, give --layout rows"
+        }
+    })
 }
 
 /// The digits that are repeated in a box.
@@ -19,17 +24,20 @@ pub fn repeats(found: &Found) -> impl Iterator<Item = String> {
     })
 }
 
+/// For a puzzle without a solution: the other layout, if that has one.
+pub fn other_layout(found: &Found, spin: bool, context: &Context) -> Result<Option<String>> {
+    let (search, puzzle) = (Search::new().spin(spin), found.puzzle.other_layout());
+    let is_solvable = puzzle.repeats().next().is_none()
+        && search.is_solvable(&puzzle, &mut search.solver(), context)?;
+    let other = if found.layout == Layout::Rows { "boxes" } else { "rows" };
+    Ok(is_solvable.then(|| format!("it has a solution with --layout {other}")))
+}
+
 /// For a puzzle without a solution: its repeated digits, and the other readings that have one.
 pub fn reasons(found: &Found, spin: bool, context: &Context) -> Result<Vec<String>> {
-    let mut solver = Search::new().solver();
-    let mut is_solvable =
-        |puzzle: &Puzzle, spin| Search::new().spin(spin).is_solvable(puzzle, &mut solver, context);
-    let mut reasons: Vec<_> = repeats(found).collect();
-    if is_solvable(&found.puzzle.other_layout(), spin)? {
-        let other = if found.layout == Layout::Rows { "boxes" } else { "rows" };
-        reasons.push(format!("it has a solution with --layout {other}"));
-    }
-    if is_solvable(&found.puzzle, !spin)? {
+    let mut reasons: Vec<_> = repeats(found).chain(other_layout(found, spin, context)?).collect();
+    let search = Search::new().spin(!spin);
+    if search.is_solvable(&found.puzzle, &mut search.solver(), context)? {
         reasons.push(format!("it has a solution {} --spin", if spin { "without" } else { "with" }));
     }
     Ok(reasons)

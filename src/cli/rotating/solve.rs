@@ -4,7 +4,6 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 
-use super::reader::Found;
 use super::{PuzzleArguments, answers, notes};
 use crate::cli::batch::{Batch, Reply};
 use crate::cli::driver::Driver;
@@ -14,6 +13,8 @@ use crate::cli::record::Format;
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::sudoku::Solver;
+use crate::sudoku::rotating::answers::fields;
+use crate::sudoku::rotating::reader::Found;
 use crate::{Error, Result, render};
 
 const EXAMPLES: &str = "\
@@ -74,7 +75,7 @@ impl Arguments {
         let is_picture = self.format == AnswerFormat::Svg;
         let batch = Batch {
             puzzle: "rotating",
-            fields: answers::fields(spin),
+            fields: fields(spin),
             file: self.puzzles.file.as_deref(),
             is_paired: false,
             format: match self.format {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::Result;
 use crate::cli::batch::Entry;
+use crate::cli::status::note;
 use crate::input::Input;
 use crate::sudoku::{Grid, Item, Reader};
 
@@ -48,7 +49,16 @@ impl Iterator for Puzzles {
             }
             self.line += 1;
             match self.input.next() {
-                Some(Ok(line)) => self.reader.push(line.number, &line.text),
+                Some(Ok(line)) => {
+                    self.reader.push(line.number, &line.text);
+                    if self.reader.commented() == Some(line.number) {
+                        note(format_args!(
+                            "note: {}, line {}: a grid in a comment gets no answer; remove the mark if it needs one",
+                            self.input.name(),
+                            line.number
+                        ));
+                    }
+                }
                 end => {
                     self.reader.finish();
                     self.is_over = end.is_none();

@@ -1,155 +1,115 @@
 //! What one line of a sudoku file is, seen by itself.
 
+use super::words::{
+    CELLS, cell, foreign_marks, grids, is_commented_out, is_separator, miscount, no_cell, plain,
+    remains, shown, words,
+};
 use crate::sudoku::Grid;
 
 /// More cells than this on a line were meant as a whole grid, and fewer as a row.
-const LONGEST_ROW: usize = 18;
-
-/// A word of more cells than this was meant as a whole grid.
-const LONGEST_WORD: usize = 40;
-
-const CELLS: &str = "write 1 to 9, and . or 0 for an empty cell";
+const LONGEST_ROW: usize = 16;
 
 pub(super) enum Kind {
-    /// Nothing, or a comment.
-    Blank,
+    /// Nothing, or a comment, and whether that holds a grid.
+    Blank(bool),
     /// A line that is drawn between boxes.
     Rule,
     /// Nine dashes: an empty row or a rule.
     Dashes,
-    /// Words, or a short number.
-    Title,
+    /// Words or a short number, with no trace of a grid.
+    Words,
     /// Nine cells and whether a dash is among them, or what is wrong.
     Row(Result<([u8; 9], bool), String>),
     /// A grid and the solution that may follow it, or what is wrong.
     Whole(Result<(Grid, Option<Grid>), String>),
 }
 
-/// The digit that a mark stands for: 0 for an empty cell.
-fn cell(mark: char) -> Option<u8> {
-    match mark {
-        '0'..='9' => Some(mark as u8 - b'0'),
-        '.' | '_' | '-' | '*' | '?' | 'x' | 'X' | '·' | '•' => Some(0),
-        _ => None,
-    }
-}
-
-fn is_separator(mark: char) -> bool {
-    mark.is_whitespace()
-        || matches!(mark, '\u{2500}'..='\u{257F}')
-        || ",;:|!+/\"'`[](){}".contains(mark)
-}
-
 pub(super) fn classify(text: &str) -> Kind {
     if let Some(grid) = plain(text) {
         return Kind::Whole(Ok((grid, None)));
     }
-    if let Some(kind) = damaged_table_row(text) {
-        return kind;
+    if is_commented_out(text, LONGEST_ROW) {
+        return Kind::Blank(matches!(grids(text), Some(Ok((grid, _))) if grid.clues() > 0));
     }
-    let text = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or_default();
+    if let Some(content) = grids(text) {
+        return Kind::Whole(content);
+    }
+    if let Some(error) = fields(text).find(|field| is_cell_error(field)) {
+        let fault = format!("{} is no cell; {CELLS}", shown(error));
+        let is_row = fields(text).count() == 9;
+        return if is_row { Kind::Row(Err(fault)) } else { Kind::Whole(Err(fault)) };
+    }
+    let bare = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or_default();
     // Source code may name its array.
-    let text = text
+    let bare = bare
         .split_once('=')
         .filter(|(_, value)| value.trim_start().starts_with(['[', '{']))
-        .map_or(text, |(_, value)| value);
-    if let Some(kind) = among_words(text) {
-        return kind;
+        .map_or(bare, |(_, value)| value);
+    if let Some(cells) = delimited(bare).or_else(|| ruled(bare)) {
+        return of_cells(&cells, bare);
     }
-    if let Some(cells) = delimited(text).or_else(|| ruled(text)) {
-        return of_cells(&cells, text);
-    }
-    if text.trim().is_empty() || text.trim_start().starts_with('%') {
-        return Kind::Blank;
-    }
-    let cells: Vec<_> = text.chars().filter_map(cell).collect();
-    if is_rule(text, cells.len()) {
-        let is_row = cells.len() == 9 && text.chars().all(|mark| "-| ".contains(mark));
-        return if is_row { Kind::Dashes } else { Kind::Rule };
-    }
-    let mut foreign = text.chars().filter(|&mark| cell(mark).is_none() && !is_separator(mark));
-    let Some(mark) = foreign.next() else {
-        return if cells.len() <= 4 && !text.contains('|') {
-            Kind::Title
-        } else {
-            of_cells(&cells, text)
-        };
-    };
-    let fault = format!("{mark:?} is no cell; {CELLS}");
-    match cells.len() {
-        count if count > LONGEST_WORD => Kind::Whole(Err(fault)),
-        count if count <= 4 || foreign.count() >= 2 => Kind::Title,
-        count if count > LONGEST_ROW => Kind::Whole(Err(fault)),
-        _ => Kind::Row(Err(fault)),
-    }
-}
-
-/// The usual line, read quickly: 81 digits and dots.
-fn plain(text: &str) -> Option<Grid> {
-    let marks: &[u8; 81] = text.as_bytes().try_into().ok()?;
-    let cells = marks.map(|mark| if mark == b'.' { 0 } else { mark.wrapping_sub(b'0') });
-    (cells.iter().fold(0, |most, &digit| digit.max(most)) <= 9).then_some(Grid(cells))
-}
-
-/// A spreadsheet's row with one bad cell, which must pass for neither a comment nor a title.
-fn damaged_table_row(text: &str) -> Option<Kind> {
-    let fields = || text.split([',', ';', '\t']).map(str::trim);
-    let fault = |field: &str| {
-        format!("{:?} is no cell; {CELLS}", String::from_iter(field.chars().take(12)))
-    };
-    let is_error = |field: &str| {
-        let is_shouted = !field.contains(|mark: char| mark.is_lowercase() || mark == ' ');
-        field == "#N/A" || field.starts_with('#') && field.ends_with(['!', '?']) && is_shouted
-    };
-    if fields().take(10).count() != 9 {
-        return fields().next().filter(|field| is_error(field)).map(|f| Kind::Whole(Err(fault(f))));
-    }
-    let mut bad = fields().filter(|field| field.chars().nth(1).is_some());
-    let (field, None) = (bad.next()?, bad.next()) else { return None };
-    let has_digit = fields().any(|field| matches!(field.as_bytes(), [b'0'..=b'9']));
-    let is_word = field.contains(char::is_alphabetic)
-        && !field.contains(['#', '=', '%'])
-        && !field.contains("//");
-    (has_digit && (is_word || is_error(field))).then(|| Kind::Row(Err(fault(field))))
-}
-
-/// A grid that is one word, among others such as a name and a rating.
-fn among_words(text: &str) -> Option<Kind> {
-    let is_long = |word: &&str| {
-        word.len() > LONGEST_WORD
-            && word.chars().filter_map(cell).count() > LONGEST_WORD
-            && !word.trim_matches('-').is_empty()
-    };
-    let read = |word: &str| -> Result<Grid, String> {
-        if let Some(grid) = plain(word) {
-            return Ok(grid);
+    let cells: Vec<_> = bare.chars().filter_map(cell).collect();
+    let is_cells = foreign_marks(bare).is_empty() && (cells.len() > 4 || bare.contains('|'));
+    match remains(text) {
+        Some(fault) if !matches!((is_cells, cells.len()), (true, 9 | 81)) => {
+            Kind::Whole(Err(fault))
         }
-        let digit = |mark| cell(mark).ok_or_else(|| format!("{mark:?} is no cell; {CELLS}"));
-        let cells = word.chars().map(digit).collect::<Result<Vec<_>, _>>()?;
-        cells[..].try_into().map(Grid).map_err(|_| miscount(cells.len()))
-    };
-    let mut words = text
-        .split(|mark: char| {
-            !mark.is_ascii_digit() && mark != '.' && (is_separator(mark) || mark == '=')
-        })
-        .filter(is_long)
-        .peekable();
-    // Rules, and names such as hashes, are long words too.
-    words.peek().filter(|_| !is_rule(text, 0) || text.contains('.'))?;
-    let (grids, faults): (Vec<_>, Vec<_>) =
-        words.map(|word| (read(word), word.len())).partition(|(grid, _)| grid.is_ok());
-    let mut faults = faults.into_iter().filter(|&(_, length)| grids.is_empty() || length > 70);
-    Some(Kind::Whole(match (faults.next(), &grids[..]) {
-        (Some((Err(fault), _)), _) => Err(fault),
-        (_, [(Ok(grid), _)]) => Ok((*grid, None)),
-        (_, [(Ok(grid), _), (Ok(solution), _)]) if solution.clues() == 81 => {
-            Ok((*grid, Some(*solution)))
+        _ if bare.trim().is_empty() || bare.trim_start().starts_with('%') => {
+            let name = text.trim_start().strip_prefix('#').unwrap_or_default();
+            let is_record = name.starts_with(|mark: char| mark.is_ascii_digit()) && is_table(text);
+            if is_record { among_words(text) } else { Kind::Blank(false) }
         }
-        _ => Err(format!(
-            "this line holds {} grids; give each puzzle a line of its own",
-            grids.len()
-        )),
-    }))
+        _ if is_rule(bare, cells.len()) && (bare.len() == text.len() || !is_table(text)) => {
+            let is_row = cells.len() == 9 && bare.chars().all(|mark| "-| ".contains(mark));
+            if is_row { Kind::Dashes } else { Kind::Rule }
+        }
+        _ if is_cells => of_cells(&cells, bare),
+        _ => among_words(text),
+    }
+}
+
+/// A line with more than cells on it is a damaged row or grid, if it has as many cells as one.
+fn among_words(text: &str) -> Kind {
+    let is_group = |word: &&str| {
+        // After a comma, three digits are part of a number.
+        matches!((word.chars().count(), text.contains(',')), (1 | 9, _) | (3, false))
+            && word.chars().all(|mark| cell(mark).is_some())
+            && word.contains(|mark| !"-*".contains(mark))
+    };
+    let cells: usize = words(text).filter(is_group).map(|word| word.chars().count()).sum();
+    let (foreign, marks) =
+        (foreign_marks(text), text.chars().filter(|&m| !is_separator(m)).count());
+    let is_misspelt = foreign.len() == 1
+        && (matches!(marks, 9 | 81) && !text.contains(['o', 'O']) || cells > 4)
+        && text.contains(|mark: char| mark.is_ascii_digit());
+    let is_table_row = fields(text).count() >= 9
+        && fields(text).any(|field| matches!(field.as_bytes(), [b'0'..=b'9']));
+    let bad_field = fields(text).find(|field| is_table_row && !foreign_marks(field).is_empty());
+    let fault = match (bad_field, foreign.first()) {
+        (Some(field), _) => format!("{} is no cell; {CELLS}", shown(field)),
+        (_, Some(&mark)) if is_misspelt || cells >= 9 && !text.contains("://") => no_cell(mark),
+        _ => return Kind::Words,
+    };
+    if cells > LONGEST_ROW || is_misspelt && marks == 81 {
+        return Kind::Whole(Err(fault));
+    }
+    Kind::Row(Err(fault))
+}
+
+fn fields(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ';', '\t']).map(|field| field.trim().trim_matches('"'))
+}
+
+/// Whether a line has fields. A comma with a space after it is prose.
+pub(super) fn is_table(text: &str) -> bool {
+    text.trim().contains([';', '\t', '|']) || text.split(',').skip(1).any(|f| !f.starts_with(' '))
+}
+
+/// What a spreadsheet writes, in any language, in a cell that it cannot compute.
+fn is_cell_error(field: &str) -> bool {
+    let is_shouted = !field.contains(|mark: char| mark.is_lowercase() || mark == ' ');
+    matches!(field, "#N/A" | "#NV" | "#N/D")
+        || field.starts_with('#') && field.ends_with(['!', '?']) && is_shouted
 }
 
 /// Cells between commas, semicolons, tabs or bars, where an empty field is an empty cell.
@@ -210,8 +170,4 @@ fn of_cells(cells: &[u8], text: &str) -> Kind {
         (_, _, count) if count > LONGEST_ROW => Kind::Whole(Err(miscount(count))),
         (_, _, count) => Kind::Row(Err(format!("this row has {count} cells, not 9; {CELLS}"))),
     }
-}
-
-fn miscount(cells: usize) -> String {
-    format!("this grid has {cells} cells, not 81; {CELLS}")
 }

@@ -11,19 +11,19 @@ use std::str::FromStr;
 use super::Grid;
 use crate::Error;
 use line::{Kind, classify};
+use titles::Titles;
 
 mod line;
 #[cfg(test)]
 mod tests;
+mod titles;
+pub(super) mod words;
 
 /// Whole puzzles are let go once this many rows are held, so that memory stays flat.
 const MOST_ROWS: usize = 9 << 12;
 
 /// The most blank lines between the bands, or the rows, of one puzzle.
 const WIDEST_GAP: usize = 2;
-
-/// Words that begin a title, wherever it stands.
-const HEADINGS: [&str; 6] = ["grid", "puzzle", "sudoku", "solution", "quizzes", "id"];
 
 /// Sections of a saved game that follow its puzzle.
 const PLAY_SECTIONS: [&str; 4] = ["[state]", "[pencilmarks]", "[colours]", "[colors]"];
@@ -58,23 +58,32 @@ pub(crate) struct Reader {
     gap: usize,
     run_gap: usize,
     is_after_rule: bool,
-    /// Whether the last puzzle was a single line. Among such, words are more likely a mistake.
-    is_in_list: bool,
-    first_heading: Option<String>,
-    is_skipping: bool,
+    /// Where the rows began that were answered before their end was seen.
+    answered_from: Option<u64>,
+    titles: Titles,
+    /// The rows still to come of a saved game's state of play.
+    play_rows: u8,
+    commented: Option<u64>,
 }
 
 impl Reader {
     /// Takes the line with this number.
     pub fn push(&mut self, line: u64, text: &str) {
-        let kind = classify(text);
+        let kind = match classify(text) {
+            Kind::Row(Err(_)) if self.titles.is_count(text) => Kind::Words,
+            kind => kind,
+        };
+        if self.is_play(&kind, text) {
+            return;
+        }
+        let is_break = matches!(kind, Kind::Blank(_) | Kind::Words | Kind::Whole(_));
         let is_after_rule = std::mem::replace(&mut self.is_after_rule, matches!(kind, Kind::Rule));
         match kind {
-            Kind::Title if !self.is_skipping || text.trim_start().starts_with('[') => {
-                self.title(line, text)
-            }
-            _ if self.is_skipping => {}
-            Kind::Blank => {
+            Kind::Words => self.words(line, text.trim()),
+            Kind::Blank(holds_grid) => {
+                if holds_grid {
+                    self.commented.get_or_insert(line);
+                }
                 self.end_group();
                 self.gap += 1;
                 if self.run.len() == self.run_unit && self.gap <= WIDEST_GAP {
@@ -85,19 +94,23 @@ impl Reader {
             }
             // One grid's lower edge, and the next one's upper.
             Kind::Rule if is_after_rule => self.finish(),
-            Kind::Rule | Kind::Title => self.gap = 0,
+            Kind::Rule => self.gap = 0,
             Kind::Dashes => self.row(Row { line, cells: Ok([0; 9]), is_dashes: true }),
             Kind::Row(row) => {
                 self.group_has_dashes |= matches!(row, Ok((_, true)));
-                self.is_in_list = false;
+                self.titles.row();
                 self.row(Row { line, cells: row.map(|(cells, _)| cells), is_dashes: false });
             }
             Kind::Whole(content) => {
                 self.finish();
-                self.is_in_list = true;
+                self.gap = 0;
+                self.titles.puzzle(text);
                 self.items
                     .push_back(Item { line, content: content.map_err(|fault| (line, fault)) });
             }
+        }
+        if is_break && self.run.is_empty() && self.group.is_empty() {
+            self.answered_from = None;
         }
     }
 
@@ -105,6 +118,12 @@ impl Reader {
     #[cfg(feature = "cli")]
     pub fn pop(&mut self) -> Option<Item> {
         self.items.pop_front()
+    }
+
+    /// The first line on which a grid was commented out.
+    #[cfg(feature = "cli")]
+    pub fn commented(&self) -> Option<u64> {
+        self.commented
     }
 
     /// Ends the puzzle in hand, whole or not.
@@ -120,7 +139,9 @@ impl Reader {
         let rows = self.run.len() + self.group.iter().filter(is_row).count();
         let is_even = self.run.is_empty() || [0, self.run_unit].contains(&(rows - self.run.len()));
         if rows > 0 && rows.is_multiple_of(9) && is_even {
+            let first = self.run.first().or(self.group.first()).map(|row| row.line);
             self.finish();
+            self.answered_from = self.answered_from.or(first);
         }
     }
 
@@ -134,28 +155,29 @@ impl Reader {
         }
     }
 
-    fn title(&mut self, line: u64, text: &str) {
+    fn words(&mut self, line: u64, text: &str) {
         self.finish();
-        let text = text.trim().to_lowercase();
-        self.is_skipping = PLAY_SECTIONS.contains(&text.as_str());
-        let word = text
-            .split(|mark: char| !mark.is_alphabetic())
-            .find(|word| !word.is_empty())
-            .unwrap_or_default();
-        let is_known = HEADINGS.contains(&word)
-            || self.first_heading.as_deref() == Some(word)
-            || text.ends_with([':', ']']);
-        // What `solve` prints in place of a grid must keep its place.
-        let is_answer = ["none", "error"].contains(&text.as_str())
-            || text.starts_with("{\"puzzle\"")
-            || text.starts_with("sudoku,")
-                && text[7..].starts_with(|mark: char| mark.is_ascii_digit());
-        if is_answer || (self.is_in_list && !is_known) {
-            let fault = "this line holds no grid; give 81 cells, or begin a comment with #";
-            self.items.push_back(Item { line, content: Err((line, fault.into())) });
-        } else {
-            self.first_heading.get_or_insert_with(|| word.into());
+        if PLAY_SECTIONS.iter().any(|section| text.eq_ignore_ascii_case(section)) {
+            self.play_rows = 9;
         }
+        if !self.titles.admits(text, self.gap > 0) {
+            let fault = "this line holds no grid; give 81 cells, or begin a comment with `# `";
+            self.items.push_back(Item { line, content: Err((line, fault.into())) });
+        }
+    }
+
+    /// Whether a line belongs to a state of play, which is one grid at most.
+    fn is_play(&mut self, kind: &Kind, text: &str) -> bool {
+        let left = self.play_rows;
+        let is_play;
+        (is_play, self.play_rows) = match kind {
+            _ if left == 0 => (false, 0),
+            Kind::Blank(_) | Kind::Rule => (false, left),
+            Kind::Words if text.contains(char::is_alphabetic) => (false, 0),
+            Kind::Whole(Ok(_)) => (left == 9, 0),
+            _ => (true, left - 1),
+        };
+        is_play
     }
 
     fn end_group(&mut self) {
@@ -197,8 +219,11 @@ impl Reader {
     fn settle(&mut self, rows: &[Row], is_even: bool) {
         let (first, last, count) = (rows[0].line, rows[rows.len() - 1].line, rows.len());
         let fault = if !count.is_multiple_of(9) {
-            Some(match count {
-                1 => "this row stands alone, and a grid has 9; add the others".into(),
+            Some(match (self.answered_from, count) {
+                (Some(start), _) => format!(
+                    "the rows of lines {start} to {last} are not whole grids, so discard their answers; mend them, and put a blank line between grids"
+                ),
+                (_, 1) => "this row stands alone, and a grid has 9; add the others".into(),
                 _ => format!(
                     "lines {first} to {last} hold {count} rows, and a grid has 9; mend them, and put a blank line between grids"
                 ),
@@ -226,7 +251,7 @@ impl Reader {
 }
 
 /// Reads one grid: 81 cells on a line, or nine rows, with or without borders, commas and comments.
-/// An empty cell is `.`, `0`, `_`, `-`, `*`, `?` or `x`.
+/// An empty cell is `.`, `0`, `_`, `-`, `*`, `?`, `x` or `o`.
 impl FromStr for Grid {
     type Err = Error;
 

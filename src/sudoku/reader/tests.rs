@@ -45,7 +45,7 @@ fn spellings(grid: &str) -> Vec<String> {
         ),
     ];
     all.extend(
-        [".", "0", "_", "-", "*", "?", "x"]
+        [".", "0", "_", "-", "*", "?", "x", "o"]
             .into_iter()
             .flat_map(|empty| [grid.replace('.', empty) + "\n", plain.replace('.', empty)]),
     );
@@ -78,10 +78,23 @@ fn a_bad_line_keeps_its_place() {
         short,
         &format!("{HARD}1"),
         &format!("{short} 5"),
-        &format!("{short}o"),
+        &format!("{short}q"),
         &format!("{HARD} {HARD}"),
         "no idea",
         "123",
+        "53007",
+        "none",
+        "5.3007E+80",
+        "Puzzle 2,5.3007E+80",
+        "Puzzle 2;5,3007E+80",
+        "#2 5.3007e+80",
+        "#2,",
+        "Puzzle 2,",
+        "Puzzle 2,#VALUE!",
+        &format!("Puzzle #2 {}", &HARD[..30]),
+        &format!("Grid 2 {}", HARD.replace('.', "b")),
+        &format!("Grid 2,{}", apart(HARD, ",")),
+        &format!("5.3007E+80,{}", "123456789".repeat(9)),
         &HARD[..9],
     ] {
         assert_eq!(
@@ -115,7 +128,80 @@ fn a_bad_row_is_named_and_spoils_only_its_puzzle() {
     assert_eq!(read(&(bad + &rows(HARD, |_, row| row.into()))), [Err(5), Ok(HARD.into())]);
 }
 
+#[test]
+fn a_damaged_puzzle_is_no_title_even_in_first_place() {
+    let labelled = rows(HARD, |at, row| format!("row {at}: {row}"));
+    let lettered = rows(HARD, |_, row| row.replace('.', "b"));
+    for (bad, line) in [
+        ("Puzzle 1,5.3007E+80\n", 1),
+        ("Puzzle 1,#N/A\n", 1),
+        ("name,puzzle\nEasy,\n", 2),
+        ("{\"name\":\"Easy\",\"grid\":null}\n", 1),
+        (&labelled, 1),
+        (&lettered, 1),
+    ] {
+        assert_eq!(read(&format!("{bad}Hard,{HARD}")), [Err(line), Ok(HARD.into())], "{bad}");
+    }
+    for (named, bad) in [("Grid 1 ", "Grid 2"), ("<game data=\"", "<game data=\"\"/>")] {
+        assert_eq!(read(&format!("{named}{HARD}\n{bad}")), [Ok(HARD.into()), Err(2)], "{bad}");
+    }
+}
+
+#[test]
+fn titles_and_comments_get_no_answer() {
+    for text in [
+        "49151\n@\n@",
+        "# top\n2\n@\n@",
+        "1\n@\n2\n@",
+        "Easy\n@\n\nHard, by Ann\n@",
+        "No. 12345\n@\nNo. 12346\n@",
+        "*** Puzzle 100 ***\n@\nPuzzle 101, saved 2024-03-09 12:45\n@",
+        "name,puzzle\na,@\nname,puzzle\nb,@",
+        "<?xml version=\"1.0\"?>\n<set>\n<game data=\"@\"/>\n<game>@</game>\n</set>",
+        "@\n# @\n#@\n// was @\n@ # not @",
+        "[Puzzle]\n@\n[State]\n@\n@",
+        "@,https://a.example/?p=@\nhttps://a.example/123456789\n@",
+    ] {
+        assert_eq!(read(&text.replace('@', HARD)), vec![Ok(HARD.into()); 2], "{text}");
+    }
+}
+
+#[test]
+fn rows_that_were_answered_early_are_disowned_if_they_end_badly() {
+    let mut reader = Reader::default();
+    for line in 1..=17 {
+        reader.push(line, &HARD[..9]);
+        reader.pause();
+    }
+    reader.finish();
+    let (_, fault) = reader.items[1].content.clone().unwrap_err();
+    assert!(fault.contains("lines 1 to 17") && fault.contains("discard"), "{fault}");
+}
+
+/// What may stand before a grid on its line, and after it.
+const BEFORE: &str = "|([A-Za-z][A-Za-z0-9 #/'é.-]{0,20}|#[0-9]{1,5}|[0-9]{1,9}|\"#[a-z]{1,6}\"|\
+    https://[a-z]{1,9}\\.example/[a-z0-9/#-]{0,30})(,|, |;|\t| |: |\\|)|\
+    https?://[a-z]{1,9}\\.example/[a-z]{0,5}(\\?|\\?bd=|\\?id=7&p=|#|/)";
+const AFTER: &str = "|(,|;|\t| |&| # | // |#)[A-Za-z0-9 #/:=.-]{0,20}";
+const BETWEEN: &str = "(\n|(# |// )[ -~]{0,30}\n){0,2}";
+
 proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(81),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn k_grids_give_k_answers_whatever_stands_beside_them(
+        lines in prop::collection::vec((BETWEEN, BEFORE, "[1-9.]{81}", "[.0_xo*]", AFTER), 1..8),
+    ) {
+        let text = String::from_iter(lines.iter().map(|(between, before, grid, empty, after)| {
+            format!("{between}{before}{}{after}\n", grid.replace('.', empty))
+        }));
+        let grids = Vec::from_iter(lines.into_iter().map(|line| Ok(line.2)));
+        prop_assert_eq!(read(&text), grids, "{}", text);
+    }
+
     #[test]
     fn no_text_is_a_panic(text in "([0-9.,|é─ \t\n#=x\\[-]{0,12}|[0-9.]{9}\n|\n){0,40}") {
         prop_assert!(read(&text).len() <= text.lines().count());

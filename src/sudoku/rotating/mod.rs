@@ -24,20 +24,22 @@
 // Checking, and answering on the caller's thread, serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+#[cfg(feature = "cli")]
+pub(crate) mod answers;
 mod check;
 mod classes;
 mod count;
 mod generate;
 mod list;
 mod puzzle;
+#[cfg(feature = "cli")]
+pub(crate) mod reader;
 mod search;
 mod shortest;
 #[cfg(test)]
 mod tests;
 mod turns;
 
-#[cfg(feature = "cli")]
-pub(crate) use check::Claim;
 pub use count::Totals;
 pub use generate::generate;
 pub use puzzle::Puzzle;

@@ -78,10 +78,22 @@ impl FromStr for Puzzle {
                 word.chars().map(|letter| Some(cell(letter)? as u8)).collect();
             cells?.try_into().ok()
         };
-        let boxes: Option<Vec<_>> = text.split_whitespace().map(cells).collect();
-        boxes.and_then(|boxes| boxes.try_into().ok()).map(Self).ok_or_else(|| {
-            Error::Invalid("a rotating puzzle is nine words, each of nine digits or dots".into())
-        })
+        let refusal = |line: usize, fault: String| {
+            Error::Invalid(format!(
+                "line {line}: {fault}; a rotating puzzle is nine words, each of nine digits or dots"
+            ))
+        };
+        let (mut boxes, mut last) = (Vec::new(), 1);
+        for (line, words) in (1..).zip(text.lines()) {
+            for word in words.split_whitespace() {
+                let bad = || refusal(line, format!("box {} is not nine cells", boxes.len()));
+                let cells = cells(word).ok_or_else(bad)?;
+                boxes.push(cells);
+                last = line;
+            }
+        }
+        let count = boxes.len();
+        boxes.try_into().map(Self).map_err(|_| refusal(last, format!("there are {count} boxes")))
     }
 }
 

@@ -2,20 +2,17 @@
 //!
 //! Each line gives some groups of nine cells, and a hint of whether they are boxes or rows.
 
-use clap::ValueEnum;
-
-use crate::cli::batch::Entry;
+use super::Puzzle;
 use crate::input::solutions::is_cell_error;
-use crate::input::{Input, Line, Readers, quoted};
-use crate::sudoku::rotating::Puzzle;
+use crate::input::{Input, Line, quoted};
+use crate::sudoku::reader::words::{is_commented_out, remains};
 use crate::{Error, Result};
 
 const SHAPE: &str = "give nine boxes of nine cells, or the nine rows of a grid";
 
 /// What the nine groups of nine cells are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
-    #[value(alias = "grid")]
     Rows,
     Boxes,
 }
@@ -25,7 +22,7 @@ pub enum Layout {
 pub struct Found {
     pub puzzle: Puzzle,
     pub layout: Layout,
-    /// Whether it is the input's first puzzle whose text does not show its layout.
+    /// Whether it is the input's first puzzle for which this layout had to be assumed.
     pub is_first_guess: bool,
 }
 
@@ -38,6 +35,8 @@ struct Part {
     groups: usize,
     has_boxes: bool,
     has_rows: bool,
+    /// Whether it has quotes, commas or brackets, in which people list rows as well as boxes.
+    is_listed: bool,
     /// The first thing wrong, and its line.
     fault: Option<(u64, String)>,
 }
@@ -46,7 +45,8 @@ struct Part {
 pub struct Reader {
     input: Input,
     layout: Option<Layout>,
-    has_guessed: bool,
+    /// For each layout, whether it has been assumed.
+    has_guessed: [bool; 2],
     /// A line that was read, but belongs to the next puzzle.
     held: Option<Part>,
 }
@@ -54,7 +54,7 @@ pub struct Reader {
 impl Reader {
     /// `layout` overrides what the text suggests.
     pub fn new(input: Input, layout: Option<Layout>) -> Self {
-        Self { input, layout, has_guessed: false, held: None }
+        Self { input, layout, has_guessed: [false; 2], held: None }
     }
 
     /// The lines of the next puzzle, put together.
@@ -104,9 +104,15 @@ impl Reader {
             (None, _, true) => Some(Layout::Rows),
             (layout, ..) => layout,
         };
-        let is_first_guess = shown.is_none() && !std::mem::replace(&mut self.has_guessed, true);
         let (boxes, layout) = (Puzzle::new(groups)?, shown.unwrap_or(Layout::Rows));
         let puzzle = if layout == Layout::Rows { boxes.other_layout() } else { boxes };
+        // Listed words are surely boxes only if, as rows, they would repeat a digit in a box.
+        let may_be_rows = || {
+            puzzle.other_layout().repeats().next().is_none() || puzzle.repeats().next().is_some()
+        };
+        let is_guess = shown.is_none() || self.layout.is_none() && whole.is_listed && may_be_rows();
+        let is_first_guess =
+            is_guess && !std::mem::replace(&mut self.has_guessed[layout as usize], true);
         Ok(Found { puzzle, layout, is_first_guess })
     }
 
@@ -116,9 +122,10 @@ impl Reader {
 }
 
 impl Iterator for Reader {
-    type Item = Entry<Found>;
+    /// A puzzle, or why there is none, with the line on which it starts.
+    type Item = (u64, Result<Found>);
 
-    fn next(&mut self) -> Option<Entry<Found>> {
+    fn next(&mut self) -> Option<Self::Item> {
         match self.gather().transpose()? {
             Ok(whole) => Some((whole.line, self.found(whole))),
             Err(error) => Some((self.input.lines_read(), Err(error))),
@@ -142,7 +149,28 @@ impl Part {
         {
             return Some(part);
         }
-        Self::parse(line.number, &line.text)
+        match Self::parse(line.number, &line.text) {
+            Some(part) if part.fault.is_none() => Some(part),
+            _ if is_commented_out(&line.text, 9) => None,
+            part => Self::among_words(line, part),
+        }
+    }
+
+    /// The puzzle that stands beside a name or an address, on a line that was `unread` as a whole.
+    fn among_words(line: &Line, unread: Option<Self>) -> Option<Self> {
+        let words =
+            line.text.split(|letter: char| cell(letter).is_none() && !letter.is_alphabetic());
+        let words = Vec::from_iter(words.filter(|word| {
+            matches!(word.chars().count(), 9 | 81) && word.chars().all(|c| cell(c).is_some())
+        }));
+        let cells: usize = words.iter().map(|word| word.chars().count()).sum();
+        if cells == 81 {
+            return Self::parse(line.number, &words.join(","));
+        }
+        let miscount = || (cells > 27).then(|| format!("the line has {cells} cells; {SHAPE}"));
+        let Some(fault) = remains(&line.text).or_else(miscount) else { return unread };
+        let fault = unread.and_then(|part| part.fault).or(Some((line.number, fault)));
+        Some(Self { line: line.number, groups: 9, fault, ..Self::default() })
     }
 
     fn parse(line: u64, text: &str) -> Option<Self> {
@@ -176,6 +204,7 @@ impl Part {
         let is_listed = is_quoted || text.contains(is_listing);
         let is_whole = |sizes: [usize; 2]| lengths.iter().all(|(length, _)| sizes.contains(length));
         if is_whole([9, 9]) {
+            part.is_listed = is_listed;
             part.has_boxes = is_listed || lengths.len() > 1;
             // One word between bars is a row of a frame.
             part.has_rows = !part.has_boxes && text.contains(is_bar);
@@ -196,6 +225,7 @@ impl Part {
         self.groups += next.groups;
         self.has_boxes |= next.has_boxes;
         self.has_rows |= next.has_rows;
+        self.is_listed |= next.is_listed;
         self.fault = self.fault.take().or(next.fault);
     }
 }
@@ -241,11 +271,4 @@ fn is_listing(letter: char) -> bool {
 
 fn is_bar(letter: char) -> bool {
     matches!(letter, '|' | '!' | '│' | '┃' | '║')
-}
-
-impl Readers {
-    pub(crate) fn rotating_puzzles(input: Input) -> Vec<Entry<Puzzle>> {
-        let entries = Reader::new(input, None);
-        entries.map(|(line, found)| (line, found.map(|found| found.puzzle))).collect()
-    }
 }
