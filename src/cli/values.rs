@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::engine::Runner;
 use crate::input::Readers;
+use crate::input::square::Spot;
 
 /// One number, or an inclusive range of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,12 +42,11 @@ pub fn span(text: &str) -> Result<Span, String> {
     Ok(Span { values: first..=last, is_range: true })
 }
 
-/// Reads a square, `ROW,COLUMN`.
-pub fn square(text: &str) -> Result<(u32, u32), String> {
-    let expected = "expected a row and a column that count from 0, such as 0,2";
-    let (row, column) = text.split_once(',').ok_or(expected)?;
-    let part = |text| number(text).map_err(|_| expected);
-    Ok((part(row)?, part(column)?))
+/// Reads a square: `ROW,COLUMN`, or its name in chess.
+pub fn square(text: &str) -> Result<Spot, String> {
+    let expected =
+        "expected a row and a column that count from 0, such as 0,2, or a name such as b1";
+    Spot::parse(text).ok_or_else(|| expected.into())
 }
 
 /// Reads a number of threads.
@@ -128,7 +128,7 @@ impl Readers {
         [
             number(text).map(|number| number.to_string()),
             span(text).map(|span| format!("{:?}", span.values)),
-            square(text).map(|(row, column)| format!("{row},{column}")),
+            square(text).map(|spot| spot.to_string()),
             threads(text).map(|threads| threads.to_string()),
             duration(text).map(|time| format!("{}s", time.as_secs_f64().ceil().min(1e15))),
             size(text).map(|bytes| bytes.to_string()),

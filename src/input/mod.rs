@@ -12,7 +12,9 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+pub(crate) mod grid;
 pub(crate) mod solutions;
+pub(crate) mod square;
 #[cfg(test)]
 mod tests;
 

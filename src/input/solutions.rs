@@ -1,8 +1,12 @@
 //! What the readers of solutions share: their faults, and the spellings of tables and records.
 
 use std::collections::BTreeMap;
+use std::io::{Cursor, SeekFrom};
 
+use csv::StringRecord;
 use serde_json::value::RawValue;
+
+use super::square;
 
 /// What stands between the cells of a table, as spreadsheets save them.
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
@@ -31,36 +35,76 @@ pub(crate) fn is_cell_error(text: &str) -> bool {
     CELL_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
-/// A column of a CSV table.
-#[derive(Clone, Copy)]
-pub(crate) struct Column {
+/// The rows under a CSV header that names a column of solutions.
+pub(crate) struct Table {
+    reader: csv::Reader<Cursor<Vec<u8>>>,
+    header: StringRecord,
+    row: StringRecord,
     name: &'static str,
-    delimiter: char,
-    place: usize,
 }
 
-impl Column {
-    /// The column called `name`, if `header` has one.
-    pub fn find(header: &str, name: &'static str) -> Option<Self> {
-        let delimiter = header.chars().find(|letter| DELIMITERS.contains(letter)).unwrap_or(';');
-        let place = cells(header, delimiter).position(|cell| cell.eq_ignore_ascii_case(name))?;
-        Some(Self { name, delimiter, place })
+impl Table {
+    /// The table that `line` begins, if it has a cell `name` and holds no data.
+    pub fn of_header(line: &str, name: &'static str) -> Option<Self> {
+        let head = line.split(|letter: char| letter.is_ascii_digit()).next()?;
+        if !head.contains(char::is_alphabetic)
+            || !square::words(line).any(|word| word.eq_ignore_ascii_case(name))
+        {
+            return None;
+        }
+        let delimiter = line.chars().find(|letter| DELIMITERS.contains(letter)).unwrap_or(';');
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter as u8)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(Cursor::default());
+        let mut table =
+            Self { reader, header: StringRecord::new(), row: StringRecord::new(), name };
+        table.load(line).ok()?;
+        table.header = table.row.clone();
+        (table.cell(name).is_some() && !table.row.iter().any(is_data)).then_some(table)
     }
 
-    /// Its cell in `row`, without quotes.
-    pub fn cell(self, row: &str) -> Result<&str, Fault> {
-        let short = || Fault::Unreadable(format!("the row ends before its `{}` cell", self.name));
-        cells(row, self.delimiter).nth(self.place).ok_or_else(short)
+    fn load(&mut self, line: &str) -> csv::Result<bool> {
+        *self.reader.get_mut() = Cursor::new(line.into());
+        self.reader.seek_raw(SeekFrom::Start(0), csv::Position::new())?;
+        self.reader.read_record(&mut self.row)
+    }
+
+    /// Reads a row, and gives its solution's cell.
+    pub fn read(&mut self, line: &str) -> Result<&str, Fault> {
+        let name = self.name;
+        self.load(line).map_err(|error| Fault::Unreadable(error.to_string()))?;
+        if self.row.iter().skip(self.header.len()).any(|cell| !cell.is_empty()) {
+            return Err(Fault::Unreadable(format!(
+                "the row has more cells than the header; put its `{name}` in double quotes"
+            )));
+        }
+        let short = || Fault::Unreadable(format!("the row ends before its `{name}` cell"));
+        self.cell(name).ok_or_else(short)
+    }
+
+    /// A cell of the row that was read last.
+    pub fn cell(&self, name: &str) -> Option<&str> {
+        let is_named = |cell: &str| cell.trim_matches('"').eq_ignore_ascii_case(name);
+        self.row.get(self.header.iter().position(is_named)?)
+    }
+
+    /// Whether a line that begins like a comment is a row, as one whose name is `#2` is.
+    pub fn has_row(&mut self, line: &str) -> bool {
+        self.load(line).is_ok() && self.cell(self.name).is_some_and(is_data)
     }
 }
 
-fn cells(text: &str, delimiter: char) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    let ends_cell = move |letter| {
-        is_quoted ^= letter == '"';
-        letter == delimiter && !is_quoted
-    };
-    text.split(ends_cell).map(|cell| cell.trim().trim_matches('"').trim())
+/// Whether a cell begins as a solution does.
+fn is_data(cell: &str) -> bool {
+    let mut words = square::words(cell);
+    words.next().is_some_and(|word| {
+        square::is_number(word)
+            || word == "none"
+            || square::Spot::is_name(word) && words.next().is_some()
+    })
 }
 
 /// A JSON object. Raw values keep a long solution from becoming a tree many times its size.
@@ -70,6 +114,11 @@ pub(crate) struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
+    /// Whether a trimmed line is meant as one, and not as a list in braces.
+    pub fn begins(text: &str) -> bool {
+        text == "{}" || text.starts_with('{') && text.contains(':')
+    }
+
     /// Reads a line that should look like `example`.
     pub fn read(text: &'a str, example: &'static str) -> Result<Self, Fault> {
         let empty = Self { fields: BTreeMap::new(), example };
@@ -94,5 +143,5 @@ impl<'a> Object<'a> {
     }
 }
 
-/// Solutions, or their faults, each with its line.
-pub(crate) type Solutions<T> = Vec<(u64, std::result::Result<Vec<T>, Fault>)>;
+/// A solution of squares or columns, or why there is none.
+pub(crate) type Parsed<T> = Result<Vec<T>, Fault>;

@@ -40,6 +40,13 @@ impl Board {
         u64::from(self.rows) * u64::from(self.columns)
     }
 
+    /// The row and column of a typed square, which must be on the board.
+    #[cfg(feature = "cli")]
+    pub(crate) fn locate(self, spot: crate::input::square::Spot) -> Result<Square> {
+        let square = spot.on(self.rows, self.columns).map_err(Error::Invalid)?;
+        self.require(square).map(|()| square)
+    }
+
     /// Fails unless the square is on the board.
     pub(crate) fn require(self, (row, column): Square) -> Result<()> {
         if row < self.rows && column < self.columns {

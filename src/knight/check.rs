@@ -127,7 +127,7 @@ pub fn check(board: Board, tours: Tours, tour: &[Square]) -> Result<Option<Flaw>
     }))
 }
 
-fn is_move(from: Square, to: Square) -> bool {
+pub(super) fn is_move(from: Square, to: Square) -> bool {
     matches!((from.0.abs_diff(to.0), from.1.abs_diff(to.1)), (1, 2) | (2, 1))
 }
 

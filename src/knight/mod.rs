@@ -15,11 +15,15 @@
 //! ```
 
 mod board;
+#[cfg(feature = "cli")]
+pub(crate) mod cases;
 mod check;
 pub(crate) mod choice;
 mod construct;
 mod count;
 pub(crate) mod frontier;
+#[cfg(feature = "cli")]
+pub(crate) mod reader;
 pub(crate) mod search;
 pub(crate) mod theory;
 

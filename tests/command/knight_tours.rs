@@ -105,7 +105,7 @@ fn check_names_each_fault_and_goes_on() {
     for (input, reason) in [
         ("0,0 1,x\n", "line 1: expected a row and a column such as 0,2, but found `1,x`"),
         ("0,99999999999\n", "found `0,99999999999`"),
-        ("1,4,7,10\n", "found `1,4,7,10`"),
+        ("1,4,7,10\n", "stops after 1 rows"),
         ("{\"tour\":[[0]]}\n", "not a list of squares"),
         ("1 4 7 10\n", "stops after 1 rows"),
         (&BOARD.replace("11", ""), "line 2: a row of the 3x4 board has 4 numbers, not 3"),

@@ -5,6 +5,7 @@ mod bench;
 mod checkpoints;
 mod constrained;
 mod cover;
+mod drawings;
 mod estimate;
 mod findings;
 mod knight;

@@ -96,7 +96,7 @@ fn check_names_the_fault_and_goes_on() {
     for (text, status, words) in [
         ("1,3,2,0", 1, "line 1: the queens on 1,3 and 2,2 share a diagonal"),
         ("1 3 1 2", 1, "the queens on 0,1 and 2,1 share a column"),
-        ("[2, 4, 1, 3]", 1, "the queen on 1,4 is off the board, whose columns are 0 to 3"),
+        ("[2, 4, 1, 1]", 1, "the queen on 1,4 is off the board, whose columns are 0 to 3"),
         (".Q..\nQ..Q\nQ...\n..Q.", 1, "line 2: the queens on 1,0 and 1,3 share a row"),
         (".Q..\n....\nQ...\n..Q.", 1, "row 1 has no queen"),
         (r#"{"n":5,"columns":[1,3,0,2]}"#, 1, "n is 5, but the queens number 4"),

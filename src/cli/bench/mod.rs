@@ -28,6 +28,7 @@ use super::signals::Signals;
 use super::status::{Status, note};
 use super::values::{self, Span};
 use crate::Result;
+use crate::input::square::Spot;
 use crate::knight::Tours;
 use axes::Axes;
 use inputs::Scratch;
@@ -119,7 +120,7 @@ enum Subject {
         boards: Vec<(u32, u32)>,
         /// Count the tours from this square [default: from every square]
         #[arg(long, value_name = "ROW,COLUMN", value_parser = values::square)]
-        start: Option<(u32, u32)>,
+        start: Option<Spot>,
         /// Count closed tours
         #[arg(long, conflicts_with = "start")]
         closed: bool,
@@ -207,6 +208,7 @@ impl Subject {
                 (Puzzle::Queens, Problem::queens(sides)?, axes)
             }
             Self::Knight { boards, start, closed, axes } => {
+                let start = start.map(|spot| puzzle::common_start(spot, boards)).transpose()?;
                 let tours =
                     if *closed { Tours::Closed } else { start.map_or(Tours::Open, Tours::From) };
                 (Puzzle::Knight(tours), Problem::knight(boards, tours)?, axes)

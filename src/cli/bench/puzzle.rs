@@ -5,7 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::cli::published;
-use crate::knight::{Board, Tours};
+use crate::input::square::Spot;
+use crate::knight::{Board, Square, Tours};
 use crate::{Error, Result};
 
 /// No method takes a larger board of queens.
@@ -137,6 +138,18 @@ impl Puzzle {
             Self::Rotating { .. } => &["auto", "dlx", "auto --symmetry mirror --isa portable"],
             Self::Cover => &["bitset", "dlx", "bitset --isa portable", "dlx --split-depth 1"],
         }
+    }
+}
+
+/// The one square that `spot` is on all the boards of a sweep.
+pub fn common_start(spot: Spot, boards: &[(u32, u32)]) -> Result<Square> {
+    let squares = boards.iter().map(|&(rows, columns)| Board::new(rows, columns)?.locate(spot));
+    match Vec::from_iter(squares.collect::<Result<BTreeSet<_>>>()?)[..] {
+        [square] => Ok(square),
+        _ => Err(Error::Invalid(format!(
+            "{spot} is in a different row on boards of different heights; give boards of one \
+             height, or a row and a column such as 0,0"
+        ))),
     }
 }
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::TourArguments;
-use super::reader::{Fault, TourReader};
 use crate::cli::flags::FormatFlag;
 use crate::cli::record::{Record, RecordWriter};
 use crate::cli::status::{Status, note};
 use crate::input::Input;
+use crate::input::solutions::Fault;
 use crate::knight::{self, Board, Flaw, Square, Tours};
 use crate::{Error, Result};
 
@@ -23,7 +23,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     tour: TourArguments,
-    /// Tours as solve and list print them, in any format; - or nothing is standard input
+    /// Tours: squares such as 0,2 or b1, or numbered boards; - or nothing is standard input
     file: Option<PathBuf>,
     #[command(flatten)]
     output: FormatFlag,
@@ -35,10 +35,8 @@ impl Arguments {
         knight::require_size(board)?;
         let input = Input::open(self.file.as_deref())?;
         let name = input.name().to_owned();
-        let (mut reader, mut writer) =
-            (TourReader::new(input, board), RecordWriter::new(self.output.format));
-        let mut worst = None;
-        while let Some((line, tour)) = reader.next_tour()? {
+        let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
+        knight::reader::read(input, board, |line, tour| {
             let fault = match tour {
                 Ok(tour) => self.flaw(board, &tour)?.map(|flaw| Fault::Wrong(flaw.to_string())),
                 Err(fault) => Some(fault),
@@ -64,9 +62,9 @@ impl Arguments {
                 .with_optional("valid", error.is_none().then_some(reason.is_none()))
                 .with_optional("reason", reason)
                 .with_optional("error", error);
-            writer.write(&record, text)?;
             worst = worst.max(Some(status));
-        }
+            writer.write(&record, text)
+        })?;
         worst.ok_or_else(|| {
             Error::Invalid(format!(
                 "{name} holds no tour; give what `knight solve` or `list` prints"
@@ -83,7 +81,7 @@ impl Arguments {
         {
             tour = &tour[..tour.len() - 1];
         }
-        match knight::check(board, self.tour.start.map_or(Tours::Open, Tours::From), tour)? {
+        match knight::check(board, self.tour.start()?.map_or(Tours::Open, Tours::From), tour)? {
             None if self.tour.closed => knight::check(board, Tours::Closed, tour),
             flaw => Ok(flaw),
         }

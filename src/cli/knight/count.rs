@@ -115,7 +115,7 @@ impl Arguments {
                 let outcome = if self.each_start {
                     sweep.each_start(runner)?
                 } else {
-                    sweep.count(self.tour.tours(), runner)?.try_map(|total| Ok(vec![total]))?
+                    sweep.count(self.tour.tours()?, runner)?.try_map(|total| Ok(vec![total]))?
                 };
                 outcome.try_map(|counts| Ok(counts.iter().map(ToString::to_string).collect()))
             }),
@@ -124,7 +124,7 @@ impl Arguments {
     }
 
     fn count(&self) -> Result<Count> {
-        let count = self.method.count(self.tour.board()?, self.tour.tours())?;
+        let count = self.method.count(self.tour.board()?, self.tour.tours()?)?;
         Ok(count.stats(self.flags.stats))
     }
 
@@ -202,7 +202,7 @@ impl Arguments {
     }
 
     fn question(&self, count: &Count, route: Route) -> Result<Question> {
-        let (board, tours) = (self.tour.board()?, self.tour.tours());
+        let (board, tours) = (self.tour.board()?, self.tour.tours()?);
         let kind = match tours {
             Tours::From((row, column)) => format!(" --start {row},{column}"),
             Tours::Closed => " --closed".into(),

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::cases::{Case, Cases};
 use super::count::{MethodFlags, parameters, route_name, with_offers};
 use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
@@ -16,6 +15,7 @@ use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::{Feed, Runner};
 use crate::input::Input;
+use crate::knight::cases::{Case, Cases};
 use crate::knight::{Board, Route, Square, Tours};
 use crate::{Error, Result};
 
@@ -38,7 +38,7 @@ const WORTH_KEEPING: Duration = Duration::from_secs(1);
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// T, then T lines `n m x y`: rows, columns, and the start from 0 [default: standard input]
+    /// T, then T lines `n m x y`: rows, columns, and the start from 0 or as b1 [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
     method: MethodFlags,

@@ -43,7 +43,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(mut self, signals: &Signals) -> Result<Status> {
-        let (board, tours) = (self.tour.board()?, self.tour.tours());
+        let (board, tours) = (self.tour.board()?, self.tour.tours()?);
         self.format.require_fit(board)?;
         let mut list = List::new(board, tours);
         if let Some(limit) = self.limit {
@@ -57,7 +57,7 @@ impl Arguments {
             self.run.progress = ShowProgress::Never;
         }
 
-        let (format, start, output) = (self.format, self.tour.start, LineOutput::new());
+        let (format, start, output) = (self.format, self.tour.start()?, LineOutput::new());
         let encode = |tour: &[Square], text: &mut Vec<u8>| {
             // A loop is found from the corner, and shown from the start if there is one.
             match tour.iter().position(|&square| start.is_none_or(|start| square == start)) {

@@ -6,14 +6,13 @@ use super::signals::Signals;
 use super::status::Status;
 use super::values;
 use crate::Result;
+use crate::input::square::Spot;
 use crate::knight::{Board, Square, Tours};
 
-mod cases;
 mod check;
 mod count;
 mod judge;
 mod list;
-mod reader;
 mod solve;
 mod trace;
 
@@ -79,9 +78,9 @@ impl BoardArguments {
 struct TourArguments {
     #[command(flatten)]
     size: BoardArguments,
-    /// Start on this square: row and column, from 0
+    /// Start on this square: row and column from 0, or its name in chess (b1)
     #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true)]
-    start: Option<Square>,
+    start: Option<Spot>,
     /// Only tours that end a move from their start: loops, whatever their start and direction
     #[arg(long)]
     closed: bool,
@@ -90,13 +89,15 @@ struct TourArguments {
 impl TourArguments {
     /// The board, once the start is known to be on it.
     fn board(&self) -> Result<Board> {
-        let board = self.size.board()?;
-        self.start.map_or(Ok(()), |start| board.require(start))?;
-        Ok(board)
+        self.start().and(self.size.board())
+    }
+
+    fn start(&self) -> Result<Option<Square>> {
+        self.start.map(|spot| self.size.board()?.locate(spot)).transpose()
     }
 
     /// The kind of tour. A loop passes every square, so a start does not narrow `--closed`.
-    fn tours(&self) -> Tours {
-        if self.closed { Tours::Closed } else { self.start.map_or(Tours::Open, Tours::From) }
+    fn tours(&self) -> Result<Tours> {
+        Ok(if self.closed { Tours::Closed } else { self.start()?.map_or(Tours::Open, Tours::From) })
     }
 }

@@ -53,7 +53,7 @@ impl TourFormat {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let (board, tours) = (self.tour.board()?, self.tour.tours());
+        let (board, tours) = (self.tour.board()?, self.tour.tours()?);
         self.format.require_fit(board)?;
         let mut tour = match knight::solve(board, tours)? {
             Ok(tour) => tour,
@@ -69,7 +69,7 @@ impl Arguments {
             }
         };
         // Only a loop can have been built from elsewhere, and it may begin on any square.
-        let first = self.tour.start.and_then(|start| tour.iter().position(|&at| at == start));
+        let first = self.tour.start()?.and_then(|start| tour.iter().position(|&at| at == start));
         tour.rotate_left(first.unwrap_or(0));
         self.print(board, &tour).map_err(output_error)?;
         Ok(Status::Done)

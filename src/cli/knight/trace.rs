@@ -36,7 +36,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let begin = if self.no_prune { Trace::unpruned } else { Trace::new };
-        let (board, tours) = (self.tour.board()?, self.tour.tours());
+        let (board, tours) = (self.tour.board()?, self.tour.tours()?);
         let trace = begin(board, tours)?;
         if let Some(file) = self.html.open(self.max_steps, None)? {
             let mut steps = begin(board, tours)?;

@@ -7,6 +7,7 @@ use clap::Args;
 use crate::cli::status::note;
 use crate::cli::values::{self, Span};
 use crate::input::Input;
+use crate::input::square::Spot;
 use crate::queens::{Board, Diagonal, reader};
 use crate::{Error, Result};
 
@@ -16,12 +17,12 @@ pub struct BoardArguments {
     #[arg(value_parser = values::span, allow_negative_numbers = true)]
     #[arg(required_unless_present = "from")]
     n: Option<Span>,
-    /// Demand a queen on this square, counted from 0; may repeat
+    /// Demand a queen on this square, counted from 0 or named as in chess (b1); may repeat
     #[arg(long, value_name = "ROW,COLUMN", value_parser = values::square, help_heading = "Board")]
-    place: Vec<(u32, u32)>,
+    place: Vec<Spot>,
     /// Forbid this square; may repeat
     #[arg(long, value_name = "ROW,COLUMN", value_parser = values::square, help_heading = "Board")]
-    block: Vec<(u32, u32)>,
+    block: Vec<Spot>,
     /// Read the board: a drawing (Q queen, x blocked, . empty) or a CSPLib parameter file
     #[arg(long, value_name = "FILE", help_heading = "Board")]
     pub(super) from: Option<PathBuf>,
@@ -46,7 +47,11 @@ impl BoardArguments {
         }
         let side = self.n.as_ref().map(|n| *n.values.end());
         let board = match &self.from {
-            Some(path) => reader::read(Input::open(Some(path))?, self.first_diagonals)?,
+            Some(path) => {
+                let (board, remark) = reader::read(Input::open(Some(path))?, self.first_diagonals)?;
+                remark.inspect(|remark| note(format_args!("note: {remark}")));
+                board
+            }
             None => Board::new(side.unwrap_or_default()),
         };
         if let Some(side) = side.filter(|&side| side != board.side()) {
@@ -60,10 +65,13 @@ impl BoardArguments {
 
     /// Adds `--place` and `--block` to `board`.
     pub fn constrain(&self, mut board: Board) -> Result<Board> {
-        for &(row, column) in &self.place {
+        let n = board.side();
+        for spot in &self.place {
+            let (row, column) = spot.on(n, n).map_err(Error::Invalid)?;
             board = board.place(row, column)?;
         }
-        for &(row, column) in &self.block {
+        for spot in &self.block {
+            let (row, column) = spot.on(n, n).map_err(Error::Invalid)?;
             board = board.block(row, column)?;
         }
         if let Some([(a, b), (c, d)]) = board.clash() {
@@ -99,5 +107,5 @@ pub fn saved(board: &Board) -> String {
 /// The board that [`saved`] wrote.
 pub fn restored(text: &str) -> Result<Board> {
     let source = std::io::Cursor::new(text.to_string());
-    reader::read(Input::new("the checkpoint", source).longest_line(text.len()), None)
+    Ok(reader::read(Input::new("the checkpoint", source).longest_line(text.len()), None)?.0)
 }

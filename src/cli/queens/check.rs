@@ -1,14 +1,16 @@
 //! `everyway queens check`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::reader::{self, Fault};
 use crate::cli::flags::FormatFlag;
 use crate::cli::record::{Record, RecordWriter};
 use crate::cli::status::{Status, note};
 use crate::input::Input;
+use crate::input::solutions::Fault;
+use crate::queens::reader::solutions::{self, Entry};
 use crate::queens::{self, Flaw};
 use crate::{Error, Result};
 
@@ -20,7 +22,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Solutions as solve and list print them, in any format; - or nothing is standard input
+    /// Solutions: columns, squares such as b1, or drawn boards; - or nothing is standard input
     file: Option<PathBuf>,
     #[command(flatten)]
     output: FormatFlag,
@@ -31,7 +33,11 @@ impl Arguments {
         let input = Input::open(self.file.as_deref())?;
         let name = input.name().to_owned();
         let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
-        reader::read(input, |line, placement| {
+        let mut told = HashSet::new();
+        solutions::read(input, |Entry { line, placement, remark }| {
+            if let Some(remark) = remark.filter(|remark| told.insert(*remark)) {
+                note(format_args!("note: {name}, line {line}: {remark}"));
+            }
             let n = placement.as_ref().ok().map(|columns| columns.len() as u64);
             let (status, text, reason, error) = match placement.and_then(|queens| judge(&queens)) {
                 Ok(()) => (Status::Done, "valid".into(), None, None),

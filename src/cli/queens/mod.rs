@@ -11,7 +11,6 @@ mod check;
 mod count;
 mod format;
 mod list;
-mod reader;
 mod solve;
 mod trace;
 

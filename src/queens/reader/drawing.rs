@@ -1,106 +1,112 @@
-//! A board drawn a row a line.
+//! What the symbols of a drawn board mean, for `--from` and for `check`.
 
+use crate::input::grid::{self, Grid, Misfit, Shape};
+use crate::input::solutions::{is_blank, is_cell_error};
+use crate::input::square::is_gap;
 use crate::input::{Input, Line, quoted};
 use crate::queens::Board;
 use crate::{Error, Result};
 
-const QUEENS: &str = "Qq♛♕1";
-const BLOCKED: &str = "Xx#*×✗■█";
-const EMPTY: &str = "._-·•□0";
+const QUEENS: &str = "Qq♛♕👑1";
+const EMPTY: &str = "._-·•0□⬜░◻▫";
+/// These block a square, whatever their pattern.
+const CROSSES: &str = "Xx×✗";
+/// These block a square, unless they shade a chessboard.
+const SHADES: &str = "■█⬛▓◼▪";
+/// These block a square, unless their pattern leaves that in doubt.
+const MARKS: &str = "#*";
 
-/// The symbols of one row, and the number of the line that drew it.
-type Row = (u64, Vec<char>);
+pub(super) fn is_symbol(letter: char) -> bool {
+    [EMPTY, QUEENS, CROSSES, SHADES, MARKS].iter().any(|kind| kind.contains(letter))
+}
 
-pub(super) fn read(input: &Input, lines: &[Line]) -> Result<Board> {
-    let mut rows: Vec<Row> = Vec::new();
-    for line in lines {
-        rows.extend(rows_of(&line.text).into_iter().map(|row| (line.number, row)));
-    }
-    let is_square = |rows: &[Row]| rows.iter().all(|row| row.1.len() == rows.len());
-    if !is_square(&rows) {
-        // Dashes alone are an empty row where the board needs one, and otherwise a rule. A row of
-        // empty cells at either end is the same: spreadsheets add them.
-        let mut bare = rows.clone();
-        bare.retain(|row| ['-', '_', ' '].iter().all(|rule| row.1.iter().any(|c| c != rule)));
-        let sides = [rows.first(), rows.last()];
-        let width = bare.first().map_or(0, |row| row.1.len());
-        let is_framed = sides.iter().flatten().any(|row| !bare.contains(row));
-        if width > 0 && is_square(&bare) && (is_framed || rows.iter().any(|r| r.1.len() != width)) {
-            rows = bare;
+/// Whether a trimmed line is a comment. `#` also draws a square, so it begins one only on a line
+/// with something that a row cannot hold.
+pub(super) fn is_comment(text: &str) -> bool {
+    let is_foreign = |letter| !is_symbol(letter) && !is_gap(letter) && !"│…".contains(letter);
+    match text.chars().next() {
+        Some('$' | '%') => true,
+        // One stray letter in a row is a slip, and must not hide the row.
+        Some('#') if text.matches(['.', 'Q']).count() > 1 => {
+            text.matches(is_foreign).nth(1).is_some() && !is_cell_error(text)
         }
+        Some('#') => text.contains(is_foreign) && !is_cell_error(text),
+        Some(letter) => !is_gap(letter) && is_blank(text),
+        None => false,
     }
-    let Some((first_line, first)) = rows.first() else {
-        let name = input.name();
+}
+
+/// The one board that the lines draw, and a note on its reading.
+pub(super) fn read(input: &Input, lines: &[Line]) -> Result<(Board, Option<String>)> {
+    let mut rows = Vec::new();
+    for line in lines.iter().filter(|line| !grid::is_frame(&line.text)) {
+        let lists = grid::lists(&line.text).filter(|list| !list.is_empty());
+        rows.extend(lists.flat_map(|list| Shape::Square.rows(line.number, list)));
+    }
+    let name = input.name();
+    if rows.is_empty() {
         return Err(Error::Invalid(format!(
             "{name} holds no board; draw one with Q for a queen, x for a blocked square and . for \
              an empty one"
         )));
-    };
-    let is_known = |c: &char| *c == ' ' || [QUEENS, BLOCKED, EMPTY].iter().any(|s| s.contains(*c));
-    for (line, row) in &rows {
-        if let Some(symbol) = row.iter().find(|symbol| !is_known(symbol)) {
-            let symbol = quoted(&symbol.to_string());
-            let remedy = "write Q for a queen, x for a blocked square and . for an empty one";
-            return Err(input.error(*line, format!("{symbol} is no square; {remedy}")));
+    }
+    let fault = |(line, fault): Misfit| input.error(line, fault);
+    let grid = Shape::Square.grid(&rows).map_err(fault)?;
+    let mut board = Board::new(grid.height() as u32);
+    for (_, (row, column)) in queens(&grid).map_err(fault)? {
+        board = board.place(row, column)?;
+    }
+    let mut remarks = Vec::new();
+    for symbol in [CROSSES, SHADES, MARKS].iter().flat_map(|kind| kind.matches(|_| true)) {
+        let squares =
+            Vec::from_iter(grid.cells().filter(|cell| cell.2 == symbol).map(|cell| cell.1));
+        let Some(&first) = squares.first() else { continue };
+        let colour = |(row, column): (u32, u32)| (row + column) % 2;
+        let empty = || grid.cells().filter(|cell| EMPTY.contains(cell.2));
+        let is_everywhere = empty().next().is_none()
+            && grid.cells().all(|cell| cell.2 == symbol || is_queen(cell.2));
+        let is_chequered = empty().next().is_some()
+            && squares.iter().all(|&square| colour(square) == colour(first))
+            && empty().all(|cell| colour(cell.1) != colour(first));
+        let is_doubtful = is_everywhere || is_chequered && grid.height() > 3;
+        if is_chequered && SHADES.contains(symbol) {
+            remarks.push(format!(
+                "`{symbol}` is read as a chessboard's shading, which blocks nothing; write x for a \
+                 blocked square"
+            ));
+            continue;
+        } else if is_doubtful && !CROSSES.contains(symbol) {
+            let remedy = "write . for empty and x for blocked";
+            let doubt = format!("`{symbol}` could mean empty or blocked here; {remedy}");
+            return Err(input.error(grid.top(), doubt));
+        } else if is_doubtful || SHADES.contains(symbol) {
+            remarks.push(format!("`{symbol}` is read as blocked; write . for an empty square"));
+        }
+        for (row, column) in squares {
+            board = board.block(row, column)?;
         }
     }
-    let n = first.len();
-    if let Some((line, row)) = rows.iter().find(|row| row.1.len() != n) {
-        let fault = format!(
-            "this row has {} squares, but that on line {first_line} has {n}; draw every square",
-            row.len()
-        );
-        return Err(input.error(*line, fault));
-    }
-    if rows.len() != n {
-        let line = rows[n.min(rows.len() - 1)].0;
-        let fault = format!("there are {} rows of {n} squares; draw one square board", rows.len());
-        return Err(input.error(line, fault));
-    }
-    let symbols = || rows.iter().flat_map(|row| &row.1);
-    if symbols().any(|&c| c == '*') && symbols().all(|&c| c == '*' || QUEENS.contains(c)) {
-        let fault = "`*` could mean empty or blocked here; write . for empty and x for blocked";
-        return Err(input.error(*first_line, fault));
-    }
-    let mut board = Board::new(n as u32);
-    for (row, (_, symbols)) in (0..).zip(&rows) {
-        for (column, &symbol) in (0..).zip(symbols) {
-            if QUEENS.contains(symbol) {
-                board = board.place(row, column)?;
-            } else if BLOCKED.contains(symbol) {
-                board = board.block(row, column)?;
-            }
-        }
-    }
-    Ok(board)
+    Ok((board, (!remarks.is_empty()).then(|| format!("{name}: {}", remarks.join("; ")))))
 }
 
-/// The rows on a line: none on a frame, and several in a list of strings. A space is an empty cell.
-fn rows_of(text: &str) -> Vec<Vec<char>> {
-    let text = text.replace(['│', '┃', '║'], "|").replace('…', "...").replace('\u{FE0F}', "");
-    let is_corner = |c: char| "+=".contains(c) || ('\u{2500}'..='\u{257F}').contains(&c);
-    let is_frame = text.chars().all(|c| is_corner(c) || "-|: \t".contains(c))
-        && (text.contains(is_corner) || text.contains("--") && text.matches('|').count() > 2);
-    let trimmed = text.trim();
-    if is_frame || trimmed.is_empty() && !text.contains('\t') {
-        return Vec::new();
-    }
-    let separator = ['|', ',', ';', '\t'].into_iter().find(|&mark| text.contains(mark));
-    let inner = match separator {
-        Some('|') => {
-            let inner = trimmed.strip_prefix('|').unwrap_or(trimmed);
-            inner.strip_suffix('|').unwrap_or(inner)
+fn is_queen(cell: &str) -> bool {
+    !cell.is_empty() && QUEENS.contains(cell)
+}
+
+/// Whether a cell is a blocked square, or may be.
+pub(super) fn is_marked(cell: &str) -> bool {
+    !EMPTY.contains(cell) && !is_queen(cell)
+}
+
+/// The line and square of each queen, if every cell is a known symbol.
+pub(super) fn queens(grid: &Grid) -> std::result::Result<Vec<(u64, (u32, u32))>, Misfit> {
+    let mut queens = Vec::new();
+    for (line, square, cell) in grid.cells().filter(|cell| !matches!(cell.2, "." | "")) {
+        if cell.chars().nth(1).is_some() || !cell.starts_with(is_symbol) {
+            let remedy = "write Q for a queen, x for a blocked square and . for an empty one";
+            return Err((line, format!("{} is no square; {remedy}", quoted(cell))));
         }
-        Some('\t') => &text,
-        _ => trimmed.strip_suffix("],").unwrap_or(trimmed),
-    };
-    let is_symbol = |c: &char| !c.is_whitespace() && !"[]\"'".contains(*c);
-    let cells: Vec<Vec<char>> = inner
-        .split(separator.unwrap_or('\n'))
-        .map(|cell| cell.chars().filter(is_symbol).collect())
-        .collect();
-    if cells.len() == 1 || cells.iter().any(|cell| cell.len() > 1) {
-        return cells.into_iter().filter(|cell| !cell.is_empty()).collect();
+        queens.extend(is_queen(cell).then_some((line, square)));
     }
-    vec![cells.iter().map(|cell| cell.first().copied().unwrap_or(' ')).collect()]
+    Ok(queens)
 }

@@ -1,22 +1,26 @@
-//! Reads a board that is drawn, or given as a CSPLib parameter file.
+//! Reads a board that is drawn or given as a CSPLib parameter file, and solutions to check.
 
 mod drawing;
 mod parameters;
+mod placement;
+pub(crate) mod solutions;
 
 use super::Board;
 use crate::Result;
-use crate::input::{Input, Line};
+use crate::input::Input;
 
-/// The board in `input`. With `first_diagonals`, only that many of its forbidden diagonals count.
-pub(crate) fn read(mut input: Input, first_diagonals: Option<u32>) -> Result<Board> {
+/// The board in `input`, and a note if its drawing could be read in another way. With
+/// `first_diagonals`, only that many of its forbidden diagonals count.
+pub(crate) fn read(
+    mut input: Input,
+    first_diagonals: Option<u32>,
+) -> Result<(Board, Option<String>)> {
     let mut lines = input.whole()?;
-    lines.retain(|line| !is_comment(&line.text));
-    let assigns = |line: &Line| {
-        let text = line.text.trim_start().to_ascii_lowercase();
-        text.starts_with("letting") || text.contains('=') && text.starts_with(char::is_alphabetic)
-    };
-    let (board, has_diagonals) = if lines.iter().any(assigns) {
-        parameters::read(&input, &lines, first_diagonals)?
+    lines.retain(|line| !drawing::is_comment(line.text.trim()));
+    let ((board, note), has_diagonals) = if lines.iter().any(|line| parameters::assigns(&line.text))
+    {
+        let (board, has_diagonals) = parameters::read(&input, &lines, first_diagonals)?;
+        ((board, None), has_diagonals)
     } else {
         (drawing::read(&input, &lines)?, false)
     };
@@ -26,15 +30,7 @@ pub(crate) fn read(mut input: Input, first_diagonals: Option<u32>) -> Result<Boa
             "{name} has no list `diags` of forbidden diagonals; leave out --first-diagonals"
         )));
     }
-    Ok(board)
-}
-
-/// A `#` also draws a blocked square, so it starts a comment only if a word follows.
-fn is_comment(text: &str) -> bool {
-    let text = text.trim_start();
-    let is_prose = |letter: char| letter.is_alphabetic() && !"QqXx".contains(letter);
-    ["$", "%", "//", "```"].iter().any(|mark| text.starts_with(mark))
-        || text.starts_with('#') && text.chars().filter(|&letter| is_prose(letter)).count() > 1
+    Ok((board, note))
 }
 
 #[cfg(test)]
@@ -43,7 +39,21 @@ mod tests {
     use crate::queens::Diagonal;
 
     fn board(text: &'static str, first_diagonals: Option<u32>) -> Result<Board> {
-        read(Input::new("file", text.as_bytes()), first_diagonals)
+        read(Input::new("file", text.as_bytes()), first_diagonals).map(|(board, _)| board)
+    }
+
+    #[test]
+    fn a_chessboards_shading_blocks_nothing() {
+        let noted = |text: &'static str| read(Input::new("file", text.as_bytes()), None).unwrap();
+        let (empty, note) = noted("□■□■\n■□■□\n□■□■\n■□■□");
+        assert!(empty == Board::new(4) && note.unwrap().contains("shading"));
+        let expected = Board::new(3).place(0, 1).unwrap().block(2, 0).unwrap();
+        assert_eq!(noted("⬛♛⬛\n⬜⬛⬜\nx⬜⬛").0, expected);
+        let (uneven, note) = noted("□♛□\n□□□\n■□□");
+        assert!(uneven == expected && note.unwrap().contains("blocked"));
+        let (crossed, note) = noted(".x.x\nx.x.\n.x.x\nx.x.");
+        assert!(crossed.blocked().len() == 8 && note.is_some());
+        assert_eq!(noted(".Q.\n...\n#.."), (expected, None));
     }
 
     #[test]
@@ -86,6 +96,10 @@ mod tests {
             ("...\n\n..\n...", None, "line 3: this row has 2"),
             ("..\n..\n..", None, "line 3: there are 3 rows of 2"),
             ("Q*\n**", None, "could mean empty or blocked"),
+            ("■Q\n■■", None, "could mean empty or blocked"),
+            (".#.#\n#.#.\n.#.#\n#.#.", None, "could mean empty or blocked"),
+            ("..\n..\n\n..\n..", None, "there are 4 rows of 2"),
+            ("language ESSENCE' 1.0 letting n be 4\nn = 4", None, "`n` is given twice"),
             ("..\n..", Some(1), "leave out --first-diagonals"),
             ("n = 4\ninit = [[4, 0]]", None, "line 2: square 4,0 is off"),
             ("n = 4\nblocks = [\n[0, 1]]", None, "line 3: [0, 1] is off"),

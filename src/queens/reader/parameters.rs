@@ -15,6 +15,14 @@ type Token = (u64, String);
 /// Two numbers, and the number of their line.
 type Pair = (u64, u32, u32);
 
+/// Whether a line gives a parameter.
+pub(super) fn assigns(text: &str) -> bool {
+    let text = text.trim_start();
+    let (name, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    ["letting", "language"].iter().any(|word| name.eq_ignore_ascii_case(word))
+        || !name.is_empty() && rest.trim_start().starts_with('=')
+}
+
 /// The board, and whether the file has a list of diagonals.
 pub(super) fn read(input: &Input, lines: &[Line], first: Option<u32>) -> Result<(Board, bool)> {
     let last_line = lines.last().map_or(1, |line| line.number);
@@ -90,7 +98,7 @@ fn tokens(lines: &[Line]) -> impl Iterator<Item = Token> {
         let text = line.text.split(['$', '%', '#']).next().unwrap_or_default().trim_start();
         let names_language =
             text.get(..9).is_some_and(|head| head.eq_ignore_ascii_case("language "));
-        let words = text.split_whitespace().filter(move |_| !names_language);
+        let words = text.split_whitespace().skip(if names_language { 3 } else { 0 });
         let parts = words
             .flat_map(|word| word.split_inclusive(SIGNS))
             .flat_map(|part| <[&str; 2]>::from(part.split_at(part.trim_end_matches(SIGNS).len())));

@@ -1,8 +1,9 @@
 //! The input of `knight judge`: T, then T times `n m x y`, with any white space between the numbers.
+//! A name such as `b1` may stand for `x y`.
 
-use crate::cli::values;
-use crate::input::{Input, Line, Readers, quoted};
-use crate::knight::{Board, Square};
+use super::{Board, Square};
+use crate::input::square::{Spot, is_number};
+use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 
 /// One question, and the line on which it begins.
@@ -34,9 +35,12 @@ impl Cases {
     pub fn next_case(&mut self) -> Result<Option<Case>> {
         let announced = match self.announced {
             Some(announced) => announced,
-            None => self.number("T, the number of cases")?.ok_or_else(|| {
-                self.error("the input is empty; expected T, and then T lines `n m x y`")
-            })?,
+            None => {
+                let word = self.word()?.ok_or_else(|| {
+                    self.error("the input is empty; expected T, and then T lines `n m x y`")
+                })?;
+                self.number(&word, "T, the number of cases")?
+            }
         };
         self.announced = Some(announced);
         if self.read == announced {
@@ -46,9 +50,9 @@ impl Cases {
         let case = self.read;
         let names =
             ["n, the rows", "m, the columns", "x, the start's row", "y, the start's column"];
-        let (mut numbers, mut line) = ([0; 4], None);
-        for (number, name) in numbers.iter_mut().zip(names) {
-            *number = self.number(name)?.ok_or_else(|| match line {
+        let (mut numbers, mut line, mut named) = ([0; 4], None, None);
+        for (index, name) in names.into_iter().enumerate() {
+            let word = self.word()?.ok_or_else(|| match line {
                 Some(_) => {
                     self.error(format!("case {case} ends before {name}; a case is `n m x y`"))
                 }
@@ -58,12 +62,16 @@ impl Cases {
                 ),
             })?;
             line.get_or_insert(self.line.number);
+            named = Spot::parse(&word).filter(|_| index == 2);
+            if named.is_some() {
+                break;
+            }
+            numbers[index] = self.number(&word, name)?;
         }
         let ([rows, columns, row, column], line) = (numbers, line.unwrap_or_default());
-        let start = (row, column);
-        let board =
-            Board::new(rows, columns).and_then(|board| board.require(start).map(|()| board));
-        let board = board.map_err(|fault| match self.line.number {
+        let spot = named.unwrap_or(Spot::At(row, column));
+        let placed = Board::new(rows, columns).and_then(|board| Ok((board, board.locate(spot)?)));
+        let (board, start) = placed.map_err(|fault| match self.line.number {
             last if last == line => self.input.error(line, fault),
             last => self.input.error(line, format!("{fault} (this case runs on to line {last})")),
         })?;
@@ -78,17 +86,16 @@ impl Cases {
             .error(format!("{word} follows the last case, as T is {cases}; remove it, or raise T")))
     }
 
-    /// The next word as a number, which messages call `name`.
-    fn number(&mut self, name: &str) -> Result<Option<u32>> {
-        let Some(word) = self.word()? else { return Ok(None) };
-        let fault = |cause| self.error(format!("{} cannot be {name}: {cause}", quoted(&word)));
-        match values::number(&word) {
-            Ok(number) => Ok(Some(number)),
-            Err(_) if word.bytes().all(|byte| byte.is_ascii_digit()) => {
-                Err(fault(format!("the most is {}", u32::MAX)))
-            }
-            Err(cause) => Err(fault(cause)),
-        }
+    /// A word as the number that messages call `name`.
+    fn number(&self, word: &str, name: &str) -> Result<u32> {
+        word.parse().map_err(|_| {
+            let cause = if is_number(word) {
+                format!("the most is {}", u32::MAX)
+            } else {
+                "expected a whole number, 0 or more".into()
+            };
+            self.error(format!("{} cannot be {name}: {cause}", quoted(word)))
+        })
     }
 
     fn word(&mut self) -> Result<Option<String>> {
@@ -105,15 +112,5 @@ impl Cases {
 
     fn error(&self, fault: impl std::fmt::Display) -> Error {
         self.input.error(self.line.number, fault)
-    }
-}
-
-impl Readers {
-    pub(crate) fn cases(input: Input) -> Result<Vec<(Board, Square)>> {
-        let mut cases = Cases::new(input);
-        let found = std::iter::from_fn(|| cases.next_case().transpose());
-        let found = found.map(|case| case.map(|case| (case.board, case.start)));
-        let found = found.collect::<Result<_>>()?;
-        cases.require_end().map(|()| found)
     }
 }

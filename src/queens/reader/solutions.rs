@@ -1,0 +1,191 @@
+//! Finds the solutions in a file: lists, drawn boards, JSON records, CSV rows or a parameter file.
+
+pub(crate) use super::placement::Entry;
+use super::{drawing, parameters};
+use crate::Result;
+use crate::input::grid::{self, Pending, Row, Shape, Style};
+use crate::input::solutions::{Object, Table, is_blank};
+use crate::input::square::{Spot, is_number, words};
+use crate::input::{Input, Line};
+use crate::queens::MAX_SIDE;
+
+/// The bytes that a line may spend on each queen.
+const BYTES_PER_QUEEN: usize = 11;
+
+/// Gives `take` each solution, or its fault.
+pub(crate) fn read(input: Input, take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    let mut input = input.longest_line(MAX_SIDE as usize * BYTES_PER_QUEEN);
+    let mut reader = Reader { take, table: None, pending: Pending::default() };
+    let (mut is_first, mut is_one_empty_line) = (true, false);
+    while let Some(line) = input.next().transpose()? {
+        is_one_empty_line = line.number == 1 && line.text.is_empty();
+        let (number, text) = (line.number, line.text.trim());
+        if is_first && !text.is_empty() && !drawing::is_comment(text) {
+            is_first = false;
+            if parameters::assigns(text) {
+                let mut lines = Vec::from_iter(std::iter::once(line).chain(input.whole()?));
+                lines.retain(|line| !drawing::is_comment(line.text.trim()));
+                let (board, _) = parameters::read(&input, &lines, None)?;
+                return (reader.take)(Entry::of_board(number, &board));
+            }
+        }
+        reader.line(&line)?;
+    }
+    if is_one_empty_line {
+        let remark = Some("the input is one empty line, which is the solution for n = 0");
+        return (reader.take)(Entry { remark, ..Entry::new(1, Ok(Vec::new())) });
+    }
+    reader.end_drawing()
+}
+
+struct Reader<F> {
+    take: F,
+    table: Option<Table>,
+    pending: Pending,
+}
+
+impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
+    fn line(&mut self, line: &Line) -> Result<()> {
+        let (number, text) = (line.number, line.text.trim());
+        let is_comment = drawing::is_comment(text) || self.table.is_some() && is_blank(text);
+        let is_empty = text.is_empty() && !line.text.contains('\t');
+        if is_empty || is_comment && !self.table.as_mut().is_some_and(|t| t.has_row(&line.text)) {
+            let ended = self.pending.pause(Shape::Square, is_upright_list);
+            return ended.iter().try_for_each(|rows| self.answer(rows));
+        } else if grid::is_frame(text) {
+            return Ok(());
+        }
+        let is_picture = || words(text).all(is_symbols) && !text.contains(['0', '1']);
+        let entry = if Object::begins(text) {
+            record(number, text)
+        } else if let Some(table) = Table::of_header(&line.text, "columns") {
+            self.table = Some(table);
+            return self.end_drawing();
+        } else if let Some(table) = self.table.as_mut().filter(|_| !is_picture()) {
+            match table.read(&line.text).map(str::to_owned) {
+                Ok(cell) => Entry::of_record(number, &cell, table.cell("n")),
+                Err(fault) => Entry::new(number, Err(fault)),
+            }
+        } else if text == "[[]]" {
+            Entry::new(number, Ok(Vec::new()))
+        } else if text == "[]" {
+            Entry::of_list(number, text)
+        } else if let Some(entry) = Entry::of_squares(number, text, 2) {
+            entry
+        } else {
+            return grid::lists(&line.text).try_for_each(|list| self.list(number, list));
+        };
+        self.end_drawing()?;
+        (self.take)(entry)
+    }
+
+    fn list(&mut self, line: u64, list: &str) -> Result<()> {
+        if list.is_empty() {
+            return self.end_drawing();
+        }
+        let rows = if self.may_be_row(list) { Shape::Square.rows(line, list) } else { Vec::new() };
+        if rows.is_empty() {
+            self.end_drawing()?;
+            return (self.take)(Entry::of_list(line, list));
+        }
+        let is_whole_board = rows.len() > 1 && rows.len() == rows[0].width;
+        if is_whole_board {
+            self.end_drawing()?;
+            return self.answer(&rows);
+        }
+        let ended = self.pending.add(rows, Shape::Square);
+        self.answer(&ended)
+    }
+
+    /// Whether a list belongs with its neighbours, as the rows of a board do. No solution with more
+    /// than one queen is such a list.
+    fn may_be_row(&self, list: &str) -> bool {
+        let mut words = words(list).filter(|word| !word.chars().all(|c| "│┃║".contains(c)));
+        let all = words.clone();
+        let Some(first) = words.next() else { return true };
+        match words.clone().take(2).count() {
+            // Four digits or more are a whole solution, unless numbers came one a line before them.
+            0 if is_number(first) && !is_symbols(first) => {
+                return first.len() < 4 || is_upright_list(self.pending.rows());
+            }
+            0 if Spot::is_name(first) => return true,
+            1 if all.clone().all(is_number) => return true,
+            _ => {}
+        }
+        let is_prose = |letter: char| letter.is_alphabetic() && !drawing::is_symbol(letter);
+        let is_drawn =
+            |word: &str| word.contains(drawing::is_symbol) && !word.contains(char::is_numeric);
+        let is_indented = list.starts_with([' ', '\t', ',', ';', '|', '"']);
+        let may_head = first.eq_ignore_ascii_case("a") || is_indented && matches!(first, "0" | "1");
+        (is_number(first) || is_symbols(first)) && words.all(is_symbols)
+            || list
+                .contains(|letter: char| !letter.is_ascii_digit() && !matches!(letter, ',' | ' '))
+                && all.clone().any(is_drawn)
+                && all.clone().all(|word| word.matches(is_prose).nth(1).is_none())
+            || may_head && grid::are_labels(all)
+    }
+
+    fn end_drawing(&mut self) -> Result<()> {
+        self.pending.end(Shape::Square).iter().try_for_each(|rows| self.answer(rows))
+    }
+
+    /// Answers rows that belong together: boards, or lists of numbers that only looked like one.
+    fn answer(&mut self, rows: &[Row]) -> Result<()> {
+        let Some(first) = rows.first() else { return Ok(()) };
+        let solid = || rows.iter().filter(|row| !row.is_hollow());
+        let is_binary = || solid().flat_map(Row::filled).all(|cell| matches!(cell, "0" | "1"));
+        if is_upright_list(rows) {
+            let list = Vec::from_iter(solid().map(Row::typed)).join(" ");
+            return (self.take)(Entry::of_list(first.line, &list));
+        }
+        let entries = Shape::Square.grids(rows).into_iter().map(|grid| match grid {
+            Ok(grid) => (Entry::of_grid(&grid), drawing::queens(&grid).is_ok()),
+            Err((line, fault)) => (Entry::unreadable(line, fault), false),
+        });
+        let entries = Vec::from_iter(entries);
+        let is_list = |row: &Row| {
+            row.style != Style::Nothing && row.filled().all(|c| is_number(c) || Spot::is_name(c))
+        };
+        let is_matrix_row = |row: &Row| row.filled().filter(|&cell| cell != "0").eq(["1"]);
+        let is_matrix = || match solid().count() {
+            1 => solid().any(|row| row.filled().count() < row.width.min(2)),
+            count => is_binary() && 2 * solid().filter(|row| is_matrix_row(row)).count() > count,
+        };
+        let is_column = || solid().count() > 1 && solid().all(|row| row.filled().count() == 1);
+        if entries.iter().all(|entry| entry.1)
+            || !solid().all(is_list)
+            || is_matrix()
+            || is_column()
+        {
+            return entries.into_iter().try_for_each(|entry| (self.take)(entry.0));
+        }
+        solid().try_for_each(|row| (self.take)(Entry::of_list(row.line, &row.typed())))
+    }
+}
+
+/// Whether the rows are one solution, with one column or one square on each line. Zeros and ones
+/// alone could be several solutions.
+fn is_upright_list(rows: &[Row]) -> bool {
+    let mut solid = rows.iter().filter(|row| !row.is_hollow());
+    let is_word = |row: &Row| row.style == Style::Nothing || row.filled().count() == 1;
+    let is_column = |row: &Row| is_word(row) && is_number(&row.typed());
+    let is_square = |row: &Row| row.filled().count() <= 3 && Spot::parse(&row.typed()).is_some();
+    let is_pair = |row: &Row| row.filled().count() == 2 && row.style != Style::Nothing;
+    // Two lines of two numbers are likelier to be two placements.
+    let least = if solid.clone().all(is_pair) { 3 } else { 2 };
+    solid.clone().nth(least - 1).is_some()
+        && (solid.clone().all(is_column) || solid.clone().all(is_square))
+        && solid.any(|row| !row.filled().all(is_symbols))
+}
+
+fn is_symbols(word: &str) -> bool {
+    word.chars().all(|letter| drawing::is_symbol(letter) || "…│┃║\u{FE0E}\u{FE0F}".contains(letter))
+}
+
+fn record(line: u64, text: &str) -> Entry {
+    let entry = Object::read(text, r#"{"columns":[1,3,0,2]}"#).and_then(|object| {
+        let field = |name| object.field(name).map(|value| value.trim_matches('"'));
+        Ok(Entry::of_record(line, field("columns")?, field("n").ok()))
+    });
+    entry.unwrap_or_else(|fault| Entry::new(line, Err(fault)))
+}
