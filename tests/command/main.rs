@@ -6,6 +6,7 @@ mod checkpoints;
 mod constrained;
 mod cover;
 mod destinations;
+mod drawings;
 mod estimate;
 mod findings;
 mod knight;
