@@ -31,6 +31,7 @@ mod status;
 mod sudoku;
 mod tool;
 mod values;
+mod verdicts;
 mod verify;
 
 use std::ffi::OsString;

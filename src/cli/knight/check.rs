@@ -6,8 +6,9 @@ use clap::Args;
 
 use super::TourArguments;
 use crate::cli::flags::FormatFlag;
-use crate::cli::record::{Record, RecordWriter};
-use crate::cli::status::{Status, note};
+use crate::cli::record::Record;
+use crate::cli::status::Status;
+use crate::cli::verdicts::Verdicts;
 use crate::input::Input;
 use crate::input::solutions::Fault;
 use crate::knight::{self, Board, Flaw, Square, Tours};
@@ -35,41 +36,17 @@ impl Arguments {
         knight::require_size(board)?;
         let input = Input::open(self.file.as_deref())?;
         let name = input.name().to_owned();
-        let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
-        knight::reader::read(input, board, |line, tour| {
+        let mut verdicts = Verdicts::new(self.output.format, Some(&name));
+        let ended = knight::reader::read(input, board, |line, tour| {
             let fault = match tour {
                 Ok(tour) => self.flaw(board, &tour)?.map(|flaw| Fault::Wrong(flaw.to_string())),
                 Err(fault) => Some(fault),
             };
-            let (status, text, reason, error) = match fault {
-                None => (Status::Done, "valid".into(), None, None),
-                Some(Fault::Wrong(reason)) => (
-                    Status::Negative,
-                    format!("invalid: line {line}: {reason}"),
-                    Some(reason),
-                    None,
-                ),
-                Some(Fault::Unreadable(error)) => {
-                    note(format_args!("error: {name}, line {line}: {error}"));
-                    (Status::BadInput, "error".into(), None, Some(error))
-                }
-            };
-            let record = Record::default()
-                .with("puzzle", "knight")
-                .with("rows", board.rows())
-                .with("columns", board.columns())
-                .with("line", line)
-                .with_optional("valid", error.is_none().then_some(reason.is_none()))
-                .with_optional("reason", reason)
-                .with_optional("error", error);
-            worst = worst.max(Some(status));
-            writer.write(&record, text)
-        })?;
-        worst.ok_or_else(|| {
-            Error::Invalid(format!(
-                "{name} holds no tour; give what `knight solve` or `list` prints"
-            ))
-        })
+            let puzzle = Record::default().with("puzzle", "knight").with("rows", board.rows());
+            verdicts.print(puzzle.with("columns", board.columns()), line, fault)
+        });
+        let nothing = format!("{name} holds no tour; give what `knight solve` or `list` prints");
+        verdicts.status(ended, Error::Invalid(nothing))
     }
 
     fn flaw(&self, board: Board, mut tour: &[Square]) -> Result<Option<Flaw>> {

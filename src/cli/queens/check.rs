@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::flags::FormatFlag;
-use crate::cli::record::{Record, RecordWriter};
+use crate::cli::record::Record;
 use crate::cli::status::{Status, note};
+use crate::cli::verdicts::Verdicts;
 use crate::input::Input;
 use crate::input::solutions::Fault;
 use crate::queens::reader::solutions::{self, Entry};
@@ -32,39 +33,19 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let input = Input::open(self.file.as_deref())?;
         let name = input.name().to_owned();
-        let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
+        let mut verdicts = Verdicts::new(self.output.format, Some(&name));
         let mut told = HashSet::new();
-        solutions::read(input, |Entry { line, placement, remark }| {
+        let ended = solutions::read(input, |Entry { line, placement, remark }| {
             if let Some(remark) = remark.filter(|remark| told.insert(*remark)) {
                 note(format_args!("note: {name}, line {line}: {remark}"));
             }
             let n = placement.as_ref().ok().map(|columns| columns.len() as u64);
-            let (status, text, reason, error) = match placement.and_then(|queens| judge(&queens)) {
-                Ok(()) => (Status::Done, "valid".into(), None, None),
-                Err(Fault::Wrong(reason)) => {
-                    let text = format!("invalid: line {line}: {reason}");
-                    (Status::Negative, text, Some(reason), None)
-                }
-                Err(Fault::Unreadable(error)) => {
-                    note(format_args!("error: {name}, line {line}: {error}"));
-                    (Status::BadInput, "error".into(), None, Some(error))
-                }
-            };
-            let record = Record::default()
-                .with("puzzle", "queens")
-                .with_optional("n", n)
-                .with("line", line)
-                .with_optional("valid", error.is_none().then_some(reason.is_none()))
-                .with_optional("reason", reason)
-                .with_optional("error", error);
-            worst = worst.max(Some(status));
-            writer.write(&record, text)
-        })?;
-        worst.ok_or_else(|| {
-            Error::Invalid(format!(
-                "{name} holds no solution; give what `queens solve` or `list` prints"
-            ))
-        })
+            let puzzle = Record::default().with("puzzle", "queens").with_optional("n", n);
+            verdicts.print(puzzle, line, placement.and_then(|queens| judge(&queens)).err())
+        });
+        let nothing =
+            format!("{name} holds no solution; give what `queens solve` or `list` prints");
+        verdicts.status(ended, Error::Invalid(nothing))
     }
 }
 

@@ -6,10 +6,12 @@ use clap::Args;
 
 use super::{Rules, notes};
 use crate::cli::flags::FormatFlag;
-use crate::cli::record::{Record, RecordWriter};
+use crate::cli::record::Record;
 use crate::cli::status::{Status, note};
+use crate::cli::verdicts::Verdicts;
 use crate::engine::Context;
 use crate::input::Input;
+use crate::input::solutions::Fault;
 use crate::sudoku::rotating::Search;
 use crate::sudoku::rotating::answers::{self, Given};
 use crate::sudoku::rotating::reader::{self, Found, Reader};
@@ -44,16 +46,12 @@ impl Arguments {
                 "the puzzle and the answer cannot both be standard input; put one in a file".into(),
             ));
         }
-        let puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout());
+        let mut puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout());
         let (name, mut given) = (puzzles.name().to_owned(), Input::open(self.answer.as_deref())?);
-        let (mut writer, mut worst) = (RecordWriter::new(self.output.format), None);
-        for (line, found) in puzzles {
-            let answer = answers::read(&mut given)?;
-            let (status, text, reason, error) = match (found, answer) {
-                (Err(Error::Invalid(error)), _) => {
-                    note(format_args!("error: {error}"));
-                    (Status::BadInput, "error".into(), None, Some(error))
-                }
+        let mut verdicts = Verdicts::new(self.output.format, None);
+        let ended = puzzles.try_for_each(|(line, found)| {
+            let fault = match (found, answers::read(&mut given)?) {
+                (Err(Error::Invalid(error)), _) => Some(Fault::Unreadable(error)),
                 (Err(error), _) => return Err(error),
                 (Ok(_), None) => {
                     return Err(Error::Invalid(format!(
@@ -61,21 +59,15 @@ impl Arguments {
                         given.name()
                     )));
                 }
-                (Ok(found), Some(answer)) => match self.flaw(&found, &answer)? {
-                    None => (Status::Done, "valid".into(), None, None),
-                    Some(flaw) => (Status::Negative, format!("invalid: {flaw}"), Some(flaw), None),
-                },
+                (Ok(found), Some(answer)) => self.flaw(&found, &answer)?.map(Fault::Wrong),
             };
-            let record = Record::default()
-                .with("puzzle", "rotating")
-                .with("line", line)
-                .with_optional("valid", error.is_none().then_some(reason.is_none()))
-                .with_optional("reason", reason)
-                .with_optional("error", error);
-            writer.write(&record, text)?;
-            worst = worst.max(Some(status));
+            verdicts.print(Record::default().with("puzzle", "rotating"), line, fault)
+        });
+        let is_whole = ended.is_ok();
+        let status = verdicts.status(ended, reader::nothing_in(&name))?;
+        if !is_whole {
+            return Ok(status);
         }
-        let status = worst.ok_or_else(|| reader::nothing_in(&name))?;
         match answers::read(&mut given)? {
             None => Ok(status),
             Some(_) => Err(given.error(

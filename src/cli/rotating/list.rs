@@ -45,16 +45,16 @@ impl Arguments {
         if format == Format::Csv {
             print(&(self.record(0, None, None).csv_header() + "\n"))?;
         }
-        for (index, (line, found)) in puzzles.entries.enumerate() {
+        let ended = puzzles.entries.enumerate().try_for_each(|(index, (line, found))| {
             if index > 0 && format == Format::Text {
                 print("\n")?;
             }
             let found = match found {
                 Err(Error::Invalid(fault)) => {
-                    print(&self.line(line, None, Some(&fault)))?;
-                    note(format_args!("error: {fault}"));
                     status = Status::BadInput;
-                    continue;
+                    let printed = print(&self.line(line, None, Some(&fault)));
+                    note(format_args!("error: {fault}"));
+                    return printed;
                 }
                 found => found?,
             };
@@ -84,8 +84,9 @@ impl Arguments {
                     note(format_args!("note: {}, line {line}: {words}", puzzles.name));
                 }
             }
-        }
-        Ok(status)
+            Ok(())
+        });
+        status.despite(ended)
     }
 
     fn record(&self, line: u64, solution: Option<(State, Grid)>, error: Option<&str>) -> Record {
