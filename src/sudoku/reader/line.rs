@@ -50,10 +50,10 @@ pub(super) fn classify(text: &str) -> Kind {
     }
     let cells: Vec<_> = bare.chars().filter_map(cell).collect();
     let is_cells = foreign_marks(bare).is_empty() && (cells.len() > 4 || bare.contains('|'));
+    // A grid that lacks a cell must not take one from the rating beside it.
+    let is_parted = cells.len() == 81 && words(bare).all(|word| word.chars().count() <= 27);
     match remains(text) {
-        Some(fault) if !matches!((is_cells, cells.len()), (true, 9 | 81)) => {
-            Kind::Whole(Err(fault))
-        }
+        Some(fault) if !(is_cells && (cells.len() == 9 || is_parted)) => Kind::Whole(Err(fault)),
         _ if bare.trim().is_empty() || bare.trim_start().starts_with('%') => {
             let name = text.trim_start().strip_prefix('#').unwrap_or_default();
             let is_record = name.starts_with(|mark: char| mark.is_ascii_digit()) && is_table(text);
@@ -63,18 +63,34 @@ pub(super) fn classify(text: &str) -> Kind {
             let is_row = cells.len() == 9 && bare.chars().all(|mark| "-| ".contains(mark));
             if is_row { Kind::Dashes } else { Kind::Rule }
         }
-        _ if is_cells => of_cells(&cells, bare),
+        _ if is_cells => {
+            let is_row = cells.len() == 9 && fields(bare).count() == 9;
+            match fields(bare).find(|field| is_row && field.chars().filter_map(cell).count() > 1) {
+                Some(field) => Kind::Row(Err(format!("{} is no cell; {CELLS}", shown(field)))),
+                None => of_cells(&cells, bare),
+            }
+        }
         _ => among_words(text),
     }
 }
 
 /// A line with more than cells on it is a damaged row or grid, if it has as many cells as one.
 fn among_words(text: &str) -> Kind {
+    let is_stump = |word: &&str| {
+        word.len() > 9
+            && word.contains("..")
+            && word.contains(|mark: char| mark.is_ascii_digit())
+            && word.chars().all(|mark| cell(mark).is_some())
+    };
+    if let Some(stump) = words(text).find(is_stump) {
+        return Kind::Whole(Err(miscount(stump.chars().count())));
+    }
     let is_group = |word: &&str| {
         // After a comma, three digits are part of a number.
         matches!((word.chars().count(), text.contains(',')), (1 | 9, _) | (3, false))
             && word.chars().all(|mark| cell(mark).is_some())
             && word.contains(|mark| !"-*".contains(mark))
+            && !matches!(word.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9'])
     };
     let cells: usize = words(text).filter(is_group).map(|word| word.chars().count()).sum();
     let (foreign, marks) =
@@ -96,7 +112,7 @@ fn among_words(text: &str) -> Kind {
     Kind::Row(Err(fault))
 }
 
-fn fields(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split([',', ';', '\t']).map(|field| field.trim().trim_matches('"'))
 }
 
@@ -133,7 +149,8 @@ fn delimited(text: &str) -> Option<Vec<u8>> {
         return None;
     }
     let digit = |field: &&str| {
-        let mut marks = field.chars();
+        // A column of numbers with gaps is often saved as floating point.
+        let mut marks = field.strip_suffix(".0").filter(|f| f.len() == 1).unwrap_or(field).chars();
         marks.next().map_or(Some(0), cell).filter(|_| marks.next().is_none())
     };
     fields.iter().map(digit).collect()

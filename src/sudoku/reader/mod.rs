@@ -104,7 +104,9 @@ impl Reader {
             Kind::Whole(content) => {
                 self.finish();
                 self.gap = 0;
-                self.titles.puzzle(text);
+                if let Some(above) = self.titles.puzzle(text) {
+                    self.refuse(above);
+                }
                 self.items
                     .push_back(Item { line, content: content.map_err(|fault| (line, fault)) });
             }
@@ -160,10 +162,14 @@ impl Reader {
         if PLAY_SECTIONS.iter().any(|section| text.eq_ignore_ascii_case(section)) {
             self.play_rows = 9;
         }
-        if !self.titles.admits(text, self.gap > 0) {
-            let fault = "this line holds no grid; give 81 cells, or begin a comment with `# `";
-            self.items.push_back(Item { line, content: Err((line, fault.into())) });
+        if !self.titles.admits(line, text, std::mem::take(&mut self.gap) > 0) {
+            self.refuse(line);
         }
+    }
+
+    fn refuse(&mut self, line: u64) {
+        let fault = "this line holds no grid; give 81 cells, or begin a comment with `# `";
+        self.items.push_back(Item { line, content: Err((line, fault.into())) });
     }
 
     /// Whether a line belongs to a state of play, which is one grid at most.

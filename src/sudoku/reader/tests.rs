@@ -30,6 +30,7 @@ fn spellings(grid: &str) -> Vec<String> {
         format!("\"{grid}\",easy\n"),
         apart(grid, ", ") + "\n",
         format!("Grid 01\n{plain}"),
+        rows(grid, |_, row| (apart(row, ":,") + ":").replace(".:", "").replace(':', ".0")),
         format!("[Puzzle]\n{plain}[State]\n{plain}[Puzzle]\n"),
         rows(grid, |at, row| boxes(row) + after_band(at, "\n------+-------+------")),
         rows(grid, |at, row| row.to_string() + after_band(at, "\n---------")),
@@ -124,6 +125,9 @@ fn a_lost_or_doubled_line_never_makes_another_puzzle() {
 
 #[test]
 fn a_bad_row_is_named_and_spoils_only_its_puzzle() {
+    let doubled =
+        rows(HARD, |at, row| apart(row, ",").replacen(if at == 0 { "8,." } else { "!" }, "81,", 1));
+    assert_eq!(read(&doubled), [Err(1)]);
     let bad = rows(HARD, |at, row| row[usize::from(at == 4)..].into());
     assert_eq!(read(&(bad + &rows(HARD, |_, row| row.into()))), [Err(5), Ok(HARD.into())]);
 }
@@ -137,6 +141,9 @@ fn a_damaged_puzzle_is_no_title_even_in_first_place() {
         ("Puzzle 1,#N/A\n", 1),
         ("name,puzzle\nEasy,\n", 2),
         ("{\"name\":\"Easy\",\"grid\":null}\n", 1),
+        ("Hard 1,\n", 1),
+        ("Easy,n/a\n", 1),
+        ("Easy,53..7....6..195\n", 1),
         (&labelled, 1),
         (&lettered, 1),
     ] {
@@ -151,6 +158,8 @@ fn a_damaged_puzzle_is_no_title_even_in_first_place() {
 fn titles_and_comments_get_no_answer() {
     for text in [
         "49151\n@\n@",
+        "Author,Ann\n\nname,puzzle\na,@\nb,@",
+        "Rated 1.2/1.2/1.2\n@ #was @\n@",
         "# top\n2\n@\n@",
         "1\n@\n2\n@",
         "Easy\n@\n\nHard, by Ann\n@",

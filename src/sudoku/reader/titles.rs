@@ -1,9 +1,12 @@
 //! Whether a line of words is a title, or a record that has lost its grid.
 
-use super::line::is_table;
+use super::line::{fields, is_table};
 
 /// Words that begin a title.
 const HEADINGS: [&str; 4] = ["grid", "puzzle", "sudoku", "solution"];
+
+/// What programs write in place of a value.
+const MISSING: [&str; 5] = ["none", "n/a", "na", "nan", "null"];
 
 /// What the lines so far say about the next.
 #[derive(Default)]
@@ -14,16 +17,26 @@ pub(super) struct Titles {
     /// The word that began the last one-line puzzle.
     name: String,
     last_title: String,
+    /// Its line, if nothing has followed it and it may be the first record of a table.
+    doubtful: Option<u64>,
 }
 
 impl Titles {
     pub fn row(&mut self) {
         (self.has_begun, self.is_in_list) = (true, false);
+        self.doubtful = None;
     }
 
-    pub fn puzzle(&mut self, text: &str) {
+    /// Takes a one-line puzzle. Gives the line above, if this one shows that it was a record too.
+    pub fn puzzle(&mut self, text: &str) -> Option<u64> {
         (self.has_begun, self.is_in_list) = (true, true);
         first_word(text).clone_into(&mut self.name);
+        let (above, own) = (fields(&self.last_title), fields(text));
+        self.doubtful.take().filter(|_| {
+            first_word(&self.last_title) == self.name
+                && own.clone().next().is_some_and(|name| name.len() < 70)
+                && above.count() == own.count()
+        })
     }
 
     /// Whether a line is the number of puzzles, with which many collections begin.
@@ -32,16 +45,22 @@ impl Titles {
     }
 
     /// Takes a trimmed line of words, and says whether it is a title.
-    pub fn admits(&mut self, text: &str, is_after_blank: bool) -> bool {
+    pub fn admits(&mut self, line: u64, text: &str, is_after_blank: bool) -> bool {
         // What `solve` prints in place of a grid, and a JSON record, must keep their places.
-        let is_record = ["none", "error"].iter().any(|answer| text.eq_ignore_ascii_case(answer))
-            || text.starts_with("{\"") && text.trim_end_matches(',').ends_with('}');
-        if is_record || self.is_in_list && !self.stands_out(text, is_after_blank) {
+        let is_record = text.eq_ignore_ascii_case("error")
+            || text.starts_with("{\"") && text.trim_end_matches(',').ends_with('}')
+            || fields(text)
+                .any(|field| MISSING.iter().any(|word| field.eq_ignore_ascii_case(word)));
+        let mut names = text.split([',', ';', '\t', '|']).filter(|name| !name.trim().is_empty());
+        let has_digit = text.contains(|mark: char| mark.is_ascii_digit());
+        let is_header = is_table(text) && names.nth(1).is_some() && !has_digit;
+        let is_due = self.is_in_list && (self.has_begun || !(is_header && is_after_blank));
+        self.doubtful = None;
+        if is_record || is_due && !self.stands_out(text, is_after_blank) {
             return false;
         }
-        let mut names = text.split([',', ';', '\t', '|']).filter(|name| !name.trim().is_empty());
-        let is_header = is_table(text) && names.nth(1).is_some();
-        self.is_in_list |= is_header && !text.contains(|mark: char| mark.is_ascii_digit());
+        self.is_in_list |= is_header;
+        self.doubtful = Some(line).filter(|_| has_digit && is_table(text));
         text.clone_into(&mut self.last_title);
         true
     }

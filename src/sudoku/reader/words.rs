@@ -67,8 +67,14 @@ pub(super) fn grids(text: &str) -> Option<Result<(Grid, Option<Grid>), String>> 
         match plain(word).or_else(|| read(word)).or_else(|| embedded(word)) {
             Some(grid) if grids.is_empty() => {
                 grids.push(grid);
-                let comments = ["# ", "// "].map(|mark| text[start..].find(mark));
-                end = comments.into_iter().flatten().min().map_or(end, |at| start + at);
+                let rest = &text[start + word.len()..];
+                let is_comment = |&(at, _): &(usize, &str)| {
+                    is_commented_out(&rest[at..], 0)
+                        && !rest[at + 1..].starts_with(|mark: char| mark.is_ascii_digit())
+                        && !rest[..at].ends_with(|mark: char| !mark.is_whitespace())
+                };
+                let comment = rest.match_indices(['#', '/']).find(is_comment);
+                end = comment.map_or(end, |(at, _)| text.len() - rest.len() + at);
             }
             // A record may give its puzzle, and also a link that holds it.
             Some(grid) if grids.contains(&grid) && text.contains("://") => {}
