@@ -96,6 +96,11 @@ impl Shape {
         grids
     }
 
+    /// Whether the rows are a board that more rows would not make into another.
+    fn is_whole(self, rows: &[Row]) -> bool {
+        self.fit(rows).is_some_and(|grid| grid.height() > 1 || matches!(self, Self::Numbers(..)))
+    }
+
     fn height(self, width: usize) -> usize {
         if let Self::Numbers(height, _) = self { height } else { width }
     }
@@ -235,6 +240,9 @@ fn spans(rows: &[&Row]) -> Vec<Range<usize>> {
     if left + right > 0 && rows.iter().all(|row| row.filled().count() + left + right == width) {
         others.push(left.max(start)..width - right);
     }
+    if rows.iter().all(|row| row.is_open) {
+        others.push(0..width);
+    }
     others.retain(|span| span.len() > 1);
     [start..end, inner].into_iter().filter(|span| !span.is_empty()).chain(others).collect()
 }
@@ -263,20 +271,19 @@ impl Pending {
         if is_due { self.all() } else { Vec::new() }
     }
 
-    /// What a blank line ends, in order: a board that `is_whole`, and any rows left before it. A board
+    /// What a blank line ends, in order: a board or what `is_list`, and any rows left before it. A board
     /// that is not yet whole goes on after the blank line.
-    pub fn pause(&mut self, shape: Shape, is_whole: impl Fn(&[Row]) -> bool) -> [Vec<Row>; 2] {
-        let is_whole = |rows: &[Row]| is_whole(rows) || shape.fit(rows).is_some();
+    pub fn pause(&mut self, shape: Shape, is_list: impl Fn(&[Row]) -> bool) -> [Vec<Row>; 2] {
         let Some(first) = self.rows.first().filter(|_| self.earlier < self.rows.len()) else {
             return Default::default();
         };
         let height = shape.height(first.width);
-        let is_long = self.rows.len() > 2 * height + 2;
+        let is_long = height > 1 && self.rows.len() > 2 * height + 2;
         let least = shape.height(first.filled().count().saturating_sub(2));
-        if is_whole(&self.rows[self.earlier..]) {
+        if is_list(&self.rows[self.earlier..]) || shape.is_whole(&self.rows[self.earlier..]) {
             let last = self.rows.split_off(self.earlier);
             [self.all(), last]
-        } else if is_long || self.rows.len() >= least && is_whole(&self.rows) {
+        } else if is_long || self.rows.len() >= least && shape.is_whole(&self.rows) {
             [self.all(), Vec::new()]
         } else {
             self.earlier = self.rows.len();
@@ -286,7 +293,7 @@ impl Pending {
 
     /// All the rows, in two parts if those after the last blank line are a board.
     pub fn end(&mut self, shape: Shape) -> [Vec<Row>; 2] {
-        let is_apart = self.earlier > 0 && shape.fit(&self.rows[self.earlier..]).is_some();
+        let is_apart = self.earlier > 0 && shape.is_whole(&self.rows[self.earlier..]);
         let last = if is_apart { self.rows.split_off(self.earlier) } else { Vec::new() };
         [self.all(), last]
     }

@@ -8,12 +8,15 @@ const BARS: [char; 4] = ['|', '│', '┃', '║'];
 const QUOTES: [char; 2] = ['"', '\''];
 
 /// A row of a drawing.
+#[derive(Clone)]
 pub(crate) struct Row {
     pub line: u64,
     /// The cells, with tabs between them.
     text: String,
     pub width: usize,
     pub style: Style,
+    /// Whether it begins and ends with a space, so that its outer bars may be no frame.
+    pub(super) is_open: bool,
 }
 
 /// What parted the cells of a row.
@@ -89,7 +92,8 @@ impl Row {
         };
         if !cells.iter().any(is_several) {
             let style = if mark == Some('|') { Style::Bars } else { Style::Other };
-            return vec![Self::new(line, cells.into_iter(), style)];
+            let is_open = text.starts_with(' ') && text.ends_with(' ');
+            return vec![Self { is_open, ..Self::new(line, cells.into_iter(), style) }];
         }
         let spaced = |text: &str| {
             let words = text.split(|c| bare(c) || c == '|').filter(|word| !word.is_empty());
@@ -113,11 +117,11 @@ impl Row {
             text.push_str(cell);
             width += 1;
         }
-        Self { line, text, width: width.max(1), style }
+        Self { line, text, width: width.max(1), style, is_open: false }
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        self.text.split(|letter| letter == '\t')
+        self.text.split('\t')
     }
 
     /// The cells that are not blank.

@@ -5,6 +5,7 @@ use crate::input::solutions::{is_blank, is_cell_error};
 use crate::input::square::is_gap;
 use crate::input::{Input, Line, quoted};
 use crate::queens::Board;
+use crate::queens::plain::Square;
 use crate::{Error, Result};
 
 const QUEENS: &str = "Qq♛♕👑1";
@@ -61,7 +62,7 @@ pub(super) fn read(input: &Input, lines: &[Line]) -> Result<(Board, Option<Strin
         let squares =
             Vec::from_iter(grid.cells().filter(|cell| cell.2 == symbol).map(|cell| cell.1));
         let Some(&first) = squares.first() else { continue };
-        let colour = |(row, column): (u32, u32)| (row + column) % 2;
+        let colour = |(row, column): Square| (row + column) % 2;
         let empty = || grid.cells().filter(|cell| EMPTY.contains(cell.2));
         let is_everywhere = empty().next().is_none()
             && grid.cells().all(|cell| cell.2 == symbol || is_queen(cell.2));
@@ -99,7 +100,7 @@ pub(super) fn is_marked(cell: &str) -> bool {
 }
 
 /// The line and square of each queen, if every cell is a known symbol.
-pub(super) fn queens(grid: &Grid) -> std::result::Result<Vec<(u64, (u32, u32))>, Misfit> {
+pub(super) fn queens(grid: &Grid) -> std::result::Result<Vec<(u64, Square)>, Misfit> {
     let mut queens = Vec::new();
     for (line, square, cell) in grid.cells().filter(|cell| !matches!(cell.2, "." | "")) {
         if cell.chars().nth(1).is_some() || !cell.starts_with(is_symbol) {

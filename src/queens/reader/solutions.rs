@@ -4,7 +4,7 @@ pub(crate) use super::placement::Entry;
 use super::{drawing, parameters};
 use crate::Result;
 use crate::input::grid::{self, Pending, Row, Shape, Style};
-use crate::input::solutions::{Object, Table, is_blank};
+use crate::input::solutions::{Fault, Object, Table, is_blank};
 use crate::input::square::{Spot, is_number, words};
 use crate::input::{Input, Line};
 use crate::queens::MAX_SIDE;
@@ -139,10 +139,19 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             return (self.take)(Entry::of_list(first.line, &list));
         }
         let entries = Shape::Square.grids(rows).into_iter().map(|grid| match grid {
-            Ok(grid) => (Entry::of_grid(&grid), drawing::queens(&grid).is_ok()),
-            Err((line, fault)) => (Entry::unreadable(line, fault), false),
+            Ok(grid) => Entry::of_grid(&grid),
+            Err((line, fault)) => Entry::unreadable(line, fault),
         });
         let entries = Vec::from_iter(entries);
+        let is_read =
+            !entries.iter().any(|entry| matches!(entry.placement, Err(Fault::Unreadable(_))));
+        // `# . Q . .` is a comment, unless it is a row of a board.
+        let is_comment =
+            |row: &Row| row.cells().next() == Some("#") && row.filled().all(is_symbols);
+        if !is_read && rows.iter().any(is_comment) {
+            return self
+                .answer(&Vec::from_iter(rows.iter().filter(|row| !is_comment(row)).cloned()));
+        }
         let is_list = |row: &Row| {
             row.style != Style::Nothing && row.filled().all(|c| is_number(c) || Spot::is_name(c))
         };
@@ -152,12 +161,8 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             count => is_binary() && 2 * solid().filter(|row| is_matrix_row(row)).count() > count,
         };
         let is_column = || solid().count() > 1 && solid().all(|row| row.filled().count() == 1);
-        if entries.iter().all(|entry| entry.1)
-            || !solid().all(is_list)
-            || is_matrix()
-            || is_column()
-        {
-            return entries.into_iter().try_for_each(|entry| (self.take)(entry.0));
+        if is_read || !solid().all(is_list) || is_matrix() || is_column() {
+            return entries.into_iter().try_for_each(&mut self.take);
         }
         solid().try_for_each(|row| (self.take)(Entry::of_list(row.line, &row.typed())))
     }
