@@ -5,9 +5,13 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 //!
-//! Each puzzle has a module, such as [`queens`]. [`engine`] runs them, and runs your own puzzles too.
+//! Each puzzle has a module, such as [`queens`]. All of them answer the questions of
+//! [`Solutions`], and make a [`Job`](engine::Job) for a long count. [`engine`] runs them, and runs
+//! your own puzzles too.
 
 #![warn(missing_docs)]
+// Some of the library serves only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -18,12 +22,16 @@ mod error;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "cli")]
 mod input;
 pub mod knight;
+mod methods;
+mod published;
+mod puzzles;
 pub mod queens;
+mod record;
 #[cfg(feature = "cli")]
 mod render;
+mod selftest;
 mod simd;
 pub mod sudoku;
 mod symmetry;
@@ -31,7 +39,9 @@ mod words;
 
 pub use error::{Error, Result};
 pub use num_bigint::BigUint;
+pub use puzzles::Solutions;
 pub use simd::Isa;
+use sudoku::rotating;
 pub use symmetry::Symmetry;
 
 /// Runs the README's example with the other tests.

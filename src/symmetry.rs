@@ -15,19 +15,10 @@ pub enum Symmetry {
 impl Symmetry {
     /// Every setting, the fastest first.
     pub const ALL: [Self; 3] = [Self::Full, Self::Mirror, Self::None];
-
-    /// The name that the command line uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Full => "full",
-            Self::Mirror => "mirror",
-            Self::None => "none",
-        }
-    }
 }
 
-impl std::fmt::Display for Symmetry {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
+crate::methods::methods!(Symmetry {
+    Full ["full"] heeds [],
+    Mirror ["mirror"] heeds [],
+    None ["none"] heeds [],
+});

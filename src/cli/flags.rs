@@ -5,13 +5,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgMatches, Args, ValueEnum};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{ArgMatches, Args};
 
 use super::bar::ShowProgress;
 use super::record::Format;
 use super::values;
 use crate::engine::{Runner, Shard};
+use crate::methods::Methods;
+use crate::render::format::ENCODERS;
 use crate::simd::Isa;
 use crate::{Error, Result, Symmetry};
 
@@ -21,7 +23,7 @@ use crate::{Error, Result, Symmetry};
 pub struct RunFlags {
     /// Threads to use [default: the cores this process may use]
     #[arg(short = 'j', long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     /// Stop with status 3 after this long in all, such as 90s or 1h30m
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
@@ -62,9 +64,40 @@ pub fn time_limit(matches: &ArgMatches) -> Option<Duration> {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct FormatFlag {
-    /// Plain text, one JSON object a line, or CSV with a header
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    /// How to print the answer
+    #[arg(long, default_value = "text", value_parser = formats(&[], None), ignore_case = true)]
     pub format: Format,
+}
+
+/// Reads `--format`: text, which may have another name too, the formats of records, or one of `more`.
+pub fn formats(
+    more: &[Format],
+    alias: Option<&'static str>,
+) -> impl TypedValueParser<Value = Format> + use<> {
+    let all = [&[Format::Text], &ENCODERS.map(Format::Records)[..], more].concat();
+    one_of(
+        all.into_iter()
+            .map(|format| {
+                let (name, help) = format.words();
+                let alias = alias.filter(|_| matches!(format, Format::Text));
+                (PossibleValue::new(name).help(help).aliases(alias), format)
+            })
+            .collect(),
+    )
+}
+
+/// Reads one of the names in a table of methods.
+pub fn named<M: Methods>() -> impl TypedValueParser<Value = M> {
+    let value = |names: &'static [&str]| PossibleValue::new(names[0]).aliases(&names[1..]);
+    one_of(M::TABLE.iter().map(|row| (value(row.names), row.method)).collect())
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    values: Vec<(PossibleValue, T)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.iter().map(|value| value.0.clone())).map(move |name| {
+        values.iter().find(|value| value.0.matches(&name, true)).expect("clap knows the name").1
+    })
 }
 
 // For every `count`.
@@ -89,9 +122,14 @@ pub struct CountFlags {
 }
 
 impl CountFlags {
+    /// Whether pieces are saved or shared out.
+    pub fn is_saving(&self) -> bool {
+        self.checkpoint.is_some() || self.shard.is_some()
+    }
+
     /// Fails if a flag is given that serves one problem only. `several` names what was asked for.
     pub fn allow_several(&self, several: &str) -> Result<()> {
-        if self.checkpoint.is_some() || self.shard.is_some() {
+        if self.is_saving() {
             return Err(Error::Invalid(format!(
                 "--checkpoint and --shard take one problem, not {several}; give each its own command"
             )));
@@ -105,30 +143,11 @@ impl CountFlags {
 #[command(next_help_heading = "Method")]
 pub struct SearchFlags {
     /// Symmetries that save work: all, one reflection or none
-    #[arg(long, value_enum, default_value_t)]
-    pub symmetry: SymmetryName,
+    #[arg(long, default_value_t, value_parser = named::<Symmetry>())]
+    pub symmetry: Symmetry,
     /// Rows or moves that a tree search expands into units of work [default: automatic]
     #[arg(long, value_name = "K", value_parser = values::number, allow_negative_numbers = true)]
     pub split_depth: Option<u32>,
-}
-
-/// The values of `--symmetry`.
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum SymmetryName {
-    #[default]
-    Full,
-    Mirror,
-    None,
-}
-
-impl From<SymmetryName> for Symmetry {
-    fn from(name: SymmetryName) -> Self {
-        match name {
-            SymmetryName::Full => Self::Full,
-            SymmetryName::Mirror => Self::Mirror,
-            SymmetryName::None => Self::None,
-        }
-    }
 }
 
 // For every method with vector code.
@@ -148,7 +167,6 @@ impl IsaFlag {
 }
 
 fn isa_parser() -> impl TypedValueParser<Value = Isa> {
-    let names = std::iter::once("auto").chain(Isa::ALL.map(Isa::name));
-    PossibleValuesParser::new(names)
-        .map(|name| Isa::ALL.into_iter().find(|isa| isa.name() == name).unwrap_or_else(Isa::best))
+    let all = [("auto", Isa::best())].into_iter().chain(Isa::ALL.map(|isa| (isa.name(), isa)));
+    one_of(all.map(|(name, isa)| (name.into(), isa)).collect())
 }

@@ -4,13 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::driver::Question;
 use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
-use super::registry;
 use super::status::{Status, note};
-use super::tool::Tool;
-use crate::engine::{Problem, Survey, Tally};
+use crate::engine::{Job, Survey};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -31,14 +28,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        registry::apply(&Survey::read(&self.files)?, self)
-    }
-}
-
-impl Tool for &Arguments {
-    fn apply<P: Problem>(self, survey: &Survey, question: Question, problem: &P) -> Result<Status> {
-        let count = match survey.total(problem) {
-            Ok(answer) => answer.to_text(),
+        let survey = Survey::read(&self.files)?;
+        let job = Job::of_survey(&survey)?;
+        let counts = match job.problem.total(&survey) {
+            Ok(counts) => counts,
             Err(Error::Invalid(faults)) => {
                 note(faults);
                 note("error: no total, since the files do not cover the problem exactly once");
@@ -49,11 +42,11 @@ impl Tool for &Arguments {
         let seconds: f64 = survey.files.iter().map(|file| file.spent.as_secs_f64()).sum();
         let core_seconds: f64 = survey.files.iter().map(|file| file.core_seconds).sum();
         let details = Record::default()
-            .with("plan", problem.plan().to_string())
+            .with("plan", job.plan().to_string())
             .with("files", survey.files.len())
             .with("seconds", (seconds * 1e3).round() / 1e3)
             .with("core_seconds", (core_seconds * 1e3).round() / 1e3);
-        question.write(&mut RecordWriter::new(self.output.format), &count, &details)?;
+        RecordWriter::new(self.output.format).write_answer(&job.about, &counts, &details)?;
         Ok(Status::Done)
     }
 }

@@ -1,35 +1,35 @@
 //! The command line: the only code that touches the terminal. It is no part of the library's API.
 //!
-//! Each puzzle or tool has a file, and a variant of `Command`. What they share is in `flags`
+//! Each puzzle has a module, and each tool a file and a variant of `Command`.
+//! What they share is in `flags`
 //! (arguments), `driver` (running a problem), `record` (printing) and `status` (ending).
-//! `registry` rebuilds the problem of a checkpoint.
 
 mod bar;
-mod batch;
 mod bench;
+mod counter;
 mod cover;
 mod destination;
 mod driver;
+mod each;
 mod estimate;
 mod flags;
 mod info;
 mod knight;
 mod lines;
+mod listing;
 mod manual;
 mod merge;
+mod opening;
 mod overview;
 mod page;
 mod pipe;
-mod published;
 mod queens;
 mod record;
-mod registry;
 mod rotating;
 mod selftest;
 mod signals;
 mod status;
 mod sudoku;
-mod tool;
 mod values;
 mod verdicts;
 mod verify;
@@ -58,24 +58,31 @@ struct Arguments {
     command: Command,
 }
 
+macro_rules! puzzle_commands {
+    ($($variant:ident $puzzle:ident),*) => {
+        #[derive(Subcommand)]
+        #[command(defer = true)]
+        enum Puzzle {
+            $(#[command(subcommand, about = $puzzle::ABOUT, after_help = $puzzle::EXAMPLES)]
+            $variant($puzzle::Verb),)*
+        }
+
+        impl Puzzle {
+            fn run(self, signals: &Signals) -> Result<Status> {
+                match self {
+                    $(Self::$variant(verb) => verb.run(signals),)*
+                }
+            }
+        }
+    };
+}
+crate::puzzles::with_puzzles!(puzzle_commands);
+
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Place n queens on an n by n board so that no two attack each other
-    #[command(subcommand, flatten_help = true, after_help = queens::EXAMPLES)]
-    Queens(queens::Verb),
-    /// Move a knight to every square of a board exactly once
-    #[command(subcommand, after_help = knight::EXAMPLES)]
-    Knight(knight::Verb),
-    /// Fill a 9 by 9 grid so that every row, column and box holds each digit once
-    #[command(subcommand, after_help = sudoku::EXAMPLES)]
-    Sudoku(sudoku::Verb),
-    /// Turn the shuffled boxes of a sudoku back, and complete it
-    #[command(subcommand, after_help = rotating::EXAMPLES)]
-    Rotating(rotating::Verb),
-    /// Choose options that cover each item exactly once
-    #[command(subcommand, after_help = cover::EXAMPLES)]
-    Cover(cover::Verb),
+    #[command(flatten)]
+    Puzzle(Puzzle),
     /// Print the total of checkpoints that cover a problem exactly once
     Merge(merge::Arguments),
     /// Show what checkpoints hold, what is missing, and the time spent and left
@@ -97,11 +104,7 @@ enum Command {
 impl Command {
     fn run(self, signals: &Signals) -> Result<Status> {
         match self {
-            Self::Queens(verb) => verb.run(signals),
-            Self::Knight(verb) => verb.run(signals),
-            Self::Sudoku(verb) => verb.run(signals),
-            Self::Cover(verb) => verb.run(signals),
-            Self::Rotating(verb) => verb.run(signals),
+            Self::Puzzle(puzzle) => puzzle.run(signals),
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(signals),

@@ -5,14 +5,11 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::driver::Question;
 use super::flags::FormatFlag;
-use super::record::{Format, Record, RecordWriter};
-use super::registry;
+use super::record::{Record, RecordWriter};
 use super::status::{Status, note};
-use super::tool::Tool;
 use super::values::describe_duration;
-use crate::engine::{Problem, Saved, Survey, total_cost};
+use crate::engine::{Job, Saved, Survey, total_cost};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -37,13 +34,13 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let survey = Survey::read(&self.files)?;
         if !self.missing {
-            return registry::apply(&survey, self);
+            return self.show(&survey, &Job::of_survey(&survey)?);
         }
         faults(&survey).iter().for_each(note);
         let missing = survey.shards_without(Saved::is_finished).ok_or_else(|| {
             Error::Invalid("the files mix different numbers of shards; name those of one N".into())
         })?;
-        if !missing.is_empty() || self.output.format != Format::Text {
+        if !missing.is_empty() || self.output.format.encoder().is_some() {
             let record = Record::default().with("missing", missing.as_str());
             RecordWriter::new(self.output.format).write(&record, missing)?;
         }
@@ -67,14 +64,14 @@ struct Standing {
 }
 
 impl Standing {
-    fn of(survey: &Survey, problem: &impl Problem) -> Self {
+    fn of(survey: &Survey, job: &Job) -> Self {
         let mut saved: Vec<_> = survey.pieces().into_iter().map(|(piece, _)| piece).collect();
         saved.dedup();
-        let (pieces, all) = (saved.len() as u64, problem.plan().pieces);
-        let cost = total_cost(pieces, |at| problem.cost(saved[at as usize]));
+        let (pieces, all) = (saved.len() as u64, job.plan().pieces);
+        let cost = total_cost(pieces, |at| job.problem.weight(saved[at as usize]));
         let gaps_before: Vec<_> = saved.iter().zip(0..).map(|(piece, at)| piece - at).collect();
         let left = total_cost(all - pieces, |at| {
-            problem.cost(at + gaps_before.partition_point(|&gaps| gaps <= at) as u64)
+            job.problem.weight(at + gaps_before.partition_point(|&gaps| gaps <= at) as u64)
         });
         let core_seconds = survey.files.iter().map(|file| file.core_seconds).sum();
         let (fraction, core_seconds_left) = match (pieces == all, cost > 0.0) {
@@ -91,11 +88,11 @@ fn time(seconds: f64) -> String {
     describe_duration(Duration::try_from_secs_f64(seconds.round()).unwrap_or(Duration::MAX))
 }
 
-impl Tool for &Arguments {
-    fn apply<P: Problem>(self, survey: &Survey, question: Question, problem: &P) -> Result<Status> {
+impl Arguments {
+    fn show(&self, survey: &Survey, job: &Job) -> Result<Status> {
         let Standing { pieces, fraction, seconds, core_seconds, core_seconds_left } =
-            Standing::of(survey, problem);
-        let (plan, faults, shortfalls) = (problem.plan(), faults(survey), survey.shortfalls());
+            Standing::of(survey, job);
+        let (plan, faults, shortfalls) = (job.plan(), faults(survey), survey.shortfalls());
         let is_complete = faults.is_empty() && shortfalls.is_empty();
         // Only a lone run has a wall-clock time left: shards may run side by side or in turn.
         let seconds_left = match (&survey.files[..], survey.shard_count()) {
@@ -121,8 +118,9 @@ impl Tool for &Arguments {
         lines.extend(shortfalls);
 
         let rounded = |seconds: f64| (seconds * 1e3).round() / 1e3;
-        let record = question
-            .parameters
+        let record = job
+            .about
+            .blank()
             .with("plan", plan.to_string())
             .with("complete", is_complete)
             .with("fraction", fraction)

@@ -4,15 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::driver::{Driver, Question};
+use super::driver::Driver;
 use super::flags::{FormatFlag, RunFlags};
 use super::record::RecordWriter;
-use super::registry;
 use super::signals::Signals;
 use super::status::{Status, note};
-use super::tool::Tool;
 use crate::Result;
-use crate::engine::{Problem, Selection, Survey};
+use crate::engine::{Job, Selection, Survey};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,27 +51,17 @@ fn sample(text: &str) -> std::result::Result<u64, &'static str> {
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let driver = Driver::new(&self.run, signals);
-        registry::apply(&Survey::read(&self.files)?, Verifier { arguments: self, driver })
-    }
-}
-
-struct Verifier<'a> {
-    arguments: &'a Arguments,
-    driver: Driver<'a>,
-}
-
-impl Tool for Verifier<'_> {
-    fn apply<P: Problem>(self, survey: &Survey, question: Question, problem: &P) -> Result<Status> {
-        let &Arguments { sample, ref piece, whole, seed, ref output, .. } = self.arguments;
+        let survey = Survey::read(&self.files)?;
+        let job = Job::of_survey(&survey)?;
+        let &Arguments { sample, ref piece, whole, seed, ref output, .. } = self;
         let bad_files = survey.bad_files();
         bad_files.iter().for_each(note);
 
         let sample = sample.unwrap_or(if whole { 1 } else { 1000 });
         let selection = Selection { sample, seed, named: piece.clone(), whole };
-        let label = format!("verifying {}", question.label);
-        let found = match self
-            .driver
-            .run(&label, |runner| survey.verify(problem, runner, &selection))
+        let label = format!("verifying {}", job.about.label);
+        let found = match driver
+            .run(&label, |runner| job.problem.verify(&survey, runner, &selection))
         {
             Ok(found) => found,
             Err(error) if bad_files.is_empty() => return Status::Done.unless_cut_short(Err(error)),
@@ -94,8 +82,9 @@ impl Tool for Verifier<'_> {
         };
         let what = if whole { "every unit" } else { "the saved unit" };
         let text = format!("recomputed {what} of {} of {saved} pieces: {verdict}", found.pieces);
-        let record = question
-            .parameters
+        let record = job
+            .about
+            .blank()
             .with("verified", is_sound)
             .with("whole", whole)
             .with("pieces_saved", saved.to_string())

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::Matrix;
+use crate::input::Input;
 use crate::{Error, Result};
 
 /// A matrix whose items and colours have names.
@@ -24,7 +26,7 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
-    matrix: Matrix,
+    matrix: Arc<Matrix>,
     /// The line of items and those of the options, each with its line ending.
     text: String,
     /// Where each of them ends in `text`.
@@ -37,8 +39,29 @@ impl Document {
         &self.matrix
     }
 
+    pub(super) fn shared_matrix(&self) -> Arc<Matrix> {
+        Arc::clone(&self.matrix)
+    }
+
+    /// The options of `matrix` that a cover can use, with numbers for names.
+    pub(super) fn numbered(matrix: &Matrix) -> Result<Self> {
+        if matrix.primary_items() == 0 {
+            return refuse("a problem needs a primary item to be written as text; add one");
+        }
+        let names = |items: std::ops::Range<usize>| items.map(|item| format!("{item} "));
+        let mut text = String::from_iter(names(0..matrix.primary_items())) + "| ";
+        text.extend(names(matrix.primary_items()..matrix.items()));
+        for option in 0..matrix.options() {
+            text.push('\n');
+            text.extend(matrix.usable(option).iter().map(|entry| match entry.colour {
+                Some(colour) => format!("{}:{colour} ", entry.item),
+                None => format!("{} ", entry.item),
+            }));
+        }
+        text.parse()
+    }
+
     /// The memory that it takes beside the matrix.
-    #[cfg(feature = "cli")]
     pub(crate) fn text_bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.ends[..])
     }
@@ -51,15 +74,11 @@ impl Document {
         &self.text[self.ends[option]..self.ends[option + 1] - 1]
     }
 
-    /// Reads the numbered lines of a text that messages call `name`.
-    pub(crate) fn read<S: AsRef<str>>(
-        name: &str,
-        lines: impl Iterator<Item = Result<(u64, S)>>,
-    ) -> Result<Self> {
-        let mut reader: Option<Reader> = None;
-        for line in lines {
-            let (number, line) = line?;
-            let line = line.as_ref().trim();
+    pub(crate) fn read(input: Input) -> Result<Self> {
+        let (name, mut reader) = (input.name().to_string(), None::<Reader>);
+        for line in input {
+            let line = line?;
+            let (number, line) = (line.number, line.text.trim());
             if line.is_empty()
                 || line.starts_with('|')
                 || reader.is_none() && line.starts_with("//")
@@ -81,7 +100,6 @@ impl Document {
     }
 
     /// What is allowed but probably a slip: options and primary items that no cover can use.
-    #[cfg(feature = "cli")]
     pub(crate) fn oddities(&self) -> Vec<String> {
         let matrix = &self.matrix;
         let mut is_held = vec![false; matrix.items()];
@@ -113,9 +131,7 @@ impl FromStr for Document {
 
     /// Fails with [`Error::Invalid`], which names the line.
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{FEFF}');
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        Self::read("the text", (1..).zip(lines).map(Ok))
+        Self::read(Input::of_text(text))
     }
 }
 
@@ -155,7 +171,8 @@ impl Reader {
         }
         let primary = primary.unwrap_or(items.len());
         let matrix = Matrix::new(primary, items.len() - primary)?;
-        let mut document = Document { matrix, text: String::new(), ends: Vec::new() };
+        let mut document =
+            Document { matrix: matrix.into(), text: String::new(), ends: Vec::new() };
         document.keep(&words);
         let last_seen = vec![0; items.len()];
         Ok(Self { document, items_line, items, colours: HashMap::new(), last_seen })
@@ -171,7 +188,7 @@ impl Reader {
         }
         let entries = words.iter().map(|word| self.entry(number, word));
         let entries = entries.collect::<Result<Vec<_>>>()?;
-        self.document.matrix.add_coloured_option(entries)?;
+        Arc::make_mut(&mut self.document.matrix).add_coloured_option(entries)?;
         self.document.keep(&words);
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::solvers::Solvers;
 use super::tree::{Cursor, DEEPEST_SPLIT};
-use crate::engine::{Batch, Context, Outcome, Runner, Sink};
+use crate::engine::{Batch, Context, Descent, Outcome, Runner, Sink};
 use crate::{Error, Result};
 
 /// By default a node is a task once its share of the tree is this small.
@@ -16,40 +16,6 @@ const BATCH_SIZE: usize = 1 << 14;
 
 /// The polls of a search for which a cover may wait in its batch.
 const POLLS_PER_BATCH: u32 = 256;
-
-/// A node, and its share of the tree.
-type Task = (Vec<u32>, f64);
-
-/// The upper levels of the tree, expanded as tasks are asked for.
-struct Tasks<'a> {
-    solvers: &'a Solvers<'a>,
-    /// Is made for the first node that is expanded.
-    cursor: Option<Cursor>,
-    /// Nodes to visit, the next one last.
-    pending: Vec<Task>,
-    split_depth: Option<u32>,
-}
-
-impl Tasks<'_> {
-    fn cursor(&mut self) -> &mut Cursor {
-        self.cursor.get_or_insert_with(|| self.solvers.cursor())
-    }
-
-    fn next(&mut self, context: &Context) -> Result<Option<Task>> {
-        let (mut children, mut passed) = (Vec::new(), 0.0);
-        while let Some((node, share)) = self.pending.pop() {
-            let is_small = node.len() >= DEEPEST_SPLIT
-                || self.split_depth.map_or(share <= TASK_SHARE, |most| node.len() as u32 >= most);
-            if is_small || self.cursor().expand(&node, &mut children, context)?.is_none() {
-                return Ok(Some((node, share + passed)));
-            }
-            passed += if children.is_empty() { share } else { 0.0 };
-            let share = share / children.len() as f64;
-            self.pending.extend(children.drain(..).rev().map(|child| (child, share)));
-        }
-        Ok(None)
-    }
-}
 
 /// Emits the covers below `node`, in batches that are never empty or long delayed.
 fn record<T>(
@@ -94,17 +60,30 @@ pub(super) fn stream<T: Send>(
     mut consume: impl FnMut(&[T], &[usize], &Context) -> Result<ControlFlow<()>>,
 ) -> Result<Outcome<u64>> {
     let mut given = 0;
-    let pending = if limit == Some(0) { Vec::new() } else { vec![(Vec::new(), 1.0)] };
     solvers.require_room(runner)?;
-    let (shared, own) = (solvers.shared_bytes(), solvers.cursor_bytes());
+    let (shared, own) = (solvers.common_bytes(), solvers.cursor_bytes());
     let (runner, split_depth) = match runner.fitted(shared + own, own) {
         // Cutting the tree takes a cursor of its own. Without room for it, the root is the only task.
         Err(Error::Memory { .. }) => (runner.fitted(shared, own)?, Some(0)),
         fitted => (fitted?, split_depth),
     };
-    let mut tasks = Tasks { solvers, cursor: None, pending, split_depth };
-    let next = |context: &Context| tasks.next(context);
-    let work = |(node, share): Task, cursor: &mut Cursor, sink: &mut Sink<'_, Batch<T>>| {
+    // The cursor is made for the first node that is expanded.
+    let (mut descent, mut cursor) = (Descent::new(Vec::new()), None);
+    let next = |context: &Context| {
+        if limit == Some(0) {
+            return Ok(None);
+        }
+        descent.next(context, |node: &Vec<u32>, share, children| {
+            let is_small = node.len() >= DEEPEST_SPLIT
+                || split_depth.map_or(share <= TASK_SHARE, |most| node.len() as u32 >= most);
+            if is_small {
+                return Ok(true);
+            }
+            let cursor = cursor.get_or_insert_with(|| solvers.cursor());
+            Ok(cursor.expand(node, children, context)?.is_none())
+        })
+    };
+    let work = |(node, share): (Vec<u32>, f64), cursor: &mut Cursor, sink: &mut Sink<Batch<T>>| {
         record(&node, cursor, &encode, sink).map(|()| sink.advance(share))
     };
     let take_batch = Batch::up_to(limit, |items, ends, context| {

@@ -27,6 +27,7 @@
 mod bitset;
 mod count;
 mod document;
+mod job;
 mod links;
 mod list;
 mod lists;
@@ -40,6 +41,12 @@ mod tests;
 mod tree;
 
 pub use document::Document;
+pub(crate) use job::{checks, read_job};
 pub use links::Links;
 pub use matrix::Matrix;
 pub use search::{Method, Search};
+
+/// Reads a problem in Knuth's DLX text format. An error names its line.
+pub fn read(source: impl std::io::Read + Send + 'static) -> crate::Result<Document> {
+    Document::read(crate::input::Input::new("the input", source))
+}

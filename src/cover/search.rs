@@ -1,12 +1,12 @@
 //! The questions that can be asked about a matrix, and the choice of a method.
 
-use std::fmt;
+use std::borrow::Borrow;
 use std::ops::ControlFlow;
 
-use super::count::Count;
 use super::solvers::Solvers;
-use super::{Matrix, list};
-use crate::engine::{Context, Outcome, Runner};
+use super::{Document, Matrix, count, list};
+use crate::engine::{Context, Outcome, Runner, TreeSearch};
+use crate::methods::methods;
 use crate::{Error, Isa, Result};
 
 /// The most options, and primary items, of [`Method::Bitset`]. Its tables then take 256 MiB.
@@ -29,22 +29,11 @@ pub enum Method {
     Bitset,
 }
 
-impl Method {
-    /// The name that the command line uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Dlx => "dlx",
-            Self::Bitset => "bitset",
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
+methods!(Method {
+    Auto ["auto"] heeds [Isa, SplitDepth, Stats],
+    Bitset ["bitset"] heeds [Isa, SplitDepth, Stats],
+    Dlx ["dlx"] heeds [SplitDepth, Stats],
+});
 
 /// A search for the covers of a matrix, with its settings.
 ///
@@ -57,17 +46,22 @@ impl fmt::Display for Method {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Search<'a> {
-    matrix: &'a Matrix,
+    pub(super) matrix: &'a Matrix,
+    pub(super) document: Option<&'a Document>,
     method: Method,
     isa: Option<Isa>,
-    split_depth: Option<u32>,
-    other_bytes: u64,
+    pub(super) split_depth: Option<u32>,
 }
 
 impl<'a> Search<'a> {
     /// A search with automatic settings.
     pub fn new(matrix: &'a Matrix) -> Self {
-        Self { matrix, method: Method::Auto, isa: None, split_depth: None, other_bytes: 0 }
+        Self { matrix, method: Method::Auto, isa: None, split_depth: None, document: None }
+    }
+
+    /// The same for the matrix of a document, whose names a [`Search::job`] then keeps.
+    pub fn of(document: &'a Document) -> Self {
+        Self { document: Some(document), ..Self::new(document.matrix()) }
     }
 
     /// Searches by this method.
@@ -84,12 +78,6 @@ impl<'a> Search<'a> {
     /// Forced moves are not choices.
     pub fn split_depth(self, choices: u32) -> Self {
         Self { split_depth: Some(choices), ..self }
-    }
-
-    /// Counts `bytes` more, which the caller holds, against a memory limit.
-    #[cfg(feature = "cli")]
-    pub(crate) fn beside(self, bytes: usize) -> Self {
-        Self { other_bytes: self.other_bytes + bytes as u64, ..self }
     }
 
     /// The method that will run: never [`Method::Auto`].
@@ -139,14 +127,8 @@ impl<'a> Search<'a> {
         Ok(calls)
     }
 
-    /// The count as a problem, for checkpoints, shards and estimates.
-    /// Cutting a large matrix takes a while, so the runner's limits apply to that too.
-    pub(crate) fn problem(&self, runner: &Runner) -> Result<Count<'a>> {
-        self.solvers()?.require_room(runner)?;
-        let cut = |_, (): &mut (), context: &Context| {
-            Count::new(self.solvers()?, self.split_depth, context)
-        };
-        Ok(runner.in_stages(|team| team.map(1, 0.0, cut))?.answer.remove(0))
+    pub(super) fn problem(&self, runner: &Runner) -> Result<TreeSearch<Solvers<'a>>> {
+        count::plan(self.solvers()?, self.split_depth, runner)
     }
 
     /// See [`list::stream`].
@@ -175,6 +157,15 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn solvers(&self) -> Result<Solvers<'a>> {
+        self.solvers_of(self.matrix, 0)
+    }
+
+    /// Solvers with these settings for `held`. The caller holds `bytes` more than the document.
+    pub(super) fn solvers_of<'m>(
+        &self,
+        held: impl Borrow<Matrix> + Send + Sync + 'm,
+        bytes: usize,
+    ) -> Result<Solvers<'m>> {
         let (matrix, isa) = (self.matrix, self.isa.unwrap_or_else(Isa::best).require()?);
         let is_bitset = self.chosen_method() == Method::Bitset;
         if is_bitset && self.size() > BITSET_LIMIT {
@@ -185,6 +176,7 @@ impl<'a> Search<'a> {
                 matrix.primary_items()
             )));
         }
-        Ok(Solvers::new(matrix, isa, is_bitset, self.other_bytes))
+        let bytes = bytes + self.document.map_or(0, Document::text_bytes);
+        Ok(Solvers::new(held, isa, is_bitset, bytes as u64))
     }
 }

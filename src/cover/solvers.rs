@@ -1,5 +1,6 @@
 //! What the threads of a search share, from which each makes its own solver.
 
+use std::borrow::Borrow;
 use std::sync::{Arc, OnceLock};
 
 use super::bitset::{Bitset, Tables};
@@ -9,8 +10,8 @@ use crate::engine::Runner;
 use crate::{Isa, Result};
 
 /// Makes a solver for each thread.
-pub(super) struct Solvers<'a> {
-    pub matrix: &'a Matrix,
+pub(crate) struct Solvers<'a> {
+    matrix: Box<dyn Borrow<Matrix> + Send + Sync + 'a>,
     isa: Isa,
     /// Dancing links have none. They are made with the first solver.
     tables: Option<OnceLock<Arc<Tables>>>,
@@ -19,34 +20,47 @@ pub(super) struct Solvers<'a> {
 }
 
 impl<'a> Solvers<'a> {
-    pub fn new(matrix: &'a Matrix, isa: Isa, is_bitset: bool, other_bytes: u64) -> Self {
-        Self { matrix, isa, tables: is_bitset.then(OnceLock::new), other_bytes }
+    pub fn new(
+        matrix: impl Borrow<Matrix> + Send + Sync + 'a,
+        isa: Isa,
+        is_bitset: bool,
+        other_bytes: u64,
+    ) -> Self {
+        Self { matrix: Box::new(matrix), isa, tables: is_bitset.then(OnceLock::new), other_bytes }
+    }
+
+    pub fn matrix(&self) -> &Matrix {
+        (*self.matrix).borrow()
     }
 
     pub fn cursor(&self) -> Cursor {
         Cursor::new(match &self.tables {
             Some(tables) => {
-                let tables = tables.get_or_init(|| Arc::new(Tables::new(self.matrix)));
+                let tables = tables.get_or_init(|| Arc::new(Tables::new(self.matrix())));
                 Box::new(Bitset::new(Arc::clone(tables), self.isa))
             }
-            None => Box::new(Links::new(self.matrix)),
+            None => Box::new(Links::new(self.matrix())),
         })
     }
 
     /// The memory that is held once, however many threads there are.
-    pub fn shared_bytes(&self) -> u64 {
-        let tables = self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix));
-        self.other_bytes + self.matrix.bytes() + tables
+    pub fn common_bytes(&self) -> u64 {
+        let tables = self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix()));
+        self.other_bytes + self.matrix().bytes() + tables
     }
 
     /// The memory of each [`Solvers::cursor`].
     pub fn cursor_bytes(&self) -> u64 {
-        if self.tables.is_some() { Bitset::bytes(self.matrix) } else { Links::bytes(self.matrix) }
+        if self.tables.is_some() {
+            Bitset::bytes(self.matrix())
+        } else {
+            Links::bytes(self.matrix())
+        }
     }
 
     /// Fails unless the first cursor can be made within the runner's memory limit.
     pub fn require_room(&self, runner: &Runner) -> Result<()> {
-        let passing = self.tables.as_ref().map_or(0, |_| Tables::passing_bytes(self.matrix));
-        runner.fitted(self.shared_bytes(), self.cursor_bytes().max(passing)).map(drop)
+        let passing = self.tables.as_ref().map_or(0, |_| Tables::passing_bytes(self.matrix()));
+        runner.fitted(self.common_bytes(), self.cursor_bytes().max(passing)).map(drop)
     }
 }

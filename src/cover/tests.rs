@@ -209,7 +209,7 @@ fn every_question_is_answered_if_one_thread_fits_and_refused_if_not() {
         let search = Search::new(&matrix).method(method).split_depth(3);
         let (solvers, first) = (search.solvers().unwrap(), listed(&search, 1).remove(0));
         let within = |bytes| Runner::new().threads(64).memory_limit(bytes);
-        let least = solvers.shared_bytes() + solvers.cursor_bytes();
+        let least = solvers.common_bytes() + solvers.cursor_bytes();
         for runner in [within(least + 2000), within(4 * least)] {
             assert_eq!(search.count(&runner).unwrap().answer, 31_529);
             assert_eq!(search.count_up_to(u64::MAX, &runner).unwrap().answer, 31_529);

@@ -3,12 +3,11 @@
 //! A node is the list of the options that were chosen where an item had several. Forced moves are
 //! replayed and not stored, so a long run of them, such as a puzzle's clues, adds no depth.
 
-use std::cell::{OnceCell, RefCell};
 use std::ops::ControlFlow;
 
 use super::solver::{Solver, Visitor};
-use crate::engine::{Context, Expansion, Tree, Work};
-use crate::{Error, Result};
+use crate::Result;
+use crate::engine::{Context, Work};
 
 /// No split is deeper than this many choices.
 pub(super) const DEEPEST_SPLIT: usize = 64;
@@ -90,45 +89,5 @@ impl Cursor {
             ControlFlow::Continue(())
         })?;
         Ok(found)
-    }
-}
-
-/// The tree as the engine sees it. Nodes of `deepest` choices are its leaves.
-pub(super) struct Choices<'a> {
-    pub cursor: RefCell<&'a mut Cursor>,
-    deepest: usize,
-    context: &'a Context,
-    /// Why the run stopped. From then on every node is a leaf, and what is built must be dropped.
-    pub stop: OnceCell<Error>,
-}
-
-impl<'a> Choices<'a> {
-    pub fn new(cursor: &'a mut Cursor, deepest: usize, context: &'a Context) -> Self {
-        Self { cursor: RefCell::new(cursor), deepest, context, stop: OnceCell::new() }
-    }
-}
-
-impl Tree for Choices<'_> {
-    type Node = Vec<u32>;
-    const MAX_UNITS: usize = 1 << 19;
-    const MAX_EXPANDED: usize = 1 << 19;
-
-    fn root(&self) -> Vec<u32> {
-        Vec::new()
-    }
-
-    fn expand(&self, choices: &Vec<u32>, children: &mut Vec<Vec<u32>>) -> Expansion {
-        if choices.len() >= self.deepest || self.stop.get().is_some() {
-            return Expansion::Leaf;
-        }
-        match self.cursor.borrow_mut().expand(choices, children, self.context) {
-            Err(error) => {
-                self.stop.get_or_init(|| error);
-                Expansion::Leaf
-            }
-            Ok(None) => Expansion::Leaf,
-            // The frontier cannot count forced moves, so the work above it is measured apart.
-            Ok(Some(_)) => Expansion::Branch { pruned: 0 },
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Cuts any tree search into units, by expanding its first moves.
 
-use super::{Context, Plan, Probe, Random, Work};
+use super::{Context, Plan, Probe, Random, Tree, Work};
 use crate::{Error, Result};
 
 /// More units than this share pieces, which bounds the size of a checkpoint.
@@ -12,42 +12,18 @@ const NODES_PER_UNIT: f64 = 32_768.0;
 /// The nodes of each level that are followed to estimate the size of a tree.
 const SAMPLE: usize = 64;
 
-/// A search tree. Its shape must depend on the problem alone.
-pub trait Tree {
-    /// A partial solution, with all that is needed to search on from it.
-    type Node: Clone;
-
-    /// The most nodes that a frontier may hold. Lower it for nodes of more than about 64 bytes.
-    const MAX_UNITS: usize = 1 << 21;
-
-    /// The most nodes that may lie above a frontier. Building cannot be cancelled, so lower it if
-    /// [`Tree::expand`] takes more than about 50 ns.
-    const MAX_EXPANDED: usize = 1 << 23;
-
-    /// The empty partial solution.
-    fn root(&self) -> Self::Node;
-
-    /// Appends the children of `node` to `children`, always in the same order.
-    fn expand(&self, node: &Self::Node, children: &mut Vec<Self::Node>) -> Expansion;
-}
-
-/// What [`Tree::expand`] found at a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Expansion {
-    /// The node is complete, and nothing was appended. It becomes a unit however shallow it is.
-    Leaf,
-    /// The node's children were appended. A dead end has none.
-    Branch {
-        /// The moves that were ruled out.
-        pruned: u64,
-    },
+/// How far a tree may be expanded.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub units: usize,
+    pub expanded: usize,
+    pub depth: u32,
 }
 
 /// The nodes at one depth of a [`Tree`], and the leaves above it, as units grouped into pieces.
 ///
-/// A [`Problem`](super::Problem) passes on [`plan`](Self::plan) and [`units`](Self::units), and
-/// computes a unit by searching below [`node`](Self::node).
+/// [`TreeSearch`](super::TreeSearch) is the problem that most trees need. Any other passes on
+/// [`plan`](Self::plan) and [`units`](Self::units), and searches below [`node`](Self::node).
 #[derive(Clone, Debug)]
 pub struct Frontier<N> {
     nodes: Vec<N>,
@@ -67,56 +43,53 @@ impl<N: Clone> Frontier<N> {
     /// # Errors
     /// [`Error::Invalid`] if `depth` passes [`Tree::MAX_UNITS`] or [`Tree::MAX_EXPANDED`].
     pub fn new<T: Tree<Node = N>>(tree: &T, depth: Option<u32>) -> Result<Self> {
-        let mut frontier =
-            Self { nodes: vec![tree.root()], depth: 0, above: Work::default(), stride: 1 };
-        let (enough, most) = match depth {
-            Some(_) => (usize::MAX, T::MAX_UNITS),
+        let limits = Limits { units: T::MAX_UNITS, expanded: T::MAX_EXPANDED, depth: u32::MAX };
+        Self::grow(tree.root(), limits, depth, |node, next| Ok(tree.expand(node, next).work()))
+    }
+
+    /// The same for any `expand`, which speaks as [`Subtrees::expand`](super::Subtrees::expand).
+    pub(super) fn grow(
+        root: N,
+        limits: Limits,
+        wanted: Option<u32>,
+        mut expand: impl FnMut(&N, &mut Vec<N>) -> Result<Option<Work>>,
+    ) -> Result<Self> {
+        let (enough, most) = match wanted {
+            Some(_) => (usize::MAX, limits.units),
             None => {
-                let wanted = (estimated_nodes(tree) / NODES_PER_UNIT).min(MAX_PIECES as f64);
-                (wanted as usize, T::MAX_UNITS / 2)
+                let nodes = estimated_nodes(&root, limits.depth, &mut expand)?;
+                ((nodes / NODES_PER_UNIT).min(MAX_PIECES as f64) as usize, limits.units / 2)
             }
         };
-        while frontier.depth < depth.unwrap_or(u32::MAX) && frontier.nodes.len() < enough {
-            match (frontier.deepen(tree, most), depth) {
-                (Step::Deeper, _) => {}
-                (Step::Bottom, _) | (Step::TooLarge, None) => break,
-                (Step::TooLarge, Some(depth)) => {
+        let (mut nodes, mut depth, mut above, mut expanded) = (vec![root], 0, Work::default(), 0);
+        'levels: while depth < wanted.unwrap_or(u32::MAX).min(limits.depth) && nodes.len() < enough
+        {
+            let (mut next, mut work, before) = (Vec::new(), above, expanded);
+            for node in &nodes {
+                match expand(node, &mut next)? {
+                    None => next.push(node.clone()),
+                    Some(Work { nodes, pruned }) => {
+                        work = Work::new(work.nodes + nodes, work.pruned + pruned);
+                        expanded += 1;
+                    }
+                }
+                if next.len() > most || expanded > limits.expanded {
+                    let Some(wanted) = wanted else { break 'levels };
                     return Err(Error::Invalid(format!(
-                        "split depth {depth} is too deep for this problem: the limits are {} \
-                         units and {} nodes above them; choose at most {}, or leave it automatic",
-                        T::MAX_UNITS,
-                        T::MAX_EXPANDED,
-                        frontier.depth
+                        "split depth {wanted} is too deep for this problem: the limits are {} \
+                         units and {} nodes above them; choose at most {depth}, or leave it automatic",
+                        limits.units, limits.expanded
                     )));
                 }
             }
-        }
-        frontier.nodes.shrink_to_fit();
-        frontier.stride = golden_stride(frontier.pieces());
-        Ok(frontier)
-    }
-
-    /// Moves one level down, or leaves everything as it is.
-    fn deepen<T: Tree<Node = N>>(&mut self, tree: &T, most: usize) -> Step {
-        let (mut next, mut above) = (Vec::new(), self.above);
-        for node in &self.nodes {
-            match tree.expand(node, &mut next) {
-                Expansion::Leaf => next.push(node.clone()),
-                Expansion::Branch { pruned } => {
-                    above.nodes += 1;
-                    above.pruned += u128::from(pruned);
-                }
+            if expanded == before {
+                break;
             }
-            if next.len() > most || above.nodes > T::MAX_EXPANDED as u128 {
-                return Step::TooLarge;
-            }
+            (nodes, above, depth) = (next, work, depth + 1);
         }
-        if above == self.above {
-            return Step::Bottom;
-        }
-        (self.nodes, self.above) = (next, above);
-        self.depth += 1;
-        Step::Deeper
+        nodes.shrink_to_fit();
+        let stride = golden_stride((nodes.len() as u64).clamp(1, MAX_PIECES));
+        Ok(Self { nodes, depth, above, stride })
     }
 
     /// The moves that were expanded.
@@ -163,11 +136,24 @@ impl<N: Clone> Frontier<N> {
         piece: u64,
         seed: u64,
         context: &Context,
-        count: impl FnMut(&N) -> Result<f64>,
+        mut count: impl FnMut(&N) -> Result<f64>,
+    ) -> Result<Probe> {
+        let expand = |node: &N, next: &mut Vec<N>, (): &mut ()| Ok(tree.expand(node, next).work());
+        self.probe_with((piece, seed), &mut (), context, expand, |node, ()| count(node))
+    }
+
+    /// The same for any `expand`, which shares `scratch` with `count`.
+    pub(super) fn probe_with<S>(
+        &self,
+        (piece, seed): (u64, u64),
+        scratch: &mut S,
+        context: &Context,
+        expand: impl FnMut(&N, &mut Vec<N>, &mut S) -> Result<Option<Work>>,
+        count: impl FnMut(&N, &mut S) -> Result<f64>,
     ) -> Result<Probe> {
         let (units, mut random) = (self.units(piece), Random::new(seed));
         let Some(node) = self.node(piece, random.below(units)) else { return Ok(Probe::default()) };
-        Ok(Probe::of_tree(tree, node, &mut random, context, count)?.times(units as f64))
+        Ok(Probe::of_tree(node, &mut random, scratch, context, expand, count)?.times(units as f64))
     }
 
     fn all_units(&self) -> u64 {
@@ -186,13 +172,6 @@ impl<N: Clone> Frontier<N> {
     }
 }
 
-enum Step {
-    Deeper,
-    /// Only leaves are left.
-    Bottom,
-    TooLarge,
-}
-
 /// The first number coprime to `pieces` from its golden section on, whose multiples spread evenly.
 fn golden_stride(pieces: u64) -> u64 {
     let coprime = |mut a: u64, mut b: u64| {
@@ -208,16 +187,23 @@ fn golden_stride(pieces: u64) -> u64 {
     stride
 }
 
-/// The rough size of `tree`, from a fixed sample of each level and the rate at which it branches.
+/// The rough size of a tree, from a fixed sample of each level and the rate at which it branches.
 ///
 /// The arithmetic is correctly rounded, so every machine gets the same figure. It stops once the
 /// tree is known to be large enough for the most units.
-fn estimated_nodes<T: Tree>(tree: &T) -> f64 {
-    let (mut sample, mut children) = (vec![tree.root()], Vec::new());
+fn estimated_nodes<N: Clone>(
+    root: &N,
+    levels: u32,
+    expand: &mut impl FnMut(&N, &mut Vec<N>) -> Result<Option<Work>>,
+) -> Result<f64> {
+    let (mut sample, mut children) = (vec![root.clone()], Vec::new());
     let (mut level, mut total) = (1.0, 1.0);
-    while !sample.is_empty() && total < NODES_PER_UNIT * MAX_PIECES as f64 {
+    for _ in 0..levels {
+        if sample.is_empty() || total >= NODES_PER_UNIT * MAX_PIECES as f64 {
+            break;
+        }
         for node in &sample {
-            tree.expand(node, &mut children);
+            expand(node, &mut children)?;
         }
         level *= children.len() as f64 / sample.len() as f64;
         total += level;
@@ -226,7 +212,7 @@ fn estimated_nodes<T: Tree>(tree: &T) -> f64 {
         sample = (0..kept).map(|stretch| children[middle_of(stretch)].clone()).collect();
         children.clear();
     }
-    total
+    Ok(total)
 }
 
 #[cfg(test)]
@@ -234,6 +220,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::engine::{Expansion, Runner, TreeSearch};
 
     /// The ways to write a number as an ordered sum of parts from 2 to `largest`. Leaves lie at
     /// many depths, and a remainder of 1 is a dead end.
@@ -307,6 +294,29 @@ mod tests {
             prop_assert_eq!(leaves, expected);
             prop_assert_eq!(split.work(), whole.work());
             prop_assert!(frontier.nodes().is_sorted());
+        }
+    }
+
+    #[test]
+    fn a_plain_tree_is_counted_and_listed_in_order() {
+        use std::ops::ControlFlow;
+
+        let (tree, mut expected) = (Sums { total: 34, largest: 6 }, Vec::new());
+        search(&tree, &tree.root(), &Context::default(), &mut expected);
+        let (problem, runner) = (TreeSearch::new("sums", tree).unwrap(), Runner::new().threads(3));
+        assert!(crate::engine::Problem::plan(&problem).pieces > 1);
+        assert_eq!(runner.run(&problem).unwrap().answer, expected.len() as u128);
+        for limit in [5, expected.len()] {
+            let mut leaves = Vec::new();
+            let calls = problem.for_each(&runner, |leaf| {
+                leaves.push(leaf.clone());
+                if leaves.len() < limit {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            assert!(calls.unwrap() == limit as u64 && leaves == expected[..limit]);
         }
     }
 

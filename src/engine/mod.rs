@@ -4,6 +4,8 @@
 //! [`Tally`]s with overflow checked, and sees to progress, time limits and cancelling. A long
 //! count can save a [`Checkpoint`], and be cut into [`Shard`]s that [`merge`] adds up.
 //!
+//! A [`TreeSearch`] makes a problem of any [`Tree`], and a [`Job`] is one of the built-in counts.
+//!
 //! ```
 //! use everyway::engine::{Context, Plan, Problem, Runner};
 //!
@@ -36,6 +38,7 @@ mod combination;
 mod context;
 mod estimate;
 mod frontier;
+mod job;
 mod ledger;
 mod memory;
 mod probe;
@@ -49,24 +52,26 @@ mod tally;
 mod team;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use checkpoint::{Checkpoint, merge};
 pub(crate) use combination::{Combination, Part};
 pub use context::{Cancel, Context, Work};
 pub use estimate::{Estimate, Interval};
-pub use frontier::{Expansion, Frontier, Tree};
+pub use frontier::Frontier;
+pub use job::Job;
+pub(crate) use job::{About, Counts, Definition, Shape};
 pub use probe::Probe;
 pub use problem::{Plan, Problem};
 pub use progress::Progress;
 pub(crate) use random::Random;
 pub use runner::{Outcome, Runner};
 pub use shard::Shard;
-#[cfg(feature = "cli")]
 pub(crate) use stream::Feed;
-pub(crate) use stream::{Batch, Sink};
+pub(crate) use stream::{Batch, Descent, Sink};
 pub use tally::Tally;
 pub(crate) use team::{Reserved, Team};
-#[cfg(feature = "cli")]
+pub use tree::{Expansion, Leaves, Subtrees, Tree, TreeSearch};
 pub(crate) use {
     checkpoint::{Saved, Selection, Survey},
     progress::total_cost,

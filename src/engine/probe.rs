@@ -1,6 +1,6 @@
 //! Quick, unbiased guesses at one piece, from which estimates are made.
 
-use super::{Context, Expansion, Random, Tree};
+use super::{Context, Random, Work};
 use crate::Result;
 
 /// The most nodes of one depth that a probe of a tree follows.
@@ -41,12 +41,13 @@ impl Probe {
     ///
     /// This is stochastic enumeration, Rubinstein's extension of Knuth's random probes: go down a
     /// level at a time, keep a random sample of each, and weigh it by the share that was kept.
-    pub(crate) fn of_tree<T: Tree>(
-        tree: &T,
-        root: &T::Node,
+    pub(super) fn of_tree<N: Clone, S>(
+        root: &N,
         random: &mut Random,
+        scratch: &mut S,
         context: &Context,
-        mut count: impl FnMut(&T::Node) -> Result<f64>,
+        mut expand: impl FnMut(&N, &mut Vec<N>, &mut S) -> Result<Option<Work>>,
+        mut count: impl FnMut(&N, &mut S) -> Result<f64>,
     ) -> Result<Self> {
         let (mut level, mut weight) = (vec![root.clone()], 1.0);
         // For each depth: the nodes of the tree, and a few of them.
@@ -56,8 +57,8 @@ impl Probe {
             context.poll()?;
             let mut children = Vec::new();
             for node in &level {
-                if let Expansion::Leaf = tree.expand(node, &mut children) {
-                    leaves += weight * count(node)?;
+                if expand(node, &mut children, scratch)?.is_none() {
+                    leaves += weight * count(node, scratch)?;
                 }
             }
             let nodes = weight * level.len() as f64;
@@ -76,7 +77,7 @@ impl Probe {
             from_here = depths[depth..].iter().map(|(nodes, _)| nodes).sum();
         }
         let (nodes, timed) = &depths[depth];
-        let exact = Self::measure(|| timed.iter().map(&mut count).sum())?;
+        let exact = Self::measure(|| timed.iter().map(|node| count(node, scratch)).sum())?;
         if depth == 0 {
             return Ok(exact);
         }

@@ -171,6 +171,11 @@ impl Runner {
         self.shared(self.observer.clone().map(meter))
     }
 
+    /// A link to a run of the caller's thread alone.
+    pub(crate) fn context(&self) -> Result<Context> {
+        self.thread_count().map(|_| Context::new(self.shared_for_shares(1)))
+    }
+
     /// Fails if a run would be stopped now. It is for waits that come before one.
     pub(super) fn check_limits(&self) -> Result<()> {
         Context::new(self.shared(None)).poll()

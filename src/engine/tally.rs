@@ -1,6 +1,6 @@
 //! Values that add exactly, in any order.
 
-use crate::{Error, Result};
+use crate::{BigUint, Error, Result};
 
 /// A count, or several, that adds in any order and can be saved as text.
 pub trait Tally: Clone + Send + Sized {
@@ -41,6 +41,29 @@ impl Tally for u128 {
 
     fn approximate(&self) -> f64 {
         *self as f64
+    }
+}
+
+impl Tally for BigUint {
+    fn zero() -> Self {
+        Self::ZERO
+    }
+
+    fn accumulate(&mut self, other: &Self) -> Result<()> {
+        *self += other;
+        Ok(())
+    }
+
+    fn to_text(&self) -> String {
+        self.to_string()
+    }
+
+    fn from_text(text: &str) -> Option<Self> {
+        text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()))
+    }
+
+    fn approximate(&self) -> f64 {
+        self.iter_u32_digits().rev().fold(0.0, |high, low| high * 2_f64.powi(32) + f64::from(low))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The readers of sudokus, rotating sudokus and exact-cover problems.
 
-use super::{NAME, accepted, assert_line, assert_showable, input, joined};
+use super::{accepted, assert_line, assert_showable, input, joined};
 use crate::Result;
 use crate::cover::Document;
 use crate::input::Input;
@@ -65,9 +65,7 @@ pub fn answers(bytes: &[u8]) -> bool {
 }
 
 pub fn dlx(bytes: &[u8]) -> bool {
-    let read = |bytes: &[u8]| {
-        Document::read(NAME, input(bytes).map(|line| line.map(|line| (line.number, line.text))))
-    };
+    let read = |bytes: &[u8]| Document::read(input(bytes));
     let Some(document) = accepted(read(bytes), bytes) else { return false };
     document.oddities().iter().for_each(|note| assert_showable(note));
     // A checkpoint holds the problem in this form.

@@ -6,7 +6,7 @@ mod grids;
 use std::fmt::Debug;
 use std::io::Cursor;
 
-use crate::engine::{Shard, Survey};
+use crate::engine::{Job, Shard, Survey};
 use crate::input::{Input, Readers};
 use crate::{Error, Result};
 
@@ -116,7 +116,14 @@ fn checkpoint(bytes: &[u8]) -> bool {
 }
 
 fn problem(bytes: &[u8]) -> bool {
-    let result = Survey::of_bytes(resealed(bytes)).and_then(|survey| Readers::rebuild(&survey));
+    let result = Survey::of_bytes(resealed(bytes)).and_then(|survey| {
+        // All that `merge` and `status` ask of it.
+        let job = Job::of_survey(&survey)?;
+        for (piece, _) in survey.pieces() {
+            assert!(piece < job.plan().pieces && job.problem.weight(piece) >= 0.0);
+        }
+        job.problem.total(&survey)
+    });
     if let Err(error) = &result {
         error.to_string().lines().for_each(|line| assert!(!line.contains(char::is_control)));
     }

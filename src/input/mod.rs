@@ -94,6 +94,11 @@ impl Input {
         }
     }
 
+    /// The lines of a text that is at hand.
+    pub fn of_text(text: &str) -> Self {
+        Self::new("the text", io::Cursor::new(text.to_string())).longest_line(text.len())
+    }
+
     /// Allows lines of this many bytes, if that is more than the usual 16 MiB.
     pub fn longest_line(self, bytes: usize) -> Self {
         Self { longest_line: bytes.max(LONGEST_LINE), ..self }
@@ -305,5 +310,4 @@ pub(crate) fn quoted(word: &str) -> String {
     format!("`{}{rest}`", shown.escape_debug())
 }
 
-/// The fuzzer's way in to the command's readers. Each adds its own function, and so stays private.
 pub(crate) struct Readers;

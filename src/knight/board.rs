@@ -41,7 +41,6 @@ impl Board {
     }
 
     /// The row and column of a typed square, which must be on the board.
-    #[cfg(feature = "cli")]
     pub(crate) fn locate(self, spot: crate::input::square::Spot) -> Result<Square> {
         let square = spot.on(self.rows, self.columns).map_err(Error::Invalid)?;
         self.require(square).map(|()| square)

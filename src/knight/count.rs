@@ -1,16 +1,16 @@
 //! A count with its settings, and the choice of a method.
 
-use std::fmt;
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use super::choice;
 use super::frontier::{self, Cost, Sweep};
-use super::search::{EachStart, Options, Search};
+use super::search::{Options, Search};
 use super::theory::{self, Obstacle};
 use super::{Board, Tours};
-use crate::engine::{Context, Outcome, Plan, Problem, Runner};
+use crate::engine::{Context, Outcome, Plan, Problem, Runner, TreeSearch};
+use crate::methods::methods;
 use crate::{Error, Isa, Result, Symmetry};
 
 /// The most squares for which there is a table of starts.
@@ -30,22 +30,11 @@ pub enum Method {
     Frontier,
 }
 
-impl Method {
-    /// The name that the command line uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Search => "search",
-            Self::Frontier => "frontier",
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
+methods!(Method {
+    Auto ["auto"] heeds [Symmetry, Isa, Prune, SplitDepth, Stats],
+    Frontier ["frontier"] heeds [Symmetry, Isa],
+    Search ["search"] heeds [Symmetry, Prune, SplitDepth, Stats],
+});
 
 /// What answers a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +42,22 @@ pub(crate) enum Route {
     Theory(Obstacle),
     Search,
     Frontier,
+}
+
+impl Route {
+    /// The value of the field `method`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Theory(_) => "theory",
+            Self::Search => Method::Search.name(),
+            Self::Frontier => Method::Frontier.name(),
+        }
+    }
+
+    /// Whether anything is computed.
+    pub fn runs(self) -> bool {
+        !matches!(self, Self::Theory(_))
+    }
 }
 
 /// The number of tours on a board of `rows` by `columns`, by the fastest method on every core.
@@ -80,29 +85,17 @@ pub fn count(rows: u32, columns: u32, tours: Tours) -> Result<BigUint> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Count {
-    board: Board,
-    tours: Tours,
-    method: Method,
-    symmetry: Symmetry,
+    pub(super) board: Board,
+    pub(super) tours: Tours,
+    pub(super) method: Method,
     isa: Option<Isa>,
-    prune: bool,
-    split_depth: Option<u32>,
-    stats: bool,
+    pub(super) options: Options,
 }
 
 impl Count {
     /// These tours of this board.
     pub fn new(board: Board, tours: Tours) -> Self {
-        Self {
-            board,
-            tours,
-            method: Method::Auto,
-            symmetry: Symmetry::Full,
-            isa: None,
-            prune: true,
-            split_depth: None,
-            stats: false,
-        }
+        Self { board, tours, method: Method::Auto, isa: None, options: Options::default() }
     }
 
     /// Counts by this method.
@@ -112,7 +105,7 @@ impl Count {
 
     /// Saves work by these symmetries.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
+        Self { options: Options { symmetry, ..self.options }, ..self }
     }
 
     /// Runs the sweep on this instruction set instead of the best. The CPU must have it.
@@ -122,17 +115,17 @@ impl Count {
 
     /// Whether the search leaves hopeless paths early, as it does by default.
     pub fn prune(self, prune: bool) -> Self {
-        Self { prune, ..self }
+        Self { options: Options { prune, ..self.options }, ..self }
     }
 
     /// Makes one unit of the search from each path of this many moves.
     pub fn split_depth(self, moves: u32) -> Self {
-        Self { split_depth: Some(moves), ..self }
+        Self { options: Options { split_depth: Some(moves), ..self.options }, ..self }
     }
 
     /// Measures the search in [`Outcome::work`], which slows it somewhat.
     pub fn stats(self, stats: bool) -> Self {
-        Self { stats, ..self }
+        Self { options: Options { count_work: stats, ..self.options }, ..self }
     }
 
     /// Counts.
@@ -155,7 +148,9 @@ impl Count {
         let squares = self.table_size()?;
         let table = match self.route(runner)? {
             Route::Theory(_) => runner.run(&Zeros(squares))?,
-            Route::Search => runner.run(&self.search_each_start()?)?,
+            Route::Search => {
+                runner.run(&Search::<Vec<u128>>::plan(self.board, self.tours, self.options)?)?
+            }
             Route::Frontier => return self.sweep()?.each_start(runner),
         };
         table.try_map(|counts| Ok(counts.into_iter().map(BigUint::from).collect()))
@@ -200,6 +195,15 @@ impl Count {
         choice::resort_to_search(self.board, &shortfall, search).map(|()| Route::Search)
     }
 
+    /// The route that an estimate describes, which may be out of reach.
+    pub(crate) fn estimated_route(&self, runner: &Runner) -> Result<Route> {
+        match self.route(runner) {
+            Err(Error::OutOfReach(_)) if self.sweep_cost().is_some() => Ok(Route::Frontier),
+            Err(Error::OutOfReach(_)) => Ok(Route::Search),
+            route => route,
+        }
+    }
+
     /// What the sweep would take, if the board is within its limits.
     pub(crate) fn sweep_cost(&self) -> Option<Cost> {
         frontier::cost(self.board, self.tours)
@@ -222,25 +226,16 @@ impl Count {
         Ok(squares as usize)
     }
 
-    pub(crate) fn search(&self) -> Result<Search> {
-        Search::new(self.board, self.tours, self.search_options())
-    }
-
-    pub(crate) fn search_each_start(&self) -> Result<EachStart> {
-        EachStart::new(self.board, self.search_options())
+    pub(crate) fn search(&self) -> Result<TreeSearch<Search<u128>>> {
+        Search::plan(self.board, self.tours, self.options)
     }
 
     pub(crate) fn sweep(&self) -> Result<Sweep> {
-        Ok(Sweep::new(self.board, self.symmetry, self.chosen_isa()?))
+        Ok(Sweep::new(self.board, self.options.symmetry, self.chosen_isa()?))
     }
 
     pub(crate) fn chosen_isa(&self) -> Result<Isa> {
         self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)
-    }
-
-    fn search_options(&self) -> Options {
-        let Self { symmetry, prune, split_depth, stats, .. } = *self;
-        Options { symmetry, prune, split_depth, count_work: stats }
     }
 }
 

@@ -15,25 +15,41 @@
 //! ```
 
 mod board;
-#[cfg(feature = "cli")]
 pub(crate) mod cases;
 mod check;
 pub(crate) mod choice;
 mod construct;
 mod count;
 pub(crate) mod frontier;
-#[cfg(feature = "cli")]
+mod job;
 pub(crate) mod reader;
 pub(crate) mod search;
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};
 pub use check::{Flaw, check};
-#[cfg(feature = "cli")]
 pub(crate) use construct::require_size;
 pub use construct::solve;
+pub(crate) use count::Route;
 pub use count::{Count, Method, count};
-#[cfg(feature = "cli")]
-pub(crate) use count::{Route, Zeros};
+pub(crate) use job::{checks, read_job};
 pub use search::{DeadEnd, List, Step, Trace};
 pub use theory::Obstacle;
+
+/// Reads tours of `board`, as lists of squares or numbered boards, for [`check()`]. An error names
+/// its line.
+pub fn read(
+    source: impl std::io::Read + Send + 'static,
+    board: Board,
+) -> crate::Result<Vec<Vec<Square>>> {
+    use crate::input::solutions::Fault::{Unreadable, Wrong};
+
+    require_size(board)?;
+    let mut tours = Vec::new();
+    reader::read(crate::input::Input::new("the input", source), board, |line, tour| {
+        tour.map(|tour| tours.push(tour)).map_err(|(Wrong(fault) | Unreadable(fault))| {
+            crate::Error::Invalid(format!("the input, line {line}: {fault}"))
+        })
+    })?;
+    Ok(tours)
+}

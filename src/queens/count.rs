@@ -1,6 +1,5 @@
 //! The choice of a method, and the count of solutions up to symmetry.
 
-use std::fmt;
 use std::sync::OnceLock;
 
 use super::Board;
@@ -8,11 +7,12 @@ use super::bitboard::Bitboard;
 use super::board::Motion;
 use super::brute::Brute;
 use super::colour::{self, ColourSplit};
-use super::symmetric::Symmetric;
+use super::symmetric;
 use super::tight::{Remainder, Tight};
 use crate::Result;
 use crate::Symmetry;
 use crate::engine::{Combination, Outcome, Part, Runner, Tree};
+use crate::methods::methods;
 use crate::simd::Isa;
 
 /// The smallest board on which the colour split repays its setting up.
@@ -42,24 +42,13 @@ pub enum Method {
     Brute,
 }
 
-impl Method {
-    /// The name that the command line uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Colour => "colour",
-            Self::Bitboard => "bitboard",
-            Self::Tight => "tight",
-            Self::Brute => "brute",
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
+methods!(Method {
+    Auto ["auto"] heeds [Symmetry, Isa, SplitDepth, Stats],
+    Colour ["colour", "color"] heeds [Symmetry, Isa],
+    Bitboard ["bitboard"] heeds [Symmetry, SplitDepth, Stats],
+    Tight ["tight"] heeds [SplitDepth, Stats],
+    Brute ["brute"] heeds [],
+});
 
 /// The number of solutions on an `n` by `n` board, by the fastest method on every core.
 ///
@@ -84,14 +73,14 @@ pub fn count(n: u32) -> Result<u128> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Count {
-    board: Board,
+    pub(super) board: Board,
     method: Method,
     /// What [`Method::Auto`] means for the board, once that has been asked.
     fastest: OnceLock<Method>,
     symmetry: Symmetry,
     isa: Option<Isa>,
-    unique: bool,
-    split_depth: Option<u32>,
+    pub(super) unique: bool,
+    pub(super) split_depth: Option<u32>,
     stats: bool,
 }
 
@@ -195,10 +184,10 @@ impl Count {
             // Burnside's lemma: the classes number the mean, over the kept symmetries, of the
             // solutions that each fixes. For n > 1 no reflection fixes any, and the two quarter
             // turns fix the same ones.
-            let half_turn = Part::new(Symmetric::half_turn(board.clone())?).share_of_time(0.02);
+            let half_turn = Part::new(symmetric::half_turn(board.clone())?).share_of_time(0.02);
             let mut parts = vec![total.share_of_time(0.98), half_turn];
             if kept.contains(&Motion::QUARTER_TURN) {
-                let quarter_turn = Part::new(Symmetric::quarter_turn(board.clone())?);
+                let quarter_turn = Part::new(symmetric::quarter_turn(board.clone())?);
                 parts.push(quarter_turn.share_of_time(0.0).times(2));
             }
             Combination::new(parts, kept.len() as u128)
@@ -217,10 +206,10 @@ impl Count {
                 Part::new(ColourSplit::new(n, symmetry, isa)?)
             }
             Method::Colour => Part::new(ColourSplit::with_allowed(&self.masks(), symmetry, isa)?),
-            Method::Tight => Part::new(Tight::new(board, split_depth, stats)?),
+            Method::Tight => Part::new(Tight::plan(board, split_depth, stats)?),
             Method::Brute => Part::new(Brute::new(board.clone())?),
             Method::Bitboard | Method::Auto => {
-                Part::new(Bitboard::new(board.clone(), symmetry, split_depth, stats)?)
+                Part::new(Bitboard::plan(board.clone(), symmetry, split_depth, stats)?)
             }
         })
     }

@@ -7,7 +7,7 @@ use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Search, whole_row}
 use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
 use super::tight;
-use crate::engine::{Batch, Context, Runner, Sink};
+use crate::engine::{Batch, Context, Descent, Runner, Sink};
 use crate::{Error, Result};
 
 /// A batch is handed on once it has this many items: bytes, for the command.
@@ -120,17 +120,40 @@ impl List {
                 batch.push(|items| encode(columns, items));
             }
         };
-        let work = |task: Task, search: &mut Search, sink: &mut Sink<'_, Batch<T>>| {
-            let (columns, batch) = (task.columns, Batch::default());
+        // By default a task takes under a millisecond. Its solutions then fit in its worker's
+        // lead, so that all workers stay busy on any board.
+        let depth = self.split_depth.map_or(n.saturating_sub(7 + n / 3), |rows| n.min(rows));
+        // A node is a placement with the column of its last queen.
+        let (mut descent, mut columns) = (Descent::new((Placement::empty(n), 0)), [0; MAX_WIDTH]);
+        let tasks = |context: &Context| {
+            let task = descent.next(context, |&(placement, column), _, children| {
+                columns[placement.row.saturating_sub(1)] = column;
+                if placement.row == depth as usize {
+                    return Ok(true);
+                }
+                let mut safe = placement.unattacked() & allowed[placement.row];
+                if safe != 0 && allowed.len() > OUTLOOK_ABOVE && is_hopeless(placement, &allowed) {
+                    safe = 0;
+                }
+                while safe != 0 {
+                    children
+                        .push((placement.with(safe & safe.wrapping_neg()), safe.trailing_zeros()));
+                    safe &= safe - 1;
+                }
+                Ok(false)
+            })?;
+            Ok(task.map(|((placement, _), share)| (placement, columns, share)))
+        };
+        let work = |(placement, columns, share), search: &mut Search, sink: &mut Sink<Batch<T>>| {
+            let batch = Batch::default();
             let mut recorder = Recorder { n: n as usize, columns, batch, keep: &keep };
-            search.start(task.placement, allowed.iter().copied(), &mut recorder);
+            search.start(placement, allowed.iter().copied(), &mut recorder);
             recorder.finish(search, sink)?;
-            sink.advance(task.share);
+            sink.advance(share);
             Ok(())
         };
         let take_batch = Batch::up_to(self.limit, |items, _, context| consume(items, context));
-        let mut tasks = Tasks::new(&allowed, self.split_depth);
-        runner.stream(|context| tasks.next(context), Search::new, work, take_batch)?;
+        runner.stream(tasks, Search::new, work, take_batch)?;
         Ok(())
     }
 
@@ -143,19 +166,18 @@ impl List {
     ) -> Result<()> {
         let motions = if self.unique { self.board.kept_symmetries() } else { Vec::new() };
         let (mut items, mut kept) = (Vec::new(), 0);
-        tight::with_context(runner, |context| {
-            tight::list::in_batches(&self.board, runner, tight::list::BATCH, |columns, is_last| {
-                if is_least(columns, &motions) {
-                    encode(columns, &mut items);
-                    kept += 1;
-                }
-                let is_full = self.limit == Some(kept);
-                if items.is_empty() || !(is_last || is_full || items.len() >= BATCH_ITEMS) {
-                    return Ok(ControlFlow::Continue(()));
-                }
-                let flow = consume(&take(&mut items), context)?;
-                Ok(if is_full { ControlFlow::Break(()) } else { flow })
-            })
+        let context = &runner.context()?;
+        tight::list::in_batches(&self.board, runner, tight::list::BATCH, |columns, is_last| {
+            if is_least(columns, &motions) {
+                encode(columns, &mut items);
+                kept += 1;
+            }
+            let is_full = self.limit == Some(kept);
+            if items.is_empty() || !(is_last || is_full || items.len() >= BATCH_ITEMS) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            let flow = consume(&take(&mut items), context)?;
+            Ok(if is_full { ControlFlow::Break(()) } else { flow })
         })
     }
 }
@@ -170,60 +192,6 @@ pub(super) fn is_least(columns: &[u32], motions: &[Motion]) -> bool {
         }
         *columns <= *image
     })
-}
-
-/// The solutions that continue one placement.
-struct Task {
-    placement: Placement,
-    /// The columns of its queens, and room for the rest.
-    columns: [u32; MAX_WIDTH],
-    /// Its share of the tree, with that of the dead branches before it.
-    share: f64,
-}
-
-/// The upper levels of the tree, expanded as tasks are asked for.
-struct Tasks<'a> {
-    allowed: &'a [u64],
-    /// Nodes to visit, the next one last, each with its last queen's column and share of the tree.
-    pending: Vec<(Placement, u32, f64)>,
-    columns: [u32; MAX_WIDTH],
-    /// The queens of a task.
-    depth: usize,
-}
-
-impl<'a> Tasks<'a> {
-    fn new(allowed: &'a [u64], split_depth: Option<u32>) -> Self {
-        let n = allowed.len();
-        // By default a task takes under a millisecond. Its solutions then fit in its worker's
-        // lead, so that all workers stay busy on any board.
-        let depth = split_depth.map_or(n.saturating_sub(7 + n / 3), |rows| n.min(rows as usize));
-        let pending = vec![(Placement::empty(n as u32), 0, 1.0)];
-        Self { allowed, pending, columns: [0; MAX_WIDTH], depth }
-    }
-
-    fn next(&mut self, context: &Context) -> Result<Option<Task>> {
-        let mut passed = 0.0;
-        while let Some((placement, column, share)) = self.pending.pop() {
-            context.poll()?;
-            self.columns[placement.row.saturating_sub(1)] = column;
-            if placement.row == self.depth {
-                return Ok(Some(Task { placement, columns: self.columns, share: share + passed }));
-            }
-            let mut safe = placement.unattacked() & self.allowed[placement.row];
-            if safe == 0
-                || self.allowed.len() > OUTLOOK_ABOVE && is_hopeless(placement, self.allowed)
-            {
-                passed += share;
-                continue;
-            }
-            let share = share / f64::from(safe.count_ones());
-            while let Some(column) = safe.checked_ilog2() {
-                safe ^= 1 << column;
-                self.pending.push((placement.with(1 << column), column, share));
-            }
-        }
-        Ok(None)
-    }
 }
 
 /// Follows the queens, and offers each solution to `keep`.

@@ -18,9 +18,6 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
-// Some descriptions of a count serve only the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
 mod bitboard;
 mod board;
 mod brute;
@@ -28,10 +25,10 @@ mod check;
 mod colour;
 mod construct;
 mod count;
+mod job;
 mod list;
 mod outlook;
 mod plain;
-#[cfg(feature = "cli")]
 pub(crate) mod reader;
 mod solve;
 mod symmetric;
@@ -42,10 +39,15 @@ pub use board::{Board, Diagonal};
 pub use check::{Flaw, check};
 #[doc(hidden)]
 pub use colour::sample;
-#[cfg(feature = "cli")]
 pub(crate) use construct::MAX_SIDE;
 pub use construct::construct;
 pub use count::{Count, Method, count};
+pub(crate) use job::{checks, read_job};
 pub use list::List;
 pub use solve::solve;
 pub use trace::{Counters, Step, Trace};
+
+/// Reads a board, drawn or as a CSPLib parameter file. An error names its line.
+pub fn read(source: impl std::io::Read + Send + 'static) -> crate::Result<Board> {
+    Ok(reader::read(crate::input::Input::new("the input", source), None)?.0)
+}

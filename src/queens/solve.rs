@@ -20,7 +20,7 @@ use crate::engine::Runner;
 /// ```
 pub fn solve(board: &Board, runner: &Runner) -> Result<Option<Vec<u32>>> {
     if board.is_plain() {
-        return construct(board.side());
+        return runner.context()?.poll().and_then(|()| construct(board.side()));
     }
-    tight::with_context(runner, |context| tight::restarts::solve(board, context))
+    tight::restarts::solve(board, &runner.context()?)
 }

@@ -11,83 +11,40 @@
 use super::Board;
 use super::board::Motion;
 use super::plain::{self, Square};
-use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree};
+use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::{Error, Result};
 
 /// A search with at most this many upper rows to go does not poll. Each step takes two columns or
 /// more, so it has fewer than 2 * 14 * 12 * ... * 2 < 2^21 nodes.
 const UNPOLLED_ROWS: u32 = 7;
 
-/// The number of solutions with a rotational symmetry.
-#[derive(Debug)]
-pub(crate) struct Symmetric {
-    name: &'static str,
-    orbits: Orbits,
-    frontier: Frontier<Lines>,
+/// The largest side whose 2n - 1 diagonals fit a word.
+const MAX_N: u32 = 32;
+
+/// The solutions that a half turn fixes, among them those that a quarter turn fixes.
+pub(crate) fn half_turn(board: impl Into<Board>) -> Result<TreeSearch<Orbits>> {
+    plan("queens-half-turn", &board.into(), 2)
 }
 
-impl Symmetric {
-    /// The largest side whose 2n - 1 diagonals fit a word.
-    pub(crate) const MAX_N: u32 = 32;
-
-    /// The solutions that a half turn fixes, among them those that a quarter turn fixes.
-    pub(crate) fn half_turn(board: impl Into<Board>) -> Result<Self> {
-        Self::new("queens-half-turn", &board.into(), 2)
-    }
-
-    /// The solutions that a quarter turn fixes.
-    pub(crate) fn quarter_turn(board: impl Into<Board>) -> Result<Self> {
-        Self::new("queens-quarter-turn", &board.into(), 4)
-    }
-
-    /// The turn must keep the board's constraints.
-    fn new(name: &'static str, board: &Board, order: usize) -> Result<Self> {
-        let n = board.side();
-        if n > Self::MAX_N {
-            let most = Self::MAX_N;
-            return Err(Error::Invalid(format!(
-                "cannot count the symmetric solutions for n = {n}; choose n from 0 to {most}"
-            )));
-        }
-        let orbits = Orbits::new(board, order);
-        Ok(Self { name, frontier: Frontier::new(&orbits, None)?, orbits })
-    }
+/// The solutions that a quarter turn fixes.
+pub(crate) fn quarter_turn(board: impl Into<Board>) -> Result<TreeSearch<Orbits>> {
+    plan("queens-quarter-turn", &board.into(), 4)
 }
 
-impl Problem for Symmetric {
-    type Tally = u128;
-    type Scratch = ();
-
-    fn plan(&self) -> Plan {
-        self.frontier.plan(self.name, 1)
+/// The turn must keep the board's constraints.
+fn plan(name: &str, board: &Board, order: usize) -> Result<TreeSearch<Orbits>> {
+    let n = board.side();
+    if n > MAX_N {
+        return Err(Error::Invalid(format!(
+            "cannot count the symmetric solutions for n = {n}; choose n from 0 to {MAX_N}"
+        )));
     }
-
-    fn units(&self, piece: u64) -> u64 {
-        self.frontier.units(piece)
-    }
-
-    fn scratch(&self) {}
-
-    fn unit(&self, piece: u64, unit: u64, (): &mut (), context: &Context) -> Result<u128> {
-        let Some(&taken) = self.frontier.node(piece, unit) else { return Ok(0) };
-        Ok(self.orbits.weight() * self.orbits.count(taken, context)?)
-    }
-
-    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
-        let Some(&taken) = self.frontier.node(piece, unit) else { return Some(Ok(0)) };
-        Some(self.orbits.count_plainly(taken, context).map(|found| self.orbits.weight() * found))
-    }
-
-    fn probe(&self, piece: u64, seed: u64, (): &mut (), context: &Context) -> Result<Probe> {
-        self.frontier.probe(&self.orbits, piece, seed, context, |&taken| {
-            Ok((self.orbits.weight() * self.orbits.count(taken, context)?) as f64)
-        })
-    }
+    TreeSearch::split(name, Orbits::new(board, order), None, &Context::default())
 }
 
 /// The lines that some queens stand on.
 #[derive(Clone, Copy, Debug, Default)]
-struct Lines {
+pub(crate) struct Lines {
     rows: u32,
     columns: u32,
     /// Bit row + column.
@@ -136,7 +93,7 @@ fn orbit(n: u32, order: usize, square: Square) -> impl Iterator<Item = Square> {
 
 /// The orbits of the squares of the upper half, and the tree of their unions.
 #[derive(Debug)]
-struct Orbits {
+pub(crate) struct Orbits {
     n: u32,
     order: usize,
     upper_rows: u32,
@@ -180,7 +137,7 @@ impl Orbits {
     }
 
     /// The completions of `taken`, from lists of squares.
-    fn count_plainly(&self, taken: Lines, context: &Context) -> Result<u128> {
+    fn completions_plainly(&self, taken: Lines, context: &Context) -> Result<u128> {
         let rows: Vec<u32> =
             (0..self.n / 2).rev().filter(|row| taken.rows >> row & 1 == 0).collect();
         let mut orbits: Vec<Vec<Square>> = Vec::new();
@@ -220,14 +177,14 @@ impl Orbits {
     }
 
     /// The completions of `taken`: at most 2^16 * 16! < 2^61.
-    fn count(&self, taken: Lines, context: &Context) -> Result<u128> {
+    fn completions(&self, taken: Lines, context: &Context) -> Result<u128> {
         if (self.upper_rows & !taken.rows).count_ones() <= UNPOLLED_ROWS {
             return Ok(self.count_unpolled(taken).into());
         }
         context.poll()?;
         let mut found = 0;
         for child in self.children(taken).into_iter().flatten() {
-            found.accumulate(&self.count(child, context)?)?;
+            found.accumulate(&self.completions(child, context)?)?;
         }
         Ok(found)
     }
@@ -238,8 +195,10 @@ impl Orbits {
     }
 }
 
-impl Tree for Orbits {
+impl Subtrees for Orbits {
     type Node = Lines;
+    type Tally = u128;
+    type Scratch = ();
 
     /// The middle row of an odd board turns into itself, so its queen is on the centre.
     fn root(&self) -> Lines {
@@ -247,10 +206,24 @@ impl Tree for Orbits {
         if self.n % 2 == 1 { Lines::through(self.n, centre) } else { Lines::default() }
     }
 
-    fn expand(&self, &taken: &Lines, children: &mut Vec<Lines>) -> Expansion {
-        let Some(found) = self.children(taken) else { return Expansion::Leaf };
-        children.extend(found);
-        Expansion::Branch { pruned: 0 }
+    fn scratch(&self) {}
+
+    fn expand(
+        &self,
+        &taken: &Lines,
+        children: &mut Vec<Lines>,
+        (): &mut (),
+        _: &Context,
+    ) -> Result<Option<Work>> {
+        Ok(self.children(taken).map(|found| children.extend(found)).map(|()| Work::new(1, 0)))
+    }
+
+    fn count(&self, &taken: &Lines, (): &mut (), context: &Context) -> Result<u128> {
+        Ok(self.weight() * self.completions(taken, context)?)
+    }
+
+    fn count_plainly(&self, &taken: &Lines, context: &Context) -> Result<u128> {
+        Ok(self.weight() * self.completions_plainly(taken, context)?)
     }
 }
 
@@ -262,7 +235,7 @@ mod tests {
     use crate::engine::Runner;
     use crate::queens::brute::solutions;
 
-    fn count(problem: Result<Symmetric>) -> u128 {
+    fn count(problem: Result<TreeSearch<Orbits>>) -> u128 {
         Runner::new().run(&problem.unwrap()).unwrap().answer
     }
 
@@ -277,8 +250,8 @@ mod tests {
             let all = solutions(n.into());
             let half = all.iter().filter(|&solution| turn(&turn(solution)) == *solution).count();
             let quarter = all.iter().filter(|&solution| turn(solution) == *solution).count();
-            assert_eq!(count(Symmetric::half_turn(u32::from(n))), half as u128, "n = {n}");
-            assert_eq!(count(Symmetric::quarter_turn(u32::from(n))), quarter as u128, "n = {n}");
+            assert_eq!(count(half_turn(u32::from(n))), half as u128, "n = {n}");
+            assert_eq!(count(quarter_turn(u32::from(n))), quarter as u128, "n = {n}");
         }
     }
 
@@ -287,7 +260,7 @@ mod tests {
         // OEIS A032522.
         let counts = [12, 48, 80, 136, 420, 1240, 3000, 8152, 18_104, 44_184, 144_620, 375_664];
         for (n, expected) in (10..).zip(counts) {
-            assert_eq!(count(Symmetric::half_turn(n)), expected, "n = {n}");
+            assert_eq!(count(half_turn(n)), expected, "n = {n}");
         }
     }
 
@@ -296,7 +269,7 @@ mod tests {
         // OEIS A033148.
         let counts = [8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0, 0];
         for (n, expected) in (12..).zip(counts) {
-            assert_eq!(count(Symmetric::quarter_turn(n)), expected, "n = {n}");
+            assert_eq!(count(quarter_turn(n)), expected, "n = {n}");
         }
     }
 
@@ -304,12 +277,12 @@ mod tests {
     fn the_largest_board_works_and_the_next_is_refused() {
         // Four queens of an orbit can always be swapped for their mirror image, which takes the same
         // lines, so the count is a multiple of 2^(n/4).
-        let quarter = count(Symmetric::quarter_turn(32));
+        let quarter = count(quarter_turn(32));
         assert!(quarter > 0 && quarter.is_multiple_of(256), "{quarter}");
 
         let runner = Runner::new().time_limit(Duration::from_millis(50));
-        let stopped = runner.run(&Symmetric::half_turn(32).unwrap());
+        let stopped = runner.run(&half_turn(32).unwrap());
         assert!(matches!(stopped, Err(Error::TimeLimit(_))), "{stopped:?}");
-        assert!(matches!(Symmetric::half_turn(33), Err(Error::Invalid(_))));
+        assert!(matches!(half_turn(33), Err(Error::Invalid(_))));
     }
 }

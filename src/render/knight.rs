@@ -1,7 +1,33 @@
 //! Knight's tours as text.
 
-use super::push_number;
+use super::format::Format;
+use super::layout::Layout;
+use super::{push_number, svg};
+use crate::Result;
 use crate::knight::{Board, Square};
+use crate::record::Record;
+
+/// How the tours of a board are printed. Fails if it is too large for a picture.
+pub fn layout(format: Format, on: Board, is_closed: bool) -> Result<Layout<Square>> {
+    let record = Record::default().with("puzzle", "knight").with("rows", on.rows());
+    let plain = Layout::new(format, record.with("columns", on.columns()), "tour", Box::new(line));
+    Ok(match format {
+        Format::Board => {
+            Layout { body: Box::new(move |tour, text| board(on, tour, text)), ..plain.drawn() }
+        }
+        Format::Svg => {
+            svg::require_drawable(on.rows().into(), on.columns().into())?;
+            Layout {
+                body: Box::new(move |tour, text| svg::knight(on, tour, is_closed, text)),
+                ..plain
+            }
+        }
+        Format::Records(encoder) if encoder.has_lists() => {
+            Layout { body: Box::new(pairs), joint: Some(","), ..plain }
+        }
+        _ => Layout { joint: Some(" "), ..plain },
+    })
+}
 
 /// Appends the squares as `0,0 1,2 …`, with no line ending.
 pub fn line(tour: &[Square], output: &mut Vec<u8>) {

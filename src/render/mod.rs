@@ -1,6 +1,8 @@
 //! Solutions as text and pictures, appended to byte buffers.
 
+pub mod format;
 pub mod knight;
+pub mod layout;
 pub mod player;
 pub mod queens;
 pub mod sudoku;

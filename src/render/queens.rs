@@ -1,6 +1,40 @@
 //! Placements of queens as text. A placement is the column of each row's queen.
 
-use super::push_number;
+use super::format::Format;
+use super::layout::{Frame, Layout};
+use super::{push_number, svg};
+use crate::Result;
+use crate::queens::Board;
+use crate::record::Record;
+
+/// How the solutions of `board` are printed. Fails if it is too large for a picture.
+pub fn layout(format: Format, board: &Board) -> Result<Layout<u32>> {
+    let (n, board) = (board.side() as usize, board.clone());
+    let record = Record::default().with("puzzle", "queens").with("n", n);
+    let plain =
+        Layout { joint: Some(","), ..Layout::new(format, record, "columns", Box::new(line)) };
+    Ok(match format {
+        // The empty board is an empty line, so that it differs from no board.
+        Format::Board if n > 0 => {
+            let body = Box::new(move |columns: &[u32], text: &mut Vec<u8>| rows(n, columns, text));
+            Layout { body, joint: Some(""), ..plain.drawn() }
+        }
+        Format::Leetcode => Layout {
+            frame: Frame { opening: "[".into(), separator: ",", closing: "]\n" },
+            around: ["[", "]"].map(Into::into),
+            body: Box::new(move |columns, text| strings(n, columns, text)),
+            none: String::new(),
+            ..plain
+        },
+        Format::Svg => {
+            svg::require_drawable(n as u64, n as u64)?;
+            let body =
+                move |columns: &[u32], text: &mut Vec<u8>| svg::queens(&board, columns, text);
+            Layout { body: Box::new(body), joint: None, ..plain }
+        }
+        _ => plain,
+    })
+}
 
 /// Each number below 100 and a comma, with the length of that text in the last byte.
 const SMALL: [[u8; 4]; 100] = {

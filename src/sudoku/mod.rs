@@ -17,9 +17,10 @@ mod bitboard;
 mod check;
 mod count;
 mod grid;
-#[cfg(any(feature = "cli", test))]
+mod job;
 mod lanes;
 mod links;
+pub(crate) mod many;
 mod reader;
 pub mod rotating;
 mod solver;
@@ -29,15 +30,21 @@ mod tests;
 pub use check::{Flaw, check};
 pub use count::Count;
 pub use grid::{Clash, Grid};
-#[cfg(feature = "cli")]
-pub(crate) use lanes::{Verdict, screen};
-#[cfg(feature = "cli")]
-pub(crate) use reader::{Item, Reader};
+pub(crate) use job::{checks, read_job};
+pub use many::{count_many, solve_many};
+pub(crate) use reader::{Item, Reader, puzzles::Puzzles};
 pub(crate) use solver::Solver;
 pub use solver::{Method, Solution};
 
 use crate::engine::{Context, Runner};
 use crate::{Isa, Result};
+
+/// Reads the puzzles of a file, in any spelling that the command takes. One that is damaged is an
+/// error that names its line, and the others follow it.
+pub fn read(source: impl std::io::Read + Send + 'static) -> impl Iterator<Item = Result<Grid>> {
+    let input = crate::input::Input::new("the input", source);
+    Puzzles::new(input, false, drop).grids().map(|(_, grid)| grid)
+}
 
 /// The solution of `puzzle`, or the least of several as strings of digits. It takes one thread.
 pub fn solve(puzzle: &Grid) -> Option<Solution> {

@@ -1,12 +1,12 @@
 //! The choice between the two solvers, and an order of solutions that depends on neither.
 
-use std::fmt;
 use std::ops::ControlFlow;
 
 use super::Grid;
 use super::bitboard::Bitboard;
 use super::links::Dlx;
 use crate::engine::Context;
+use crate::methods::methods;
 use crate::{Isa, Result};
 
 /// The most solutions that are sorted at once.
@@ -25,20 +25,21 @@ pub enum Method {
     Dlx,
 }
 
-impl Method {
-    /// The name that the command line uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Bitboard => "bitboard",
-            Self::Dlx => "dlx",
-        }
-    }
-}
+methods!(Method {
+    Auto ["auto"] heeds [Isa, SplitDepth],
+    Bitboard ["bitboard"] heeds [Isa, SplitDepth],
+    Dlx ["dlx"] heeds [SplitDepth],
+});
 
-impl fmt::Display for Method {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
+impl Method {
+    /// The method that will run: never [`Method::Auto`].
+    pub(crate) fn chosen(self) -> Self {
+        if self == Self::Auto { Self::Bitboard } else { self }
+    }
+
+    /// The method that shares no code with this one.
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Dlx { Self::Bitboard } else { Self::Dlx }
     }
 }
 

@@ -89,7 +89,7 @@ fn every_puzzle_is_swept_and_checked() {
         ("knight 6x5 --closed", 1, "8 published"),
         ("knight 5x5 --symmetry all", 3, "1728 published"),
         ("sudoku --method all", 2, "200 bitboard = dlx"),
-        ("rotating examples/rotating.txt --method all", 2, "1 auto = dlx"),
+        ("rotating examples/rotating.txt --method all", 2, "1 bitboard = dlx"),
         ("rotating", 1, "100 auto = dlx"),
         ("cover examples/timetable.dlx --method all --nodes", 2, "COVERS bitset = dlx"),
     ] {

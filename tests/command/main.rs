@@ -21,6 +21,7 @@ mod pictures;
 mod queens;
 mod queens_solutions;
 mod rotating;
+mod schemas;
 #[cfg(unix)]
 mod stopping;
 mod sudoku;

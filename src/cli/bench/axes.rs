@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use clap::Args;
 
 use super::peer::Peer;
-use super::puzzle::{Problem, Puzzle, Traits};
+use super::puzzle::{Problem, Puzzle};
 use super::sweep::{Cell, Row, Sweep, Variant};
 use crate::cli::status::note;
 use crate::cli::values;
 use crate::engine::Runner;
+use crate::methods::Setting;
 use crate::{Error, Isa, Result, Symmetry};
 
 /// The most cells of a sweep.
@@ -79,7 +80,8 @@ impl Axes {
 
     /// Ours, and then the peers. Those that differ only in threads follow each other.
     fn variants(&self, puzzle: Puzzle) -> Result<Vec<Variant>> {
-        let methods = Vec::from_iter(puzzle.methods().iter().map(|&name| (name, name)));
+        let methods =
+            Vec::from_iter(puzzle.methods()[1..].iter().map(|row| (row.names[0], row.names[0])));
         let methods = choose("method", &self.method, &methods, ("auto", puzzle.default_method()))?;
         let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
         let symmetries = choose("symmetry", &self.symmetry, &symmetries, ("full", Symmetry::Full))?;
@@ -92,16 +94,22 @@ impl Axes {
         let isas = choose("isa", &self.isa, &isas, ("auto", Isa::best()))?;
         let prunings = choose("prune", &self.prune, &[("on", true), ("off", false)], ("on", true))?;
         let threads = self.thread_counts()?;
-        self.note_idle_flags(&Vec::from_iter(methods.iter().map(|method| puzzle.traits(method))));
+        self.note_idle_flags(|setting| methods.iter().any(|method| puzzle.heeds(method, setting)));
 
         let mut kinds = Vec::new();
         for method in methods {
-            let traits = puzzle.traits(method);
-            for symmetry in heeded(&symmetries, traits.symmetry) {
-                for isa in heeded(&isas, traits.isa) {
-                    kinds.extend(heeded(&prunings, traits.prune).into_iter().map(|prune| {
-                        Variant { method: Some(method), symmetry, isa, prune, ..Variant::default() }
-                    }));
+            let heeds = |setting| puzzle.heeds(method, setting);
+            for symmetry in heeded(&symmetries, heeds(Setting::Symmetry)) {
+                for isa in heeded(&isas, heeds(Setting::Isa)) {
+                    kinds.extend(heeded(&prunings, heeds(Setting::Prune)).into_iter().map(
+                        |prune| Variant {
+                            method: Some(method),
+                            symmetry,
+                            isa,
+                            prune,
+                            ..Variant::default()
+                        },
+                    ));
                 }
             }
         }
@@ -141,12 +149,12 @@ impl Axes {
         Ok(if counts.is_empty() { vec![1] } else { counts.into_iter().collect() })
     }
 
-    fn note_idle_flags(&self, methods: &[Traits]) {
+    fn note_idle_flags(&self, is_heeded: impl Fn(Setting) -> bool) {
         let flags = [
-            ("symmetry", !self.symmetry.is_empty(), methods.iter().any(|traits| traits.symmetry)),
-            ("isa", !self.isa.is_empty(), methods.iter().any(|traits| traits.isa)),
-            ("prune", !self.prune.is_empty(), methods.iter().any(|traits| traits.prune)),
-            ("nodes", self.nodes, methods.iter().any(|traits| traits.nodes)),
+            ("symmetry", !self.symmetry.is_empty(), is_heeded(Setting::Symmetry)),
+            ("isa", !self.isa.is_empty(), is_heeded(Setting::Isa)),
+            ("prune", !self.prune.is_empty(), is_heeded(Setting::Prune)),
+            ("nodes", self.nodes, is_heeded(Setting::Stats)),
         ];
         for (flag, ..) in flags.into_iter().filter(|&(_, is_given, is_used)| is_given && !is_used) {
             note(format_args!("note: --{flag} makes no difference to the methods chosen"));

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use super::puzzle::{Problem, Puzzle};
-use crate::cli::published::{HARD_SUDOKU, PAIRINGS};
 use crate::engine::Random;
+use crate::published::{HARD_SUDOKU, PAIRINGS};
 use crate::sudoku::rotating;
 use crate::{Error, Result};
 

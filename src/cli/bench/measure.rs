@@ -162,7 +162,9 @@ impl<'a> Bench<'a> {
         purpose: Purpose,
     ) -> Result<Option<(Mark, String)>> {
         let (variant, cell) = (&sweep.variants[index], &sweep.rows[row].cells[index]);
-        let has_nodes = variant.method.is_some_and(|method| sweep.puzzle.traits(method).nodes);
+        let has_nodes = variant
+            .method
+            .is_some_and(|method| sweep.puzzle.heeds(method, crate::methods::Setting::Stats));
         if cell.mark.is_some() || (purpose == Purpose::Nodes && !has_nodes) {
             return Ok(None);
         }

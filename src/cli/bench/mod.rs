@@ -24,6 +24,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand, value_parser};
 
 use super::destination::ForceFlag;
+use super::flags::formats;
 use super::record::Format;
 use super::signals::Signals;
 use super::status::{Status, note};
@@ -63,7 +64,7 @@ pub struct Arguments {
     #[command(flatten)]
     force: ForceFlag,
     /// A Markdown table, one JSON object a cell, or CSV with a header
-    #[arg(long, value_enum, default_value_t, ignore_case = true, global = true)]
+    #[arg(long, default_value = "text", value_parser = formats(&[], None), ignore_case = true, global = true)]
     #[arg(help_heading = "Output")]
     format: Format,
 }
@@ -141,7 +142,7 @@ enum Subject {
         #[command(flatten)]
         axes: Axes,
     },
-    /// Sweep files of rotating sudokus; methods: auto, dlx
+    /// Sweep files of rotating sudokus; methods: bitboard, dlx
     #[command(after_help = EXAMPLES)]
     Rotating {
         /// Files of puzzles [default: generated ones]

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::cli::published;
 use crate::input::square::Spot;
 use crate::knight::{Board, Square, Tours};
-use crate::{Error, Result};
+use crate::methods::{Methods, Row, Setting};
+use crate::{Error, Result, cover, knight, published, queens, sudoku};
 
 /// No method takes a larger board of queens.
 const LARGEST_SIDE: u32 = 64;
@@ -23,15 +23,6 @@ pub enum Puzzle {
     Sudoku { limit: Option<u64> },
     Rotating { spin: bool },
     Cover,
-}
-
-/// Which settings make a difference to a method, and whether it counts nodes.
-#[derive(Clone, Copy, Default)]
-pub struct Traits {
-    pub symmetry: bool,
-    pub isa: bool,
-    pub prune: bool,
-    pub nodes: bool,
 }
 
 impl Puzzle {
@@ -88,42 +79,33 @@ impl Puzzle {
 
     /// The method that runs unless another is asked for.
     pub fn default_method(self) -> &'static str {
-        if matches!(self, Self::Sudoku { .. }) { "bitboard" } else { "auto" }
+        if self.is_batch() { "bitboard" } else { "auto" }
     }
 
-    /// The methods that differ from each other, the fastest first.
-    pub fn methods(self) -> &'static [&'static str] {
+    /// The rows of its table of methods: `auto`, and then the fastest first.
+    pub fn methods(self) -> Vec<Row<()>> {
+        fn rows<M: Methods>() -> Vec<Row<()>> {
+            M::TABLE
+                .iter()
+                .map(|&Row { names, heeds, .. }| Row { method: (), names, heeds })
+                .collect()
+        }
         match self {
-            Self::Queens => &["colour", "bitboard", "tight", "brute"],
-            Self::Knight(_) => &["frontier", "search"],
-            Self::Sudoku { .. } => &["bitboard", "dlx"],
-            Self::Rotating { .. } => &["auto", "dlx"],
-            Self::Cover => &["bitset", "dlx"],
+            Self::Queens => rows::<queens::Method>(),
+            Self::Knight(_) => rows::<knight::Method>(),
+            Self::Sudoku { .. } | Self::Rotating { .. } => rows::<sudoku::Method>(),
+            Self::Cover => rows::<cover::Method>(),
         }
     }
 
-    pub fn traits(self, method: &str) -> Traits {
-        let (is_auto, none) = (method == "auto", Traits::default());
-        match self {
-            Self::Queens => Traits {
-                symmetry: !matches!(method, "tight" | "brute"),
-                isa: is_auto || method == "colour",
-                nodes: !matches!(method, "colour" | "brute"),
-                ..none
-            },
-            Self::Knight(_) => {
-                let may_search = method != "frontier";
-                Traits {
-                    symmetry: true,
-                    isa: method != "search",
-                    prune: may_search,
-                    nodes: may_search,
-                }
-            }
-            Self::Sudoku { .. } => Traits { isa: method != "dlx", ..none },
-            Self::Rotating { .. } => Traits { symmetry: true, isa: is_auto, ..none },
-            Self::Cover => Traits { isa: method != "dlx", nodes: true, ..none },
-        }
+    /// Whether a setting makes a difference to a method.
+    pub fn heeds(self, method: &str, setting: Setting) -> bool {
+        // Rotating sudoku applies its symmetries before either solver sees a grid.
+        matches!((self, setting), (Self::Rotating { .. }, Setting::Symmetry))
+            || self
+                .methods()
+                .iter()
+                .any(|row| row.names[0] == method && row.heeds.contains(&setting))
     }
 
     /// Ways to count, of which two must agree where no count is published. Different methods come
@@ -135,7 +117,9 @@ impl Puzzle {
             Self::Knight(_) if problem.size() > SEARCHED_SQUARES => &["frontier", OTHER_SWEEP],
             Self::Knight(_) => &["frontier", "search", OTHER_SWEEP],
             Self::Sudoku { .. } => &["bitboard", "dlx", "bitboard --isa portable"],
-            Self::Rotating { .. } => &["auto", "dlx", "auto --symmetry mirror --isa portable"],
+            Self::Rotating { .. } => {
+                &["bitboard", "dlx", "bitboard --symmetry mirror --isa portable"]
+            }
             Self::Cover => &["bitset", "dlx", "bitset --isa portable", "dlx --split-depth 1"],
         }
     }

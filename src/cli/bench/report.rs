@@ -14,6 +14,7 @@ use crate::cli::destination::{Destination, ForceFlag, Kind};
 use crate::cli::info;
 use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::status::note;
+use crate::render::format::{Csv, Encoder, Json};
 use crate::{Error, Result};
 
 /// The files are at most this much older than the last run that ended.
@@ -124,9 +125,9 @@ impl Report {
         }
         files.push((claim(".md", MARKDOWN)?, self.markdown(sweeps, &links)));
         let records = Vec::from_iter(self.records(sweeps));
-        let header = records.first().map(Record::csv_header);
-        let lines = header.into_iter().chain(records.iter().map(Record::csv_row));
-        files.push((claim(".csv", CSV)?, lines.map(|line| line + "\n").collect()));
+        let header = records.first().map(|first| Csv.header(first));
+        let lines = header.into_iter().chain(records.iter().map(|record| Csv.line(record)));
+        files.push((claim(".csv", CSV)?, lines.collect()));
         files.push((claim(".json", JSON)?, self.json(sweeps)));
         files.iter().try_for_each(|(file, text)| file.write(text))?;
         self.saved_at = Instant::now();
@@ -172,9 +173,10 @@ impl Report {
             .with("budget_seconds", budget.as_secs_f64())
             .with("run_limit_seconds", run_limit.as_secs_f64())
             .with("complete", self.is_complete);
-        let head = self.context().followed_by(run).json();
-        let cells = Vec::from_iter(cells(sweeps).map(|cell| cell.json())).join(",\n");
-        format!("{},\"cells\":[\n{cells}\n]}}\n", head.strip_suffix('}').unwrap_or(&head))
+        let [head, tail] = Json.around(&self.context().followed_by(run), "cells");
+        let cells =
+            Vec::from_iter(cells(sweeps).map(|cell| Json.line(&cell).trim_end().to_string()));
+        format!("{head}\n{}\n{tail}", cells.join(",\n"))
     }
 
     fn context(&self) -> Record {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::count::{MethodFlags, parameters, route_name, with_offers};
+use super::count::{MethodFlags, with_offers};
 use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::RecordWriter;
@@ -16,7 +16,7 @@ use crate::cli::status::{Status, note};
 use crate::engine::{Feed, Runner};
 use crate::input::Input;
 use crate::knight::cases::{Case, Cases};
-use crate::knight::{Board, Route, Square, Tours};
+use crate::knight::{Board, Count, Route, Square, Tours};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -75,10 +75,12 @@ impl Arguments {
                     answer
                 }
             };
-            let record = parameters(case.board, Tours::From(case.start))
+            let about = Count::new(case.board, Tours::From(case.start)).about(route, false)?;
+            let record = about
+                .parameters
                 .with("count", count.as_str())
                 .with("line", case.line)
-                .with("method", route_name(route))
+                .with("method", route.name())
                 .with("seconds", started.elapsed().as_micros() as f64 / 1e6);
             writer.write(&record, count)
         })?;

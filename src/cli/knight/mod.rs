@@ -2,6 +2,8 @@
 
 use clap::{Args, Subcommand};
 
+use super::flags::formats;
+use super::record::Format;
 use super::signals::Signals;
 use super::status::Status;
 use super::values;
@@ -16,7 +18,7 @@ mod list;
 mod solve;
 mod trace;
 
-pub use count::apply;
+pub const ABOUT: &str = "Move a knight to every square of a board exactly once";
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -54,6 +56,15 @@ impl Verb {
             Self::Check(arguments) => arguments.run(),
         }
     }
+}
+
+// For the verbs that print tours.
+#[derive(Args)]
+struct TourFlag {
+    /// How to print a tour; text is its squares on one line, and board numbers them
+    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
+    #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
+    format: Format,
 }
 
 // `ROWS COLS`.

@@ -8,7 +8,7 @@ use crate::cli::status::note;
 use crate::cli::values::{self, Span};
 use crate::input::Input;
 use crate::input::square::Spot;
-use crate::queens::{Board, Diagonal, reader};
+use crate::queens::{Board, reader};
 use crate::{Error, Result};
 
 #[derive(Args)]
@@ -86,26 +86,4 @@ impl BoardArguments {
     pub fn has_file(&self) -> bool {
         self.from.is_some()
     }
-}
-
-/// The board as a checkpoint holds it: a parameter file, the same however the board was given.
-pub fn saved(board: &Board) -> String {
-    let pair = |(a, b): (u32, u32)| format!("[{a},{b}]");
-    let diagonals = board.blocked_diagonals().map(|diagonal| match diagonal {
-        Diagonal::Rising(number) => format!("[{number},1]"),
-        Diagonal::Falling(number) => format!("[{number},0]"),
-    });
-    let lists = [
-        Vec::from_iter(board.placed().map(pair)),
-        board.blocked().map(|(row, column)| pair((row + 1, column + 1))).collect(),
-        diagonals.collect(),
-    ];
-    let [init, blocks, diags] = lists.map(|list| list.join(","));
-    format!("n = {}\ninit = [{init}]\nblocks = [{blocks}]\ndiags = [{diags}]", board.side())
-}
-
-/// The board that [`saved`] wrote.
-pub fn restored(text: &str) -> Result<Board> {
-    let source = std::io::Cursor::new(text.to_string());
-    Ok(reader::read(Input::new("the checkpoint", source).longest_line(text.len()), None)?.0)
 }

@@ -1,7 +1,9 @@
 //! `everyway queens`: a file for each verb.
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
+use super::flags::formats;
+use super::record::Format;
 use super::signals::Signals;
 use super::status::Status;
 use crate::Result;
@@ -9,12 +11,11 @@ use crate::Result;
 mod board;
 mod check;
 mod count;
-mod format;
 mod list;
 mod solve;
 mod trace;
 
-pub use count::rebuild;
+pub const ABOUT: &str = "Place n queens on an n by n board so that no two attack each other";
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +27,7 @@ Examples:
   everyway queens 12 --method bitboard --symmetry none --stats";
 
 #[derive(Subcommand)]
-#[command(defer = true)]
+#[command(defer = true, flatten_help = true)]
 pub enum Verb {
     /// Count the solutions (the default verb)
     #[command(after_help = EXAMPLES)]
@@ -51,4 +52,13 @@ impl Verb {
             Self::Trace(arguments) => arguments.run(),
         }
     }
+}
+
+// For the verbs that print solutions.
+#[derive(Args)]
+struct SolutionFlag {
+    /// How to print a solution; text, or columns, is the column of each row's queen
+    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
+    #[arg(value_parser = formats(&[Format::Board, Format::Leetcode, Format::Svg], Some("columns")))]
+    format: Format,
 }

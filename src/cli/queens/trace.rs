@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use clap::Args;
 
 use super::board::BoardArguments;
-use crate::cli::flags::SymmetryName;
+use crate::cli::flags::named;
 use crate::cli::page::HtmlFlag;
 use crate::cli::record::output_error;
 use crate::cli::status::{Status, note};
@@ -25,8 +25,8 @@ pub struct Arguments {
     #[command(flatten)]
     board: BoardArguments,
     /// Symmetries that save work: all, one reflection or none
-    #[arg(long, value_enum, default_value = "none")]
-    symmetry: SymmetryName,
+    #[arg(long, default_value = "none", value_parser = named::<Symmetry>())]
+    symmetry: Symmetry,
     /// Stop after this many steps
     #[arg(long, value_name = "K", default_value_t = 20_000, allow_negative_numbers = true)]
     max_steps: u64,
@@ -36,7 +36,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let (board, asked) = (self.board.board()?, Symmetry::from(self.symmetry));
+        let (board, asked) = (self.board.board()?, self.symmetry);
         let (n, trace) = (board.side(), Trace::new(board.clone(), asked)?);
         if trace.symmetry() != asked {
             let used = trace.symmetry();

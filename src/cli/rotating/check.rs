@@ -46,7 +46,7 @@ impl Arguments {
                 "the puzzle and the answer cannot both be standard input; put one in a file".into(),
             ));
         }
-        let mut puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout());
+        let mut puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout);
         let (name, mut given) = (puzzles.name().to_owned(), Input::open(self.answer.as_deref())?);
         let mut verdicts = Verdicts::new(self.output.format, None);
         let ended = puzzles.try_for_each(|(line, found)| {

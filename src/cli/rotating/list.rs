@@ -9,7 +9,7 @@ use super::{PuzzleArguments, notes};
 use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::lines::LineOutput;
-use crate::cli::record::{Format, Record};
+use crate::cli::record::Record;
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::Context;
@@ -38,15 +38,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let (search, puzzles) = (self.puzzles.search()?, self.puzzles.open(false)?);
+        let (search, puzzles) = (self.puzzles.search()?, self.puzzles.open(None)?);
         let driver = Driver::new(&self.run, signals).among_answers();
         let (output, format, mut status) = (LineOutput::new(), self.output.format, Status::Done);
         let print = |text: &str| output.write(text.as_bytes(), &Context::default());
-        if format == Format::Csv {
-            print(&(self.record(0, None, None).csv_header() + "\n"))?;
-        }
+        print(&format.header(&self.record(0, None, None)))?;
         let ended = puzzles.entries.enumerate().try_for_each(|(index, (line, found))| {
-            if index > 0 && format == Format::Text {
+            if index > 0 && format.encoder().is_none() {
                 print("\n")?;
             }
             let found = match found {
@@ -78,9 +76,9 @@ impl Arguments {
             if left == most && most > 0 {
                 let spin = self.puzzles.rules.spin;
                 let hint = driver.run("rotating", |runner| {
-                    runner.in_stages(|team| notes::other_layout(&found, spin, &team.context()))
+                    notes::other_layout(&found, spin, &runner.context()?)
                 })?;
-                if let Some(words) = hint.answer {
+                if let Some(words) = hint {
                     note(format_args!("note: {}, line {line}: {words}", puzzles.name));
                 }
             }
@@ -105,15 +103,14 @@ impl Arguments {
 
     /// A solution or an error, with its line ending.
     fn line(&self, line: u64, solution: Option<(State, Grid)>, error: Option<&str>) -> String {
-        match (self.output.format, solution) {
-            (Format::Json, _) => self.record(line, solution, error).json() + "\n",
-            (Format::Csv, _) => self.record(line, solution, error).csv_row() + "\n",
-            (Format::Text, None) => "error\n".into(),
-            (Format::Text, Some((state, grid))) if self.puzzles.rules.spin => {
+        match (self.output.format.encoder(), solution) {
+            (Some(encoder), _) => encoder.line(&self.record(line, solution, error)),
+            (None, None) => "error\n".into(),
+            (None, Some((state, grid))) if self.puzzles.rules.spin => {
                 let (labels, quarters) = (state.arrangement(), state.orientations());
                 format!("{}\t{}\t{grid}\n", spaced(&labels), spaced(&quarters))
             }
-            (Format::Text, Some((state, grid))) => {
+            (None, Some((state, grid))) => {
                 format!("{}\t{grid}\n", spaced(&state.arrangement()))
             }
         }

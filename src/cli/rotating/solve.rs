@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::{PuzzleArguments, answers, notes};
-use crate::cli::batch::{Batch, Reply, Vouches};
 use crate::cli::driver::Driver;
-use crate::cli::flags::RunFlags;
+use crate::cli::each::{Each, Reply, Vouches};
+use crate::cli::flags::{RunFlags, formats};
 use crate::cli::page::HtmlFlag;
 use crate::cli::record::Format;
 use crate::cli::signals::Signals;
@@ -15,7 +15,7 @@ use crate::cli::status::Status;
 use crate::sudoku::Solver;
 use crate::sudoku::rotating::answers::fields;
 use crate::sudoku::rotating::reader::Found;
-use crate::{Error, Result, render};
+use crate::{Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,62 +32,35 @@ pub struct Arguments {
     both_ways: bool,
     #[command(flatten)]
     puzzles: PuzzleArguments,
-    /// The turns and the grid, one JSON object a line, CSV with a header, or one picture a line
-    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
-    format: AnswerFormat,
+    /// How to print the answer; text is the turns and the drawn grid
+    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
+    #[arg(value_parser = formats(&[Format::Svg], None))]
+    format: Format,
     #[command(flatten)]
     html: HtmlFlag,
     #[command(flatten)]
     run: RunFlags,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum AnswerFormat {
-    #[default]
-    Text,
-    Json,
-    Csv,
-    Svg,
-}
-
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let search = self.puzzles.search()?.both_ways(self.both_ways);
         let page = self.html.open(0)?;
-        let (mut puzzles, spin) = (self.puzzles.open(page.is_some())?, self.puzzles.rules.spin);
-        if page.is_some() && puzzles.only.is_none() {
-            puzzles.entries.by_ref().take(2).try_for_each(|(_, found)| found.map(drop))?;
-            return Err(Error::Invalid(format!(
-                "--html plays one puzzle, but {} holds more; give it one alone",
-                puzzles.name
-            )));
-        }
+        let puzzles = self.puzzles.open(page.as_ref().map(|_| "--html plays"))?;
+        let (only, spin) = (puzzles.only.map(|(_, found)| found), self.puzzles.rules.spin);
         let on_all_threads = |found: Found| {
             let driver = Driver::new(&self.run, signals);
             driver.decide("rotating", |runner| search.solve(&found.puzzle, runner))
         };
-        let known = puzzles.only.map(on_all_threads).transpose()?;
-        if let (Some(page), Some(found), Some(answer)) = (page, puzzles.only, &known) {
+        let known = only.map(on_all_threads).transpose()?;
+        if let (Some(page), Some(found), Some(answer)) = (page, only, &known) {
             // Pages are passed on, so they name no directory.
             let source = Path::new(&puzzles.name).file_name().unwrap_or_default().to_string_lossy();
             page.write(&render::player::rotating(&source, &found.puzzle, answer.as_ref(), spin))?;
         }
-        let is_picture = self.format == AnswerFormat::Svg;
-        let batch = Batch {
-            puzzle: "rotating",
-            vouches: Vouches::Solved,
-            fields: fields(spin),
-            file: self.puzzles.file.as_deref(),
-            is_paired: false,
-            format: match self.format {
-                AnswerFormat::Text | AnswerFormat::Svg => Format::Text,
-                AnswerFormat::Json => Format::Json,
-                AnswerFormat::Csv => Format::Csv,
-            },
-            is_spaced: !is_picture,
-            run: &self.run,
-            signals,
-        };
+        let (is_picture, file) = (matches!(self.format, Format::Svg), self.puzzles.file.as_deref());
+        let each = Each::new(("rotating", fields(spin)), file, self.format, &self.run, signals);
+        let each = Each { vouches: Vouches::Solved, is_spaced: !is_picture, ..each };
         let answer = |found: Found, solver: &mut Solver, reply: &mut Reply| {
             notes::guess(&found).into_iter().for_each(|words| reply.note(words));
             let answer = match &known {
@@ -114,6 +87,6 @@ impl Arguments {
             }
             Ok(())
         };
-        batch.answer(&puzzles.name, puzzles.entries, || search.solver(), answer)
+        each.answer(&puzzles.name, puzzles.entries, || search.solver(), answer)
     }
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::puzzles::Puzzles;
-use crate::cli::batch::{Batch, Entry, Reply, Vouches};
+use super::open;
+use crate::cli::each::{Each, Entry, Reply, Vouches};
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::Record;
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
-use crate::sudoku::{self, Grid};
+use crate::sudoku::{self, Grid, Puzzles};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -37,19 +37,10 @@ type Claim = (Grid, Option<Grid>);
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let file = self.answers.as_deref().or(self.file.as_deref());
-        let (format, fields) = (self.output.format, &["valid", "reason"]);
-        let batch = Batch {
-            puzzle: "sudoku",
-            vouches: Vouches::Checked,
-            fields,
-            file,
-            is_paired: self.answers.is_some(),
-            format,
-            is_spaced: false,
-            run: &self.run,
-            signals,
-        };
-        let answers = Puzzles::open(file)?;
+        let fields = ("sudoku", &["valid", "reason"][..]);
+        let each = Each::new(fields, file, self.output.format, &self.run, signals);
+        let each = Each { vouches: Vouches::Checked, is_paired: self.answers.is_some(), ..each };
+        let answers = open(file)?;
         let source = answers.name();
         let claims = answers.map(|(line, content)| {
             (
@@ -60,7 +51,7 @@ impl Arguments {
             )
         });
         if self.answers.is_none() {
-            return batch.answer(&source, claims, || (), judge);
+            return each.answer(&source, claims, || (), judge);
         }
         if self.file == self.answers && file == Some(Path::new("-")) {
             return Err(Error::Invalid(
@@ -68,8 +59,8 @@ impl Arguments {
                     .into(),
             ));
         }
-        let pairs = paired(Puzzles::open(self.file.as_deref())?, claims, source.clone());
-        batch.answer(&source, pairs, || (), judge)
+        let pairs = paired(open(self.file.as_deref())?, claims, source.clone());
+        each.answer(&source, pairs, || (), judge)
     }
 }
 

@@ -1,21 +1,24 @@
 //! `everyway sudoku`: a file for each verb, and here the arguments that they share.
 
-use clap::{Args, Subcommand, ValueEnum};
+use std::path::Path;
 
-use super::batch::Reply;
-use super::flags::IsaFlag;
+use clap::{Args, Subcommand};
+
+use super::each::{Each, Entry, Reply};
+use super::flags::{IsaFlag, named};
 use super::signals::Signals;
-use super::status::Status;
-use crate::sudoku::{Grid, Method};
+use super::status::{Status, note};
+use crate::input::Input;
+use crate::sudoku::many::{Posed, pose};
+use crate::sudoku::{Grid, Method, Puzzles, Solver};
 use crate::{Isa, Result};
 
 mod check;
 mod count;
-mod posed;
-mod puzzles;
 mod solve;
 
-pub use count::rebuild;
+pub const ABOUT: &str =
+    "Fill a 9 by 9 grid so that every row, column and box holds each digit once";
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -53,29 +56,38 @@ impl Verb {
 #[command(next_help_heading = "Method")]
 struct MethodFlags {
     /// auto is the bitboard solver, and dlx is dancing links; the answer never depends on it
-    #[arg(long, value_enum, default_value_t)]
-    method: MethodName,
+    #[arg(long, default_value_t, value_parser = named::<Method>())]
+    method: Method,
     #[command(flatten)]
     isa: IsaFlag,
 }
 
 impl MethodFlags {
     fn require(&self) -> Result<(Method, Isa)> {
-        let method = match self.method {
-            MethodName::Auto => Method::Bitboard,
-            MethodName::Dlx => Method::Dlx,
+        Ok((self.method.chosen(), self.isa.require()?))
+    }
+
+    /// Runs `each` with a solver on each thread, and the puzzles that it takes together screened.
+    fn answer(
+        &self,
+        each: &Each,
+        source: &str,
+        puzzles: impl Iterator<Item = Entry<Grid>> + Send + 'static,
+        answer: impl Fn(Posed, &mut Solver, &mut Reply) -> Result<()> + Sync,
+    ) -> Result<Status> {
+        let (method, isa) = self.require()?;
+        let prepare = |entries: Vec<Entry<Grid>>| {
+            let grids = entries.iter().filter_map(|(_, puzzle)| puzzle.as_ref().ok());
+            let mut posed = Vec::from_iter(pose(grids, method, isa)).into_iter();
+            let mut next = move |_| posed.next().expect("every puzzle was posed");
+            entries.into_iter().map(move |(line, puzzle)| (line, puzzle.map(&mut next)))
         };
-        Ok((method, self.isa.require()?))
+        each.answer_prepared(source, puzzles, prepare, || Solver::new(method, isa), answer)
     }
 }
 
-/// The values of `--method`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum MethodName {
-    #[default]
-    #[value(alias = "bitboard")]
-    Auto,
-    Dlx,
+fn open(path: Option<&Path>) -> Result<Puzzles> {
+    Ok(Puzzles::new(Input::open(path)?, !path.is_some_and(Path::is_file), note))
 }
 
 /// Notes the clash, if that is why a puzzle has no solution.

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::posed::{self, Posed};
-use super::puzzles::Puzzles;
-use super::{MethodFlags, note_clash};
-use crate::cli::batch::{Batch, Reply, Vouches};
-use crate::cli::flags::RunFlags;
+use super::{MethodFlags, note_clash, open};
+use crate::cli::each::{Each, Reply, Vouches};
+use crate::cli::flags::{RunFlags, formats};
 use crate::cli::record::{Format, Record};
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
+use crate::sudoku::many::Posed;
 use crate::sudoku::{Grid, Solver};
 use crate::{Result, render};
 
@@ -46,92 +45,74 @@ pub struct List {
 struct Shared {
     /// Puzzles, each a line of 81 cells or nine rows [default: standard input]
     file: Option<PathBuf>,
-    /// 81 digits, a drawn board, one JSON object a line, CSV with a header, or one picture a line
-    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = "Output")]
-    format: GridFormat,
+    /// How to print a grid; text is its 81 digits
+    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
+    #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
+    format: Format,
     #[command(flatten)]
     method: MethodFlags,
     #[command(flatten)]
     run: RunFlags,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum GridFormat {
-    #[default]
-    Text,
-    Board,
-    Json,
-    Csv,
-    Svg,
-}
-
 impl Shared {
     fn answer(
         &self,
-        fields: &[&'static str],
+        (fields, vouches): (&[&'static str], Vouches),
         signals: &Signals,
         answer: impl Fn(Posed, &mut Solver, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
-        let ((method, isa), file) = (self.method.require()?, self.file.as_deref());
-        let format = match self.format {
-            GridFormat::Text | GridFormat::Board | GridFormat::Svg => Format::Text,
-            GridFormat::Json => Format::Json,
-            GridFormat::Csv => Format::Csv,
-        };
-        let (puzzles, is_spaced) = (Puzzles::open(file)?, self.format == GridFormat::Board);
-        let batch = Batch {
-            puzzle: "sudoku",
-            vouches: Vouches::Solved,
-            fields,
-            file,
-            is_paired: false,
-            format,
-            is_spaced,
-            run: &self.run,
-            signals,
-        };
-        posed::answer(&batch, &puzzles.name(), puzzles.grids(), (method, isa), answer)
+        let (file, is_spaced) = (self.file.as_deref(), matches!(self.format, Format::Board));
+        let each = Each::new(("sudoku", fields), file, self.format, &self.run, signals);
+        let (each, puzzles) = (Each { vouches, is_spaced, ..each }, open(file)?);
+        self.method.answer(&each, &puzzles.name(), puzzles.grids(), answer)
     }
 
     fn draw(&self, puzzle: &Grid, grid: Option<&Grid>, text: &mut Vec<u8>) {
-        match grid {
-            None => text.extend(b"none"),
-            Some(grid) if self.format == GridFormat::Board => render::sudoku::board(grid, text),
-            Some(grid) if self.format == GridFormat::Svg => render::svg::sudoku(puzzle, grid, text),
-            Some(grid) => text.extend(&grid.characters()),
+        match (grid, self.format) {
+            (None, _) => text.extend(b"none"),
+            (Some(grid), Format::Board) => render::sudoku::board(grid, text),
+            (Some(grid), Format::Svg) => render::svg::sudoku(puzzle, grid, text),
+            (Some(grid), _) => text.extend(&grid.characters()),
         }
     }
 }
 
 impl Solve {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer(&["grid", "unique"], signals, |posed, solver, reply| {
-            let (puzzle, found) = (posed.puzzle, posed.solve(solver, reply.context())?);
-            let (grid, is_unique) = found.map(|found| (found.grid, found.is_unique)).unzip();
-            reply.write(
-                || {
-                    Record::default()
-                        .with("grid", grid.map(|grid| grid.to_string()))
-                        .with("unique", is_unique)
-                },
-                |text| self.shared.draw(&puzzle, grid.as_ref(), text),
-            )?;
-            match is_unique {
-                Some(true) => {}
-                Some(false) => reply.note("the solution is not unique; this is the least of them"),
-                None => {
-                    note_clash(&puzzle, reply);
-                    reply.raise(Status::Negative);
+        self.shared.answer(
+            (&["grid", "unique"], Vouches::Solved),
+            signals,
+            |posed, solver, reply| {
+                let (puzzle, found) = (posed.puzzle, posed.solve(solver, reply.context())?);
+                let (grid, is_unique) = found.map(|found| (found.grid, found.is_unique)).unzip();
+                reply.write(
+                    || {
+                        Record::default()
+                            .with("grid", grid.map(|grid| grid.to_string()))
+                            .with("unique", is_unique)
+                    },
+                    |text| self.shared.draw(&puzzle, grid.as_ref(), text),
+                )?;
+                match is_unique {
+                    Some(true) => {}
+                    Some(false) => {
+                        reply.note("the solution is not unique; this is the least of them")
+                    }
+                    None => {
+                        note_clash(&puzzle, reply);
+                        reply.raise(Status::Negative);
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 }
 
 impl List {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer(&["grid"], signals, |posed, solver, reply| {
+        self.shared.answer((&["grid"], Vouches::Nothing), signals, |posed, solver, reply| {
             let puzzle = posed.puzzle;
             note_clash(&puzzle, reply);
             posed.list(solver, self.limit, reply.context(), |grid| {

@@ -16,7 +16,6 @@ mod saved;
 mod survey;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
 mod verify;
 
 use std::fmt;
@@ -32,8 +31,10 @@ use journal::Journal;
 use lease::Lease;
 pub(crate) use saved::Saved;
 pub use survey::merge;
-#[cfg(feature = "cli")]
-pub(crate) use {survey::Survey, verify::Selection};
+pub(crate) use {
+    survey::Survey,
+    verify::{Findings, Selection},
+};
 
 /// A file in which a run saves its finished pieces, and from which the next run resumes.
 ///
@@ -65,7 +66,7 @@ pub(crate) use {survey::Survey, verify::Selection};
 #[must_use]
 pub struct Checkpoint {
     path: PathBuf,
-    problem: String,
+    pub(super) problem: String,
     listener: Arc<dyn Fn(&str) + Send + Sync>,
     silence: Duration,
 }

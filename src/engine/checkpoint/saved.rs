@@ -13,7 +13,6 @@ use crate::engine::{Problem, Tally};
 use crate::{Error, Result};
 
 /// A finished piece. The ranges are places in the file's text.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command verifies"))]
 pub(crate) struct Entry {
     pub piece: u64,
     pub(super) sum: Range<usize>,
@@ -162,7 +161,6 @@ impl Saved {
     }
 
     /// The text with which a resumed run starts.
-    #[cfg(feature = "cli")]
     pub fn repaired(&self) -> String {
         let (mut text, _) = self.header.to_text();
         self.copy_body(&mut text);

@@ -54,7 +54,6 @@ impl Survey {
     }
 
     /// One file, from its bytes.
-    #[cfg(feature = "cli")]
     pub fn of_bytes(bytes: Vec<u8>) -> Result<Self> {
         let saved = Saved::parse(Path::new("the checkpoint"), super::saved::decode(bytes))?;
         Ok(Self { files: vec![saved], strays: Vec::new() })

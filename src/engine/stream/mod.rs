@@ -7,6 +7,7 @@
 //! full, which bounds the memory.
 
 mod batch;
+mod descent;
 
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,6 +21,7 @@ use super::runner::pool;
 use super::{Context, Outcome, Runner, Work};
 use crate::{Error, Result};
 pub(crate) use batch::Batch;
+pub(crate) use descent::Descent;
 
 /// The chunks and ends of tasks by which a worker, or a `Feed`, may run ahead.
 const LEAD: usize = 256;
@@ -69,14 +71,12 @@ impl<'a, C> Sink<'a, C> {
 /// Tasks from an iterator that may block, such as lines that are still being read from a pipe.
 ///
 /// The iterator runs on a thread that nobody joins, so a stream can end while a read is pending.
-#[cfg(any(feature = "cli", test))]
 pub(crate) struct Feed<T> {
     receiver: Receiver<Option<Result<T>>>,
     /// The end or the error that was met behind some tasks, and waits for its turn.
     held: Mutex<Option<Option<Result<T>>>>,
 }
 
-#[cfg(any(feature = "cli", test))]
 impl<T: Send + 'static> Feed<T> {
     /// Starts to read ahead, up to the iterator's end or its first error.
     pub(crate) fn new(tasks: impl Iterator<Item = Result<T>> + Send + 'static) -> Result<Self> {
@@ -116,7 +116,6 @@ impl<T: Send + 'static> Feed<T> {
 
     /// Waits for the next task, and adds those that are at hand, up to `most` in all. There are
     /// none at the end.
-    #[cfg(feature = "cli")]
     pub(crate) fn next_several(&self, most: usize, context: &Context) -> Result<Vec<T>> {
         let Some(first) = self.next(context)? else { return Ok(Vec::new()) };
         let mut tasks = Vec::with_capacity(most);

@@ -17,6 +17,7 @@ use std::collections::hash_map::Entry;
 
 use super::theory::{Obstacle, obstacle};
 use super::{Board, Square, Tours};
+use crate::engine::Context;
 use crate::{Error, Result};
 use block::Block;
 use links::{Links, Point};
@@ -41,6 +42,16 @@ const LARGEST_TOUR: u64 = 25_000_000;
 /// # Errors
 /// If the start is off the board, or the tour would have more than 25 million squares.
 pub fn solve(board: Board, tours: Tours) -> Result<std::result::Result<Vec<Square>, Obstacle>> {
+    solve_within(board, tours, &Context::default())
+}
+
+/// The same, for as long as `context` allows.
+pub(super) fn solve_within(
+    board: Board,
+    tours: Tours,
+    context: &Context,
+) -> Result<std::result::Result<Vec<Square>, Obstacle>> {
+    context.poll()?;
     let start = if let Tours::From(start) = tours { start } else { (0, 0) };
     board.require(start)?;
     if let Some(obstacle) = obstacle(board, tours) {
@@ -50,7 +61,7 @@ pub fn solve(board: Board, tours: Tours) -> Result<std::result::Result<Vec<Squar
     let is_tall = board.rows() > board.columns();
     let turn = |(row, column): Square| if is_tall { (column, row) } else { (row, column) };
     let (rows, columns) = turn((board.rows(), board.columns()));
-    let mut tour = build(Board::new(rows, columns)?, turn(start))?;
+    let mut tour = build(Board::new(rows, columns)?, turn(start), context)?;
     tour.iter_mut().for_each(|square| *square = turn(*square));
     Ok(Ok(tour))
 }
@@ -133,7 +144,7 @@ impl Cut {
 }
 
 /// A tour from `start`, closed if possible, of a board that has one and is no taller than wide.
-fn build(board: Board, start: Square) -> Result<Vec<Square>> {
+fn build(board: Board, start: Square, context: &Context) -> Result<Vec<Square>> {
     let is_closed = obstacle(board, Tours::Closed).is_none();
     // A loop passes every start, so its core can lie anywhere.
     let anchor = if is_closed { (0, 0) } else { start };
@@ -157,6 +168,7 @@ fn build(board: Board, start: Square) -> Result<Vec<Square>> {
         builder.attach(rows.core, |(along, deep)| (origin.0 + along, near + away * deep))?;
     }
     for (near, away) in rows.strips() {
+        context.poll()?;
         for (first, width) in columns.parts() {
             builder.attach(width, |(along, deep)| (near + away * deep, first + along))?;
         }

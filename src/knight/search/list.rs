@@ -8,7 +8,7 @@ use super::outlook::is_hopeless;
 use super::rules::View;
 use super::tree::{MAX_SQUARES, Path, Paths, Position};
 use super::walk::{AnyWalk, MOVES_PER_POLL, Observer, Walk};
-use crate::engine::{Batch, Context, Expansion, Runner, Sink, Tree};
+use crate::engine::{Batch, Context, Descent, Runner, Sink, Tree};
 use crate::knight::{Board, Square, Tours, theory};
 use crate::{Result, Symmetry};
 
@@ -101,76 +101,40 @@ impl List {
             return Ok(());
         }
         let squares: Vec<_> = (0..MAX_SQUARES as u8).map(|index| tree.square(index)).collect();
-        let mut tasks = Tasks::new(&tree, self.split_depth);
-        let work = |task: Task, walk: &mut AnyWalk, sink: &mut Sink<'_, Batch<T>>| {
-            let (tour, batch) = (task.tour, Batch::default());
+        let length = self.board.squares() as u32;
+        // A path with at most this many free squares is a task.
+        let task_squares = self.split_depth.map_or(TASK_SQUARES, |moves| {
+            (length - u32::from(tree.root().is_some())).saturating_sub(moves)
+        });
+        let (mut descent, mut tour) = (Descent::new(tree.root()), vec![(0, 0); length as usize]);
+        let tasks = |context: &Context| {
+            let task = descent.next(context, |node, _, children| {
+                if let Some(Path { position, .. }) = *node {
+                    let left = position.free.len();
+                    tour[(length - 1 - left) as usize] = tree.square(position.square);
+                    let is_dead = left > OUTLOOK_ABOVE && is_hopeless(&tree, position);
+                    if is_dead || left <= task_squares {
+                        return Ok(!is_dead);
+                    }
+                }
+                tree.expand(node, children);
+                Ok(false)
+            })?;
+            Ok(task.and_then(|(path, share)| Some((path?.position, tour.clone(), share))))
+        };
+        let work = |(position, tour, share), walk: &mut AnyWalk, sink: &mut Sink<'_, Batch<T>>| {
+            let batch = Batch::default();
             let mut recorder = Recorder { squares: &squares, tour, batch, encode: &encode };
             match walk {
-                AnyWalk::Narrow(walk) => recorder.record(walk, task.position, sink)?,
-                AnyWalk::Wide(walk) => recorder.record(walk, task.position, sink)?,
+                AnyWalk::Narrow(walk) => recorder.record(walk, position, sink)?,
+                AnyWalk::Wide(walk) => recorder.record(walk, position, sink)?,
             }
-            sink.advance(task.share);
+            sink.advance(share);
             Ok(())
         };
         let take_batch = Batch::up_to(self.limit, |items, _, context| consume(items, context));
-        runner.stream(|context| tasks.next(context), || AnyWalk::new(&tree), work, take_batch)?;
+        runner.stream(tasks, || AnyWalk::new(&tree), work, take_batch)?;
         Ok(())
-    }
-}
-
-/// The tours that continue one path.
-struct Task {
-    position: Position,
-    /// As long as a tour, and right up to the position.
-    tour: Vec<Square>,
-    /// Its share of the tree, with that of the dead branches before it.
-    share: f64,
-}
-
-/// The upper levels of the tree, expanded as tasks are asked for.
-struct Tasks<'a> {
-    tree: &'a Paths,
-    /// Nodes to visit, the next one last, each with its share of the tree.
-    pending: Vec<(Option<Path>, f64)>,
-    tour: Vec<Square>,
-    /// A path with at most this many free squares is a task.
-    task_squares: u32,
-}
-
-impl<'a> Tasks<'a> {
-    fn new(tree: &'a Paths, split_depth: Option<u32>) -> Self {
-        let squares = tree.board.squares() as u32;
-        let task_squares = split_depth.map_or(TASK_SQUARES, |moves| {
-            (squares - u32::from(tree.root().is_some())).saturating_sub(moves)
-        });
-        let tour = vec![(0, 0); squares as usize];
-        Self { tree, pending: vec![(tree.root(), 1.0)], tour, task_squares }
-    }
-
-    fn next(&mut self, context: &Context) -> Result<Option<Task>> {
-        let (mut children, mut passed) = (Vec::new(), 0.0);
-        while let Some((node, share)) = self.pending.pop() {
-            context.poll()?;
-            if let Some(Path { position, .. }) = node {
-                let left = position.free.len();
-                let index = self.tour.len() - 1 - left as usize;
-                self.tour[index] = self.tree.square(position.square);
-                if left > OUTLOOK_ABOVE && is_hopeless(self.tree, position) {
-                    passed += share;
-                    continue;
-                }
-                if left <= self.task_squares {
-                    let (tour, share) = (self.tour.clone(), share + passed);
-                    return Ok(Some(Task { position, tour, share }));
-                }
-            }
-            let expansion = self.tree.expand(&node, &mut children);
-            debug_assert_ne!(expansion, Expansion::Leaf, "a leaf is a task");
-            passed += if children.is_empty() { share } else { 0.0 };
-            let share = share / children.len() as f64;
-            self.pending.extend(children.drain(..).rev().map(|child| (child, share)));
-        }
-        Ok(None)
     }
 }
 

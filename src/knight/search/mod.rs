@@ -15,8 +15,10 @@ mod trace;
 mod tree;
 mod walk;
 
+use std::marker::PhantomData;
+
 use super::{Board, Tours};
-use crate::engine::{Context, Expansion, Frontier, Plan, Probe, Problem, Tally, Tree, Work};
+use crate::engine::{Context, Expansion, Subtrees, Tally, Tree, TreeSearch, Work};
 use crate::{Error, Result, Symmetry};
 use bits::Bits;
 pub use list::List;
@@ -47,33 +49,92 @@ impl Default for Options {
     }
 }
 
-/// The number of tours, by search.
-#[derive(Debug)]
-pub(crate) struct Search {
+/// The number of tours by search, or as a `Vec` the number from each square, row by row. Only one
+/// start of each orbit is searched.
+pub(crate) struct Search<T> {
     tree: Paths,
-    frontier: Frontier<Option<Path>>,
     options: Options,
+    tally: PhantomData<fn() -> T>,
 }
 
-/// Numbers of tours, each with the set of starts that have so many.
-type Counts = Vec<(u128, u128)>;
+/// What a search adds up.
+pub(crate) trait Starts: Tally {
+    const PLAN: &str;
 
-impl Search {
+    /// No tours, on a board of so many squares.
+    fn none(squares: usize) -> Self;
+
+    /// Adds `count` tours from each of `starts`.
+    fn add(&mut self, count: u128, starts: u128) -> Result<()>;
+}
+
+impl Starts for u128 {
+    const PLAN: &str = "knight-search";
+
+    fn none(_: usize) -> Self {
+        0
+    }
+
+    fn add(&mut self, count: u128, starts: u128) -> Result<()> {
+        self.accumulate(&count.checked_mul(starts.len().into()).ok_or(Error::Overflow)?)
+    }
+}
+
+impl Starts for Vec<u128> {
+    const PLAN: &str = "knight-search-each-start";
+
+    fn none(squares: usize) -> Self {
+        vec![0; squares]
+    }
+
+    fn add(&mut self, count: u128, starts: u128) -> Result<()> {
+        starts.squares().try_for_each(|start| self[usize::from(start)].accumulate(&count))
+    }
+}
+
+impl<T: Starts> Search<T> {
     /// Plans the count, on a board of up to [`MAX_SQUARES`] squares.
-    pub(crate) fn new(board: Board, tours: Tours, options: Options) -> Result<Self> {
-        let tree = Paths::new(board, tours, options.symmetry, options.prune)?;
-        let frontier = Frontier::new(&tree, options.split_depth)?;
-        Ok(Self { tree, frontier, options })
+    pub(crate) fn plan(board: Board, tours: Tours, options: Options) -> Result<TreeSearch<Self>> {
+        let Options { symmetry, prune, split_depth, .. } = options;
+        let tree = Paths::new(board, tours, symmetry, prune)?;
+        let name = format!("{}-{symmetry}{}", T::PLAN, if prune { "" } else { "-unpruned" });
+        let search = Self { tree, options, tally: PhantomData };
+        TreeSearch::split(&name, search, split_depth, &Context::default())
     }
 
-    fn plan_called(&self, name: &str) -> Plan {
-        let pruning = if self.options.prune { "" } else { "-unpruned" };
-        self.frontier.plan(&format!("{name}-{}{pruning}", self.options.symmetry), 1)
+    /// Adds the tours that were found to continue `path`.
+    fn add(&self, tally: &mut T, path: Path, found: u128) -> Result<()> {
+        tally.add(found * u128::from(path.weight), self.tree.starts_like(path.start))
+    }
+}
+
+impl<T: Starts> Subtrees for Search<T> {
+    type Node = Option<Path>;
+    type Tally = T;
+    type Scratch = AnyWalk;
+    const MAX_UNITS: usize = Paths::MAX_UNITS;
+    const MAX_EXPANDED: usize = Paths::MAX_EXPANDED;
+
+    fn root(&self) -> Option<Path> {
+        self.tree.root()
     }
 
-    /// The tours at and below `node`.
-    fn count(&self, node: &Option<Path>, walk: &mut AnyWalk, context: &Context) -> Result<Counts> {
-        let (mut pending, mut counts, mut work) = (vec![*node], Vec::new(), Work::default());
+    fn scratch(&self) -> AnyWalk {
+        AnyWalk::new(&self.tree)
+    }
+
+    fn expand(
+        &self,
+        node: &Option<Path>,
+        children: &mut Vec<Option<Path>>,
+        _: &mut AnyWalk,
+        _: &Context,
+    ) -> Result<Option<Work>> {
+        Ok(self.tree.expand(node, children).work())
+    }
+
+    fn count(&self, node: &Option<Path>, walk: &mut AnyWalk, context: &Context) -> Result<T> {
+        let (mut pending, mut tally, mut work) = (vec![*node], self.zero(), Work::default());
         while let Some(node) = pending.pop() {
             // The walk knows neither the empty board nor symmetries, which end with the first move.
             let Some(path) = node.filter(|path| path.symmetries == 0 || !path.position.free.any())
@@ -88,146 +149,37 @@ impl Search {
             } else {
                 walk.count(path.position, &mut (), context)?
             };
-            counts.push((found * u128::from(path.weight), self.tree.starts_like(path.start)));
+            self.add(&mut tally, path, found)?;
         }
         if self.options.count_work {
             context.record(work);
         }
-        Ok(counts)
+        Ok(tally)
     }
 
-    fn count_unit(
-        &self,
-        (piece, unit): (u64, u64),
-        walk: &mut AnyWalk,
-        context: &Context,
-    ) -> Result<Counts> {
-        if self.options.count_work {
-            self.frontier.record_work_above(piece, unit, context);
-        }
-        let node = self.frontier.node(piece, unit);
-        node.map_or(Ok(Vec::new()), |node| self.count(node, walk, context))
-    }
-
-    /// The same by the plain twin, which ignores what pruning has learnt about the last square.
-    fn count_plainly(&self, piece: u64, unit: u64, context: &Context) -> Result<Counts> {
-        let tree = &self.tree;
-        let paths = match self.frontier.node(piece, unit) {
-            None => Vec::new(),
-            Some(None) => tree.beginnings().collect(),
-            Some(Some(path)) => vec![*path],
-        };
-        let count = |Path { position, start, weight, .. }| {
-            let from = tree.square(position.square);
-            let free: Vec<_> = position.free.squares().map(|index| tree.square(index)).collect();
+    /// It ignores what pruning has learnt about the last square.
+    fn count_plainly(&self, node: &Option<Path>, context: &Context) -> Result<T> {
+        let (tree, mut tally) = (&self.tree, self.zero());
+        for path in node.map_or_else(|| tree.beginnings().collect(), |path| vec![path]) {
+            let from = tree.square(path.position.square);
+            let free = Vec::from_iter(path.position.free.squares().map(|index| tree.square(index)));
             let anywhere = [&free[..], &[from]].concat();
             let ends = if tree.tours == Tours::Closed { &[(2, 1)] } else { &anywhere[..] };
-            let found = plain::count(from, &free, ends, context)?;
-            Ok((found * u128::from(weight), tree.starts_like(start)))
-        };
-        paths.into_iter().map(count).collect()
+            self.add(&mut tally, path, plain::count(from, &free, ends, context)?)?;
+        }
+        Ok(tally)
     }
-}
 
-/// The sum over all starts.
-fn total(counts: Counts) -> Result<u128> {
-    let mut total = 0;
-    for (count, starts) in counts {
-        total.accumulate(&count.checked_mul(starts.len().into()).ok_or(Error::Overflow)?)?;
+    fn zero(&self) -> T {
+        T::none(self.tree.board.squares() as usize)
     }
-    Ok(total)
-}
 
-impl Problem for Search {
-    type Tally = u128;
-    type Scratch = AnyWalk;
-
-    fn plan(&self) -> Plan {
-        self.plan_called("knight-search")
+    fn is_measured(&self) -> bool {
+        self.options.count_work
     }
 
     fn is_tiny(&self) -> bool {
         self.options.prune && self.tree.board.squares() <= TINY_UP_TO
-    }
-
-    fn units(&self, piece: u64) -> u64 {
-        self.frontier.units(piece)
-    }
-
-    fn scratch(&self) -> AnyWalk {
-        AnyWalk::new(&self.tree)
-    }
-
-    fn unit(&self, piece: u64, unit: u64, walk: &mut AnyWalk, context: &Context) -> Result<u128> {
-        total(self.count_unit((piece, unit), walk, context)?)
-    }
-
-    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
-        Some(self.count_plainly(piece, unit, context).and_then(total))
-    }
-
-    fn probe(&self, piece: u64, seed: u64, walk: &mut AnyWalk, context: &Context) -> Result<Probe> {
-        self.frontier.probe(&self.tree, piece, seed, context, |node| {
-            Ok(total(self.count(node, walk, context)?)? as f64)
-        })
-    }
-}
-
-/// The number of open tours from each square, row by row.
-#[derive(Debug)]
-pub(crate) struct EachStart(Search);
-
-impl EachStart {
-    /// Plans the counts. Only one start of each orbit is searched.
-    pub(crate) fn new(board: Board, options: Options) -> Result<Self> {
-        Search::new(board, Tours::Open, options).map(Self)
-    }
-
-    fn by_start(&self, counts: Counts) -> Result<Vec<u128>> {
-        let mut tally = vec![0; self.0.tree.board.squares() as usize];
-        for (count, starts) in counts {
-            starts.squares().try_for_each(|start| tally[usize::from(start)].accumulate(&count))?;
-        }
-        Ok(tally)
-    }
-}
-
-impl Problem for EachStart {
-    type Tally = Vec<u128>;
-    type Scratch = AnyWalk;
-
-    fn plan(&self) -> Plan {
-        self.0.plan_called("knight-search-each-start")
-    }
-
-    fn is_tiny(&self) -> bool {
-        self.0.is_tiny()
-    }
-
-    fn units(&self, piece: u64) -> u64 {
-        self.0.units(piece)
-    }
-
-    fn scratch(&self) -> AnyWalk {
-        self.0.scratch()
-    }
-
-    fn unit(
-        &self,
-        piece: u64,
-        unit: u64,
-        walk: &mut AnyWalk,
-        context: &Context,
-    ) -> Result<Vec<u128>> {
-        self.by_start(self.0.count_unit((piece, unit), walk, context)?)
-    }
-
-    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<Vec<u128>>> {
-        Some(self.0.count_plainly(piece, unit, context).and_then(|counts| self.by_start(counts)))
-    }
-
-    fn probe(&self, piece: u64, seed: u64, walk: &mut AnyWalk, context: &Context) -> Result<Probe> {
-        self.0.probe(piece, seed, walk, context)
     }
 }
 

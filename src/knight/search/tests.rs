@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::Runner;
+use crate::engine::{Problem, Runner};
 use crate::knight::Square;
 
 pub(super) fn board(rows: u32, columns: u32) -> Board {
@@ -18,7 +18,7 @@ fn small_boards() -> impl Iterator<Item = Board> {
 }
 
 fn run(board: Board, tours: Tours, options: Options, threads: usize) -> (u128, Option<Work>) {
-    let search = Search::new(board, tours, options).unwrap();
+    let search = Search::<u128>::plan(board, tours, options).unwrap();
     let outcome = Runner::new().threads(threads).run(&search).unwrap();
     (outcome.answer, outcome.work)
 }
@@ -55,7 +55,9 @@ fn every_start_of_every_small_board_agrees_with_the_plain_twin() {
             let count = |tours| run(board, tours, options, 1).0;
             let found: Vec<_> = squares(board).iter().map(|&at| count(Tours::From(at))).collect();
             assert_eq!(found, expected, "{board} {options:?}");
-            let each = Runner::new().run(&EachStart::new(board, options).unwrap()).unwrap();
+            let each = Runner::new()
+                .run(&Search::<Vec<u128>>::plan(board, Tours::Open, options).unwrap())
+                .unwrap();
             assert_eq!(each.answer, expected, "{board} {options:?}");
             assert_eq!(count(Tours::Open), expected.iter().sum(), "{board} {options:?}");
             assert_eq!(count(Tours::Closed), 0, "{board} {options:?}");
@@ -108,17 +110,18 @@ fn every_unit_is_recomputed_to_the_same_tally() {
     }
     for split_depth in [0, 1, 4, 30].map(Some) {
         let options = Options { split_depth, ..Options::default() };
-        check(Search::new(board(3, 10), Tours::Closed, options).unwrap());
-        check(Search::new(board(5, 5), Tours::From((0, 0)), options).unwrap());
-        check(EachStart::new(board(4, 5), options).unwrap());
+        check(Search::<u128>::plan(board(3, 10), Tours::Closed, options).unwrap());
+        check(Search::<u128>::plan(board(5, 5), Tours::From((0, 0)), options).unwrap());
+        check(Search::<Vec<u128>>::plan(board(4, 5), Tours::Open, options).unwrap());
     }
 }
 
 #[test]
 fn boards_of_up_to_128_squares_are_taken_and_larger_ones_refused() {
     assert_eq!(run(board(2, 64), Tours::Open, Options::default(), 1).0, 0);
-    assert!(Search::new(board(16, 8), Tours::From((15, 7)), Options::default()).is_ok());
-    let refusal = Search::new(board(3, 43), Tours::Open, Options::default()).unwrap_err();
+    assert!(Search::<u128>::plan(board(16, 8), Tours::From((15, 7)), Options::default()).is_ok());
+    let refusal =
+        Search::<u128>::plan(board(3, 43), Tours::Open, Options::default()).err().unwrap();
     assert!(refusal.to_string().contains("up to 128 squares"), "{refusal}");
-    assert!(Search::new(board(3, 4), Tours::From((3, 0)), Options::default()).is_err());
+    assert!(Search::<u128>::plan(board(3, 4), Tours::From((3, 0)), Options::default()).is_err());
 }

@@ -219,7 +219,8 @@ mod tests {
             }
             let symmetry = Symmetry::None;
             let options = Options { symmetry, prune, split_depth: Some(2), count_work: true };
-            let count = Runner::new().run(&Search::new(board, tours, options).unwrap()).unwrap();
+            let count =
+                Runner::new().run(&Search::<u128>::plan(board, tours, options).unwrap()).unwrap();
             assert_eq!((found, Some(trace.work()), path), (count.answer, count.work, Vec::new()));
         }
     }

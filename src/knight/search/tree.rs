@@ -11,7 +11,7 @@ pub(crate) const MAX_SQUARES: usize = 128;
 
 /// All that the rest of a tour depends on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Position {
+pub(crate) struct Position {
     /// Where the knight stands.
     pub square: u8,
     /// The squares not yet visited.
@@ -22,7 +22,7 @@ pub(super) struct Position {
 
 /// A path, standing for all its images under the symmetries that are used.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Path {
+pub(crate) struct Path {
     pub position: Position,
     pub start: u8,
     /// The number of those images that have the same start.

@@ -4,21 +4,21 @@ use proptest::prelude::*;
 
 use super::search::whole_row;
 use super::*;
-use crate::engine::{Outcome, Runner};
+use crate::engine::{Outcome, Plan, Problem, Runner};
 use crate::queens::brute::Brute;
 
 /// OEIS A000170.
 const TOTALS: [u128; 14] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712];
 
 fn measure(n: u32, symmetry: Symmetry, depth: Option<u32>, threads: usize) -> Outcome<u128> {
-    Runner::new().threads(threads).run(&Bitboard::new(n, symmetry, depth, true).unwrap()).unwrap()
+    Runner::new().threads(threads).run(&Bitboard::plan(n, symmetry, depth, true).unwrap()).unwrap()
 }
 
 #[test]
 fn totals_are_the_published_ones() {
     for (n, total) in (0..).zip(TOTALS) {
         for symmetry in Symmetry::ALL {
-            let outcome = Runner::new().run(&Bitboard::new(n, symmetry, None, false).unwrap());
+            let outcome = Runner::new().run(&Bitboard::plan(n, symmetry, None, false).unwrap());
             let outcome = outcome.unwrap();
             assert_eq!((outcome.answer, outcome.work), (total, None), "n = {n}, {symmetry}");
         }
@@ -56,7 +56,7 @@ fn the_plain_tree_has_its_known_size() {
 fn the_largest_board_can_be_stopped_inside_a_unit() {
     for symmetry in Symmetry::ALL {
         for depth in [None, Some(0)] {
-            let problem = Bitboard::new(Bitboard::MAX_N, symmetry, depth, false).unwrap();
+            let problem = Bitboard::plan(Bitboard::MAX_N, symmetry, depth, false).unwrap();
             let stopped = Runner::new().time_limit(Duration::from_millis(20)).run(&problem);
             assert!(matches!(stopped, Err(Error::TimeLimit(_))), "{stopped:?}");
         }
@@ -66,14 +66,14 @@ fn the_largest_board_can_be_stopped_inside_a_unit() {
 #[test]
 fn limits_are_refused() {
     for (n, depth) in [(33, None), (u32::MAX, None), (20, Some(12))] {
-        let refusal = Bitboard::new(n, Symmetry::None, depth, false);
+        let refusal = Bitboard::plan(n, Symmetry::None, depth, false);
         assert!(matches!(refusal, Err(Error::Invalid(_))));
     }
 }
 
 #[test]
 fn the_plan_names_symmetry_and_depth() {
-    let plan = |n, depth| Bitboard::new(n, Symmetry::Mirror, depth, false).unwrap().plan();
+    let plan = |n, depth| Bitboard::plan(n, Symmetry::Mirror, depth, false).unwrap().plan();
     assert_eq!(plan(8, Some(1)), Plan::new("queens-bitboard-mirror-depth-1", 1, 4));
     assert_eq!(plan(8, None).pieces, 1);
     assert_eq!(plan(18, None).pieces, 1 << 16);

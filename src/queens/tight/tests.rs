@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::*;
 use crate::Symmetry;
-use crate::engine::{Random, Runner};
+use crate::engine::{Problem, Random, Runner};
 use crate::queens::{Count, Diagonal, Method, brute};
 
 /// A board whose blocked squares are closed under up to two random symmetries.
@@ -151,7 +151,7 @@ fn large_boards_are_completed_and_counted() {
     let board = Board::new(1000).place(0, 0).unwrap().place(500, 3).unwrap().block(1, 2).unwrap();
     let columns = restarts::solve(&board, &Context::default()).unwrap().unwrap();
     assert_solves(&board, &columns);
-    assert!(matches!(Tight::new(&board, None, false), Err(crate::Error::Invalid(_))));
+    assert!(matches!(Tight::plan(&board, None, false), Err(crate::Error::Invalid(_))));
 
     let kept = (0..).zip(&columns).filter(|(row, _)| row % 50 != 7);
     let board = kept.fold(board, |board, (row, &column)| board.place(row, column).unwrap());

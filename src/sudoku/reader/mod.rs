@@ -14,6 +14,7 @@ use line::{Kind, classify};
 use titles::Titles;
 
 mod line;
+pub(crate) mod puzzles;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -117,13 +118,11 @@ impl Reader {
     }
 
     /// The next item that is certain.
-    #[cfg(feature = "cli")]
     pub fn pop(&mut self) -> Option<Item> {
         self.items.pop_front()
     }
 
     /// The first line on which a grid was commented out.
-    #[cfg(feature = "cli")]
     pub fn commented(&self) -> Option<u64> {
         self.commented
     }

@@ -141,7 +141,7 @@ impl Problem for Count {
     }
 
     fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<Totals>> {
-        let other = if self.search.method == Method::Dlx { Method::Auto } else { Method::Dlx };
+        let other = self.search.method.other();
         Some(self.unit(piece, unit, &mut Scratch(self.search.method(other).solver()), context))
     }
 

@@ -21,18 +21,14 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
-// Checking, and answering on the caller's thread, serve only the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
-#[cfg(feature = "cli")]
 pub(crate) mod answers;
 mod check;
 mod classes;
 mod count;
 mod generate;
+mod job;
 mod list;
 mod puzzle;
-#[cfg(feature = "cli")]
 pub(crate) mod reader;
 mod search;
 mod shortest;
@@ -42,6 +38,16 @@ mod turns;
 
 pub use count::Totals;
 pub use generate::generate;
+pub(crate) use job::{checks, read_job};
 pub use puzzle::Puzzle;
 pub use search::{Answer, Search};
 pub use turns::{State, Turn};
+
+/// Reads the puzzles of a file, as boxes or rows according to what the text shows. One that is
+/// damaged is an error that names its line, and the others follow it.
+pub fn read(
+    source: impl std::io::Read + Send + 'static,
+) -> impl Iterator<Item = crate::Result<Puzzle>> {
+    let input = crate::input::Input::new("the input", source);
+    reader::Reader::new(input, None).map(|(_, found)| Ok(found?.puzzle))
+}

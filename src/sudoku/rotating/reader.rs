@@ -17,6 +17,11 @@ pub enum Layout {
     Boxes,
 }
 
+crate::methods::methods!(Layout {
+    Rows ["rows", "grid"] heeds [],
+    Boxes ["boxes"] heeds [],
+});
+
 /// A puzzle, and how it was read.
 #[derive(Clone, Copy)]
 pub struct Found {

@@ -12,12 +12,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::driver::Driver;
-use super::flags::RunFlags;
+use super::flags::{CountFlags, RunFlags};
 use super::lines::LineOutput;
 use super::record::{Format, Record};
 use super::signals::Signals;
 use super::status::{Status, note};
-use crate::engine::{Context, Feed, Sink};
+use crate::engine::{Context, Feed, Runner, Sink, Work};
 use crate::input::Input;
 use crate::{Error, Result};
 
@@ -53,7 +53,7 @@ pub enum Vouches {
 }
 
 /// One command on one file.
-pub struct Batch<'a> {
+pub struct Each<'a> {
     /// The value of the field `puzzle`, such as "sudoku".
     pub puzzle: &'static str,
     pub vouches: Vouches,
@@ -67,6 +67,9 @@ pub struct Batch<'a> {
     pub format: Format,
     /// Whether a blank line parts the answers in the text format, as it does drawn boards.
     pub is_spaced: bool,
+    /// The fields after `error`.
+    pub last: Record,
+    pub has_stats: bool,
     pub run: &'a RunFlags,
     pub signals: &'a Signals,
 }
@@ -89,9 +92,11 @@ struct Chunk {
 
 /// Where the answer to one puzzle goes.
 pub struct Reply<'a, 'b> {
-    batch: &'a Batch<'a>,
+    each: &'a Each<'a>,
     source: &'a str,
     line: u64,
+    /// What the worker had done before this puzzle.
+    earlier: Work,
     chunk: Chunk,
     sink: &'a mut Sink<'b, Chunk>,
 }
@@ -123,15 +128,18 @@ impl<'b> Reply<'_, 'b> {
         error: Option<&str>,
         text: impl FnOnce(&mut Vec<u8>),
     ) -> Result<()> {
-        let whole = || self.batch.framed(self.line, record(), error);
+        let work = self.context().work().filter(|_| self.each.has_stats && error.is_none());
+        let stats = work.map_or_else(Record::default, |Work { nodes, pruned, .. }| {
+            let nodes = Record::default().with("nodes", (nodes - self.earlier.nodes).to_string());
+            nodes.with("pruned", (pruned - self.earlier.pruned).to_string())
+        });
+        let whole = || self.each.framed(self.line, record(), error).filled_from(stats);
         let output = &mut self.chunk.text;
-        match self.batch.format {
-            Format::Text => {
-                output.extend(self.batch.is_spaced.then_some(b'\n'));
-                text(output);
-            }
-            Format::Json => output.extend(whole().json().as_bytes()),
-            Format::Csv => output.extend(whole().csv_row().as_bytes()),
+        if let Some(encoder) = self.each.format.encoder() {
+            output.extend(encoder.line(&whole()).as_bytes());
+        } else {
+            output.extend(self.each.is_spaced.then_some(b'\n'));
+            text(output);
         }
         if output.last() != Some(&b'\n') {
             output.push(b'\n');
@@ -164,15 +172,57 @@ impl<'b> Reply<'_, 'b> {
     }
 
     fn refuse(&mut self, fault: &str) -> Result<()> {
-        let batch = self.batch;
-        self.write_with(|| batch.blank(), Some(fault), |text| text.extend(b"error"))?;
+        let each = self.each;
+        self.write_with(|| Record::blank(each.fields), Some(fault), |text| text.extend(b"error"))?;
         self.tell(format!("error: {fault}"));
         self.raise(Status::BadInput);
         Ok(())
     }
 }
 
-impl Batch<'_> {
+/// The error for an input without a puzzle.
+pub fn nothing_in(source: &str) -> Error {
+    Error::Invalid(format!("{source} holds no puzzle; is this the right file?"))
+}
+
+impl<'a> Each<'a> {
+    /// A command whose answers are single lines, and whose status vouches for nothing.
+    pub fn new(
+        (puzzle, fields): (&'static str, &'a [&'static str]),
+        file: Option<&'a Path>,
+        format: Format,
+        run: &'a RunFlags,
+        signals: &'a Signals,
+    ) -> Self {
+        let (vouches, is_paired, is_spaced, last) =
+            (Vouches::Nothing, false, false, Record::default());
+        Self {
+            puzzle,
+            vouches,
+            fields,
+            file,
+            is_paired,
+            format,
+            is_spaced,
+            last,
+            has_stats: false,
+            run,
+            signals,
+        }
+    }
+
+    /// Adds the fields of a count that runs on the engine, so that one that does not has them too.
+    pub fn counting(self, flags: &CountFlags) -> Self {
+        let last = Record::default()
+            .with("threads", self.run.threads.unwrap_or_else(Runner::usable_cores));
+        let stats = Record::blank(&["nodes", "pruned"]).with("units", "1");
+        Self {
+            last: if flags.stats { last.followed_by(stats) } else { last },
+            has_stats: flags.stats,
+            ..self
+        }
+    }
+
     /// Calls `answer` on each of `entries`, with one `scratch` value for each thread, and returns
     /// the highest status met. `source` is the input's name.
     ///
@@ -221,10 +271,17 @@ impl Batch<'_> {
         };
         let work = |(entries, share): (Vec<Entry<P>>, f64), own: &mut S, sink: &mut Sink<Chunk>| {
             let (began, size) = (Instant::now(), entries.len());
-            let mut reply = Reply { batch: self, source, line: 0, chunk: Chunk::default(), sink };
+            let mut reply = Reply {
+                each: self,
+                source,
+                line: 0,
+                earlier: Work::default(),
+                chunk: Chunk::default(),
+                sink,
+            };
             let mut due = began + CHUNK_TIME;
             let result = prepare(entries).try_for_each(|(line, puzzle)| {
-                reply.line = line;
+                (reply.line, reply.earlier) = (line, reply.context().work().unwrap_or_default());
                 match puzzle.map(|puzzle| answer(puzzle, own, &mut reply)) {
                     Err(Error::Invalid(fault)) => reply.refuse(&fault)?,
                     Ok(Err(Error::Invalid(fault))) => {
@@ -247,8 +304,7 @@ impl Batch<'_> {
         };
 
         let (output, mut status, mut is_first) = (LineOutput::new(), Status::Done, true);
-        let mut header = (self.format == Format::Csv)
-            .then(|| self.framed(0, self.blank(), None).csv_header() + "\n");
+        let mut header = Some(self.format.header(&self.schema(0)));
         let print = |chunk: Chunk, context: &Context| {
             status = status.max(chunk.status.unwrap_or(status));
             output.write(header.take().unwrap_or_default().as_bytes(), context)?;
@@ -267,9 +323,7 @@ impl Batch<'_> {
         let label = format!("{} {source}", self.puzzle);
         let ended = driver.run(&label, |runner| runner.stream(tasks, scratch, work, print));
         if ended.as_ref().is_ok_and(|outcome| outcome.units == 0) {
-            return Err(Error::Invalid(format!(
-                "{source} holds no puzzle; is this the right file?"
-            )));
+            return Err(nothing_in(source));
         }
         match self.vouches {
             Vouches::Checked => status.unless_cut_short(ended.map(drop)),
@@ -280,16 +334,16 @@ impl Batch<'_> {
 
     fn framed(&self, line: u64, fields: Record, error: Option<&str>) -> Record {
         let head = Record::default().with("puzzle", self.puzzle).with("line", line);
-        head.followed_by(fields).with_optional("error", error)
+        head.followed_by(fields).with_optional("error", error).followed_by(self.last.clone())
     }
 
-    fn blank(&self) -> Record {
-        let add = |record: Record, name: &&'static str| record.with_optional(name, None::<bool>);
-        self.fields.iter().fold(Record::default(), add)
+    /// The record of the puzzle on `line`, without its answer.
+    pub fn schema(&self, line: u64) -> Record {
+        self.framed(line, Record::blank(self.fields), None)
     }
 
     /// The input, if it never waits for a writer and can be read twice.
-    fn plain_file(&self) -> Option<&Path> {
+    pub fn plain_file(&self) -> Option<&Path> {
         // Opening /dev/stdin again may share its position.
         let path = self.file.filter(|&path| path != Path::new("-") && !path.starts_with("/dev"))?;
         path.symlink_metadata().is_ok_and(|facts| facts.is_file()).then_some(path)

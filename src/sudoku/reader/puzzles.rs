@@ -1,10 +1,6 @@
 //! The puzzles of a file, one at a time.
 
-use std::path::Path;
-
 use crate::Result;
-use crate::cli::batch::Entry;
-use crate::cli::status::note;
 use crate::input::Input;
 use crate::sudoku::{Grid, Item, Reader};
 
@@ -14,6 +10,7 @@ pub struct Puzzles {
     reader: Reader,
     /// Whether somebody may wait for an answer before writing more.
     is_live: bool,
+    note: fn(String),
     line: u64,
     /// An error of the input, which comes after the reader's items.
     fault: Option<crate::Error>,
@@ -21,9 +18,9 @@ pub struct Puzzles {
 }
 
 impl Puzzles {
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let (input, is_live) = (Input::open(path)?, !path.is_some_and(Path::is_file));
-        Ok(Self { input, reader: Reader::default(), is_live, line: 0, fault: None, is_over: false })
+    pub fn new(input: Input, is_live: bool, note: fn(String)) -> Self {
+        let reader = Reader::default();
+        Self { input, reader, is_live, note, line: 0, fault: None, is_over: false }
     }
 
     pub fn name(&self) -> String {
@@ -31,13 +28,13 @@ impl Puzzles {
     }
 
     /// The grids alone.
-    pub fn grids(self) -> impl Iterator<Item = Entry<Grid>> + Send + use<> {
+    pub fn grids(self) -> impl Iterator<Item = (u64, Result<Grid>)> + Send + use<> {
         self.map(|(line, content)| (line, content.map(|(grid, _)| grid)))
     }
 }
 
 impl Iterator for Puzzles {
-    type Item = Entry<(Grid, Option<Grid>)>;
+    type Item = (u64, Result<(Grid, Option<Grid>)>);
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -52,7 +49,7 @@ impl Iterator for Puzzles {
                 Some(Ok(line)) => {
                     self.reader.push(line.number, &line.text);
                     if self.reader.commented() == Some(line.number) {
-                        note(format_args!(
+                        (self.note)(format!(
                             "note: {}, line {}: a grid in a comment gets no answer; remove the mark if it needs one",
                             self.input.name(),
                             line.number

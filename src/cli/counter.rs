@@ -1,0 +1,101 @@
+//! The `count` verb of every puzzle.
+
+use std::time::Instant;
+
+use super::driver::Driver;
+use super::estimate;
+use super::flags::CountFlags;
+use super::record::{Record, RecordWriter};
+use super::signals::Signals;
+use super::status::note;
+use crate::engine::{About, Estimate, Job, Outcome, Runner, Shape, Shard};
+use crate::{BigUint, Error, Result};
+
+pub struct Counter<'a> {
+    pub driver: Driver<'a>,
+    pub writer: RecordWriter,
+    flags: &'a CountFlags,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(flags: &'a CountFlags, signals: &'a Signals) -> Self {
+        let writer = RecordWriter::new(flags.output.format);
+        Self { driver: Driver::new(&flags.run, signals), writer, flags }
+    }
+
+    /// Builds a job, runs it and prints its record. The time reported includes the building.
+    pub fn count(&mut self, build: impl FnOnce() -> Result<Job>) -> Result<()> {
+        let (started, job) = (Instant::now(), build()?);
+        if self.flags.estimate {
+            let found = self.sample(&job)?;
+            return self.print_estimate(job.about, &found);
+        }
+        let building = started.elapsed();
+        let mut outcome = self.run(&job)?;
+        outcome.elapsed = outcome.elapsed.saturating_add(building);
+        let (mut about, mut part) = (job.about.clone(), Record::default());
+        if let Some(shard) = self.flags.shard {
+            // Only the problem's last step makes a table of the sums.
+            if shard != Shard::WHOLE && matches!(about.shape, Shape::Table(_)) {
+                about.shape = Shape::Count;
+            }
+            part = part.with("shard", shard.to_string()).with("plan", job.plan().to_string());
+            part = part.with("partial", true);
+        }
+        self.print(About { settings: about.settings.followed_by(part), ..about }, &outcome)
+    }
+
+    fn run(&self, job: &Job) -> Result<Outcome<Vec<BigUint>>> {
+        let CountFlags { shard, checkpoint: path, .. } = self.flags;
+        let checkpoint = path
+            .as_ref()
+            .map(|path| job.checkpoint(path).on_note(|words| note(format_args!("note: {words}"))));
+        let mut label = job.about.label.clone();
+        label.extend(shard.map(|shard| format!(", shard {shard}")));
+        let work = |runner: &Runner| {
+            job.run_shard(runner, shard.unwrap_or(Shard::WHOLE), checkpoint.as_ref())
+        };
+        let result = self.driver.run_timed(&label, work, |outcome| outcome.elapsed);
+        match (&result, path, shard) {
+            (Err(Error::Cancelled | Error::TimeLimit(_) | Error::Memory { .. }), Some(path), _) => {
+                let path = path.display();
+                note(format_args!("note: finished pieces are in {path}; the same command resumes"));
+            }
+            (Ok(_), _, Some(shard)) => note(format_args!(
+                "note: this is the sum of shard {shard} only; `everyway merge` on the checkpoints \
+                 of all shards prints the total"
+            )),
+            _ => {}
+        }
+        result
+    }
+
+    pub fn sample(&self, job: &Job) -> Result<Estimate> {
+        self.driver.run(&format!("sampling {}", job.about.label), |runner| job.estimate(runner))
+    }
+
+    /// Prints an estimate in place of a count.
+    pub fn print_estimate(&mut self, about: About, found: &Estimate) -> Result<()> {
+        let record = about.blank().followed_by(estimate::fields(found)).followed_by(about.settings);
+        self.writer.write(&record, estimate::sentence(found))
+    }
+
+    /// Prints a finished count.
+    pub fn print(&mut self, about: About, outcome: &Outcome<Vec<BigUint>>) -> Result<()> {
+        let mut details = (about.settings.clone())
+            .with("threads", outcome.threads)
+            .with("seconds", outcome.elapsed.as_micros() as f64 / 1e6);
+        if self.flags.stats {
+            details = details
+                .with_optional("nodes", outcome.work.map(|work| work.nodes.to_string()))
+                .with_optional("pruned", outcome.work.map(|work| work.pruned.to_string()))
+                .with("units", outcome.units.to_string());
+        }
+        self.writer.write_answer(&about, &outcome.answer, &details)?;
+        if self.flags.stats {
+            let facts = details.entries().map(|(name, value)| format!("{name} {value}"));
+            note(format_args!("{}: {}", about.label, Vec::from_iter(facts).join(", ")));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! What `list` and `solve` print, for puzzles whose input is one problem.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use super::driver::Driver;
+use super::lines::LineOutput;
+use super::record::output_error;
+use super::status::Status;
+use crate::Result;
+use crate::engine::{Context, Runner};
+use crate::render::layout::{Frame, Layout};
+
+/// Items printed in one write, so that the text of a large solution is never held whole.
+const ITEMS_PER_WRITE: usize = 1 << 10;
+
+/// Takes runs of whole solutions from a stream.
+pub type Print<'a> = &'a mut dyn FnMut(&[u8], &Context) -> Result<ControlFlow<()>>;
+
+/// Prints what `stream` gives it: solutions that [`Layout::solution`] has written.
+pub fn list(
+    driver: Driver,
+    label: &str,
+    frame: &Frame,
+    stream: impl FnOnce(&Runner, Print) -> Result<()>,
+) -> Result<Status> {
+    let (output, mut is_first) = (LineOutput::new(), true);
+    let mut print = |mut text: &[u8], context: &Context| {
+        if std::mem::take(&mut is_first) {
+            output.write(frame.opening.as_bytes(), context)?;
+            text = &text[frame.separator.len()..];
+        }
+        output.write(text, context).map(ControlFlow::Continue)
+    };
+    driver.among_answers().run(label, |runner| stream(runner, &mut print))?;
+    let opening = if is_first { &frame.opening } else { "" };
+    output.write([opening, frame.closing].concat().as_bytes(), &Context::default())?;
+    Ok(Status::Done)
+}
+
+/// Prints one solution, or that there is none.
+pub fn solution<T>(layout: &Layout<T>, items: Option<&[T]>) -> Result<Status> {
+    let (mut output, mut text) = (io::stdout().lock(), layout.frame.opening.clone().into_bytes());
+    let mut print = || {
+        if let Some(mut items) = items {
+            text.extend(layout.around[0].as_bytes());
+            while let Some(joint) = layout.joint.filter(|_| items.len() > ITEMS_PER_WRITE) {
+                (layout.body)(&items[..ITEMS_PER_WRITE], &mut text);
+                output.write_all(&text)?;
+                text.splice(.., joint.bytes());
+                items = &items[ITEMS_PER_WRITE..];
+            }
+            (layout.body)(items, &mut text);
+        }
+        let ending = if items.is_some() { &layout.around[1] } else { &layout.none };
+        text.extend([ending, layout.frame.closing].concat().as_bytes());
+        output.write_all(&text)
+    };
+    if items.is_some() { Status::Done } else { Status::Negative }
+        .despite(print().map_err(output_error))
+}

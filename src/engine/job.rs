@@ -1,0 +1,258 @@
+//! A built-in count with its type hidden, and the text that defines it.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::checkpoint::{Findings, Selection, Survey};
+use super::{Checkpoint, Estimate, Outcome, Plan, Problem, Runner, Shard};
+use crate::record::Record;
+use crate::{BigUint, Error, Result};
+
+/// One of the built-in counts, cut into pieces. It can be estimated, saved, sharded, merged and
+/// verified, and its checkpoints are those of the `everyway` command.
+///
+/// An answer is a list of numbers: one, or for rotating sudoku the classes and then the solutions,
+/// or for a table of the knight's starts one for each square.
+///
+/// ```
+/// use everyway::engine::{Job, Runner, Shard};
+/// use everyway::queens::Count;
+///
+/// # let temporary = tempfile::tempdir().unwrap();
+/// # let folder = temporary.path();
+/// let (job, runner) = (Count::new(12).job()?, Runner::new());
+/// let files = [folder.join("1"), folder.join("2")];
+/// for (index, file) in (1..).zip(&files) {
+///     job.run_shard(&runner, Shard::new(index, 2)?, Some(&job.checkpoint(file)))?;
+/// }
+/// // Elsewhere, and later.
+/// let job = Job::of_checkpoints(&files)?;
+/// assert_eq!(job.merge(&files)?, [14_200_u32.into()]);
+/// assert!(job.verify(&files, &runner)?.is_empty());
+/// # Ok::<(), everyway::Error>(())
+/// ```
+pub struct Job {
+    definition: String,
+    pub(crate) about: About,
+    pub(crate) problem: Box<dyn AnyProblem>,
+}
+
+impl fmt::Debug for Job {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Job").field(&self.definition).finish()
+    }
+}
+
+impl Job {
+    pub(crate) fn new(
+        definition: Definition,
+        about: About,
+        problem: impl Problem<Tally: Counts> + Send + 'static,
+    ) -> Self {
+        Self { definition: definition.0, about, problem: Box::new(problem) }
+    }
+
+    /// All that the answer and the plan depend on, as text that [`Job::read`] takes.
+    pub fn definition(&self) -> &str {
+        &self.definition
+    }
+
+    /// How the count is cut into pieces.
+    pub fn plan(&self) -> Plan {
+        self.problem.layout()
+    }
+
+    /// The checkpoint of this job at `path`, which need not exist yet.
+    pub fn checkpoint(&self, path: impl Into<PathBuf>) -> Checkpoint {
+        Checkpoint::new(path, &self.definition)
+    }
+
+    /// Samples the count for a few seconds.
+    pub fn estimate(&self, runner: &Runner) -> Result<Estimate> {
+        self.problem.estimate(runner)
+    }
+
+    /// Counts.
+    pub fn run(&self, runner: &Runner) -> Result<Outcome<Vec<BigUint>>> {
+        self.run_shard(runner, Shard::WHOLE, None)
+    }
+
+    /// Counts one shard, and saves it in a [`Job::checkpoint`] if one is given. [`Shard::WHOLE`]
+    /// gives the answer, and any other shard a partial sum that only [`Job::merge`] can finish.
+    pub fn run_shard(
+        &self,
+        runner: &Runner,
+        shard: Shard,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Outcome<Vec<BigUint>>> {
+        if checkpoint.is_some_and(|checkpoint| checkpoint.problem != self.definition) {
+            let fault = "the checkpoint is of another problem; make it with Job::checkpoint";
+            return Err(Error::Invalid(fault.into()));
+        }
+        self.problem.run(runner, shard, checkpoint)
+    }
+
+    /// The answer, from checkpoints that hold every piece exactly once.
+    pub fn merge(&self, files: &[impl AsRef<Path>]) -> Result<Vec<BigUint>> {
+        self.problem.total(&self.own(Survey::read(files)?)?)
+    }
+
+    /// Checks saved sums as `everyway verify` does, and returns a sentence for each fault.
+    pub fn verify(&self, files: &[impl AsRef<Path>], runner: &Runner) -> Result<Vec<String>> {
+        let survey = self.own(Survey::read(files)?)?;
+        let selection = Selection { sample: 1000, seed: 0, named: Vec::new(), whole: false };
+        let differences = self.problem.verify(&survey, runner, &selection)?.differences;
+        Ok(survey.bad_files().into_iter().chain(differences.into_iter().map(|own| own.1)).collect())
+    }
+
+    /// The files, if they are of this job.
+    pub(crate) fn own(&self, survey: Survey) -> Result<Survey> {
+        survey.require(&self.definition, self.plan()).map(|()| survey)
+    }
+}
+
+/// What is printed around an answer.
+#[derive(Clone)]
+pub(crate) struct About {
+    /// Names the count beside its progress and statistics, such as "queens 18".
+    pub label: String,
+    /// The fields before the answer: `puzzle`, then the problem's parameters.
+    pub parameters: Record,
+    /// The fields after it: how it is counted.
+    pub settings: Record,
+    pub shape: Shape,
+}
+
+/// What the numbers of an answer are.
+#[derive(Clone, Copy)]
+pub(crate) enum Shape {
+    Count,
+    /// A number of this name, and then the count.
+    Pair(&'static str),
+    /// A count for each square of a board of this width.
+    Table(usize),
+}
+
+impl About {
+    pub fn new(label: String, parameters: Record, settings: Record) -> Self {
+        Self { label, parameters, settings, shape: Shape::Count }
+    }
+
+    /// The fields before the count, where there is no answer.
+    pub fn blank(&self) -> Record {
+        let Shape::Pair(name) = self.shape else { return self.parameters.clone() };
+        self.parameters.clone().followed_by(Record::blank(&[name]))
+    }
+}
+
+/// The text that defines a job. Its first line is the command that asks the question, without
+/// `everyway` and with every setting that shapes the plan. Further lines hold the input.
+///
+/// Reading may be lax, since [`Job::read`] takes only a job that writes the same text again.
+pub(crate) struct Definition(pub String);
+
+impl Definition {
+    /// Adds `--flag`, if it is set.
+    pub fn switch(self, flag: &str, is_set: bool) -> Self {
+        if is_set { Self(format!("{} --{flag}", self.0)) } else { self }
+    }
+
+    /// Adds `--flag VALUE`, if there is a value.
+    pub fn with(self, flag: &str, value: Option<impl Display>) -> Self {
+        let Some(value) = value else { return self };
+        Self(format!("{} --{flag} {value}", self.0))
+    }
+
+    pub fn with_input(self, input: impl Display) -> Self {
+        Self(format!("{}\n{input}", self.0))
+    }
+
+    /// The puzzle's name, and then its arguments.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.0.lines().next().unwrap_or_default().split(' ')
+    }
+
+    pub fn argument<T: FromStr>(&self, index: usize) -> Option<T> {
+        self.words().nth(index + 1)?.parse().ok()
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.words().any(|word| word.strip_prefix("--") == Some(flag))
+    }
+
+    pub fn word(&self, flag: &str) -> Option<&str> {
+        self.words().skip_while(|word| word.strip_prefix("--") != Some(flag)).nth(1)
+    }
+
+    pub fn value<T: FromStr>(&self, flag: &str) -> Option<T> {
+        self.word(flag)?.parse().ok()
+    }
+
+    pub fn input(&self) -> Option<&str> {
+        self.0.split_once('\n').map(|(_, input)| input)
+    }
+}
+
+/// A tally that is a list of numbers.
+pub(crate) trait Counts {
+    fn counts(self) -> Vec<BigUint>;
+}
+
+impl Counts for u128 {
+    fn counts(self) -> Vec<BigUint> {
+        vec![self.into()]
+    }
+}
+
+impl Counts for Vec<u128> {
+    fn counts(self) -> Vec<BigUint> {
+        if self.is_empty() { 0.counts() } else { self.into_iter().map(Into::into).collect() }
+    }
+}
+
+/// All that is done with a [`Problem`], whatever its tally and scratch.
+pub(crate) trait AnyProblem: Send + Sync {
+    fn layout(&self) -> Plan;
+    fn weight(&self, piece: u64) -> f64;
+    fn estimate(&self, runner: &Runner) -> Result<Estimate>;
+    fn run(&self, _: &Runner, _: Shard, _: Option<&Checkpoint>) -> Result<Outcome<Vec<BigUint>>>;
+    fn total(&self, survey: &Survey) -> Result<Vec<BigUint>>;
+    fn verify(&self, survey: &Survey, runner: &Runner, selection: &Selection) -> Result<Findings>;
+}
+
+impl<P: Problem<Tally: Counts> + Send> AnyProblem for P {
+    fn layout(&self) -> Plan {
+        self.plan()
+    }
+
+    fn weight(&self, piece: u64) -> f64 {
+        self.cost(piece)
+    }
+
+    fn estimate(&self, runner: &Runner) -> Result<Estimate> {
+        runner.estimate(self)
+    }
+
+    fn run(
+        &self,
+        runner: &Runner,
+        shard: Shard,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Outcome<Vec<BigUint>>> {
+        let outcome = match (shard, checkpoint) {
+            (Shard::WHOLE, None) => runner.run(self),
+            (Shard::WHOLE, Some(checkpoint)) => runner.run_saving(self, checkpoint),
+            _ => runner.run_shard(self, shard, checkpoint),
+        };
+        outcome?.try_map(|tally| Ok(tally.counts()))
+    }
+
+    fn total(&self, survey: &Survey) -> Result<Vec<BigUint>> {
+        survey.total(self).map(Counts::counts)
+    }
+
+    fn verify(&self, survey: &Survey, runner: &Runner, selection: &Selection) -> Result<Findings> {
+        survey.verify(self, runner, selection)
+    }
+}

@@ -1,0 +1,47 @@
+//! A header, and then a row for each record.
+
+use serde_json::Value;
+
+use super::Encoder;
+use crate::record::{Record, plain};
+
+pub struct Csv;
+
+impl Encoder for Csv {
+    fn name(&self) -> &'static str {
+        "csv"
+    }
+
+    fn help(&self) -> &'static str {
+        "CSV with a header"
+    }
+
+    fn header(&self, record: &Record) -> String {
+        row(record.0.iter().map(|(name, _)| name))
+    }
+
+    fn line(&self, record: &Record) -> String {
+        row(record.0.iter().map(|(_, value)| value.as_ref().map(cell).unwrap_or_default()))
+    }
+
+    fn has_lists(&self) -> bool {
+        false
+    }
+
+    fn around(&self, record: &Record, _: &str) -> [String; 2] {
+        [format!("{},\"", self.line(record).trim_end()), "\"\n".into()]
+    }
+}
+
+fn cell(value: &Value) -> String {
+    let text = plain(value);
+    // A spreadsheet would run such text as a formula.
+    let is_formula = !value.is_number() && text.starts_with(['=', '+', '-', '@', '\t', '\r']);
+    if is_formula { format!("'{text}") } else { text }
+}
+
+fn row(cells: impl Iterator<Item: AsRef<[u8]>>) -> String {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let row = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok());
+    row.and_then(|row| String::from_utf8(row).ok()).expect("text was written to memory")
+}
