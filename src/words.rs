@@ -1,4 +1,11 @@
-//! Rough sizes and times, as messages give them.
+//! Rough sizes and times, and words of the input, as messages give them.
+
+/// A word of the input as a message shows it: in quotes, short, and with no control characters.
+pub(crate) fn quoted(word: &str) -> String {
+    let shown: String = word.chars().take(24).collect();
+    let rest = if shown.len() < word.len() { "..." } else { "" };
+    format!("`{}{rest}`", shown.escape_debug())
+}
 
 /// Bytes, in the largest unit of which there is at least one.
 pub(crate) fn size(bytes: f64) -> String {

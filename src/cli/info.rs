@@ -25,7 +25,7 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let record = machine("isa");
         let lines: Vec<_> =
-            record.entries().map(|(name, value)| format!("{name:<10} {value}")).collect();
+            record.entries().map(|(name, value)| format!("{name:<14} {value}")).collect();
         RecordWriter::new(self.output.format).write(&record, lines.join("\n"))?;
         Ok(Status::Done)
     }
@@ -41,6 +41,7 @@ pub fn machine(isa_field: &'static str) -> Record {
         .with(isa_field, Isa::best().name())
         .with("available", Isa::available().map(Isa::name).collect::<Vec<_>>())
         .with("cores", Runner::usable_cores())
+        .with("physical_cores", num_cpus::get_physical())
 }
 
 /// What the operating system calls the CPU.

@@ -30,7 +30,7 @@ mod signals;
 mod status;
 mod sudoku;
 mod tool;
-mod values;
+pub(crate) mod values;
 mod verdicts;
 mod verify;
 
@@ -136,6 +136,12 @@ pub fn main() -> ExitCode {
     let status = result.unwrap_or_else(|error| status::report(&error));
     signals.die_if_signalled();
     status.into()
+}
+
+/// What clap has against a command line, which is not run. It serves the tests of the docs.
+pub fn complaint(words: Vec<OsString>) -> Option<String> {
+    let error = Arguments::try_parse_from(with_default_verb(&Arguments::command(), words)).err()?;
+    error.use_stderr().then(|| error.to_string())
 }
 
 /// Prints clap's help, version or complaint.

@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::engine::Runner;
-use crate::input::Readers;
 use crate::input::square::Spot;
 
 /// One number, or an inclusive range of them.
@@ -64,7 +63,8 @@ fn quantity(text: &str) -> Option<(f64, &str, &str)> {
     Some((amount.parse().ok()?, unit.trim(), rest))
 }
 
-/// Reads `90` (seconds), `500ms`, `1.5h` or `1h30m`.
+/// Reads `90` (seconds), `500ms`, `1.5h` or `1h30m`. The `humantime` crate refuses `90` and `0.001h`,
+/// and takes `10M` for ten months.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let expected = || "expected a time such as 500ms, 90s, 10m, 1h30m or 2d".to_string();
     let (mut rest, mut seconds) = (text.trim(), None);
@@ -92,20 +92,17 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 
 /// Reads `4096` (bytes), `512M` or `1.5GiB`. Every prefix is a power of 1024.
 pub fn size(text: &str) -> Result<u64, String> {
-    let expected = || "expected a size such as 512M or 8G".to_string();
-    let Some((amount, unit, "")) = quantity(text.trim()) else { return Err(expected()) };
-    let power = match unit.to_ascii_lowercase().as_str() {
-        "" | "b" => 0,
-        "k" | "kb" | "kib" => 1,
-        "m" | "mb" | "mib" => 2,
-        "g" | "gb" | "gib" => 3,
-        "t" | "tb" | "tib" => 4,
-        _ => return Err(expected()),
-    };
-    match amount * 1024f64.powi(power) {
-        ..1.0 => Err("that leaves no memory; leave it out to have no limit".into()),
-        bytes if bytes < u64::MAX as f64 => Ok(bytes as u64),
-        _ => Err("that is too large; leave it out to have no limit".into()),
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    // The crate would read `1 2G` as 12G, and its arithmetic overflows on a 21st digit.
+    let is_one_number = !text.split_whitespace().skip(1).any(|word| word.contains(is_digit))
+        && text.matches(is_digit).count() <= 20;
+    match is_one_number.then(|| parse_size::Config::new().with_binary().parse_size(text.trim())) {
+        Some(Ok(0)) => Err("that leaves no memory; leave it out to have no limit".into()),
+        Some(Ok(bytes)) => Ok(bytes),
+        Some(Err(parse_size::Error::PosOverflow)) => {
+            Err("that is too large; leave it out to have no limit".into())
+        }
+        _ => Err("expected a size such as 512M or 8G".into()),
     }
 }
 
@@ -119,20 +116,6 @@ pub fn describe_duration(duration: Duration) -> String {
         seconds @ ..DAY => format!("{}h {:02}m", seconds / 3600, seconds % 3600 / 60),
         seconds @ ..YEAR => format!("{}d {}h", seconds / DAY, seconds % DAY / 3600),
         seconds => format!("{:.1} years", seconds as f64 / YEAR as f64),
-    }
-}
-
-impl Readers {
-    /// For each kind of value that `text` is, the value in its plainest spelling.
-    pub(crate) fn flag_values(text: &str) -> [Result<String, String>; 6] {
-        [
-            number(text).map(|number| number.to_string()),
-            span(text).map(|span| format!("{:?}", span.values)),
-            square(text).map(|spot| spot.to_string()),
-            threads(text).map(|threads| threads.to_string()),
-            duration(text).map(|time| format!("{}s", time.as_secs_f64().ceil().min(1e15))),
-            size(text).map(|bytes| bytes.to_string()),
-        ]
     }
 }
 
@@ -169,7 +152,8 @@ mod tests {
         for (text, bytes) in [("100", 100), ("8G", 8 << 30), ("1.5 MiB", 3 << 19), ("2kb", 2048)] {
             assert_eq!(size(text), Ok(bytes), "{text}");
         }
-        for text in ["", "0", "-1G", "G", "1G2", "1X", "99999999T"] {
+        for text in ["", "0", "-1G", "G", "1G2", "1X", "1 2G", "99999999T", "184467440737095516159"]
+        {
             assert!(size(text).is_err(), "{text}");
         }
     }

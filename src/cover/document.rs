@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Matrix;
+use crate::words::quoted;
 use crate::{Error, Result};
 
 /// A matrix whose items and colours have names.
@@ -253,10 +254,4 @@ fn require_text(word: &str) -> Result<()> {
         return refuse(format!("{} is not plain text; save the file as UTF-8", quoted(word)));
     }
     Ok(())
-}
-
-/// The start of a user's words, fit to be shown.
-fn quoted(words: &str) -> String {
-    let shown: String = words.chars().take(40).collect();
-    format!("{shown:?}{}", if shown.len() < words.len() { "..." } else { "" })
 }

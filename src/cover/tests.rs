@@ -243,13 +243,13 @@ fn a_document_reads_back_from_its_own_text() {
 fn faults_are_named_with_their_line() {
     for (text, fault) in [
         ("| only a comment", "names no items"),
-        ("\na b a", "line 2: the item \"a\" is named twice"),
+        ("\na b a", "line 2: the item `a` is named twice"),
         ("a | b | c", "line 1: a second |"),
-        ("2|a b", "line 1: the item \"2|a\" has | or :"),
-        ("a b\n\na c", "line 3: unknown item \"c\""),
-        ("a | x\nx:1 a x:1", "line 2: the item \"x\" occurs twice"),
-        ("a | x\na:1", "line 2: the primary item \"a\" cannot have a colour"),
-        ("a | x\na x:", "line 2: \"x:\" needs one colour"),
+        ("2|a b", "line 1: the item `2|a` has | or :"),
+        ("a b\n\na c", "line 3: unknown item `c`"),
+        ("a | x\nx:1 a x:1", "line 2: the item `x` occurs twice"),
+        ("a | x\na:1", "line 2: the primary item `a` cannot have a colour"),
+        ("a | x\na x:", "line 2: `x:` needs one colour"),
         ("a | x\na | x", "line 2: an option cannot hold a |"),
         ("a\u{1b}[0m", "is not plain text"),
     ] {

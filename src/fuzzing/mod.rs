@@ -5,7 +5,9 @@ mod grids;
 
 use std::fmt::Debug;
 use std::io::Cursor;
+use std::time::Duration;
 
+use crate::cli::values;
 use crate::engine::{Shard, Survey};
 use crate::input::{Input, Readers};
 use crate::{Error, Result};
@@ -70,15 +72,20 @@ fn accepted<T: Debug>(result: Result<T>, bytes: &[u8]) -> Option<T> {
 
 fn flags(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
-    let values = Readers::flag_values(&text);
-    for (kind, value) in values.iter().enumerate() {
-        if let Ok(plain) = value {
-            assert_eq!(&Readers::flag_values(plain)[kind], value);
-        }
-    }
+    let shown = |time: Duration| format!("{}s", time.as_secs_f64().ceil().min(1e15));
+    // Each reads one kind of value, and gives its plainest spelling.
+    let readers: [&dyn Fn(&str) -> Option<String>; 6] = [
+        &|text| Some(values::number(text).ok()?.to_string()),
+        &|text| Some(format!("{:?}", values::span(text).ok()?.values)),
+        &|text| Some(values::square(text).ok()?.to_string()),
+        &|text| Some(values::threads(text).ok()?.to_string()),
+        &|text| values::duration(text).ok().map(shown),
+        &|text| Some(values::size(text).ok()?.to_string()),
+    ];
+    let plain = readers.map(|read| read(&text).inspect(|v| assert_eq!(read(v).as_ref(), Some(v))));
     let shard = text.parse::<Shard>();
     shard.iter().for_each(|shard| assert_eq!(shard.to_string().parse::<Shard>().unwrap(), *shard));
-    shard.is_ok() || values.iter().any(|value| value.is_ok())
+    shard.is_ok() || plain.iter().any(Option::is_some)
 }
 
 /// The text with the checksums that `docs/checkpoints.md` specifies, in place of any that it has.

@@ -1,15 +1,18 @@
 //! Lines of text from a file or standard input, however they were saved.
 //!
-//! Every text input goes through [`Input`]. It reads UTF-8 and UTF-16, takes LF, CRLF and CR as line
-//! endings, and drops byte order marks and the Ctrl-Z that ends a DOS file. A non-breaking space
+//! Every text input goes through [`Input`]. It reads UTF-8, and UTF-16 after a byte order mark. It takes
+//! LF, CRLF and CR as line endings, and drops the Ctrl-Z that ends a DOS file. A non-breaking space
 //! becomes a space. A byte that is no text becomes U+FFFD, which is harmless in a comment and is
 //! refused, with its line, by whoever parses the rest.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub(crate) use crate::words::quoted;
 use crate::{Error, Result};
 
 pub(crate) mod grid;
@@ -18,7 +21,7 @@ pub(crate) mod square;
 #[cfg(test)]
 mod tests;
 
-/// Bytes that a line may hold (in UTF-16, code units), unless [`Input::longest_line`] says otherwise.
+/// Bytes that a line may hold in UTF-8, unless [`Input::longest_line`] says otherwise.
 /// The cap keeps a file that is no text from filling the memory.
 const LONGEST_LINE: usize = 1 << 24;
 
@@ -35,32 +38,16 @@ pub(crate) struct Line {
 
 /// An iterator over lines, which never waits for more input than the line that it returns.
 ///
-/// A line that is too long is an [`Error::Invalid`], and a failed read an [`Error::Io`]. Either is the
-/// end, since such a line may have none.
+/// A line that is too long or holds a NUL is an [`Error::Invalid`], and a failed read an [`Error::Io`].
+/// Either is the end, since what follows is no text.
 pub(crate) struct Input {
     name: String,
     reader: BufReader<Box<dyn Read + Send>>,
-    /// Unknown until the first line is asked for.
-    encoding: Option<Encoding>,
     longest_line: usize,
     lines_read: u64,
-    position: Position,
-}
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    /// Holds the function that puts two bytes together.
-    Utf16(fn([u8; 2]) -> u16),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Position {
-    LineStart,
-    /// An LF here belongs to the line before, which did not wait for it.
-    AfterReturn,
-    InLongLine,
-    End,
+    /// Whether the last line ended in CR. An LF after it belongs to that line, which did not wait.
+    is_after_return: bool,
+    is_over: bool,
 }
 
 impl Input {
@@ -84,13 +71,16 @@ impl Input {
 
     /// Lines from any source, which messages call `name`.
     pub fn new(name: impl Into<String>, source: impl Read + Send + 'static) -> Self {
+        let source = Prompt { source, awaited: 3, is_pausing: false, is_over: false };
+        let text =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Self {
             name: name.into(),
-            reader: BufReader::with_capacity(1 << 16, Box::new(source)),
-            encoding: None,
+            reader: BufReader::with_capacity(1 << 16, Box::new(text)),
             longest_line: LONGEST_LINE,
             lines_read: 0,
-            position: Position::LineStart,
+            is_after_return: false,
+            is_over: false,
         }
     }
 
@@ -111,7 +101,7 @@ impl Input {
 
     /// Whether more than line endings has been read ahead. If not, the next line may be long in coming.
     pub fn has_text_at_hand(&self) -> bool {
-        self.reader.buffer().iter().any(|byte| !matches!(byte, b'\n' | b'\r' | 0))
+        self.reader.buffer().iter().any(|byte| !is_ending(byte))
     }
 
     /// An [`Error::Invalid`] that reads "NAME, line N: `fault`".
@@ -135,104 +125,54 @@ impl Input {
         Ok(lines)
     }
 
-    /// The bytes at hand, after waiting for at least one. None are left at the end.
-    fn fill(&mut self) -> io::Result<&[u8]> {
-        loop {
-            match self.reader.fill_buf() {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-                Ok(_) => return Ok(self.reader.buffer()),
-            }
-        }
-    }
-
-    fn byte(&mut self) -> io::Result<Option<u8>> {
-        let byte = self.fill()?.first().copied();
-        self.reader.consume(usize::from(byte.is_some()));
-        Ok(byte)
-    }
-
-    /// Tells UTF-16 by its byte order mark, or by the zero byte in its first letter.
-    fn detect(&mut self) -> io::Result<Encoding> {
-        let head: Vec<u8> = match *self.fill()? {
-            [] => {
-                self.position = Position::End;
-                Vec::new()
-            }
-            [first, second, ..] => vec![first, second],
-            [b'\n' | b'\r'] => Vec::new(),
-            [first] => {
-                self.reader.consume(1);
-                let head = std::iter::once(first).chain(self.fill()?.first().copied()).collect();
-                let rest =
-                    std::mem::replace(&mut self.reader, BufReader::new(Box::new(io::empty())));
-                self.reader = BufReader::new(Box::new(Cursor::new([first]).chain(rest)));
-                head
-            }
-        };
-        Ok(match head[..] {
-            [0xFF, 0xFE] | [1..=0x7F, 0] => Encoding::Utf16(u16::from_le_bytes),
-            [0xFE, 0xFF] | [0, 1..=0x7F] => Encoding::Utf16(u16::from_be_bytes),
-            _ => Encoding::Utf8,
-        })
-    }
-
-    /// The text up to the next line ending, and the position after it.
-    fn segment(&mut self) -> io::Result<(String, Position)> {
-        let encoding = match self.encoding {
-            Some(encoding) => encoding,
-            None => self.detect()?,
-        };
-        self.encoding = Some(encoding);
-        match encoding {
-            _ if self.position == Position::End => Ok((String::new(), Position::End)),
-            Encoding::Utf8 => self.utf8_segment(),
-            Encoding::Utf16(join) => self.utf16_segment(join),
-        }
-    }
-
-    fn utf8_segment(&mut self) -> io::Result<(String, Position)> {
+    /// The bytes up to the next line ending or the end, or else more than a line may hold.
+    fn read_line(&mut self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let position = loop {
-            let at_hand = self.fill()?;
-            if at_hand.is_empty() {
-                break Position::End;
-            }
-            let length = at_hand.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let ending = length.map(|length| at_hand[length]);
-            let length = length.unwrap_or(at_hand.len());
-            bytes.extend_from_slice(&at_hand[..length]);
-            self.reader.consume(length);
-            if bytes.len() > self.longest_line {
-                return Ok((String::new(), Position::InLongLine));
-            }
-            if let Some(ending) = ending {
+        while !self.is_over && bytes.len() <= self.longest_line {
+            let at_hand = match self.reader.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                at_hand => at_hand?,
+            };
+            self.is_over = at_hand.is_empty();
+            if std::mem::take(&mut self.is_after_return) && at_hand.starts_with(b"\n") {
                 self.reader.consume(1);
-                break if ending == b'\r' { Position::AfterReturn } else { Position::LineStart };
+            } else if let Some(length) = at_hand.iter().position(is_ending) {
+                bytes.extend_from_slice(&at_hand[..length]);
+                self.is_after_return = at_hand[length] == b'\r';
+                self.reader.consume(length + 1);
+                break;
+            } else {
+                let length = at_hand.len();
+                bytes.extend_from_slice(at_hand);
+                self.reader.consume(length);
             }
-        };
-        Ok((String::from_utf8(bytes).unwrap_or_else(|error| repaired(error.as_bytes())), position))
+        }
+        Ok(bytes)
     }
 
-    fn utf16_segment(&mut self, join: fn([u8; 2]) -> u16) -> io::Result<(String, Position)> {
-        let mut units = Vec::new();
-        let position = loop {
-            let Some(first) = self.byte()? else { break Position::End };
-            let Some(second) = self.byte()? else {
-                // Half a letter is damage, unless a tool that knows only bytes ended the file.
-                units.extend((!matches!(first, b'\n' | 0x1A)).then_some(0xFFFD));
-                break Position::End;
-            };
-            match join([first, second]) {
-                0x0A => break Position::LineStart,
-                0x0D => break Position::AfterReturn,
-                _ if units.len() == self.longest_line => {
-                    return Ok((String::new(), Position::InLongLine));
-                }
-                unit => units.push(unit),
+    fn next_line(&mut self) -> Result<Option<Line>> {
+        let bytes = self.read_line().map_err(|e| Error::io(format!("read {}", self.name), e))?;
+        let (number, most) = (self.lines_read + 1, self.longest_line);
+        let fault = if bytes.len() > most {
+            format!(
+                "the line is longer than {most} bytes, so reading stops here; is this the right file?"
+            )
+        } else if bytes.contains(&0) {
+            "the line holds a NUL, as UTF-16 without a byte order mark does, so reading stops here; \
+             save the file as UTF-8"
+                .into()
+        } else {
+            let text = String::from_utf8(bytes)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+            let text = tidied(text);
+            if self.is_over && text.is_empty() {
+                return Ok(None);
             }
+            self.lines_read = number;
+            return Ok(Some(Line { number, text }));
         };
-        Ok((String::from_utf16_lossy(&units), position))
+        self.lines_read = number;
+        Err(self.error(number, fault))
     }
 }
 
@@ -240,53 +180,36 @@ impl Iterator for Input {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        while self.position != Position::End {
-            let before = self.position;
-            let text;
-            (text, self.position) = match self.segment() {
-                Ok(segment) => segment,
-                Err(error) => {
-                    self.position = Position::End;
-                    return Some(Err(Error::io(format!("read {}", self.name), error)));
-                }
-            };
-            let positions = (before, self.position);
-            if positions == (Position::AfterReturn, Position::LineStart) && text.is_empty() {
-                continue;
-            }
-            let text = tidied(text);
-            if self.position == Position::End && text.is_empty() {
-                break;
-            }
-            self.lines_read += 1;
-            let number = self.lines_read;
-            if self.position == Position::InLongLine {
-                self.position = Position::End;
-                let most = self.longest_line;
-                let fault = format!(
-                    "the line is longer than {most} bytes, so reading stops here; is this the right file?"
-                );
-                return Some(Err(self.error(number, fault)));
-            }
-            return Some(Ok(Line { number, text }));
-        }
-        None
+        self.next_line().inspect_err(|_| self.is_over = true).transpose()
     }
 }
 
-/// Text from bytes that are not all UTF-8.
-fn repaired(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        match chunk.invalid() {
-            [] => {}
-            // The non-breaking space of Latin-1.
-            [0xA0] => text.push(' '),
-            _ => text.push(char::REPLACEMENT_CHARACTER),
+/// Keeps a conversation going. The decoder waits for its first three bytes, unless a read gives none;
+/// so one read gives none after a first line that is shorter.
+struct Prompt<R> {
+    source: R,
+    /// How many of those bytes are still to come.
+    awaited: usize,
+    is_pausing: bool,
+    /// A terminal tells of its end only once.
+    is_over: bool,
+}
+
+impl<R: Read> Read for Prompt<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.is_over || std::mem::take(&mut self.is_pausing) {
+            return Ok(0);
         }
+        let length = self.source.read(buffer)?;
+        self.is_over = length == 0;
+        self.is_pausing = length < self.awaited && buffer[..length].iter().any(is_ending);
+        self.awaited = if self.is_pausing { 0 } else { self.awaited.saturating_sub(length) };
+        Ok(length)
     }
-    text
+}
+
+fn is_ending(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 /// Drops the marks at a file's two ends, from any line since files may have been joined.
@@ -296,13 +219,6 @@ fn tidied(text: String) -> String {
         return text;
     }
     trimmed.replace(['\u{A0}', '\u{2007}', '\u{202F}'], " ")
-}
-
-/// A word of the input as a message shows it: in quotes, short, and with no control characters.
-pub(crate) fn quoted(word: &str) -> String {
-    let shown: String = word.chars().take(24).collect();
-    let rest = if shown.len() < word.len() { "..." } else { "" };
-    format!("`{}{rest}`", shown.escape_debug())
 }
 
 /// The fuzzer's way in to the command's readers. Each adds its own function, and so stays private.

@@ -1,3 +1,5 @@
+use std::io::Cursor;
+
 use super::*;
 
 /// Gives one byte a read, and then fails, as a stand-in for a pipe that would block.
@@ -18,13 +20,21 @@ fn texts(input: impl Iterator<Item = Result<Line>>) -> Vec<String> {
         .collect()
 }
 
+fn utf16(text: &str) -> [Vec<u8>; 2] {
+    [u16::to_le_bytes, u16::to_be_bytes].map(|split| text.encode_utf16().flat_map(split).collect())
+}
+
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{FEFF}{text}");
-    let forms = [text, &marked].map(|text| {
-        let utf16 = |split: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(split).collect();
-        [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
-    });
-    forms.concat()
+    [utf16(&marked), [text.into(), marked.into()]].concat()
+}
+
+#[test]
+fn utf16_without_a_mark_is_refused() {
+    for bytes in ["8\n9\n", "\n8", "é\r\n"].map(utf16).concat() {
+        let last = Input::new("test", Cursor::new(bytes)).last().unwrap().unwrap_err().to_string();
+        assert!(last.contains("UTF-16 without a byte order mark") && last.contains("as UTF-8"));
+    }
 }
 
 #[test]
@@ -37,9 +47,11 @@ fn every_way_of_saving_reads_alike() {
             }
         }
     }
-    assert_eq!(texts(Input::new("test", &b"a\xA0b\xE9\n"[..])), ["a b\u{FFFD}"]);
+    assert_eq!(texts(Input::new("test", &b"a\xA0b\xE9\n"[..])), ["a\u{FFFD}b\u{FFFD}"]);
     assert_eq!(texts(Input::new("test", &b"7"[..])), ["7"]);
-    assert!(Input::new("test", io::empty()).next().is_none());
+    assert!(
+        encodings("").into_iter().all(|bytes| Input::new("test", Cursor::new(bytes)).count() == 0)
+    );
 }
 
 #[test]
@@ -52,7 +64,16 @@ fn no_line_waits_for_the_next() {
             assert!(input.next().is_none());
         }
     }
-    assert_eq!(texts(Input::new("test", Trickle(vec![b'\n'].into_iter())).take(1)), [""]);
+    for (text, lines) in
+        [("\n", &[""][..]), ("1\n", &["1"]), ("1\r", &["1"]), ("\n\n1\n", &["", "", "1"])]
+    {
+        for bytes in encodings(text) {
+            assert_eq!(
+                texts(Input::new("test", Trickle(bytes.into_iter())).take(lines.len())),
+                lines
+            );
+        }
+    }
 }
 
 #[test]

@@ -190,6 +190,20 @@ fn a_file_of_version_1_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn utf16_without_a_mark_is_refused_by_every_reader() {
+    let folder = Folder::new();
+    let readers = "merge,status,verify,cover,sudoku,sudoku check,rotating,queens check,queens --from,\
+                   knight judge,knight check 5 5";
+    for split in [u16::to_le_bytes, u16::to_be_bytes] {
+        folder.write("wide", Vec::from_iter(VERSION_1.encode_utf16().flat_map(split)));
+        for reader in readers.split(',').chain(["queens 9 --checkpoint"]) {
+            let run = folder.run(&format!("{reader} wide"), 2);
+            assert!(run.stderr.contains("UTF-16 without a byte order mark"), "{reader}: {run:?}");
+        }
+    }
+}
+
+#[test]
 fn shards_and_saved_units_are_those_of_version_1() {
     let folder = Folder::new();
     let problem = "queens 9 --method bitboard --split-depth 1";

@@ -66,10 +66,7 @@ fn no_cover_is_an_answer_to_count_and_a_failure_of_solve() {
     ] {
         let run = fed(arguments, "a b | x\na\nx");
         assert_eq!((run.status, run.stdout.as_str()), (Some(status), output));
-        assert!(
-            run.stderr.contains("item \"b\"") && run.stderr.contains("never chosen"),
-            "{run:?}"
-        );
+        assert!(run.stderr.contains("item `b`") && run.stderr.contains("never chosen"), "{run:?}");
     }
 }
 
@@ -77,7 +74,7 @@ fn no_cover_is_an_answer_to_count_and_a_failure_of_solve() {
 fn bad_input_is_refused_and_names_stay_text() {
     let run = fed("cover", "| note\na b\na c\n");
     assert_eq!((run.status, run.stdout.as_str()), (Some(2), ""));
-    assert!(run.stderr.contains("standard input, line 3: unknown item \"c\""), "{run:?}");
+    assert!(run.stderr.contains("standard input, line 3: unknown item `c`"), "{run:?}");
     assert_fails("cover", 2, "names no items");
     assert_fails(&format!("cover {TIMETABLE} --memory 1"), 3, "memory");
     let csv = fed("cover list --format csv", "=a,\"\n=a,\"").stdout;

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::mark::Mark;
 use super::process::Launcher;
 use super::puzzle::{Problem, Puzzle};
+use super::sweep::Mark;
 use crate::{BigUint, Result};
 
 pub struct Expected {

@@ -1,8 +1,9 @@
 //! A private directory for the output of runs, and the inputs that are generated into it.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::path::PathBuf;
-use std::time::UNIX_EPOCH;
+
+use tempfile::TempDir;
 
 use super::puzzle::{Problem, Puzzle};
 use crate::cli::published::{HARD_SUDOKU, PAIRINGS};
@@ -14,24 +15,19 @@ use crate::{Error, Result};
 const DISTINCT_ROTATING: u64 = 20;
 
 /// It is removed when dropped.
-pub struct Scratch(PathBuf);
+pub struct Scratch(TempDir);
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let moment = UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
-        let path = std::env::temp_dir().join(format!("everyway-{}-{moment}", std::process::id()));
-        #[cfg_attr(not(unix), allow(unused_mut))]
-        let mut builder = DirBuilder::new();
+        let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder
-            .create(&path)
-            .map_err(|error| Error::io(format!("create {}", path.display()), error))?;
-        Ok(Self(path))
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("everyway-").tempdir();
+        folder.map(Self).map_err(|error| Error::io("create a temporary directory", error))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.0.path().join(name)
     }
 
     /// What a sweep runs if it is given no file.
@@ -95,12 +91,5 @@ impl Scratch {
         fs::write(&path, text)
             .map_err(|error| Error::io(format!("write {}", path.display()), error))?;
         Ok(Problem { label, sides: Vec::new(), file: Some(path), published })
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        // What is left lies where the system clears up.
-        let _ = fs::remove_dir_all(&self.0);
     }
 }

@@ -8,13 +8,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::Schedule;
 use super::check::Expected;
-use super::mark::Mark;
 use super::markdown::{printable, time};
 use super::process::Launcher;
 use super::report::Report;
-use super::schedule::Schedule;
-use super::sweep::{Cell, Row, Sweep, Variant};
+use super::sweep::{Cell, Mark, Row, Sweep, Variant};
 use crate::Result;
 use crate::cli::status::note;
 

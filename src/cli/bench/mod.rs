@@ -6,7 +6,6 @@
 mod axes;
 mod check;
 mod inputs;
-mod mark;
 mod markdown;
 mod measure;
 mod peer;
@@ -15,7 +14,6 @@ mod presets;
 mod process;
 mod puzzle;
 mod report;
-mod schedule;
 mod sweep;
 
 use std::path::PathBuf;
@@ -37,7 +35,6 @@ use measure::Bench;
 use process::Launcher;
 use puzzle::{Problem, Puzzle};
 use report::Report;
-use schedule::Schedule;
 use sweep::Sweep;
 
 // clap takes `{n}` for a line break. A code that resets the style, and so shows nothing, hides it.
@@ -66,6 +63,15 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t, ignore_case = true, global = true)]
     #[arg(help_heading = "Output")]
     format: Format,
+}
+
+/// How often, and for how long, cells are run.
+#[derive(Clone, Copy)]
+struct Schedule {
+    repeats: u32,
+    warm_up: u32,
+    budget: Duration,
+    run_limit: Duration,
 }
 
 // How often and how long to run.

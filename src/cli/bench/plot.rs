@@ -5,10 +5,9 @@ use plotters::coord::ranged1d::ValueFormatter;
 use plotters::coord::types::RangedCoordi32;
 use plotters::prelude::*;
 
-use super::mark::Mark;
 use super::markdown::printable;
 use super::puzzle::Puzzle;
-use super::sweep::{Sweep, Variant};
+use super::sweep::{Mark, Sweep, Variant};
 use crate::Error;
 
 const FONT: &str = "sans-serif";

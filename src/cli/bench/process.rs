@@ -7,8 +7,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::inputs::Scratch;
-use super::mark::Mark;
 use super::puzzle::{Problem, Puzzle};
+use super::sweep::Mark;
 use crate::cli::pipe;
 use crate::cli::record::output_error;
 use crate::engine::Cancel;

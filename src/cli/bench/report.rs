@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::Schedule;
 use super::markdown::{self, escaped, printable, time};
 use super::plot;
-use super::schedule::Schedule;
 use super::sweep::{Row, Sweep};
 use crate::cli::destination::{Destination, ForceFlag, Kind};
 use crate::cli::info;

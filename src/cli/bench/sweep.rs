@@ -3,11 +3,20 @@
 use std::rc::Rc;
 
 use super::check::Expected;
-use super::mark::Mark;
 use super::peer::Peer;
 use super::puzzle::{Problem, Puzzle};
 use crate::cli::status::Status;
 use crate::{Isa, Symmetry};
+
+/// Why a cell has no time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Skipped,
+    CutOff,
+    Refused,
+    Failed,
+    Wrong,
+}
 
 /// One way to count. A setting that makes no difference to it is `None`.
 #[derive(Clone, Default, PartialEq)]

@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::format::{Header, Line, MAGIC, Seal};
 use crate::engine::progress::{Earlier, total_cost};
 use crate::engine::shard::Hand;
@@ -48,6 +50,13 @@ impl Saved {
     }
 
     pub(super) fn parse(path: &Path, text: String) -> Result<Self> {
+        if numbered_lines(&text).next().is_some_and(|(_, line)| line.contains('\0')) {
+            return Err(Error::Invalid(format!(
+                "{} is not an everyway checkpoint: it begins with a line that holds a NUL, as UTF-16 \
+                 without a byte order mark does; if it is one, save it as UTF-8",
+                path.display()
+            )));
+        }
         let (header, seal) = Header::read(&mut numbered_lines(&text))
             .map_err(|cause| Error::Invalid(format!("{} {cause}", path.display())))?;
         let mut saved = Self {
@@ -187,26 +196,20 @@ pub(super) fn unreadable(path: &Path, error: io::Error) -> Error {
     Error::io(format!("read {}", path.display()), error)
 }
 
-/// The text of a checkpoint, or only the start of any other file, which may be huge.
 pub(super) fn read_text(path: &Path) -> io::Result<String> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    file.by_ref().take(1024).read_to_end(&mut bytes)?;
-    if decode(bytes.clone()).trim_start().starts_with(MAGIC) {
-        file.read_to_end(&mut bytes)?;
-    }
-    Ok(decode(bytes))
+    decode(File::open(path)?)
 }
 
-/// Reads UTF-8, or UTF-16 after its mark. A bad byte becomes a letter that fails the checksum.
-pub(super) fn decode(bytes: Vec<u8>) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
-    };
-    match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into(),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()),
+/// The text of a checkpoint, or only the start of any other file, which may be huge. A bad byte becomes
+/// a letter that fails the checksum.
+pub(super) fn decode(source: impl Read) -> io::Result<String> {
+    let mut text =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut bytes = Vec::new();
+    text.by_ref().take(1024).read_to_end(&mut bytes)?;
+    if String::from_utf8_lossy(&bytes).trim_start().starts_with(MAGIC) {
+        text.read_to_end(&mut bytes)?;
     }
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
 }

@@ -56,7 +56,10 @@ impl Survey {
     /// One file, from its bytes.
     #[cfg(feature = "cli")]
     pub fn of_bytes(bytes: Vec<u8>) -> Result<Self> {
-        let saved = Saved::parse(Path::new("the checkpoint"), super::saved::decode(bytes))?;
+        let path = Path::new("the checkpoint");
+        let text =
+            super::saved::decode(&bytes[..]).map_err(|e| super::saved::unreadable(path, e))?;
+        let saved = Saved::parse(path, text)?;
         Ok(Self { files: vec![saved], strays: Vec::new() })
     }
 

@@ -102,7 +102,7 @@ fn every_truncation_and_changed_byte_gives_the_total_or_a_refusal() {
     };
     for at in 0..good.len() {
         assert!(resume(&good[..at]) || at < header, "cut at {at}");
-        if let Ok(saved) = Saved::parse(path, saved::decode(good[..at].to_vec())) {
+        if let Ok(saved) = Saved::parse(path, saved::decode(&good[..at]).unwrap()) {
             let lines = good[..at + 1].split_inclusive(|&byte| byte == b'\n');
             let whole = lines.filter(|line| line[0].is_ascii_digit() && line.ends_with(b"\n"));
             assert_eq!((saved.entries.len(), saved.damage()), (whole.count(), None), "cut at {at}");
@@ -112,7 +112,9 @@ fn every_truncation_and_changed_byte_gives_the_total_or_a_refusal() {
         assert!(resume(&bytes) || at < header, "changed at {at}");
         for value in 0..=u8::MAX {
             bytes[at] = value;
-            let Ok(saved) = Saved::parse(path, saved::decode(bytes.clone())) else { continue };
+            let Ok(saved) = Saved::parse(path, saved::decode(&bytes[..]).unwrap()) else {
+                continue;
+            };
             assert_eq!(saved.header, original.header);
             assert!(saved.entries.len() == 6 || saved.damage().is_some(), "{value} at {at}");
             assert!(saved.entries.len() < 6 || saved.sum::<u128>().unwrap() == total);

@@ -227,7 +227,7 @@ fn turns_and_candidates_obey_the_spin_rule() {
 }
 
 #[test]
-#[ignore = "visits 93 million states twice; use --release"]
+#[ignore = "visits 93 million states twice"]
 fn spin_reaches_every_state_that_obeys_the_rule() {
     // The rule fixes each orientation's low bit, and the last orientation altogether.
     let number = |state: State| {
