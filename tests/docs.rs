@@ -21,6 +21,17 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const PATIENCE: Duration = Duration::from_secs(120);
 const MOMENT: Duration = Duration::from_millis(300);
 
+/// Parts of the examples of `--help` that take too long, and what must succeed in their place.
+const SHORTENED: [(&str, &str); 7] = [
+    ("everyway bench ", "everyway bench --budget 2s "),
+    ("knight 8 8 --closed", "knight 6 6 --closed"),
+    ("queens 4..18", "queens 4..12"),
+    ("queens 18", "queens 12"),
+    ("queens 20", "queens 12"),
+    ("queens 22", "queens 12"),
+    ("queens list 32", "queens list 20"),
+];
+
 /// Programs that examples use and that a machine may lack. `.ci/run` installs them.
 const OPTIONAL: [(&str, &str); 3] = [("jq ", "jq"), ("scripts/batch", "python3"), ("| man", "man")];
 
@@ -72,6 +83,29 @@ impl Sandbox {
         needed.all(|(_, name)| self.run(&format!("command -v {name}"), PATIENCE).0 == Some(0))
     }
 
+    /// What is wrong with a line of examples in `--help`, which must end within `time`.
+    fn fault(&self, line: &str, time: Duration) -> Option<String> {
+        let (example, remark) = line.split_once("  ").unwrap_or((line, ""));
+        let short = SHORTENED.iter().fold(example.to_string(), |text, (a, b)| text.replace(a, b));
+        if short != example {
+            // As it is written, it must at least get going.
+            let (status, output) = Self::new().run(example, MOMENT);
+            if let Some(status) = status.filter(|&status| status != 0) {
+                return Some(format!("{line}\nstatus {status}: {output}"));
+            }
+        }
+        let (status, output) = self.run(&short, time);
+        let claim = remark.trim().split([' ', ',']).next().unwrap();
+        let is_count = |text: &str| text.parse::<u128>().is_ok();
+        let states_count = short == example
+            && is_count(claim)
+            && is_count(output.trim())
+            && !remark.contains(" or ");
+        let works = (status == Some(0) || status == Some(1) && claim == "none")
+            && (!states_count || claim == output.trim());
+        (!works).then(|| format!("{line}\n`{short}` has status {status:?}: {output}"))
+    }
+
     fn difference(&self, command: &str, expected: &str) -> Option<String> {
         let (_, found) = self.run(command, PATIENCE);
         let assert = snapbox::Assert::new().normalize_paths(false);
@@ -80,13 +114,15 @@ impl Sandbox {
     }
 }
 
-/// What the command line has against the first command of `line`, without running it.
+/// What the command line has against the commands of `line`, without running them.
 fn complaint(line: &str) -> Option<String> {
     let Some(words) = shlex::split(line) else { return Some(format!("{line}\nbad quoting")) };
-    let arguments = words[1..].iter().take_while(|word| !["|", "<", ">", "&"].contains(&&***word));
-    let output = Command::new(EVERYWAY).args(arguments).arg("--help").output().unwrap();
-    let reason = String::from_utf8_lossy(&output.stderr);
-    (!output.status.success()).then(|| format!("{line}\n{reason}"))
+    let commands = words.split(|word| ["|", "<", ">", "&", "&&"].contains(&&**word));
+    let mut commands =
+        commands.filter(|words| words.first().is_some_and(|word| word == "everyway"));
+    let reason =
+        commands.find_map(|words| everyway::cli::complaint(words.iter().map(Into::into).collect()));
+    Some(format!("{line}\n{}", reason?))
 }
 
 /// The command and output of a row such as ``| `everyway queens 8` | `92`: a remark |``.
@@ -155,6 +191,27 @@ fn wrong_examples_are_noticed() {
     assert_eq!(try_page(page).iter().flatten().count(), 4);
 }
 
+#[test]
+fn flags_that_conflict_or_are_missing_are_noticed() {
+    assert_eq!(complaint("everyway bench knight --closed > table"), None);
+    for (line, reason) in [
+        ("everyway bench knight --closed --start 0,0", "cannot be used with"),
+        ("everyway queens list 8 | everyway merge", "required"),
+    ] {
+        assert!(complaint(line).is_some_and(|found| found.contains(reason)), "{line}");
+    }
+}
+
+#[test]
+fn an_example_that_does_not_end_or_fails_late_is_noticed() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.fault("everyway queens 8  92", PATIENCE), None);
+    assert!(sandbox.fault("everyway queens 8  93", PATIENCE).is_some());
+    assert!(sandbox.fault("everyway queens 23 -j 1", MOMENT).unwrap().contains("status None"));
+    let late = sandbox.fault("everyway queens 23 -j 1 --time-limit 600ms", PATIENCE);
+    assert!(late.unwrap().contains("status Some(3)"));
+}
+
 /// Makes the files that the examples of a command name.
 fn inputs(command: &str) -> &'static str {
     match command.split(' ').nth(1).unwrap_or_default() {
@@ -182,25 +239,16 @@ fn try_help(command: &str, seen: &mut HashSet<String>, verdicts: &mut Vec<Option
     let (_, help) = sandbox.run(&format!("{command} --help"), PATIENCE);
     assert_eq!(sandbox.run(inputs(command), PATIENCE).0, Some(0), "{command}");
     let (flags, examples) = help.rsplit_once("Examples:\n").expect(command);
-    let mut is_cut_short = false;
     for line in examples.lines().take_while(|line| !line.is_empty()).map(str::trim) {
-        let (example, remark) = line.split_once("  ").unwrap_or((line, ""));
+        let example = line.split("  ").next().unwrap();
         if !seen.insert(line.into()) {
             continue;
         }
-        // A peer is the user's own program, and a merge needs the examples before it to have ended.
-        if example.contains("--peer") || is_cut_short && example.contains(" merge ") {
+        // A peer is the user's own program.
+        if example.contains("--peer") {
             verdicts.push(complaint(example));
         } else if example.contains("everyway ") && sandbox.can_run(example) {
-            let (status, output) = sandbox.run(example, MOMENT);
-            let claim = remark.trim().split([' ', ',']).next().unwrap();
-            let is_count = |text: &str| text.parse::<u128>().is_ok();
-            let states_count =
-                is_count(claim) && is_count(output.trim()) && !remark.contains(" or ");
-            let works = status.is_none_or(|status| status == 0 || status == 1 && claim == "none")
-                && (!states_count || claim == output.trim());
-            verdicts.push((!works).then(|| format!("{line}\nstatus {status:?}: {output}")));
-            is_cut_short |= status.is_none();
+            verdicts.push(sandbox.fault(line, PATIENCE));
         }
     }
     let listed = flags.lines().skip_while(|line| *line != "Commands:").skip(1);

@@ -2,27 +2,27 @@
 #![cfg(feature = "cli")]
 
 mod bench;
+#[cfg(unix)]
+mod checkpoint_recovery;
 mod checkpoints;
-mod constrained;
 mod cover;
-mod destinations;
-mod drawings;
 mod estimate;
-mod findings;
+mod fuzzing;
+mod html_and_svg;
+mod info_selftest_help;
+mod input_styles;
 mod knight;
 mod knight_search;
 mod knight_tours;
 #[cfg(unix)]
 mod limits;
 mod manual;
-#[cfg(unix)]
-mod mishaps;
-mod pictures;
+mod output_files;
 mod queens;
+mod queens_constrained;
 mod queens_solutions;
 mod rotating;
 #[cfg(unix)]
 mod stopping;
 mod sudoku;
 mod support;
-mod tools;

@@ -8,6 +8,7 @@ fn info_describes_this_machine() {
     assert_eq!(record["version"], env!("CARGO_PKG_VERSION"));
     assert_eq!(record["cores"], std::thread::available_parallelism().unwrap().get());
     assert_eq!(record["cores"], records("queens 12")[0]["threads"]);
+    assert_eq!(record["physical_cores"], num_cpus::get_physical());
     assert_eq!(record["isa"], records("queens 12 --method colour")[0]["isa"]);
     assert!(answer("info").contains("portable"));
 }
