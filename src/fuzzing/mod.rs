@@ -71,10 +71,11 @@ fn accepted<T: Debug>(result: Result<T>, bytes: &[u8]) -> Option<T> {
 }
 
 fn flags(bytes: &[u8]) -> bool {
+    type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;
     let text = String::from_utf8_lossy(bytes);
     let shown = |time: Duration| format!("{}s", time.as_secs_f64().ceil().min(1e15));
     // Each reads one kind of value, and gives its plainest spelling.
-    let readers: [&dyn Fn(&str) -> Option<String>; 6] = [
+    let readers: [Reader; 6] = [
         &|text| Some(values::number(text).ok()?.to_string()),
         &|text| Some(format!("{:?}", values::span(text).ok()?.values)),
         &|text| Some(values::square(text).ok()?.to_string()),
