@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::Matrix;
 use crate::input::Input;
+use crate::words::quoted;
 use crate::{Error, Result};
 
 /// A matrix whose items and colours have names.
@@ -270,10 +271,4 @@ fn require_text(word: &str) -> Result<()> {
         return refuse(format!("{} is not plain text; save the file as UTF-8", quoted(word)));
     }
     Ok(())
-}
-
-/// The start of a user's words, fit to be shown.
-fn quoted(words: &str) -> String {
-    let shown: String = words.chars().take(40).collect();
-    format!("{shown:?}{}", if shown.len() < words.len() { "..." } else { "" })
 }
