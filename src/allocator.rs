@@ -5,8 +5,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-const MESSAGE: &[u8] =
-    b"error: out of memory; allow more, use fewer threads or give a smaller problem\n";
+const MESSAGE: &str = "out of memory; allow more, use fewer threads or give a smaller problem";
 
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
@@ -49,6 +48,13 @@ fn give_up() -> ! {
     while IS_ENDING.swap(true, Relaxed) {
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
-    let _ = rustix::io::write(std::io::stderr(), MESSAGE);
+    let say = |parts: [&str; 3]| {
+        let parts = parts.map(|part| std::io::IoSlice::new(part.as_bytes()));
+        let _ = rustix::io::writev(std::io::stderr(), &parts);
+    };
+    say(["error: ", MESSAGE, "\n"]);
+    if everyway::cli::claim_failure_line() {
+        say([r#"{"kind":"memory","message":""#, MESSAGE, "\"}\n"]);
+    }
     signal_hook::low_level::exit(3)
 }

@@ -46,6 +46,25 @@ pub enum Error {
 }
 
 impl Error {
+    /// A name for the sort of error, which later releases keep: `bad_input`, `overflow`, `cancelled`,
+    /// `time_limit`, `memory`, `out_of_reach`, `io` or `inconsistent`. They may add others.
+    ///
+    /// ```
+    /// assert_eq!(everyway::queens::count(1000).unwrap_err().kind(), "bad_input");
+    /// ```
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Invalid(_) => "bad_input",
+            Self::Overflow => "overflow",
+            Self::Cancelled => "cancelled",
+            Self::TimeLimit(_) => "time_limit",
+            Self::Memory { .. } => "memory",
+            Self::OutOfReach(_) => "out_of_reach",
+            Self::Io { .. } => "io",
+            Self::Inconsistent(_) => "inconsistent",
+        }
+    }
+
     /// An [`Error::Io`] that reads "cannot `action`: `source`".
     pub(crate) fn io(action: impl Into<String>, source: std::io::Error) -> Self {
         Self::Io { action: action.into(), source }

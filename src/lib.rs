@@ -10,6 +10,8 @@
 #![warn(missing_docs)]
 
 #[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod cover;

@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const MOMENT: Duration = Duration::from_millis(300);
 
 /// Programs that examples use and that a machine may lack. `.ci/run` installs them.
-const OPTIONAL: [(&str, &str); 3] = [("jq ", "jq"), ("scripts/batch", "python3"), ("| man", "man")];
+const OPTIONAL: [(&str, &str); 2] = [("jq ", "jq"), ("| man", "man")];
 
 /// An empty directory, but for the checkout's `examples` and `scripts`.
 struct Sandbox(TempDir);
@@ -168,6 +168,7 @@ fn inputs(command: &str) -> &'static str {
             "cp examples/rotating.txt puzzles.txt; cp puzzles.txt puzzle.txt
              everyway rotating solve puzzle.txt > answer.txt"
         }
+        "batch" => "echo queens 8 > jobs.txt",
         "cover" => "cp examples/timetable.dlx problem.dlx; cp problem.dlx big.dlx",
         "status" | "verify" => {
             "mkdir run; everyway queens 10 --method bitboard --split-depth 2 --checkpoint run/1"

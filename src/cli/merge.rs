@@ -8,7 +8,7 @@ use super::driver::Question;
 use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
 use super::registry;
-use super::status::{Status, note};
+use super::status::{Status, fail, note};
 use super::tool::Tool;
 use crate::engine::{Problem, Survey, Tally};
 use crate::{Error, Result};
@@ -41,7 +41,7 @@ impl Tool for &Arguments {
             Ok(answer) => answer.to_text(),
             Err(Error::Invalid(faults)) => {
                 note(faults);
-                note("error: no total, since the files do not cover the problem exactly once");
+                fail("no_total", "no total, since the files do not cover the problem exactly once");
                 return Ok(Status::Negative);
             }
             Err(error) => return Err(error),

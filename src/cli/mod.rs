@@ -6,11 +6,13 @@
 
 mod bar;
 mod batch;
+mod batch_command;
 mod bench;
 mod cover;
 mod destination;
 mod driver;
 mod estimate;
+mod failure;
 mod flags;
 mod info;
 mod knight;
@@ -25,6 +27,7 @@ mod queens;
 mod record;
 mod registry;
 mod rotating;
+mod scripts;
 mod selftest;
 mod signals;
 mod status;
@@ -40,6 +43,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Result;
+pub use failure::claim_failure_line;
 use signals::Signals;
 use status::Status;
 
@@ -82,6 +86,10 @@ enum Command {
     Status(overview::Arguments),
     /// Recompute sums that checkpoints hold, by another route
     Verify(verify::Arguments),
+    /// Run a file of commands, and keep a JSON record of each
+    Batch(batch_command::Arguments),
+    /// Write the scripts that run shards under Slurm and GNU parallel
+    Scripts(scripts::Arguments),
     /// Time methods, symmetries, threads and other programs, as tables and plots
     Bench(bench::Arguments),
     /// Show the version, the CPU, the instruction set chosen and the usable cores
@@ -105,6 +113,8 @@ impl Command {
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(signals),
+            Self::Batch(arguments) => arguments.run(signals),
+            Self::Scripts(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(signals),
             Self::Info(arguments) => arguments.run(),
             Self::Selftest(arguments) => arguments.run(signals),
@@ -120,6 +130,7 @@ pub fn main() -> ExitCode {
     // Describing every flag to clap would be a good part of a short run, so verbs defer theirs.
     let mut command = Arguments::command();
     let words = with_default_verb(&command, std::env::args_os().collect());
+    failure::prepare(&words);
     let matches = command.try_get_matches_from_mut(words);
     let parsed = matches.and_then(|mut found| {
         let time_limit = flags::time_limit(&found);
@@ -134,6 +145,7 @@ pub fn main() -> ExitCode {
     // The process is about to end, and need not free it piece by piece.
     std::mem::forget(command);
     let status = result.unwrap_or_else(|error| status::report(&error));
+    failure::tell_status(status);
     signals.die_if_signalled();
     status.into()
 }
@@ -142,6 +154,9 @@ pub fn main() -> ExitCode {
 fn print_usage(message: &clap::Error) -> Result<Status> {
     let printed = message.print();
     if message.use_stderr() {
+        let text = message.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default();
+        failure::tell("bad_input", cause.trim_start_matches("error: ").trim_end());
         return Ok(Status::BadInput);
     }
     printed.map(|()| Status::Done).map_err(record::output_error)

@@ -29,7 +29,7 @@ impl Status {
     pub fn unless_cut_short(self, ended: Result<()>) -> Result<Self> {
         match ended {
             Err(error) if self == Self::Done && is_reader_gone(&error) => {
-                note("error: the reader of the output left before the verdict was known");
+                fail("io", "the reader of the output left before the verdict was known");
                 Ok(Self::Unfinished)
             }
             ended => self.despite(ended),
@@ -52,6 +52,12 @@ pub fn note(line: impl Display) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// Says why the command ends: to the user, and to a program that asked for JSON.
+pub fn fail(kind: &str, message: &str) {
+    note(format_args!("error: {message}"));
+    super::failure::tell(kind, message);
+}
+
 /// Tells the user of an error, and returns the status that it calls for.
 pub fn report(error: &Error) -> Status {
     let (status, remedy) = match error {
@@ -64,6 +70,6 @@ pub fn report(error: &Error) -> Status {
         Error::Inconsistent(_) => (Status::Unfinished, "; run `everyway selftest`"),
         Error::OutOfReach(_) | Error::Overflow | Error::Io { .. } => (Status::Unfinished, ""),
     };
-    note(format_args!("error: {error}{remedy}"));
+    fail(error.kind(), &format!("{error}{remedy}"));
     status
 }

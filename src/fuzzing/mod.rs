@@ -1,5 +1,6 @@
 //! What must hold of each parser on any bytes, for `fuzz/` and the tests. It is no part of the API.
 
+mod batch;
 mod boards;
 mod grids;
 
@@ -20,7 +21,7 @@ pub struct Parser {
 }
 
 /// Every parser.
-pub const PARSERS: [Parser; 12] = [
+pub const PARSERS: [Parser; 14] = [
     Parser { name: "answers", feed: grids::answers },
     Parser { name: "boxes", feed: grids::boxes },
     Parser { name: "checkpoint", feed: checkpoint },
@@ -28,9 +29,11 @@ pub const PARSERS: [Parser; 12] = [
     Parser { name: "dlx", feed: grids::dlx },
     Parser { name: "drawing", feed: boards::board },
     Parser { name: "flags", feed: flags },
+    Parser { name: "jobs", feed: batch::jobs },
     Parser { name: "judge", feed: boards::judge },
     Parser { name: "placements", feed: boards::placements },
     Parser { name: "problem", feed: problem },
+    Parser { name: "results", feed: batch::results },
     Parser { name: "sudoku", feed: grids::grids },
     Parser { name: "tours", feed: boards::tours },
 ];

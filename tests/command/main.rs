@@ -1,6 +1,8 @@
 //! The `everyway` command, run as its users run it.
 #![cfg(feature = "cli")]
 
+#[cfg(unix)]
+mod batch;
 mod bench;
 mod checkpoints;
 mod constrained;
@@ -8,6 +10,7 @@ mod cover;
 mod destinations;
 mod drawings;
 mod estimate;
+mod failures;
 mod findings;
 mod knight;
 mod knight_search;
@@ -21,6 +24,8 @@ mod pictures;
 mod queens;
 mod queens_solutions;
 mod rotating;
+#[cfg(unix)]
+mod scripts;
 #[cfg(unix)]
 mod stopping;
 mod sudoku;

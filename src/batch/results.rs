@@ -1,0 +1,266 @@
+//! The results file.
+//!
+//! A record is appended as soon as its job ends, and the last record of a job stands. So a run can be
+//! killed at any moment. Only at its end is the file put in order, if it is not, by an atomic rename.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::jobs::Jobs;
+use super::record::{self, Entry, Record};
+use crate::{Error, Result};
+
+/// A quicker job is cheaper to run again after a power cut than to sync.
+const SYNC_SECONDS: f64 = 0.1;
+
+/// The record that stands for a job.
+#[derive(Clone, Copy)]
+struct Standing {
+    /// Its first byte in the file.
+    place: u64,
+    /// An index into [`Results::status_names`].
+    status: usize,
+}
+
+pub struct Results {
+    path: PathBuf,
+    file: File,
+    /// For each job.
+    standing: Vec<Option<Standing>>,
+    status_names: Vec<String>,
+    /// The records that were replaced or have no job.
+    spare: u64,
+    /// The job of the last record.
+    last: Option<usize>,
+    is_in_order: bool,
+}
+
+impl Results {
+    /// Locks and reads the file, which need not exist, and drops a torn last record.
+    pub fn open(path: &Path, jobs: &Jobs, retry: bool) -> Result<Self> {
+        let mut results = Self {
+            path: path.into(),
+            file: open_alone(path)?,
+            standing: vec![None; jobs.count()],
+            status_names: vec!["ok".into()],
+            spare: 0,
+            last: None,
+            is_in_order: true,
+        };
+        let failed = |error| write_error(path, error);
+        let file = results.file.try_clone().map_err(failed)?;
+        let torn = scan(path, &file, |record, place, _| {
+            results.enter(jobs, record, place);
+            Ok(())
+        })?;
+        torn.map_or_else(|| end_line(&file), |place| file.set_len(place)).map_err(failed)?;
+        if results.spare > 0 || retry && results.standing.iter().flatten().any(|it| it.status != 0)
+        {
+            results.require_own_archive()?;
+        }
+        Ok(results)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where records go that no longer stand.
+    pub fn archive(&self) -> PathBuf {
+        super::suffixed(&self.path, ".old")
+    }
+
+    fn require_own_archive(&self) -> Result<()> {
+        let path = self.archive();
+        let first = || {
+            let first = record::read(&mut BufReader::new(File::open(&path)?), 0)?;
+            Ok(first.map(|(entry, _)| entry))
+        };
+        let is_ours = !path.exists()
+            || path.is_file()
+                && matches!(
+                    first().map_err(|error| write_error(&path, error))?,
+                    None | Some(Entry::Record(_) | Entry::Torn)
+                );
+        is_ours.then_some(()).ok_or_else(|| {
+            Error::Invalid(format!(
+                "{} is where replaced records go, but it holds something else; move it, or name \
+                 another file for the results",
+                path.display()
+            ))
+        })
+    }
+
+    /// Makes the record at `place` that of its job, if it has one.
+    fn enter(&mut self, jobs: &Jobs, record: &Record, place: u64) {
+        let index = jobs.find(record.command(), record.repeat());
+        self.is_in_order &= index > self.last
+            && index.is_some_and(|index| jobs.is_at(index, record.line(), record.command()));
+        self.last = index;
+        let Some(index) = index else {
+            self.spare += 1;
+            return;
+        };
+        let known = self.status_names.iter().position(|name| name == record.status());
+        let status = known.unwrap_or_else(|| {
+            self.status_names.push(record.status().into());
+            self.status_names.len() - 1
+        });
+        self.spare += u64::from(self.standing[index].replace(Standing { place, status }).is_some());
+    }
+
+    /// Whether a job is still to run.
+    pub fn is_due(&self, index: usize, retry: bool) -> bool {
+        self.standing[index].is_none_or(|record| retry && record.status != 0)
+    }
+
+    pub fn append(&mut self, jobs: &Jobs, record: &Record) -> Result<()> {
+        let write = |mut file: &File| {
+            let place = file.seek(SeekFrom::End(0))?;
+            file.write_all(record.encode().as_bytes())?;
+            if record.seconds() >= SYNC_SECONDS {
+                file.sync_data()?;
+            }
+            Ok(place)
+        };
+        let place = write(&self.file).map_err(|error| write_error(&self.path, error))?;
+        self.enter(jobs, record, place);
+        Ok(())
+    }
+
+    /// Leaves a record for each finished job, and returns how many others went to the archive.
+    pub fn put_in_order(&self, jobs: &Jobs) -> Result<u64> {
+        let failed = |error| write_error(&self.path, error);
+        self.file.sync_data().map_err(failed)?;
+        if self.is_in_order {
+            return Ok(0);
+        }
+        if self.spare > 0 {
+            self.retire(jobs)?;
+        }
+        // A link stays a link.
+        let target = fs::canonicalize(&self.path).map_err(failed)?;
+        let draft =
+            tempfile::Builder::new().prefix(".everyway-").tempfile_in(target.with_file_name(""));
+        let draft = draft.map_err(failed)?;
+        let (mut reader, mut writer) =
+            (BufReader::new(&self.file), BufWriter::new(draft.as_file()));
+        for (job, standing) in jobs.in_order()?.zip(&self.standing) {
+            let (job, Some(Standing { place, .. })) = (job?, *standing) else { continue };
+            reader.seek(SeekFrom::Start(place)).map_err(failed)?;
+            let Some((Entry::Record(record), _)) =
+                record::read(&mut reader, place).map_err(failed)?
+            else {
+                return Err(failed(io::Error::other("another program changed it during the run")));
+            };
+            writer.write_all(record.moved_to(&job).encode().as_bytes()).map_err(failed)?;
+        }
+        let file = writer.into_inner().map_err(|error| failed(error.into_error()))?;
+        let permissions = self.file.metadata().map_err(failed)?.permissions();
+        file.set_permissions(permissions).and_then(|()| file.sync_data()).map_err(failed)?;
+        draft.persist(target).map_err(|error| failed(error.into()))?;
+        Ok(self.spare)
+    }
+
+    /// Copies the records that do not stand to the archive.
+    fn retire(&self, jobs: &Jobs) -> Result<()> {
+        self.require_own_archive()?;
+        let path = self.archive();
+        let failed = |error| write_error(&path, error);
+        let mut archive = open_to_append(&path).map_err(failed)?;
+        // A torn record here is still whole in the results.
+        match record::read(&mut BufReader::new(&archive), 0).map_err(failed)? {
+            Some((Entry::Torn, _)) => archive.set_len(0).map_err(failed)?,
+            _ => end_line(&archive).map_err(failed)?,
+        }
+        scan(&self.path, &self.file, |record, place, text| {
+            let index = jobs.find(record.command(), record.repeat());
+            match index.and_then(|index| self.standing[index]) {
+                Some(standing) if standing.place == place => Ok(()),
+                _ => archive.write_all(text).map_err(failed),
+            }
+        })?;
+        archive.sync_data().map_err(failed)
+    }
+
+    /// The number of jobs with each status, or `missing`.
+    pub fn statuses(&self) -> Vec<(String, u64)> {
+        let mut tally: Vec<(String, u64)> = Vec::new();
+        for standing in &self.standing {
+            let status = standing.map_or("missing", |record| &self.status_names[record.status]);
+            match tally.iter_mut().find(|(name, _)| name == status) {
+                Some((_, count)) => *count += 1,
+                None => tally.push((status.into(), 1)),
+            }
+        }
+        tally
+    }
+}
+
+/// Calls `visit` with each record, its place and its text. Returns the place of a torn last one.
+fn scan(
+    path: &Path,
+    mut file: &File,
+    mut visit: impl FnMut(&Record, u64, &[u8]) -> Result<()>,
+) -> Result<Option<u64>> {
+    let failed = |error| Error::io(format!("read {}", path.display()), error);
+    file.rewind().map_err(failed)?;
+    let (mut reader, mut place, mut line) = (BufReader::new(file), 0, 0_u64);
+    while let Some((entry, text)) = record::read(&mut reader, place).map_err(failed)? {
+        line += 1;
+        match entry {
+            Entry::Record(record) => visit(&record, place, &text)?,
+            Entry::Blank => {}
+            Entry::Torn => return Ok(Some(place)),
+            Entry::Foreign => {
+                return Err(Error::Invalid(format!(
+                    "{}, line {line}: this is no record of a batch, so the file is left as it is; \
+                     delete that line, or name another file for the results",
+                    path.display()
+                )));
+            }
+        }
+        place += text.len() as u64;
+    }
+    Ok(None)
+}
+
+fn open_to_append(path: &Path) -> io::Result<File> {
+    File::options().read(true).append(true).create(true).open(path)
+}
+
+fn open_alone(path: &Path) -> Result<File> {
+    let (name, failed) = (path.display(), |error| write_error(path, error));
+    if path.exists() && !path.is_file() {
+        return Err(Error::Invalid(format!(
+            "{name} is not a plain file; name one for the results"
+        )));
+    }
+    let file = open_to_append(path).map_err(failed)?;
+    // A run that has just ended may have put a new file in this one's place.
+    let is_current = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
+    match file.try_lock() {
+        Ok(()) if is_current().map_err(failed)? => Ok(file),
+        Err(TryLockError::Error(error)) => Err(failed(error)),
+        _ => Err(Error::Invalid(format!(
+            "another batch is writing {name}; wait, or name another file"
+        ))),
+    }
+}
+
+/// Ends the last line of a file, if it has one that is not ended.
+fn end_line(mut file: &File) -> io::Result<()> {
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    if last == [b'\n'] { Ok(()) } else { file.write_all(b"\n") }
+}
+
+fn write_error(path: &Path, source: io::Error) -> Error {
+    Error::io(format!("write {}", path.display()), source)
+}
