@@ -107,7 +107,10 @@ fn every_job_is_read_sharded_merged_and_verified() -> Result<()> {
         }
         assert_eq!(Job::of_checkpoints(&files)?.merge(&files)?, expected, "{job:?}");
         assert_eq!(job.verify(&files, &runner)?, [""; 0]);
-        assert!(Job::read(&job.definition().replacen([' ', '\n'], " --fast ", 1)).is_err(), "{job:?}");
+        assert!(
+            Job::read(&job.definition().replacen([' ', '\n'], " --fast ", 1)).is_err(),
+            "{job:?}"
+        );
     }
     Ok(())
 }

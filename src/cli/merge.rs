@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
-use super::status::{Status, note};
+use super::status::{Status, fail, note};
 use crate::engine::{Job, Survey};
 use crate::{Error, Result};
 
@@ -34,7 +34,7 @@ impl Arguments {
             Ok(counts) => counts,
             Err(Error::Invalid(faults)) => {
                 note(faults);
-                note("error: no total, since the files do not cover the problem exactly once");
+                fail("no_total", "no total, since the files do not cover the problem exactly once");
                 return Ok(Status::Negative);
             }
             Err(error) => return Err(error),

@@ -225,4 +225,3 @@ fn tidied(text: String) -> String {
     }
     trimmed.replace(['\u{A0}', '\u{2007}', '\u{202F}'], " ")
 }
-

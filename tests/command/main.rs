@@ -1,12 +1,15 @@
 //! The `everyway` command, run as its users run it.
 #![cfg(feature = "cli")]
 
+#[cfg(unix)]
+mod batch;
 mod bench;
 #[cfg(unix)]
 mod checkpoint_recovery;
 mod checkpoints;
 mod cover;
 mod estimate;
+mod failures;
 mod fuzzing;
 mod html_and_svg;
 mod info_selftest_help;
@@ -23,6 +26,8 @@ mod queens_constrained;
 mod queens_solutions;
 mod rotating;
 mod schemas;
+#[cfg(unix)]
+mod scripts;
 #[cfg(unix)]
 mod stopping;
 mod sudoku;
