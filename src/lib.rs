@@ -26,6 +26,7 @@ mod error;
 pub mod fuzzing;
 mod input;
 pub mod knight;
+mod machine;
 mod methods;
 mod published;
 mod puzzles;

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::engine::{Definition, Job, Runner, Survey};
-use crate::{BigUint, Error, Result};
+use crate::engine::{Comparison, Definition, Findings, Job, Runner, Survey};
+use crate::{BigUint, Error, Isa, Result};
 
 /// Calls a macro with each puzzle: its name as a type, and as a module of the crate and of `cli`.
 macro_rules! with_puzzles {
@@ -60,7 +60,7 @@ pub trait Solutions {
 impl Job {
     /// The job that has this [`Job::definition`].
     pub fn read(definition: &str) -> Result<Self> {
-        Self::rebuilt(definition).unwrap_or_else(|| {
+        Self::rebuilt(definition, Isa::best()).unwrap_or_else(|| {
             let first = definition.lines().next().unwrap_or_default().escape_debug();
             Err(Error::Invalid(format!(
                 "`{first}` defines no job; give what Job::definition wrote"
@@ -73,8 +73,65 @@ impl Job {
         Self::of_survey(&Survey::read(files)?)
     }
 
+    /// Compares two runs of this question: piece by piece if they have one plan, and otherwise by their
+    /// totals.
+    pub fn compare(
+        &self,
+        files: &[impl AsRef<Path>],
+        others: &[impl AsRef<Path>],
+    ) -> Result<Findings> {
+        Ok(self.compare_surveys(&self.own(Survey::read(files)?)?, &Survey::read(others)?)?.0)
+    }
+
+    pub(crate) fn compare_surveys(
+        &self,
+        ours: &Survey,
+        theirs: &Survey,
+    ) -> Result<(Findings, Comparison)> {
+        ours.require_apart(theirs)?;
+        if ours.header().difference(theirs.header()).is_none() {
+            let (found, crossed) = ours.compare(theirs);
+            return Ok((found, Comparison::Pieces { crossed }));
+        }
+        let other = Self::of_survey(theirs)?;
+        let question = |job: &Self| {
+            let input = Definition::new(job.definition()).input().map(String::from);
+            (job.about.label.clone(), job.about.parameters.0.clone(), input)
+        };
+        if question(self) != question(&other) {
+            let [ours, theirs] = [ours, theirs].map(|survey| survey.header().title());
+            return Err(Error::Invalid(format!(
+                "the runs count different things, `{ours}` and `{theirs}`; name two runs of one problem"
+            )));
+        }
+        let mut found = Findings::default();
+        match (self.problem.total(ours), other.problem.total(theirs)) {
+            (Ok(ours), Ok(theirs)) if ours == theirs => found.share = 1.0,
+            (Ok(ours), Ok(theirs)) => {
+                found.faults.push(format!("the totals differ: {ours:?} and {theirs:?}"))
+            }
+            (Err(fault), _) | (_, Err(fault)) => {
+                found.faults.push(format!("a run has no total\n{fault}"))
+            }
+        }
+        found.saved = ours.pieces().len() as u64;
+        Ok((found, Comparison::Totals))
+    }
+
     pub(crate) fn of_survey(survey: &Survey) -> Result<Self> {
-        let job = Self::rebuilt(&survey.header().problem).ok_or_else(|| {
+        Self::of_survey_on(survey, Isa::best())
+    }
+
+    /// The same on another instruction set than most of the runs had, if there is one about as fast.
+    pub(crate) fn to_check(survey: &Survey) -> Result<Self> {
+        let runs = || survey.files.iter().flat_map(|file| &file.runs);
+        let fast = Isa::available().filter(|&isa| isa != Isa::Portable || isa == Isa::best());
+        let isa = fast.min_by_key(|isa| runs().filter(|run| run.isa() == isa.name()).count());
+        Self::of_survey_on(survey, isa.unwrap_or_else(Isa::best))
+    }
+
+    fn of_survey_on(survey: &Survey, isa: Isa) -> Result<Self> {
+        let job = Self::rebuilt(&survey.header().problem, isa).ok_or_else(|| {
             Error::Invalid(format!(
                 "{} is of a problem that this program does not know, `{}`; use the program that \
                  wrote it",
@@ -85,8 +142,8 @@ impl Job {
         survey.require(job.definition(), job.plan()).map(|()| job)
     }
 
-    fn rebuilt(text: &str) -> Option<Result<Self>> {
-        let definition = Definition(text.into());
+    fn rebuilt(text: &str, isa: Isa) -> Option<Result<Self>> {
+        let definition = Definition { text: text.into(), isa };
         macro_rules! read {
             ($($_:ident $puzzle:ident),*) => {
                 match definition.words().next()? {

@@ -1,5 +1,7 @@
 //! An answer as named values, which any format can write.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 /// Named values in a fixed order. All records of one command have the same names.
@@ -42,16 +44,16 @@ impl Record {
 
     /// The names and plain text of the fields that have a value.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, String)> {
-        self.0.iter().filter_map(|(name, value)| Some((*name, plain(value.as_ref()?))))
+        self.0.iter().filter_map(|(name, value)| Some((*name, plain(value.as_ref()?).into())))
     }
 }
 
 /// A value as plain text, with spaces between the items of a list.
-pub(crate) fn plain(value: &Value) -> String {
+pub(crate) fn plain(value: &Value) -> Cow<'_, str> {
     match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
+        Value::Null => "".into(),
+        Value::String(text) => text.into(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" ").into(),
+        other => other.to_string().into(),
     }
 }

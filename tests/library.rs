@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 
-use everyway::engine::{Cancel, Context, Job, Runner, Shard, Subtrees, TreeSearch, Work};
+use everyway::engine::{
+    Cancel, Context, Job, Runner, Selection, Shard, Subtrees, TreeSearch, Work,
+};
 use everyway::knight::Tours;
 use everyway::sudoku::rotating;
 use everyway::{BigUint, Error, Result, Solutions, cover, knight, queens, sudoku};
@@ -106,7 +108,12 @@ fn every_job_is_read_sharded_merged_and_verified() -> Result<()> {
             job.run_shard(&runner, Shard::new(index, 2)?, Some(&job.checkpoint(file)))?;
         }
         assert_eq!(Job::of_checkpoints(&files)?.merge(&files)?, expected, "{job:?}");
-        assert_eq!(job.verify(&files, &runner)?, [""; 0]);
+        let found = job.verify(&files, &runner, &Selection::default())?;
+        assert!(found.is_sound() && found.sums == job.plan().pieces, "{job:?}: {found:?}");
+        let second = [folder.path().join("second")];
+        let checkpoint = job.checkpoint(&second[0]);
+        job.run_shard(&runner.clone().second_route(true), Shard::WHOLE, Some(&checkpoint))?;
+        assert!(job.compare(&files, &second)?.is_sound(), "{job:?}");
         assert!(
             Job::read(&job.definition().replacen([' ', '\n'], " --fast ", 1)).is_err(),
             "{job:?}"

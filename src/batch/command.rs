@@ -71,7 +71,7 @@ impl Command {
     pub fn waits_for(&self, earlier: &Self) -> bool {
         let reads_checkpoints = |command: &Self| {
             let verb = command.words.first().map(|word| &*word.text);
-            matches!(verb, Some("merge" | "status" | "verify"))
+            matches!(verb, Some("merge" | "status" | "verify" | "repair"))
         };
         match (self.value_of("--checkpoint"), earlier.value_of("--checkpoint")) {
             (Some(own), Some(other)) => own == other,

@@ -27,32 +27,32 @@ pub struct Bar {
     label: String,
     /// The bar, if standard error is a terminal that can redraw a line.
     terminal: Option<ProgressBar>,
-    /// How far into the run the next report is shown.
-    next_shown: Mutex<Duration>,
+    /// How far into the run the next report is shown, if any is shown unasked.
+    next_shown: Option<Mutex<Duration>>,
 }
 
 impl Bar {
-    /// A display that has drawn nothing yet, or none if progress is not to be shown.
-    pub fn new(show: ShowProgress, label: &str) -> Option<Self> {
+    /// A display that has drawn nothing yet.
+    pub fn new(show: ShowProgress, label: &str) -> Self {
         let target = ProgressDrawTarget::stderr();
         let delay = match show {
-            ShowProgress::Always => Duration::ZERO,
-            ShowProgress::Auto if !target.is_hidden() => Duration::from_secs(1),
-            _ => return None,
+            ShowProgress::Always => Some(Duration::ZERO),
+            ShowProgress::Auto if !target.is_hidden() => Some(Duration::from_secs(1)),
+            _ => None,
         };
-        let terminal = (!target.is_hidden()).then(|| {
+        let terminal = (delay.is_some() && !target.is_hidden()).then(|| {
             let style = ProgressStyle::with_template("{prefix} [{wide_bar}] {msg}");
             let style = style.expect("the template is valid").progress_chars("=> ");
             ProgressBar::with_draw_target(Some(STEPS), target)
                 .with_style(style)
                 .with_prefix(label.to_string())
         });
-        Some(Self { label: label.into(), terminal, next_shown: Mutex::new(delay) })
+        Self { label: label.into(), terminal, next_shown: delay.map(Mutex::new) }
     }
 
     /// Shows a report, if one is due.
     pub fn show(&self, progress: &Progress) {
-        let Ok(mut next_shown) = self.next_shown.lock() else { return };
+        let Some(Ok(mut next_shown)) = self.next_shown.as_ref().map(Mutex::lock) else { return };
         if progress.elapsed < *next_shown {
             return;
         }
@@ -60,7 +60,7 @@ impl Bar {
             bar.set_message(format!("{:<38}", describe(progress)));
             bar.set_position((progress.fraction * STEPS as f64) as u64);
         } else {
-            tell(&self.label, progress);
+            self.tell(progress);
             // Ever more rarely, so that the log of a month's run stays readable.
             let gap =
                 (progress.elapsed / 10).clamp(Duration::from_secs(1), Duration::from_secs(600));
@@ -70,27 +70,18 @@ impl Bar {
 
     /// Writes a report as a line, above the bar.
     pub fn tell(&self, progress: &Progress) {
-        match &self.terminal {
-            Some(bar) => bar.suspend(|| tell(&self.label, progress)),
-            None => tell(&self.label, progress),
-        }
+        let tell = || note(format_args!("{}: {}", self.label, describe(progress).trim_start()));
+        self.terminal.as_ref().map_or_else(tell, |bar| bar.suspend(tell));
     }
 
     /// Clears the bar, or ends the lines. `finished` is the time that a complete run took.
     pub fn close(&self, finished: Option<Duration>) {
-        match (&self.terminal, finished) {
-            (Some(bar), _) => bar.finish_and_clear(),
-            (None, Some(time)) => {
-                note(format_args!("{}: 100.0% in {}", self.label, describe_duration(time)));
-            }
-            (None, None) => {}
+        if let Some(bar) = &self.terminal {
+            bar.finish_and_clear();
+        } else if let Some(time) = finished.filter(|_| self.next_shown.is_some()) {
+            note(format_args!("{}: 100.0% in {}", self.label, describe_duration(time)));
         }
     }
-}
-
-/// Writes a report as a line.
-pub fn tell(label: &str, progress: &Progress) {
-    note(format_args!("{label}: {}", describe(progress).trim_start()));
 }
 
 fn describe(progress: &Progress) -> String {

@@ -40,7 +40,14 @@ impl<'a> Counter<'a> {
                 about.shape = Shape::Count;
             }
             part = part.with("shard", shard.to_string()).with("plan", job.plan().to_string());
-            part = part.with("partial", true);
+            let is_empty = shard.of(job.plan().pieces).len == 0;
+            part = part.with("partial", true).with_optional("empty", is_empty.then_some(true));
+            if is_empty {
+                let pieces = job.plan().pieces;
+                note(format_args!(
+                    "note: shard {shard} is empty, since the plan has only {pieces} pieces; `everyway merge` needs it all the same"
+                ));
+            }
         }
         self.print(About { settings: about.settings.followed_by(part), ..about }, &outcome)
     }
@@ -53,7 +60,8 @@ impl<'a> Counter<'a> {
         let mut label = job.about.label.clone();
         label.extend(shard.map(|shard| format!(", shard {shard}")));
         let work = |runner: &Runner| {
-            job.run_shard(runner, shard.unwrap_or(Shard::WHOLE), checkpoint.as_ref())
+            let runner = runner.clone().second_route(self.flags.second_route);
+            job.run_shard(&runner, shard.unwrap_or(Shard::WHOLE), checkpoint.as_ref())
         };
         let result = self.driver.run_timed(&label, work, |outcome| outcome.elapsed);
         match (&result, path, shard) {
@@ -76,7 +84,14 @@ impl<'a> Counter<'a> {
 
     /// Prints an estimate in place of a count.
     pub fn print_estimate(&mut self, about: About, found: &Estimate) -> Result<()> {
+        if found.is_cut_short {
+            note(format_args!(
+                "note: the time limit left {} samples, so the intervals are wide",
+                found.samples
+            ));
+        }
         let record = about.blank().followed_by(estimate::fields(found)).followed_by(about.settings);
+        let record = record.followed_by(estimate::cut(found));
         self.writer.write(&record, estimate::sentence(found))
     }
 

@@ -131,21 +131,16 @@ impl Source {
     fn list(&self, limit: Option<u64>, format: Format, driver: Driver) -> Result<Status> {
         let document = self.document()?;
         let search = self.search(&document)?;
-        let encode = |cover: &[usize], lines: &mut Vec<u8>| {
-            lines.extend(
-                match format.encoder() {
-                    Some(encoder) => encoder.line(&record(&document, Some(cover), format)),
-                    None => text(&document, cover) + "\n",
-                }
-                .as_bytes(),
-            );
+        let encode = |cover: &[usize], lines: &mut Vec<u8>| match format.encoder() {
+            Some(encoder) => {
+                lines.extend(encoder.line(&record(&document, Some(cover), format)).bytes())
+            }
+            None => lines.extend(text(&document, cover).bytes().chain(*b"\n")),
         };
         let frame =
             Frame { opening: format.header(&record(&document, None, format)), ..Frame::default() };
         listing::list(driver, "cover", &frame, |runner, print| {
-            search
-                .stream(limit, runner, encode, |lines, _, context| print(lines, context))
-                .map(drop)
+            search.stream(limit, runner, encode, print).map(drop)
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use super::bar::{self, Bar, ShowProgress};
+use super::bar::{Bar, ShowProgress};
 use super::flags::RunFlags;
 use super::pipe;
 use super::record::output_error;
@@ -60,12 +60,9 @@ impl<'a> Driver<'a> {
         work: impl FnOnce(&Runner) -> Result<T>,
         time: impl FnOnce(&T) -> Duration,
     ) -> Result<T> {
-        let bar = Bar::new(self.progress, label).map(Arc::new);
-        let result =
-            self.signals.cancelling(|token| work(&self.runner_for(label, token, bar.clone())));
-        if let Some(bar) = bar {
-            bar.close(result.as_ref().ok().map(time));
-        }
+        let bar = Arc::new(Bar::new(self.progress, label));
+        let result = self.signals.cancelling(|token| work(&self.runner_for(token, bar.clone())));
+        bar.close(result.as_ref().ok().map(time));
         match result {
             // Ctrl-C ends the reader too, and then the signal is the cause.
             Err(Error::Cancelled) if !self.signals.is_signalled() && pipe::is_output_closed() => {
@@ -75,15 +72,15 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn runner_for(&self, label: &str, token: Cancel, bar: Option<Arc<Bar>>) -> Runner {
+    fn runner_for(&self, token: Cancel, bar: Arc<Bar>) -> Runner {
         let (runner, piped) = (self.runner.clone().cancel(token.clone()), self.is_output_piped);
-        let (label, wants_progress) = (label.to_string(), Arc::clone(&self.signals.wants_progress));
+        let wants_progress = Arc::clone(&self.signals.wants_progress);
         runner.on_progress(move |progress| {
             if piped && pipe::is_output_closed() {
                 token.cancel();
             } else if wants_progress.swap(false, SeqCst) {
-                bar.as_ref().map_or_else(|| bar::tell(&label, progress), |bar| bar.tell(progress));
-            } else if let Some(bar) = &bar {
+                bar.tell(progress);
+            } else {
                 bar.show(progress);
             }
         })

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use super::driver::Driver;
 use super::flags::{CountFlags, RunFlags};
-use super::lines::LineOutput;
+use super::lines::print_lines;
 use super::record::{Format, Record};
 use super::signals::Signals;
 use super::status::{Status, note};
@@ -303,21 +303,21 @@ impl<'a> Each<'a> {
             result.and(flushed)
         };
 
-        let (output, mut status, mut is_first) = (LineOutput::new(), Status::Done, true);
+        let (mut status, mut is_first) = (Status::Done, true);
         let mut header = Some(self.format.header(&self.schema(0)));
         let print = |chunk: Chunk, context: &Context| {
             status = status.max(chunk.status.unwrap_or(status));
-            output.write(header.take().unwrap_or_default().as_bytes(), context)?;
+            print_lines(header.take().unwrap_or_default().as_bytes(), context)?;
             let mut done = 0;
             if !chunk.text.is_empty() && std::mem::take(&mut is_first) {
                 done = usize::from(chunk.text[0] == b'\n');
             }
             for (before, words) in &chunk.notes {
-                output.write(&chunk.text[done..done.max(*before)], context)?;
+                print_lines(&chunk.text[done..done.max(*before)], context)?;
                 done = done.max(*before);
                 note(words);
             }
-            output.write(&chunk.text[done..], context)?;
+            print_lines(&chunk.text[done..], context)?;
             Ok(ControlFlow::Continue(()))
         };
         let label = format!("{} {source}", self.puzzle);
@@ -333,7 +333,7 @@ impl<'a> Each<'a> {
     }
 
     fn framed(&self, line: u64, fields: Record, error: Option<&str>) -> Record {
-        let head = Record::default().with("puzzle", self.puzzle).with("line", line);
+        let head = Record(Vec::with_capacity(16)).with("puzzle", self.puzzle).with("line", line);
         head.followed_by(fields).with_optional("error", error).followed_by(self.last.clone())
     }
 

@@ -17,6 +17,14 @@ pub fn fields(estimate: &Estimate) -> Record {
         .with("samples", estimate.samples)
 }
 
+/// The fields that say how far the work can be shared out.
+pub fn cut(estimate: &Estimate) -> Record {
+    Record::default()
+        .with("pieces", estimate.pieces)
+        .with("most_cores", estimate.most_cores)
+        .with("most_shards", estimate.most_shards)
+}
+
 /// The estimate in one line of text.
 pub fn sentence(estimate: &Estimate) -> String {
     let Interval { low, value, high } = estimate.count;
@@ -25,7 +33,11 @@ pub fn sentence(estimate: &Estimate) -> String {
     } else {
         "no solution in the sample".into()
     };
-    format!("estimate: {count}, in {}", core_time(estimate.core_seconds))
+    let Estimate { pieces, most_cores, most_shards, .. } = estimate;
+    format!(
+        "estimate: {count}, in {}; {pieces} pieces, worth up to {most_cores} cores and {most_shards} shards",
+        core_time(estimate.core_seconds)
+    )
 }
 
 /// Core time in the largest unit of which there are at least two.

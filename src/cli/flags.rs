@@ -117,6 +117,9 @@ pub struct CountFlags {
     /// Count only part I of N, and print its sum; `everyway merge` adds up their checkpoints
     #[arg(long, value_name = "I/N", help_heading = "Long runs", allow_hyphen_values = true)]
     pub shard: Option<Shard>,
+    /// Compute the same pieces by other choices, for `everyway verify --against`
+    #[arg(long, help_heading = "Long runs", requires = "checkpoint")]
+    pub second_route: bool,
     #[command(flatten)]
     pub run: RunFlags,
 }

@@ -4,37 +4,34 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use super::driver::Driver;
-use super::lines::LineOutput;
+use super::lines::print_lines;
 use super::record::output_error;
 use super::status::Status;
 use crate::Result;
-use crate::engine::{Context, Runner};
+use crate::engine::{Consume, Context, Runner};
 use crate::render::layout::{Frame, Layout};
 
 /// Items printed in one write, so that the text of a large solution is never held whole.
 const ITEMS_PER_WRITE: usize = 1 << 10;
-
-/// Takes runs of whole solutions from a stream.
-pub type Print<'a> = &'a mut dyn FnMut(&[u8], &Context) -> Result<ControlFlow<()>>;
 
 /// Prints what `stream` gives it: solutions that [`Layout::solution`] has written.
 pub fn list(
     driver: Driver,
     label: &str,
     frame: &Frame,
-    stream: impl FnOnce(&Runner, Print) -> Result<()>,
+    stream: impl FnOnce(&Runner, Consume<u8>) -> Result<()>,
 ) -> Result<Status> {
-    let (output, mut is_first) = (LineOutput::new(), true);
-    let mut print = |mut text: &[u8], context: &Context| {
+    let mut is_first = true;
+    let mut print = |mut text: &[u8], _: &[usize], context: &Context| {
         if std::mem::take(&mut is_first) {
-            output.write(frame.opening.as_bytes(), context)?;
+            print_lines(frame.opening.as_bytes(), context)?;
             text = &text[frame.separator.len()..];
         }
-        output.write(text, context).map(ControlFlow::Continue)
+        print_lines(text, context).map(ControlFlow::Continue)
     };
     driver.among_answers().run(label, |runner| stream(runner, &mut print))?;
     let opening = if is_first { &frame.opening } else { "" };
-    output.write([opening, frame.closing].concat().as_bytes(), &Context::default())?;
+    print_lines([opening, frame.closing].concat().as_bytes(), &Context::default())?;
     Ok(Status::Done)
 }
 

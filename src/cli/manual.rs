@@ -1,13 +1,13 @@
 //! `everyway completions` and `everyway man`, both made from the definition of the command line.
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::builder::Resettable;
 use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::record::output_error;
+use super::record::{output_error, print};
 use super::status::Status;
 use crate::Result;
 
@@ -59,7 +59,7 @@ impl Completions {
             // Its script takes the word after a puzzle for the verb, even a size or a file.
             script = script.replace(" (count)\n", " (count|*[0-9./]*)\n");
         }
-        print(&script)
+        print(script).map(|()| Status::Done)
     }
 }
 
@@ -86,14 +86,8 @@ impl Man {
     pub fn run(&self, command: Command) -> Result<Status> {
         let mut root = command.disable_help_subcommand(true).long_about(DESCRIPTION.join("\n\n"));
         root.build();
-        print(&page(&root).map_err(output_error)?)
+        print(page(&root).map_err(output_error)?).map(|()| Status::Done)
     }
-}
-
-fn print(text: &str) -> Result<Status> {
-    let mut output = io::stdout();
-    output.write_all(text.as_bytes()).and_then(|()| output.flush()).map_err(output_error)?;
-    Ok(Status::Done)
 }
 
 fn page(root: &Command) -> io::Result<String> {

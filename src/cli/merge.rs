@@ -39,13 +39,28 @@ impl Arguments {
             }
             Err(error) => return Err(error),
         };
+        let passed = match job.check_known(&counts) {
+            Ok(passed) => passed,
+            Err(fault) => {
+                fail(
+                    "no_total",
+                    &format!(
+                        "no total: {fault}; `everyway verify --sample all` names wrong pieces"
+                    ),
+                );
+                return Ok(Status::Negative);
+            }
+        };
+        passed.iter().for_each(|check| note(format_args!("note: {check}")));
         let seconds: f64 = survey.files.iter().map(|file| file.spent.as_secs_f64()).sum();
-        let core_seconds: f64 = survey.files.iter().map(|file| file.core_seconds).sum();
+        let core_seconds: f64 = survey.files.iter().map(|file| file.core_seconds()).sum();
         let details = Record::default()
             .with("plan", job.plan().to_string())
             .with("files", survey.files.len())
             .with("seconds", (seconds * 1e3).round() / 1e3)
-            .with("core_seconds", (core_seconds * 1e3).round() / 1e3);
+            .with("core_seconds", (core_seconds * 1e3).round() / 1e3)
+            .with("checks", passed)
+            .with("hosts", super::hosts::field(&survey));
         RecordWriter::new(self.output.format).write_answer(&job.about, &counts, &details)?;
         Ok(Status::Done)
     }

@@ -15,6 +15,7 @@ mod each;
 mod estimate;
 mod failure;
 mod flags;
+mod hosts;
 mod info;
 mod knight;
 mod lines;
@@ -27,6 +28,7 @@ mod page;
 mod pipe;
 mod queens;
 mod record;
+mod repair;
 mod rotating;
 mod scripts;
 mod selftest;
@@ -54,9 +56,17 @@ Examples:
   everyway knight 5 5        the 1728 knight's tours of the 5x5 board
   everyway selftest          check this build on this CPU";
 
+const LONG_VERSION: &str = concat!(
+    env!("CARGO_PKG_VERSION"),
+    "\ncommit ",
+    env!("EVERYWAY_COMMIT"),
+    "\n",
+    env!("EVERYWAY_COMPILER")
+);
+
 /// Counts, lists and solves combinatorial puzzles exactly, on every core
 #[derive(Parser)]
-#[command(name = "everyway", version, after_help = EXAMPLES)]
+#[command(name = "everyway", version, long_version = LONG_VERSION, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -91,8 +101,10 @@ enum Command {
     Merge(merge::Arguments),
     /// Show what checkpoints hold, what is missing, and the time spent and left
     Status(overview::Arguments),
-    /// Recompute sums that checkpoints hold, by another route
+    /// Recount the sums that checkpoints hold by another route, or compare two runs
     Verify(verify::Arguments),
+    /// Drop from checkpoints the pieces that differ, or all that one host computed
+    Repair(repair::Arguments),
     /// Run a file of commands, and keep a JSON record of each
     Batch(batch::Arguments),
     /// Write the scripts that run shards under Slurm and GNU parallel
@@ -118,6 +130,7 @@ impl Command {
             Self::Verify(arguments) => arguments.run(signals),
             Self::Batch(arguments) => arguments.run(signals),
             Self::Scripts(arguments) => arguments.run(),
+            Self::Repair(arguments) => arguments.run(signals),
             Self::Bench(arguments) => arguments.run(signals),
             Self::Info(arguments) => arguments.run(),
             Self::Selftest(arguments) => arguments.run(signals),

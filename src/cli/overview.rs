@@ -73,7 +73,7 @@ impl Standing {
         let left = total_cost(all - pieces, |at| {
             job.problem.weight(at + gaps_before.partition_point(|&gaps| gaps <= at) as u64)
         });
-        let core_seconds = survey.files.iter().map(|file| file.core_seconds).sum();
+        let core_seconds = survey.files.iter().map(|file| file.core_seconds()).sum();
         let (fraction, core_seconds_left) = match (pieces == all, cost > 0.0) {
             (true, _) => (1.0, Some(0.0)),
             (false, true) => ((cost / (cost + left)).min(0.999), Some(core_seconds * left / cost)),
@@ -96,7 +96,9 @@ impl Arguments {
         let is_complete = faults.is_empty() && shortfalls.is_empty();
         // Only a lone run has a wall-clock time left: shards may run side by side or in turn.
         let seconds_left = match (&survey.files[..], survey.shard_count()) {
-            ([file], Some(1)) => core_seconds_left.map(|left| left / file.threads as f64),
+            ([file], Some(1)) => core_seconds_left
+                .filter(|_| core_seconds > 0.0)
+                .map(|left| left * file.spent.as_secs_f64() / core_seconds),
             _ => None,
         };
 
@@ -115,7 +117,7 @@ impl Arguments {
             (_, Some(core)) => format!("left     about {core} of core time"),
             (_, None) => "left     unknown until a piece is saved".into(),
         });
-        lines.extend(shortfalls);
+        lines.extend(super::hosts::lines(survey).chain(shortfalls));
 
         let rounded = |seconds: f64| (seconds * 1e3).round() / 1e3;
         let record = job
@@ -131,7 +133,8 @@ impl Arguments {
             .with("seconds", rounded(seconds))
             .with_optional("seconds_left", seconds_left.map(rounded))
             .with("core_seconds", rounded(core_seconds))
-            .with_optional("core_seconds_left", core_seconds_left.map(rounded));
+            .with_optional("core_seconds_left", core_seconds_left.map(rounded))
+            .with("hosts", super::hosts::field(survey));
         let printed = RecordWriter::new(self.output.format).write(&record, lines.join("\n"));
         faults.iter().for_each(note);
         if faults.is_empty() { Status::Done } else { Status::Negative }.despite(printed)

@@ -13,6 +13,12 @@ pub fn output_error(source: io::Error) -> Error {
     Error::io("write to standard output", source)
 }
 
+/// Prints `text` now and in one write, so that a signal cannot leave the first digits of a count behind.
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut output = io::stdout().lock();
+    output.write_all(text.as_ref()).and_then(|()| output.flush()).map_err(output_error)
+}
+
 /// Prints each record as soon as it is known.
 pub struct RecordWriter {
     format: Format,
@@ -36,9 +42,7 @@ impl RecordWriter {
             Some(encoder) => encoder.line(record),
         };
         self.is_first = false;
-        // In one write, so that a signal cannot leave the first digits of a count behind.
-        let mut output = io::stdout().lock();
-        output.write_all(lines.as_bytes()).and_then(|()| output.flush()).map_err(output_error)
+        print(lines)
     }
 
     /// Prints each of `records`, or in the text format `text`, which stands for them all.

@@ -7,8 +7,8 @@
 
 use std::ffi::c_int;
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -35,8 +35,6 @@ pub struct Signals {
     cancel: Cancel,
     /// The last signal of [`ENDING`] that came, or 0.
     signal: Arc<AtomicUsize>,
-    /// The time limit, once it has run out.
-    expired: Arc<OnceLock<Duration>>,
     /// Counts the starts and the ends of runs, and so is odd during one.
     phase: Arc<AtomicU64>,
     /// Set by SIGUSR1, and cleared by whoever answers.
@@ -85,8 +83,7 @@ impl Signals {
 
     fn expire_after(&self, limit: Duration) {
         std::thread::sleep(limit);
-        self.expired.get_or_init(|| limit);
-        self.cancel.cancel();
+        self.cancel.expire(limit);
         loop {
             let before = self.phase.load(SeqCst);
             std::thread::sleep(GRACE);
@@ -101,11 +98,7 @@ impl Signals {
         self.phase.fetch_add(1, SeqCst);
         let result = run(self.cancel.clone());
         self.phase.fetch_add(1, SeqCst);
-        match (result, self.expired.get()) {
-            (Ok(_) | Err(Error::Cancelled), _) if self.is_signalled() => Err(Error::Cancelled),
-            (Err(Error::Cancelled), Some(&limit)) => Err(Error::TimeLimit(limit)),
-            (result, _) => result,
-        }
+        if result.is_ok() && self.is_signalled() { Err(Error::Cancelled) } else { result }
     }
 
     /// Whether a signal has asked the process to end.

@@ -53,7 +53,16 @@ impl Subtrees for Solvers<'_> {
     }
 
     fn count(&self, node: &Vec<u32>, own: &mut Option<Cursor>, context: &Context) -> Result<u128> {
-        self.own(own, context)?.count(node, context)
+        if !context.is_second_route() {
+            return self.own(own, context)?.count(node, context);
+        }
+        if own.is_none() {
+            // The reversed tables are shared, but only a thread can reserve memory.
+            context.reserve(self.common_bytes())?;
+        }
+        let node =
+            Vec::from_iter(node.iter().map(|option| self.matrix().options() as u32 - 1 - option));
+        self.reversed().own(own, context)?.count(&node, context)
     }
 
     fn count_plainly(&self, node: &Vec<u32>, context: &Context) -> Result<u128> {

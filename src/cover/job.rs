@@ -25,11 +25,16 @@ impl Search<'_> {
             }
         };
         // The method is no part of it, since all of them have the same units.
-        let definition = Definition("cover".into())
+        let definition = Definition::new("cover")
             .with("split-depth", self.split_depth)
             .with_input(document.to_string().trim_end());
-        let solvers = self.solvers_of(document.shared_matrix(), definition.0.len())?;
-        Ok(Job::new(definition, self.about(), count::plan(solvers, self.split_depth, runner)?))
+        let solvers = self.solvers_of(document.shared_matrix(), definition.text.len())?;
+        Ok(Job::new(
+            definition,
+            self.about(),
+            solvers.isa,
+            count::plan(solvers, self.split_depth, runner)?,
+        ))
     }
 
     pub(crate) fn about(&self) -> About {
@@ -48,7 +53,12 @@ impl Search<'_> {
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
     let document = Document::read(Input::of_text(definition.input()?)).ok()?;
     let depth = definition.value("split-depth");
-    Some(depth.into_iter().fold(Search::of(&document), Search::split_depth).job(&Runner::new()))
+    Some(
+        depth
+            .into_iter()
+            .fold(Search::of(&document).isa(definition.isa), Search::split_depth)
+            .job(&Runner::new()),
+    )
 }
 
 /// A solution is the numbers of a cover's options, in rising order.

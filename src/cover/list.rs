@@ -3,9 +3,9 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
-use super::solvers::Solvers;
+use super::Search;
 use super::tree::{Cursor, DEEPEST_SPLIT};
-use crate::engine::{Batch, Context, Descent, Outcome, Runner, Sink};
+use crate::engine::{Batch, Consume, Context, Descent, Outcome, Runner, Sink};
 use crate::{Error, Result};
 
 /// By default a node is a task once its share of the tree is this small.
@@ -50,48 +50,50 @@ fn emit<T>(batch: Batch<T>, sink: &mut Sink<'_, Batch<T>>) -> Result<()> {
     sink.emit_large(batch, bytes)
 }
 
-/// Has the workers `encode` each of the first `limit` covers, and gives `consume` runs of them,
-/// with the end of each. The answer is the number of covers that it was given.
-pub(super) fn stream<T: Send>(
-    solvers: &Solvers<'_>,
-    (split_depth, limit): (Option<u32>, Option<u64>),
-    runner: &Runner,
-    encode: impl Fn(&[usize], &mut Vec<T>) + Sync,
-    mut consume: impl FnMut(&[T], &[usize], &Context) -> Result<ControlFlow<()>>,
-) -> Result<Outcome<u64>> {
-    let mut given = 0;
-    solvers.require_room(runner)?;
-    let (shared, own) = (solvers.common_bytes(), solvers.cursor_bytes());
-    let (runner, split_depth) = match runner.fitted(shared + own, own) {
-        // Cutting the tree takes a cursor of its own. Without room for it, the root is the only task.
-        Err(Error::Memory { .. }) => (runner.fitted(shared, own)?, Some(0)),
-        fitted => (fitted?, split_depth),
-    };
-    // The cursor is made for the first node that is expanded.
-    let (mut descent, mut cursor) = (Descent::new(Vec::new()), None);
-    let next = |context: &Context| {
-        if limit == Some(0) {
-            return Ok(None);
-        }
-        descent.next(context, |node: &Vec<u32>, share, children| {
-            let is_small = node.len() >= DEEPEST_SPLIT
-                || split_depth.map_or(share <= TASK_SHARE, |most| node.len() as u32 >= most);
-            if is_small {
-                return Ok(true);
+impl Search<'_> {
+    /// Has the workers `encode` each of the first `limit` covers, and gives `consume` runs of them.
+    /// The answer is the number of covers that it was given.
+    pub(crate) fn stream<T: Send>(
+        &self,
+        limit: Option<u64>,
+        runner: &Runner,
+        encode: impl Fn(&[usize], &mut Vec<T>) + Sync,
+        consume: Consume<T>,
+    ) -> Result<Outcome<u64>> {
+        let (solvers, mut given) = (self.solvers()?, 0);
+        solvers.require_room(runner)?;
+        let (shared, own) = (solvers.common_bytes(), solvers.cursor_bytes());
+        let (runner, split_depth) = match runner.fitted(shared + own, own) {
+            // Cutting the tree takes a cursor of its own. Without room, the root is the only task.
+            Err(Error::Memory { .. }) => (runner.fitted(shared, own)?, Some(0)),
+            fitted => (fitted?, self.split_depth),
+        };
+        // The cursor is made for the first node that is expanded.
+        let (mut descent, mut cursor) = (Descent::new(Vec::new()), None);
+        let next = |context: &Context| {
+            if limit == Some(0) {
+                return Ok(None);
             }
-            let cursor = cursor.get_or_insert_with(|| solvers.cursor());
-            Ok(cursor.expand(node, children, context)?.is_none())
-        })
-    };
-    let work = |(node, share): (Vec<u32>, f64), cursor: &mut Cursor, sink: &mut Sink<Batch<T>>| {
-        record(&node, cursor, &encode, sink).map(|()| sink.advance(share))
-    };
-    let take_batch = Batch::up_to(limit, |items, ends, context| {
-        given += ends.len() as u64;
-        consume(items, ends, context)
-    });
-    let mut outcome = runner.stream(next, || solvers.cursor(), work, take_batch)?;
-    // Workers run ahead of a limit, so their counters depend on timing.
-    outcome.work = None;
-    outcome.try_map(|_| Ok(given))
+            descent.next(context, |node: &Vec<u32>, share, children| {
+                let is_small = node.len() >= DEEPEST_SPLIT
+                    || split_depth.map_or(share <= TASK_SHARE, |most| node.len() as u32 >= most);
+                if is_small {
+                    return Ok(true);
+                }
+                let cursor = cursor.get_or_insert_with(|| solvers.cursor());
+                Ok(cursor.expand(node, children, context)?.is_none())
+            })
+        };
+        let work =
+            |(node, share): (Vec<u32>, f64), cursor: &mut Cursor, sink: &mut Sink<Batch<T>>| {
+                record(&node, cursor, &encode, sink).map(|()| sink.advance(share))
+            };
+        let count = &mut |items: &[T], ends: &[usize], context: &Context| {
+            given += ends.len() as u64;
+            consume(items, ends, context)
+        };
+        let outcome = runner.stream(next, || solvers.cursor(), work, Batch::up_to(limit, count))?;
+        // Workers run ahead of a limit, so their counters depend on timing.
+        Outcome { work: None, ..outcome }.try_map(|_| Ok(given))
+    }
 }

@@ -133,6 +133,17 @@ impl Matrix {
         self.primary.min(self.options())
     }
 
+    /// The same problem with the options in reverse.
+    pub(super) fn reversed(&self) -> Self {
+        let options = self
+            .starts
+            .windows(2)
+            .rev()
+            .map(|ends| &self.entries[ends[0] as usize..ends[1] as usize]);
+        let starts = self.starts.iter().rev().map(|start| self.entries.len() as u32 - start);
+        Self { entries: options.flatten().copied().collect(), starts: starts.collect(), ..*self }
+    }
+
     /// The entries of an option, sorted by item. None if it has no primary item.
     pub(super) fn usable(&self, option: usize) -> &[Entry] {
         let entries = &self.entries[self.starts[option] as usize..self.starts[option + 1] as usize];

@@ -4,8 +4,8 @@ use std::borrow::Borrow;
 use std::ops::ControlFlow;
 
 use super::solvers::Solvers;
-use super::{Document, Matrix, count, list};
-use crate::engine::{Context, Outcome, Runner, TreeSearch};
+use super::{Document, Matrix, count};
+use crate::engine::{Batch, Outcome, Runner, TreeSearch};
 use crate::methods::methods;
 use crate::{Error, Isa, Result};
 
@@ -96,8 +96,9 @@ impl<'a> Search<'a> {
 
     /// The number of covers, or `limit` as soon as that many are found.
     pub fn count_up_to(&self, limit: u64, runner: &Runner) -> Result<Outcome<u64>> {
-        let go_on = |_: &[()], _: &[usize], _: &Context| Ok(ControlFlow::Continue(()));
-        self.stream(Some(limit), runner, |_, _| {}, go_on)
+        self.stream::<()>(Some(limit), runner, |_, _| {}, &mut |_, _, _| {
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
     /// The first cover, if there is one.
@@ -115,31 +116,14 @@ impl<'a> Search<'a> {
     pub fn for_each(
         &self,
         runner: &Runner,
-        mut visit: impl FnMut(&[usize]) -> ControlFlow<()>,
+        visit: impl FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<u64> {
-        let mut calls = 0;
         let copy = |cover: &[usize], batch: &mut Vec<usize>| batch.extend_from_slice(cover);
-        self.stream(None, runner, copy, |batch, ends, _| {
-            let starts = std::iter::once(&0).chain(ends);
-            let covers = starts.zip(ends).map(|(&start, &end)| &batch[start..end]);
-            Ok(covers.inspect(|_| calls += 1).try_for_each(&mut visit))
-        })?;
-        Ok(calls)
+        Batch::visit_each(visit, |consume| self.stream(None, runner, copy, consume))
     }
 
     pub(super) fn problem(&self, runner: &Runner) -> Result<TreeSearch<Solvers<'a>>> {
         count::plan(self.solvers()?, self.split_depth, runner)
-    }
-
-    /// See [`list::stream`].
-    pub(crate) fn stream<T: Send>(
-        &self,
-        limit: Option<u64>,
-        runner: &Runner,
-        encode: impl Fn(&[usize], &mut Vec<T>) + Sync,
-        consume: impl FnMut(&[T], &[usize], &Context) -> Result<ControlFlow<()>>,
-    ) -> Result<Outcome<u64>> {
-        list::stream(&self.solvers()?, (self.split_depth, limit), runner, encode, consume)
     }
 
     /// Compares the steps of one move near the root: bitsets read a row for each primary item,

@@ -12,7 +12,9 @@ use crate::{Isa, Result};
 /// Makes a solver for each thread.
 pub(crate) struct Solvers<'a> {
     matrix: Box<dyn Borrow<Matrix> + Send + Sync + 'a>,
-    isa: Isa,
+    pub(super) isa: Isa,
+    /// For the second route.
+    reversed: OnceLock<Box<Solvers<'static>>>,
     /// Dancing links have none. They are made with the first solver.
     tables: Option<OnceLock<Arc<Tables>>>,
     /// What the caller holds beside the matrix.
@@ -26,11 +28,23 @@ impl<'a> Solvers<'a> {
         is_bitset: bool,
         other_bytes: u64,
     ) -> Self {
-        Self { matrix: Box::new(matrix), isa, tables: is_bitset.then(OnceLock::new), other_bytes }
+        Self {
+            matrix: Box::new(matrix),
+            isa,
+            reversed: OnceLock::new(),
+            tables: is_bitset.then(OnceLock::new),
+            other_bytes,
+        }
     }
 
     pub fn matrix(&self) -> &Matrix {
         (*self.matrix).borrow()
+    }
+
+    /// The solvers of the same problem with the options in reverse.
+    pub fn reversed(&self) -> &Solvers<'static> {
+        let new = || Solvers::new(self.matrix().reversed(), self.isa, self.tables.is_some(), 0);
+        self.reversed.get_or_init(|| Box::new(new()))
     }
 
     pub fn cursor(&self) -> Cursor {

@@ -18,6 +18,7 @@ trait Counter: Send + Sync {
     fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, _: &Context) -> Result<u128>;
     fn recount(&self, piece: u64, unit: u64, _: &Context) -> Option<Result<u128>>;
     fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, _: &Context) -> Result<Probe>;
+    fn guess_whole(&self, seed: u64, slot: &mut AnyScratch, _: &Context) -> Option<Result<Probe>>;
     fn answer(&self, total: u128) -> Result<u128>;
 }
 
@@ -40,6 +41,15 @@ impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
 
     fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, run: &Context) -> Result<Probe> {
         self.probe(piece, seed, scratch_in(slot, self), run)
+    }
+
+    fn guess_whole(
+        &self,
+        seed: u64,
+        slot: &mut AnyScratch,
+        run: &Context,
+    ) -> Option<Result<Probe>> {
+        self.probe_whole(seed, scratch_in(slot, self), run)
     }
 
     fn answer(&self, total: u128) -> Result<u128> {
@@ -183,6 +193,18 @@ impl Problem for Combination {
         let part = &self.parts[index];
         let probe = part.counter.guess(piece, seed, &mut scratch[index], context)?;
         Ok(Probe { count: probe.count * part.multiplier as f64 / self.divisor as f64, ..probe })
+    }
+
+    fn probe_whole(
+        &self,
+        seed: u64,
+        own: &mut Self::Scratch,
+        run: &Context,
+    ) -> Option<Result<Probe>> {
+        let ([Part { counter, multiplier: 1, .. }], 1) = (&self.parts[..], self.divisor) else {
+            return None;
+        };
+        counter.guess_whole(seed, &mut own[0], run)
     }
 
     fn finish(&self, totals: Vec<u128>) -> Result<Vec<u128>> {

@@ -1,7 +1,10 @@
 //! What a unit can see of the run that it is part of.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicBool, AtomicU64,
+    Ordering::{Acquire, Relaxed, Release},
+};
 use std::sync::{Arc, OnceLock, RwLock};
 use std::time::{Duration, Instant};
 
@@ -11,7 +14,14 @@ use crate::{Error, Result};
 
 /// Stops runs from another thread or a signal handler. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(pub(crate) Arc<AtomicBool>);
+pub struct Cancel(Arc<Token>);
+
+#[derive(Debug, Default)]
+struct Token {
+    is_set: AtomicBool,
+    /// The time limit that set it, if one did.
+    limit: OnceLock<Duration>,
+}
 
 impl Cancel {
     /// A token that is not yet set.
@@ -21,12 +31,24 @@ impl Cancel {
 
     /// Makes every run that holds this token end soon with [`Error::Cancelled`].
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.0.is_set.store(true, Release);
+    }
+
+    /// The same, but the runs end with [`Error::TimeLimit`].
+    pub(crate) fn expire(&self, limit: Duration) {
+        self.0.limit.get_or_init(|| limit);
+        self.cancel();
+    }
+
+    /// What a run that this token has stopped ends with.
+    #[cold]
+    pub(crate) fn error(&self) -> Error {
+        self.0.limit.get().map_or(Error::Cancelled, |&limit| Error::TimeLimit(limit))
     }
 
     /// Whether [`Cancel::cancel`] was called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        self.0.is_set.load(Acquire)
     }
 }
 
@@ -65,6 +87,7 @@ pub(super) struct Shared {
     pub failed: AtomicBool,
     /// When to stop, and the limit from which that came.
     pub deadline: Option<(Instant, Duration)>,
+    pub is_second_route: bool,
     pub memory_limit: Option<u64>,
     pub memory_reserved: AtomicU64,
     /// What the system had left when that was first asked.
@@ -106,7 +129,10 @@ impl Context {
     #[inline]
     pub fn poll(&self) -> Result<()> {
         let shared = &*self.shared;
-        if shared.cancel.is_cancelled() || shared.failed.load(Relaxed) {
+        if shared.cancel.is_cancelled() {
+            return Err(shared.cancel.error());
+        }
+        if shared.failed.load(Relaxed) {
             return Err(Error::Cancelled);
         }
         if shared.deadline.is_some() || shared.meter.is_some() {
@@ -129,6 +155,11 @@ impl Context {
             meter.advance(self.unreported_cost.take(), now);
         }
         Ok(())
+    }
+
+    /// Whether the run takes the [second route](super::Runner::second_route).
+    pub fn is_second_route(&self) -> bool {
+        self.shared.is_second_route
     }
 
     /// Adds to this thread's work counters.

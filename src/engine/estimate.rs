@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::{Context, Plan, Probe, Problem, Random, Runner};
-use crate::Result;
+use crate::{Error, Result};
 
 /// Sampling goes on for this long, and then until there are [`LEAST_SAMPLES`].
 const DURATION: Duration = Duration::from_secs(3);
@@ -27,6 +27,23 @@ const EVEN_SHARE: f64 = 0.02;
 /// Clock speed and shared caches make the same work vary by about this much, which no sample sees.
 const TIMING_NOISE: f64 = 0.1;
 
+/// A shard is worth a job of its own if it takes at least this many core-seconds.
+const LEAST_SHARD: f64 = 60.0;
+
+/// How much to sample.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampling {
+    pub seed: u64,
+    pub least: u64,
+    pub duration: Duration,
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        Self { seed: 0, least: LEAST_SAMPLES, duration: DURATION }
+    }
+}
+
 /// A best guess, and a range that holds the truth about 19 times in 20.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -40,17 +57,23 @@ pub struct Interval {
 }
 
 impl Interval {
-    /// The mean of `guesses`, two standard errors wide on each side, with `noise` as a further
-    /// relative error. It is symmetric in the logarithm, since guesses are skewed and never negative.
+    /// The mean of `guesses`, with `noise` as a further relative error.
+    ///
+    /// Guesses are skewed and never negative, so the interval is in the logarithm. It is somewhat over
+    /// two standard errors each way, and more for few samples. A sample usually lacks the rare large
+    /// guesses, and its spread then hides that, so the upper end allows for three more like its largest.
+    /// The `coverage` benchmark measures the result.
     fn of_mean(guesses: impl ExactSizeIterator<Item = f64> + Clone, noise: f64) -> Self {
         let samples = guesses.len() as f64;
         let value = guesses.clone().sum::<f64>() / samples;
         if samples < 2.0 || value <= 0.0 {
             return Self { low: 0.0, value: 0.0, high: 0.0 };
         }
+        let largest = guesses.clone().fold(0.0, f64::max) / (samples * value);
         let squares: f64 = guesses.map(|guess| (guess / value - 1.0).powi(2)).sum();
-        let factor = (2.0 * (squares / (samples - 1.0) / samples).sqrt()).hypot(noise).exp();
-        Self { low: value / factor, value, high: value * factor }
+        let error = (squares / (samples - 1.0) / samples).sqrt();
+        let spread = ((2.3 + 8.0 / samples) * error).hypot(noise);
+        Self { low: value / spread.exp(), value, high: value * (spread + 3.0 * largest).exp() }
     }
 }
 
@@ -64,12 +87,21 @@ pub struct Estimate {
     pub core_seconds: Interval,
     /// The number of probes.
     pub samples: u64,
+    /// Whether the time limit left fewer of them than usual.
+    pub is_cut_short: bool,
+    /// The pieces of the plan.
+    pub pieces: u64,
+    /// More cores than this would wait for the longest piece.
+    pub most_cores: u64,
+    /// More shards than this would do so too, or be shorter than a core-minute.
+    pub most_shards: u64,
 }
 
 impl Runner {
-    /// Samples `problem` for a few seconds, or longer if its probes are slow.
+    /// Samples `problem` for a few seconds, or longer if its probes are slow. At the time limit it
+    /// gives the wider intervals that it has, if there are two samples.
     pub fn estimate<P: Problem>(&self, problem: &P) -> Result<Estimate> {
-        self.estimate_within(problem, DURATION)
+        self.estimate_by(problem, Sampling::default())
     }
 
     pub(crate) fn estimate_within<P: Problem>(
@@ -77,23 +109,35 @@ impl Runner {
         problem: &P,
         duration: Duration,
     ) -> Result<Estimate> {
-        let sampling = Sampling {
-            problem,
-            draw: Draw::new(problem),
-            duration,
-            started: Instant::now(),
-            next: AtomicU64::new(0),
-            found: Mutex::default(),
-        };
-        self.run(&sampling)?;
-        let guesses = sampling.found.into_inner().expect("no probe panicked").0;
+        self.estimate_by(problem, Sampling { duration, ..Sampling::default() })
+    }
+
+    pub(crate) fn estimate_by<P: Problem>(
+        &self,
+        problem: &P,
+        sampling: Sampling,
+    ) -> Result<Estimate> {
+        let (draw, started, next, found) =
+            (Draw::new(problem), Instant::now(), 0.into(), Mutex::default());
+        let sampler = Sampler { problem, draw, sampling, started, next, found };
+        let ended = self.run(&sampler);
+        let Found { guesses, longest, .. } = sampler.found.into_inner().expect("no probe panicked");
+        let is_cut_short = guesses.len() > 1 && matches!(ended, Err(Error::TimeLimit(_)));
+        if !is_cut_short {
+            ended?;
+        }
+        let core_seconds =
+            Interval::of_mean(guesses.iter().map(|guess| guess.seconds), TIMING_NOISE);
+        let pieces = problem.plan().pieces;
+        let most_cores = ((core_seconds.value / longest.max(1e-9)) as u64).min(pieces).max(1);
         Ok(Estimate {
             count: Interval::of_mean(guesses.iter().map(|guess| guess.count), 0.0),
-            core_seconds: Interval::of_mean(
-                guesses.iter().map(|guess| guess.seconds),
-                TIMING_NOISE,
-            ),
+            core_seconds,
             samples: guesses.len() as u64,
+            is_cut_short,
+            pieces,
+            most_cores,
+            most_shards: ((core_seconds.value / LEAST_SHARD) as u64).clamp(1, most_cores),
         })
     }
 }
@@ -144,26 +188,36 @@ impl Draw {
 
 /// Sampling as a problem, so that it has the engine's threads, limits and progress. Each of its
 /// pieces draws samples until there are enough.
-struct Sampling<'a, P> {
+struct Sampler<'a, P> {
     problem: &'a P,
     draw: Draw,
-    duration: Duration,
+    sampling: Sampling,
     started: Instant,
     next: AtomicU64,
-    /// The guesses at the whole, and the progress that was reported.
-    found: Mutex<(Vec<Probe>, f64)>,
+    found: Mutex<Found>,
 }
 
-impl<P: Problem> Sampling<'_, P> {
+#[derive(Default)]
+struct Found {
+    /// Each at the whole.
+    guesses: Vec<Probe>,
+    /// The seconds of the longest piece that was probed.
+    longest: f64,
+    /// The progress that was reported.
+    reported: f64,
+}
+
+impl<P: Problem> Sampler<'_, P> {
     /// How far sampling has come after so many samples: 1 or more when it is done.
     fn progress(&self, samples: u64) -> f64 {
-        let time = self.started.elapsed().div_duration_f64(self.duration);
+        let time = self.started.elapsed().div_duration_f64(self.sampling.duration);
         let samples = samples as f64;
-        time.min(samples / LEAST_SAMPLES as f64).max(samples / MOST_SAMPLES as f64)
+        time.min(samples / self.sampling.least as f64)
+            .max(samples / MOST_SAMPLES.max(self.sampling.least) as f64)
     }
 }
 
-impl<P: Problem> Problem for Sampling<'_, P> {
+impl<P: Problem> Problem for Sampler<'_, P> {
     type Tally = u128;
     type Scratch = Option<P::Scratch>;
 
@@ -187,12 +241,21 @@ impl<P: Problem> Problem for Sampling<'_, P> {
             if self.progress(sample) >= 1.0 {
                 return Ok(0);
             }
+            // Each seed has a stretch of the sequence to itself.
+            let sample = sample.wrapping_add(self.sampling.seed << 32);
             let mut random = Random::new(sample);
             let (piece, weight) = self.draw.piece(sample, &mut random);
             let scratch = scratch.get_or_insert_with(|| self.problem.scratch());
-            let probe = self.problem.probe(piece, random.word(), scratch, context)?;
-            let (guesses, reported) = &mut *self.found.lock().expect("no probe panicked");
-            guesses.push(probe.times(weight));
+            let whole = self.problem.probe_whole(random.word(), scratch, context).transpose()?;
+            // Beside guesses at the whole, a few pieces are probed only to find the longest.
+            let is_wanted = whole.is_none() || sample.is_multiple_of(4);
+            let probe =
+                is_wanted.then(|| self.problem.probe(piece, random.word(), scratch, context));
+            let probe = probe.transpose()?.unwrap_or_default();
+            let Found { guesses, longest, reported } =
+                &mut *self.found.lock().expect("no probe panicked");
+            guesses.push(whole.unwrap_or(probe.times(weight)));
+            *longest = longest.max(probe.seconds);
             let now = self.progress(guesses.len() as u64);
             context.advance(0, (now - std::mem::replace(reported, now)) * total_cost);
         }

@@ -1,5 +1,6 @@
 //! Cuts any tree search into units, by expanding its first moves.
 
+use super::probe::POPULATION;
 use super::{Context, Plan, Probe, Random, Tree, Work};
 use crate::{Error, Result};
 
@@ -139,21 +140,25 @@ impl<N: Clone> Frontier<N> {
         mut count: impl FnMut(&N) -> Result<f64>,
     ) -> Result<Probe> {
         let expand = |node: &N, next: &mut Vec<N>, (): &mut ()| Ok(tree.expand(node, next).work());
-        self.probe_with((piece, seed), &mut (), context, expand, |node, ()| count(node))
+        self.probe_with((Some(piece), seed), &mut (), context, expand, |node, ()| count(node))
     }
 
-    /// The same for any `expand`, which shares `scratch` with `count`.
+    /// The same for any `expand`, which shares `scratch` with `count`. Without a piece it is a guess
+    /// at the whole tree, from many units at once.
     pub(super) fn probe_with<S>(
         &self,
-        (piece, seed): (u64, u64),
+        (piece, seed): (Option<u64>, u64),
         scratch: &mut S,
         context: &Context,
         expand: impl FnMut(&N, &mut Vec<N>, &mut S) -> Result<Option<Work>>,
         count: impl FnMut(&N, &mut S) -> Result<f64>,
     ) -> Result<Probe> {
-        let (units, mut random) = (self.units(piece), Random::new(seed));
-        let Some(node) = self.node(piece, random.below(units)) else { return Ok(Probe::default()) };
-        Ok(Probe::of_tree(node, &mut random, scratch, context, expand, count)?.times(units as f64))
+        let (start, end) = piece.map_or((0, self.all_units()), |piece| self.stretch(piece));
+        let (mut random, draws) = (Random::new(seed), if piece.is_some() { 1 } else { POPULATION });
+        let draw = |_| self.nodes.get((start + random.below(end - start)) as usize).cloned();
+        let Some(roots) = (0..draws).map(draw).collect() else { return Ok(Probe::default()) };
+        let probe = Probe::of_tree(roots, &mut random, scratch, context, expand, count)?;
+        Ok(probe.times((end - start) as f64 / draws as f64))
     }
 
     fn all_units(&self) -> u64 {

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::checkpoint::{Findings, Selection, Survey};
+use super::estimate::Sampling;
 use super::{Checkpoint, Estimate, Outcome, Plan, Problem, Runner, Shard};
+use crate::published::Known;
 use crate::record::Record;
-use crate::{BigUint, Error, Result};
+use crate::{BigUint, Error, Isa, Result};
 
 /// One of the built-in counts, cut into pieces. It can be estimated, saved, sharded, merged and
 /// verified, and its checkpoints are those of the `everyway` command.
@@ -16,7 +18,7 @@ use crate::{BigUint, Error, Result};
 /// or for a table of the knight's starts one for each square.
 ///
 /// ```
-/// use everyway::engine::{Job, Runner, Shard};
+/// use everyway::engine::{Job, Runner, Selection, Shard};
 /// use everyway::queens::Count;
 ///
 /// # let temporary = tempfile::tempdir().unwrap();
@@ -29,12 +31,14 @@ use crate::{BigUint, Error, Result};
 /// // Elsewhere, and later.
 /// let job = Job::of_checkpoints(&files)?;
 /// assert_eq!(job.merge(&files)?, [14_200_u32.into()]);
-/// assert!(job.verify(&files, &runner)?.is_empty());
+/// assert!(job.verify(&files, &runner, &Selection::default())?.is_sound());
 /// # Ok::<(), everyway::Error>(())
 /// ```
 pub struct Job {
     definition: String,
     pub(crate) about: About,
+    isa: Isa,
+    known: Known,
     pub(crate) problem: Box<dyn AnyProblem>,
 }
 
@@ -48,9 +52,21 @@ impl Job {
     pub(crate) fn new(
         definition: Definition,
         about: About,
+        isa: Isa,
         problem: impl Problem<Tally: Counts> + Send + 'static,
     ) -> Self {
-        Self { definition: definition.0, about, problem: Box::new(problem) }
+        Self {
+            definition: definition.text,
+            about,
+            isa,
+            known: Known::default(),
+            problem: Box::new(problem),
+        }
+    }
+
+    /// Has [`Job::merge`] check the answer against this.
+    pub(crate) fn knowing(self, known: Known) -> Self {
+        Self { known, ..self }
     }
 
     /// All that the answer and the plan depend on, as text that [`Job::read`] takes.
@@ -65,12 +81,21 @@ impl Job {
 
     /// The checkpoint of this job at `path`, which need not exist yet.
     pub fn checkpoint(&self, path: impl Into<PathBuf>) -> Checkpoint {
-        Checkpoint::new(path, &self.definition)
+        let mut checkpoint = Checkpoint::new(path, &self.definition);
+        checkpoint.isa = self.isa;
+        checkpoint
     }
 
     /// Samples the count for a few seconds.
     pub fn estimate(&self, runner: &Runner) -> Result<Estimate> {
-        self.problem.estimate(runner)
+        self.problem.estimate(runner, Sampling::default())
+    }
+
+    /// An estimate from so many samples, for measuring how often its interval holds the answer.
+    #[doc(hidden)]
+    pub fn estimate_from(&self, runner: &Runner, seed: u64, samples: u64) -> Result<Estimate> {
+        self.problem
+            .estimate(runner, Sampling { seed, least: samples, duration: Default::default() })
     }
 
     /// Counts.
@@ -93,22 +118,50 @@ impl Job {
         self.problem.run(runner, shard, checkpoint)
     }
 
-    /// The answer, from checkpoints that hold every piece exactly once.
+    /// The answer, from checkpoints that hold every piece exactly once. One that contradicts a
+    /// published value is withheld, as [`Error::Inconsistent`].
     pub fn merge(&self, files: &[impl AsRef<Path>]) -> Result<Vec<BigUint>> {
-        self.problem.total(&self.own(Survey::read(files)?)?)
+        let counts = self.problem.total(&self.own(Survey::read(files)?)?)?;
+        self.check_known(&counts).map(|_| counts).map_err(Error::Inconsistent)
     }
 
-    /// Checks saved sums as `everyway verify` does, and returns a sentence for each fault.
-    pub fn verify(&self, files: &[impl AsRef<Path>], runner: &Runner) -> Result<Vec<String>> {
-        let survey = self.own(Survey::read(files)?)?;
-        let selection = Selection { sample: 1000, seed: 0, named: Vec::new(), whole: false };
-        let differences = self.problem.verify(&survey, runner, &selection)?.differences;
-        Ok(survey.bad_files().into_iter().chain(differences.into_iter().map(|own| own.1)).collect())
+    /// What is known that an answer agrees with, or else what it contradicts.
+    pub(crate) fn check_known(
+        &self,
+        counts: &[BigUint],
+    ) -> std::result::Result<Vec<String>, String> {
+        self.known.check(&counts.iter().sum())
+    }
+
+    /// Recounts saved pieces by the second route, and their saved units by the plain one.
+    pub fn verify(
+        &self,
+        files: &[impl AsRef<Path>],
+        runner: &Runner,
+        selection: &Selection,
+    ) -> Result<Findings> {
+        self.problem.verify(&self.own(Survey::read(files)?)?, runner, selection)
     }
 
     /// The files, if they are of this job.
     pub(crate) fn own(&self, survey: Survey) -> Result<Survey> {
         survey.require(&self.definition, self.plan()).map(|()| survey)
+    }
+}
+
+/// What was compared of two runs.
+#[derive(Clone, Copy)]
+pub(crate) enum Comparison {
+    /// Their pieces, of which so many took different routes.
+    Pieces {
+        crossed: u64,
+    },
+    Totals,
+}
+
+impl Comparison {
+    pub fn name(self) -> &'static str {
+        if let Self::Totals = self { "totals" } else { "pieces" }
     }
 }
 
@@ -150,27 +203,35 @@ impl About {
 /// `everyway` and with every setting that shapes the plan. Further lines hold the input.
 ///
 /// Reading may be lax, since [`Job::read`] takes only a job that writes the same text again.
-pub(crate) struct Definition(pub String);
+pub(crate) struct Definition {
+    pub text: String,
+    /// What a job that is made from it is to run on.
+    pub isa: Isa,
+}
 
 impl Definition {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), isa: Isa::best() }
+    }
+
     /// Adds `--flag`, if it is set.
     pub fn switch(self, flag: &str, is_set: bool) -> Self {
-        if is_set { Self(format!("{} --{flag}", self.0)) } else { self }
+        if is_set { Self::new(format!("{} --{flag}", self.text)) } else { self }
     }
 
     /// Adds `--flag VALUE`, if there is a value.
     pub fn with(self, flag: &str, value: Option<impl Display>) -> Self {
         let Some(value) = value else { return self };
-        Self(format!("{} --{flag} {value}", self.0))
+        Self::new(format!("{} --{flag} {value}", self.text))
     }
 
     pub fn with_input(self, input: impl Display) -> Self {
-        Self(format!("{}\n{input}", self.0))
+        Self::new(format!("{}\n{input}", self.text))
     }
 
     /// The puzzle's name, and then its arguments.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.0.lines().next().unwrap_or_default().split(' ')
+        self.text.lines().next().unwrap_or_default().split(' ')
     }
 
     pub fn argument<T: FromStr>(&self, index: usize) -> Option<T> {
@@ -190,7 +251,7 @@ impl Definition {
     }
 
     pub fn input(&self) -> Option<&str> {
-        self.0.split_once('\n').map(|(_, input)| input)
+        self.text.split_once('\n').map(|(_, input)| input)
     }
 }
 
@@ -215,7 +276,7 @@ impl Counts for Vec<u128> {
 pub(crate) trait AnyProblem: Send + Sync {
     fn layout(&self) -> Plan;
     fn weight(&self, piece: u64) -> f64;
-    fn estimate(&self, runner: &Runner) -> Result<Estimate>;
+    fn estimate(&self, runner: &Runner, sampling: Sampling) -> Result<Estimate>;
     fn run(&self, _: &Runner, _: Shard, _: Option<&Checkpoint>) -> Result<Outcome<Vec<BigUint>>>;
     fn total(&self, survey: &Survey) -> Result<Vec<BigUint>>;
     fn verify(&self, survey: &Survey, runner: &Runner, selection: &Selection) -> Result<Findings>;
@@ -230,8 +291,8 @@ impl<P: Problem<Tally: Counts> + Send> AnyProblem for P {
         self.cost(piece)
     }
 
-    fn estimate(&self, runner: &Runner) -> Result<Estimate> {
-        runner.estimate(self)
+    fn estimate(&self, runner: &Runner, sampling: Sampling) -> Result<Estimate> {
+        runner.estimate_by(self, sampling)
     }
 
     fn run(

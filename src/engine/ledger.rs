@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Receiver;
 use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 use super::progress::Earlier;
 use super::{Random, Tally};
@@ -22,18 +23,13 @@ pub(crate) trait Ledger<T>: Sync {
     /// The number of the piece at `position`, which is below [`Ledger::len`].
     fn piece(&self, position: u64) -> u64;
 
-    /// Hears of a finished piece, on the thread that ran it. An error stops the run.
-    fn settle(&self, _piece: u64, _tally: &T) -> Result<()> {
-        Ok(())
-    }
-
     /// The work of earlier runs, which progress goes on from.
     fn earlier(&self) -> Earlier {
         Earlier::default()
     }
 
-    /// Takes a finished piece for saving, on the thread that ran it.
-    fn save(&self, _piece: u64, _tally: &T, _witness: Witness<T>) {}
+    /// Takes a finished piece for saving, with its processor time, on the thread that ran it.
+    fn save(&self, _piece: u64, _tally: &T, _witness: Witness<T>, _time: Duration) {}
 
     /// Runs on a thread of its own until the channel closes. An error stops the run.
     fn tend(&self, _ended: Receiver<()>) -> Result<()> {

@@ -37,6 +37,7 @@ mod checkpoint;
 mod combination;
 mod context;
 mod estimate;
+pub(crate) mod fault;
 mod frontier;
 mod job;
 mod ledger;
@@ -54,25 +55,24 @@ mod team;
 mod tests;
 mod tree;
 
-pub use checkpoint::{Checkpoint, merge};
+pub use checkpoint::{Checkpoint, Findings, Selection, merge};
 pub(crate) use combination::{Combination, Part};
 pub use context::{Cancel, Context, Work};
 pub use estimate::{Estimate, Interval};
 pub use frontier::Frontier;
 pub use job::Job;
-pub(crate) use job::{About, Counts, Definition, Shape};
+pub(crate) use job::{About, Comparison, Counts, Definition, Shape};
 pub use probe::Probe;
 pub use problem::{Plan, Problem};
 pub use progress::Progress;
 pub(crate) use random::Random;
 pub use runner::{Outcome, Runner};
 pub use shard::Shard;
-pub(crate) use stream::Feed;
-pub(crate) use stream::{Batch, Descent, Sink};
+pub(crate) use stream::{Batch, Consume, Descent, Feed, Sink};
 pub use tally::Tally;
 pub(crate) use team::{Reserved, Team};
 pub use tree::{Expansion, Leaves, Subtrees, Tree, TreeSearch};
 pub(crate) use {
-    checkpoint::{Saved, Selection, Survey},
+    checkpoint::{Dropped, FACTS, Saved, Survey, Unwanted},
     progress::total_cost,
 };

@@ -2,9 +2,10 @@
 
 use super::{Context, Random, Work};
 use crate::Result;
+use crate::machine::thread_time;
 
 /// The most nodes of one depth that a probe of a tree follows.
-const POPULATION: usize = 256;
+pub(super) const POPULATION: usize = 256;
 
 /// A probe counts whole subtrees where they average at most this many nodes, to time the search.
 const TIMED_NODES: f64 = 20_000.0;
@@ -25,9 +26,9 @@ pub struct Probe {
 impl Probe {
     /// Runs `count`, and measures the processor time that it takes.
     pub fn measure(count: impl FnOnce() -> Result<f64>) -> Result<Self> {
-        let started = thread_seconds();
+        let started = thread_time();
         let count = count()?;
-        Ok(Self { count, seconds: thread_seconds() - started })
+        Ok(Self { count, seconds: (thread_time() - started).as_secs_f64() })
     }
 
     /// The guess at `factor` times as much work.
@@ -36,20 +37,20 @@ impl Probe {
         Self { count: self.count * factor, seconds: self.seconds * factor }
     }
 
-    /// A guess at the subtree of `root`, which may be far too large to search. `count` counts a
+    /// A guess at the subtrees of `roots`, which may be far too large to search. `count` counts a
     /// subtree exactly.
     ///
     /// This is stochastic enumeration, Rubinstein's extension of Knuth's random probes: go down a
     /// level at a time, keep a random sample of each, and weigh it by the share that was kept.
     pub(super) fn of_tree<N: Clone, S>(
-        root: &N,
+        roots: Vec<N>,
         random: &mut Random,
         scratch: &mut S,
         context: &Context,
         mut expand: impl FnMut(&N, &mut Vec<N>, &mut S) -> Result<Option<Work>>,
         mut count: impl FnMut(&N, &mut S) -> Result<f64>,
     ) -> Result<Self> {
-        let (mut level, mut weight) = (vec![root.clone()], 1.0);
+        let (mut level, mut weight) = (roots, 1.0);
         // For each depth: the nodes of the tree, and a few of them.
         let mut depths = Vec::new();
         let mut leaves = 0.0;
@@ -79,23 +80,9 @@ impl Probe {
         let (nodes, timed) = &depths[depth];
         let exact = Self::measure(|| timed.iter().map(|node| count(node, scratch)).sum())?;
         if depth == 0 {
-            return Ok(exact);
+            return Ok(exact.times(nodes / timed.len() as f64));
         }
         let seconds = exact.seconds * (nodes / timed.len() as f64) * (total / from_here);
         Ok(Self { count: leaves, seconds })
     }
-}
-
-/// Processor time of this thread, so that other programs do not inflate an estimate.
-#[cfg(unix)]
-fn thread_seconds() -> f64 {
-    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
-    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
-}
-
-#[cfg(not(unix))]
-fn thread_seconds() -> f64 {
-    use std::time::Instant;
-    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
-    START.elapsed().as_secs_f64()
 }

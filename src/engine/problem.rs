@@ -73,7 +73,8 @@ pub trait Problem: Sync {
     /// [reserve](Context::reserve) and make.
     fn scratch(&self) -> Self::Scratch;
 
-    /// Computes one unit. A long one calls [`Context::poll`] as it goes.
+    /// Computes one unit. A long one calls [`Context::poll`] as it goes. On the
+    /// [second route](Context::is_second_route) it should reach the same tally by other choices.
     fn unit(
         &self,
         piece: u64,
@@ -82,8 +83,8 @@ pub trait Problem: Sync {
         context: &Context,
     ) -> Result<Self::Tally>;
 
-    /// Computes one unit again, by a route that shares no kernel with [`Problem::unit`], to verify
-    /// saved sums. `None` if the problem has no such route.
+    /// Computes one unit again, by a plain route that shares no kernel with [`Problem::unit`], to
+    /// verify saved units. `None` if the problem has no such route.
     fn recompute(
         &self,
         _piece: u64,
@@ -112,6 +113,12 @@ pub trait Problem: Sync {
         let unit = Random::new(seed).below(units);
         let probe = Probe::measure(|| Ok(self.unit(piece, unit, scratch, context)?.approximate()))?;
         Ok(probe.times(units as f64))
+    }
+
+    /// The same for all pieces together, if a problem has such a guess. Where pieces differ greatly and
+    /// [`Problem::cost`] does not know how, it gives a far narrower interval.
+    fn probe_whole(&self, _seed: u64, _: &mut Self::Scratch, _: &Context) -> Option<Result<Probe>> {
+        None
     }
 
     /// Turns the sum of all units into the answer.

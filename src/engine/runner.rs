@@ -9,6 +9,7 @@ use super::context::Shared;
 use super::ledger::{Ledger, Queue, Whole, Witness};
 use super::progress::{Meter, Observer, total_cost};
 use super::{Cancel, Context, Problem, Progress, Tally, Work};
+use crate::machine::thread_time;
 use crate::{Error, Result};
 
 /// The answer of a finished run, and what it took.
@@ -43,6 +44,7 @@ pub struct Runner {
     /// What [`Runner::fitted`] found room for.
     fitting_threads: Option<usize>,
     cancel: Cancel,
+    pub(super) is_second_route: bool,
     deadline: Option<(Instant, Duration)>,
     pub(super) memory_limit: Option<u64>,
     observer: Option<Observer>,
@@ -98,6 +100,13 @@ impl Runner {
     /// if need be. Stops with [`Error::Memory`] if a single thread needs more.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Computes the same units by other choices, where a problem has any: a mirrored board, another
+    /// split. A fault that depends on the data then spoils other sums, and so a comparison finds it.
+    pub fn second_route(mut self, is_second_route: bool) -> Self {
+        self.is_second_route = is_second_route;
         self
     }
 
@@ -162,13 +171,37 @@ impl Runner {
     fn shared(&self, meter: Option<Meter>) -> Arc<Shared> {
         let (cancel, deadline, memory_limit) =
             (self.cancel.clone(), self.deadline, self.memory_limit);
-        Arc::new(Shared { cancel, deadline, memory_limit, meter, ..Shared::default() })
+        Arc::new(Shared {
+            cancel,
+            deadline,
+            is_second_route: self.is_second_route,
+            memory_limit,
+            meter,
+            ..Shared::default()
+        })
     }
 
     /// What the threads of a run have in common, if its progress comes in shares of 1.
     pub(super) fn shared_for_shares(&self, threads: usize) -> Arc<Shared> {
         let meter = |observer| Meter::new(observer, 1.0, Default::default(), threads);
         self.shared(self.observer.clone().map(meter))
+    }
+
+    /// Lets `work` run until it ends, or for `time`. That it is cut short then is no failure.
+    pub(super) fn for_at_most<T>(
+        &self,
+        time: Duration,
+        work: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<()> {
+        let short = self.clone().time_limit(time);
+        match work(if self.deadline.is_some() && self.deadline < short.deadline {
+            self
+        } else {
+            &short
+        }) {
+            Err(Error::TimeLimit(_)) => self.check_limits(),
+            result => result.map(drop),
+        }
     }
 
     /// A link to a run of the caller's thread alone.
@@ -320,6 +353,7 @@ fn run_piece<P: Problem, L: Ledger<P::Tally>>(
     let (units, cost) = (problem.units(piece), problem.cost(piece));
     let mut tally = P::Tally::zero();
     let mut witness = Witness::new(piece, units);
+    let started = L::SAVES.then(thread_time);
     if units == 0 {
         context.poll()?;
         context.advance(0, cost);
@@ -334,9 +368,8 @@ fn run_piece<P: Problem, L: Ledger<P::Tally>>(
         }
         context.advance(1, cost / units as f64);
     }
-    ledger.settle(piece, &tally)?;
-    if L::SAVES {
-        ledger.save(piece, &tally, witness);
+    if let Some(started) = started {
+        ledger.save(piece, &tally, witness, thread_time() - started);
     }
     Ok(tally)
 }

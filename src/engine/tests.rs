@@ -255,9 +255,9 @@ fn a_ledger_chooses_the_pieces_and_hears_of_each() {
         fn piece(&self, position: u64) -> u64 {
             2 * position + 1
         }
-        fn settle(&self, piece: u64, tally: &u128) -> Result<()> {
+        const SAVES: bool = true;
+        fn save(&self, piece: u64, tally: &u128, _: super::ledger::Witness<u128>, _: Duration) {
             self.0.lock().unwrap().push((piece, *tally));
-            Ok(())
         }
     }
     let ledger = Odd(Mutex::default());

@@ -254,6 +254,22 @@ impl<S: Subtrees> TreeSearch<S> {
         })?;
         Ok(Self { plan: frontier.plan(name, 1), subtrees, frontier })
     }
+
+    fn guess(
+        &self,
+        piece: Option<u64>,
+        seed: u64,
+        own: &mut S::Scratch,
+        run: &Context,
+    ) -> Result<Probe> {
+        self.frontier.probe_with(
+            (piece, seed),
+            own,
+            run,
+            |node, children, own| self.subtrees.expand(node, children, own, run),
+            |node, own| Ok(self.subtrees.count(node, own, run)?.approximate()),
+        )
+    }
 }
 
 impl<S: Subtrees> Problem for TreeSearch<S> {
@@ -297,12 +313,10 @@ impl<S: Subtrees> Problem for TreeSearch<S> {
     }
 
     fn probe(&self, piece: u64, seed: u64, own: &mut S::Scratch, run: &Context) -> Result<Probe> {
-        self.frontier.probe_with(
-            (piece, seed),
-            own,
-            run,
-            |node, children, own| self.subtrees.expand(node, children, own, run),
-            |node, own| Ok(self.subtrees.count(node, own, run)?.approximate()),
-        )
+        self.guess(Some(piece), seed, own, run)
+    }
+
+    fn probe_whole(&self, seed: u64, own: &mut S::Scratch, run: &Context) -> Option<Result<Probe>> {
+        Some(self.guess(None, seed, own, run))
     }
 }

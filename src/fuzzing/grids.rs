@@ -13,7 +13,7 @@ pub fn grids(bytes: &[u8]) -> bool {
     let (mut reader, mut last, mut has_read) = (sudoku::Reader::default(), 0, false);
     input(bytes).flatten().for_each(|line| reader.push(line.number, &line.text));
     reader.finish();
-    while let Some(item) = reader.pop() {
+    for item in reader.items {
         assert!(std::mem::replace(&mut last, item.line) < item.line, "out of order");
         match item.content {
             Ok((grid, _)) => {

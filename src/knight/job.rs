@@ -7,10 +7,10 @@ use super::search::Search;
 use super::{Board, Count, List, Method, Square, Tours};
 use crate::engine::{About, Definition, Job, Runner, Shape};
 use crate::methods::Methods;
-use crate::published::TOURS;
+use crate::published::{self, Known, TOURS};
 use crate::record::Record;
 use crate::selftest::{Check, Fault, compare};
-use crate::{BigUint, Error, Result, Solutions, Symmetry};
+use crate::{BigUint, Error, Isa, Result, Solutions, Symmetry};
 
 impl Count {
     /// The count as a job, which can be estimated, saved and sharded. The frontier sweep has no
@@ -40,21 +40,28 @@ impl Count {
     /// The job of a route that is not the sweep.
     pub(crate) fn job_by(&self, route: Route, is_table: bool) -> Result<Job> {
         let (about, options) = (self.about(route, is_table)?, self.options);
-        let definition = Definition(about.label.clone());
+        let definition = Definition::new(about.label.clone());
         if let Route::Theory(_) = route {
             let zeros = Zeros(if is_table { self.table_size()? } else { 1 });
-            return Ok(Job::new(definition, about, zeros));
+            return Ok(Job::new(definition, about, Isa::Portable, zeros));
         }
         let definition = definition
             .with("method", Some(Method::Search))
             .with("symmetry", Some(options.symmetry))
             .switch("no-prune", !options.prune)
             .with("split-depth", options.split_depth);
-        Ok(if is_table {
-            Job::new(definition, about, Search::<Vec<u128>>::plan(self.board, self.tours, options)?)
+        let count = published::tours(self.board.rows(), self.board.columns(), self.tours);
+        let job = if is_table {
+            Job::new(
+                definition,
+                about,
+                Isa::Portable,
+                Search::<Vec<u128>>::plan(self.board, self.tours, options)?,
+            )
         } else {
-            Job::new(definition, about, self.search()?)
-        })
+            Job::new(definition, about, Isa::Portable, self.search()?)
+        };
+        Ok(job.knowing(Known { count, ..Known::default() }))
     }
 
     /// What is printed around the count, or around the table of starts.

@@ -72,7 +72,13 @@ impl Problem for Brute {
 
     fn scratch(&self) {}
 
-    fn unit(&self, piece: u64, _: u64, (): &mut (), _: &Context) -> Result<u128> {
+    fn unit(&self, piece: u64, _: u64, (): &mut (), context: &Context) -> Result<u128> {
+        // Backtracking is both plainer and faster.
+        if let Some(count) =
+            context.is_second_route().then(|| self.recompute(piece, 0, context)).flatten()
+        {
+            return count;
+        }
         let mut found = 0;
         self.permutations(piece, |columns| {
             found += u128::from(is_solution(columns) && self.obeys(columns));

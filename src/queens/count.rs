@@ -247,7 +247,7 @@ mod tests {
     use crate::engine::{Context, Problem};
 
     #[test]
-    fn the_second_route_agrees_on_every_unit() {
+    fn the_plain_route_agrees_on_every_unit() {
         let context = Context::default();
         for n in [0, 1, 4, 5, 8, 9, 12, 13] {
             let methods = [Method::Colour, Method::Bitboard, Method::Brute];
@@ -265,6 +265,30 @@ mod tests {
                     }
                 }
             }
+        }
+    }
+
+    #[test]
+    fn the_second_route_catches_a_kernel_that_miscounts_one_case_in_a_thousand() {
+        use crate::engine::{Selection, Shard, fault};
+
+        for (n, method, right) in
+            [(13, Method::Bitboard, 73_712_u32), (15, Method::Colour, 2_279_184)]
+        {
+            let (folder, runner) = (tempfile::tempdir().unwrap(), Runner::new().threads(1));
+            let (job, file) =
+                (Count::new(n).method(method).job().unwrap(), folder.path().join("saved"));
+            fault::IS_ON.set(true);
+            let count = || job.run_shard(&runner, Shard::WHOLE, None).unwrap().answer;
+            let wrong =
+                job.run_shard(&runner, Shard::WHOLE, Some(&job.checkpoint(&file))).unwrap().answer;
+            assert!(wrong != [right.into()] && wrong == count(), "counting again finds nothing");
+            let found = job.verify(&[file], &runner, &Selection::default()).unwrap();
+            fault::IS_ON.set(false);
+            assert!(
+                found.differences.values().any(|words| words.contains("the recount gives")),
+                "{method}"
+            );
         }
     }
 

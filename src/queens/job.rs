@@ -6,7 +6,7 @@ use super::{Board, Count, Diagonal, List, Method, reader};
 use crate::engine::{About, Definition, Job, Runner};
 use crate::input::Input;
 use crate::methods::{Methods, Setting};
-use crate::published::{QUEENS, UNIQUE_QUEENS};
+use crate::published::{Known, QUEENS, UNIQUE_QUEENS};
 use crate::record::Record;
 use crate::selftest::{Check, compare, sequence};
 use crate::{BigUint, Isa, Result, Solutions, Symmetry};
@@ -16,7 +16,7 @@ impl Count {
     pub fn job(&self) -> Result<Job> {
         let (board, n, problem) = (&self.board, self.board.side(), self.problem()?);
         let (method, symmetry) = (self.chosen_method(), self.chosen_symmetry());
-        let mut definition = Definition(format!("queens {n}"))
+        let mut definition = Definition::new(format!("queens {n}"))
             .switch("unique", self.unique)
             .with("method", Some(method))
             .with("symmetry", Some(symmetry))
@@ -35,7 +35,10 @@ impl Count {
             .with("method", method.name())
             .with("symmetry", symmetry.name())
             .with_optional("isa", self.chosen_isa().map(Isa::name));
-        Ok(Job::new(definition, About::new(format!("queens {n}"), parameters, settings), problem))
+        let known = if board.is_plain() { Known::queens(n, self.unique) } else { Known::default() };
+        let (about, isa) =
+            (About::new(format!("queens {n}"), parameters, settings), self.chosen_isa());
+        Ok(Job::new(definition, about, isa.unwrap_or(Isa::Portable), problem).knowing(known))
     }
 }
 
@@ -62,6 +65,7 @@ pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
         None => Board::new(definition.argument(0)?),
     };
     let count = Count::new(board)
+        .isa(definition.isa)
         .unique(definition.has("unique"))
         .method(Method::named(definition.word("method")?)?)
         .symmetry(Symmetry::named(definition.word("symmetry")?)?);

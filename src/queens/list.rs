@@ -7,7 +7,7 @@ use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Search, whole_row}
 use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
 use super::tight;
-use crate::engine::{Batch, Context, Descent, Runner, Sink};
+use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink};
 use crate::{Error, Result};
 
 /// A batch is handed on once it has this many items: bytes, for the command.
@@ -78,16 +78,10 @@ impl List {
     pub fn for_each(
         &self,
         runner: &Runner,
-        mut visit: impl FnMut(&[u32]) -> ControlFlow<()>,
+        visit: impl FnMut(&[u32]) -> ControlFlow<()>,
     ) -> Result<u64> {
-        let (n, mut calls) = (self.board.side() as usize, 0);
-        // An item more, so that the solution of the empty board takes some room too.
-        let copy = |columns: &[u32], batch: &mut Vec<u32>| batch.extend(columns.iter().chain(&[0]));
-        self.stream(runner, copy, |batch, _| {
-            let solutions = batch.chunks(n + 1).map(|padded| &padded[..n]);
-            Ok(solutions.inspect(|_| calls += 1).try_for_each(&mut visit))
-        })?;
-        Ok(calls)
+        let copy = |columns: &[u32], batch: &mut Vec<u32>| batch.extend_from_slice(columns);
+        Batch::visit_each(visit, |consume| self.stream(runner, copy, consume))
     }
 
     /// Has the workers `encode` each solution, and gives `consume` runs of whole encoded solutions.
@@ -95,12 +89,9 @@ impl List {
         &self,
         runner: &Runner,
         encode: impl Fn(&[u32], &mut Vec<T>) + Sync,
-        mut consume: impl FnMut(&[T], &Context) -> Result<ControlFlow<()>>,
+        consume: Consume<T>,
     ) -> Result<()> {
         let n = self.board.side();
-        if tight::list::suits(&self.board) && self.limit != Some(0) {
-            return self.stream_tightly(runner, encode, consume);
-        }
         if n as usize > MAX_WIDTH && self.board.is_plain() {
             return Err(Error::Invalid(format!(
                 "n = {n} is too large to list; choose n from 0 to {MAX_WIDTH}, or use solve"
@@ -110,16 +101,28 @@ impl List {
             return Ok(());
         }
         let motions = if self.unique { self.board.kept_symmetries() } else { Vec::new() };
-        let mut allowed: Vec<_> = (0..n).map(|row| self.board.allowed(row)).collect();
-        if let Some(top) = allowed.first_mut().filter(|_| motions.contains(&Motion::MIRROR)) {
-            // A solution that starts right of the middle comes after its mirror image.
-            *top &= whole_row(n.div_ceil(2));
-        }
         let keep = |columns: &[u32], batch: &mut Batch<T>| {
             if is_least(columns, &motions) {
                 batch.push(|items| encode(columns, items));
             }
         };
+        let mut take_batch = Batch::up_to(self.limit, consume);
+        if tight::list::suits(&self.board) {
+            let (mut batch, context) = (Batch::default(), &runner.context()?);
+            let visit = |columns: &[u32], is_last| {
+                keep(columns, &mut batch);
+                if batch.ends.is_empty() || !(is_last || batch.items.len() >= BATCH_ITEMS) {
+                    return Ok(ControlFlow::Continue(()));
+                }
+                take_batch(take(&mut batch), context)
+            };
+            return tight::list::in_batches(&self.board, runner, tight::list::BATCH, visit);
+        }
+        let mut allowed: Vec<_> = (0..n).map(|row| self.board.allowed(row)).collect();
+        if let Some(top) = allowed.first_mut().filter(|_| motions.contains(&Motion::MIRROR)) {
+            // A solution that starts right of the middle comes after its mirror image.
+            *top &= whole_row(n.div_ceil(2));
+        }
         // By default a task takes under a millisecond. Its solutions then fit in its worker's
         // lead, so that all workers stay busy on any board.
         let depth = self.split_depth.map_or(n.saturating_sub(7 + n / 3), |rows| n.min(rows));
@@ -152,33 +155,7 @@ impl List {
             sink.advance(share);
             Ok(())
         };
-        let take_batch = Batch::up_to(self.limit, |items, _, context| consume(items, context));
-        runner.stream(tasks, Search::new, work, take_batch)?;
-        Ok(())
-    }
-
-    /// The same for a constrained board, by the search that takes the tightest line first.
-    fn stream_tightly<T>(
-        &self,
-        runner: &Runner,
-        encode: impl Fn(&[u32], &mut Vec<T>),
-        mut consume: impl FnMut(&[T], &Context) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let motions = if self.unique { self.board.kept_symmetries() } else { Vec::new() };
-        let (mut items, mut kept) = (Vec::new(), 0);
-        let context = &runner.context()?;
-        tight::list::in_batches(&self.board, runner, tight::list::BATCH, |columns, is_last| {
-            if is_least(columns, &motions) {
-                encode(columns, &mut items);
-                kept += 1;
-            }
-            let is_full = self.limit == Some(kept);
-            if items.is_empty() || !(is_last || is_full || items.len() >= BATCH_ITEMS) {
-                return Ok(ControlFlow::Continue(()));
-            }
-            let flow = consume(&take(&mut items), context)?;
-            Ok(if is_full { ControlFlow::Break(()) } else { flow })
-        })
+        runner.stream(tasks, Search::new, work, take_batch).map(drop)
     }
 }
 

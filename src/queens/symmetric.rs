@@ -9,6 +9,7 @@
 //! tried, from the middle outwards, where a queen attacks the most.
 
 use super::Board;
+use super::bitboard::search::mirrored;
 use super::board::Motion;
 use super::plain::{self, Square};
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
@@ -92,7 +93,7 @@ fn orbit(n: u32, order: usize, square: Square) -> impl Iterator<Item = Square> {
 }
 
 /// The orbits of the squares of the upper half, and the tree of their unions.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Orbits {
     n: u32,
     order: usize,
@@ -116,15 +117,16 @@ impl Orbits {
         let mut lines = vec![[Lines::default(); 32]; half as usize];
         let mut allowed = vec![0; half as usize];
         for row in 0..half {
-            // A reflection pairs the solutions off, so the first row tried keeps to its left half.
-            for column in 0..if is_halved && row == half - 1 { half } else { n } {
+            for column in 0..n {
                 let orbit = orbit(n, order, (row, column))
                     .map(|square| Lines::through(n, square))
                     .fold(Lines::default(), Lines::union);
                 lines[row as usize][column as usize] = orbit;
                 allowed[row as usize] |= u32::from(orbit.are_distinct(order)) << column;
             }
-            allowed[row as usize] &= open[row as usize] as u32;
+            // A reflection pairs the solutions off, so the first row tried keeps to its left half.
+            let columns = if is_halved && row == half - 1 { (1 << half) - 1 } else { u32::MAX };
+            allowed[row as usize] &= open[row as usize] as u32 & columns;
         }
         Self { n, order, upper_rows: (1 << half) - 1, open, is_halved, lines, allowed }
     }
@@ -219,7 +221,17 @@ impl Subtrees for Orbits {
     }
 
     fn count(&self, &taken: &Lines, (): &mut (), context: &Context) -> Result<u128> {
-        Ok(self.weight() * self.completions(taken, context)?)
+        if !context.is_second_route() {
+            return Ok(self.weight() * self.completions(taken, context)?);
+        }
+        // The mirror image of an orbit is an orbit.
+        let flip = |line: u32| mirrored(line.into(), self.n) as u32;
+        let [falling, rising] = [taken.rising, taken.falling]
+            .map(|lines| mirrored(lines, (2 * self.n).saturating_sub(1)));
+        let image =
+            Self { allowed: self.allowed.iter().copied().map(flip).collect(), ..self.clone() };
+        let taken = Lines { columns: flip(taken.columns), rising, falling, ..taken };
+        Ok(self.weight() * image.completions(taken, context)?)
     }
 
     fn count_plainly(&self, &taken: &Lines, context: &Context) -> Result<u128> {

@@ -15,7 +15,7 @@ impl Count {
     /// The count as a job, which can be estimated, saved and sharded.
     pub fn job(&self) -> Result<Job> {
         let (puzzle, method) = (self.puzzle, self.method.chosen());
-        let definition = Definition(format!("sudoku {puzzle}"))
+        let definition = Definition::new(format!("sudoku {puzzle}"))
             .with("method", Some(method))
             .with("split-depth", self.split_depth);
         let about = About::new(
@@ -23,14 +23,14 @@ impl Count {
             Record::default().with("puzzle", "sudoku").with("clues", puzzle.to_string()),
             Record::default().with("method", method.name()),
         );
-        Ok(Job::new(definition, about, self.problem()?))
+        Ok(Job::new(definition, about, self.isa, self.problem()?))
     }
 }
 
 /// The job that a definition of [`Count::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
     let method = Method::named(definition.word("method")?)?;
-    let count = Count::new(definition.argument(0)?).method(method);
+    let count = Count::new(definition.argument(0)?).method(method).isa(definition.isa);
     Some(Count { split_depth: definition.value("split-depth"), ..count }.job())
 }
 

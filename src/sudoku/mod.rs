@@ -32,7 +32,7 @@ pub use count::Count;
 pub use grid::{Clash, Grid};
 pub(crate) use job::{checks, read_job};
 pub use many::{count_many, solve_many};
-pub(crate) use reader::{Item, Reader, puzzles::Puzzles};
+pub(crate) use reader::{Reader, puzzles::Puzzles};
 pub(crate) use solver::Solver;
 pub use solver::{Method, Solution};
 

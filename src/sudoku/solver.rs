@@ -87,6 +87,9 @@ impl Solver {
         limit: Option<u64>,
         context: &Context,
     ) -> Result<u64> {
+        // The second route exchanges the rows with the columns, and the digits with each other.
+        let image = |cell: usize| (10 - puzzle[cell % 9 * 9 + cell / 9]) % 10;
+        let puzzle = if context.is_second_route() { &std::array::from_fn(image) } else { puzzle };
         match self {
             Self::Bitboard(solver) => solver.count(puzzle, limit, context),
             Self::Dlx(solver) => solver.count(puzzle, limit, context),

@@ -55,16 +55,16 @@ impl Folder {
         Vec::from_iter(entries.map(|name| name.into_string().unwrap())).join(" ")
     }
 
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::write(self.path(name), bytes).unwrap();
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// Runs the shards `1..=count` into files named by their numbers, and returns what they print.
-    fn run_shards(&self, problem: &str, count: u32) -> Vec<String> {
+    pub fn run_shards(&self, problem: &str, count: u32) -> Vec<String> {
         let shard = |index| format!("{problem} --shard {index}/{count} --checkpoint {index}");
         (1..=count).map(|index| self.run(&shard(index), 0).stdout).collect()
     }
@@ -105,7 +105,10 @@ fn a_shard_says_that_it_is_a_part() {
     let record = folder.record("queens 12 --shard 2/3");
     assert_eq!((&record["shard"], &record["partial"]), (&"2/3".into(), &true.into()));
     assert!(record["plan"].as_str().unwrap().starts_with("colour"));
-    folder.run("queens 30 --shard 5/18446744073709551615", 0);
+    assert!(record.get("empty").is_none());
+    assert!(folder.run("queens 30 --shard 5/18446744073709551615", 0).stderr.contains("is empty"));
+    let shards = (1..=3).map(|index| folder.record(&format!("queens 4 --shard {index}/3")));
+    assert_eq!(shards.filter(|record| record["empty"] == true).count(), 2);
 }
 
 #[test]
@@ -143,7 +146,7 @@ fn files_of_others_are_refused_and_left_untouched() {
     let folder = Folder::new();
     for (text, arguments, reason) in [
         ("my thesis\n", ITS_COMMAND, "not an everyway checkpoint"),
-        ("everyway checkpoint 2\n", ITS_COMMAND, "format version 2"),
+        ("everyway checkpoint 3\n", ITS_COMMAND, "format version 3"),
         (VERSION_1, &ITS_COMMAND.replace('9', "10"), "another problem"),
         (VERSION_1, &format!("{ITS_COMMAND} --unique"), "another problem"),
         (VERSION_1, &format!("{ITS_COMMAND} --symmetry none"), "another problem"),
@@ -214,33 +217,6 @@ fn shards_and_saved_units_are_those_of_version_1() {
         Vec::from_iter(pieces.map(|line| Vec::from_iter(line.split(' ').take(4)).join(" ")))
     };
     assert_eq!(without_times(&folder.read("saved")), without_times(VERSION_1));
-}
-
-/// Adds 1 to a field of a piece's line, with the checksum that the manual specifies.
-fn falsified(text: &str, piece: &str, field: usize) -> String {
-    let content = |line: &str| line.rsplit_once(' ').unwrap().0.to_string();
-    let header = String::from_iter(text.lines().skip(1).take(3).map(content));
-    let line = text.lines().find(|line| line.split(' ').next() == Some(piece)).unwrap();
-    let mut fields = Vec::from_iter(content(line).split(' ').map(String::from));
-    fields[field] = (fields[field].parse::<u64>().unwrap() + 1).to_string();
-    let changed = fields.join(" ");
-    let checksum = crc32fast::hash(format!("everyway checkpoint 1{header}{changed}").as_bytes());
-    text.replace(line, &format!("{changed} {checksum:08x}"))
-}
-
-#[test]
-fn verify_names_a_piece_that_was_computed_wrongly() {
-    let folder = Folder::new();
-    folder.run("queens 13 --checkpoint good", 0);
-    folder.write("unit", falsified(&folder.read("good"), "7", 3));
-    folder.write("sum", falsified(&folder.read("good"), "7", 1));
-    for arguments in ["unit", "unit --piece 7", "sum --whole --piece 7", "sum --whole --sample all"]
-    {
-        let run = folder.run(&format!("verify {arguments}"), 1);
-        assert!(run.stderr.contains("piece 7 differs") && run.stdout.contains("[7]"), "{run:?}");
-    }
-    folder.run("verify sum --whole --piece 6 --piece 8", 0);
-    folder.assert_fails("verify good --piece 99999", 2, "piece 99999");
 }
 
 /// The stand-in makes locks bar reading, as flock(2) says that they do on an SMB mount.

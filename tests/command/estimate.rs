@@ -19,3 +19,14 @@ fn an_estimate_in_text_cannot_be_taken_for_a_count() {
     assert!(answer("queens 8 --estimate").starts_with("estimate: about 9."));
     assert!(answer("queens 3 --estimate").starts_with("estimate: no solution in the sample"));
 }
+
+#[test]
+fn an_estimate_says_how_far_the_work_divides_and_survives_the_time_limit() {
+    let arguments = "queens 24 --method bitboard --estimate --time-limit 2500ms --format json";
+    let run = crate::support::run(arguments);
+    assert!(run.status == Some(0) && run.stderr.contains("time limit left"), "{run:?}");
+    let record: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let [shards, cores, pieces] =
+        ["most_shards", "most_cores", "pieces"].map(|name| record[name].as_u64().unwrap());
+    assert!(100 < shards && shards <= cores && cores <= pieces && pieces == 65_536, "{record}");
+}

@@ -31,7 +31,7 @@ fn help_shows_examples() {
         assert!(answer(arguments).contains("Examples:"), "{arguments}");
     }
     assert!(answer("queens --help").contains("--unique"));
-    assert_eq!(answer("--version"), format!("everyway {}\n", env!("CARGO_PKG_VERSION")));
+    assert_eq!(answer("-V"), format!("everyway {}\n", env!("CARGO_PKG_VERSION")));
 }
 
 #[test]

@@ -32,3 +32,4 @@ mod scripts;
 mod stopping;
 mod sudoku;
 mod support;
+mod verification;

@@ -85,11 +85,8 @@ impl Axes {
         let methods = choose("method", &self.method, &methods, ("auto", puzzle.default_method()))?;
         let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
         let symmetries = choose("symmetry", &self.symmetry, &symmetries, ("full", Symmetry::Full))?;
-        for isa in
-            Isa::ALL.into_iter().filter(|isa| words(&self.isa).any(|word| word == isa.name()))
-        {
-            isa.require()?;
-        }
+        let is_named = |isa: &Isa| words(&self.isa).any(|word| word == isa.name());
+        Isa::ALL.into_iter().filter(is_named).try_for_each(|isa| isa.require().map(drop))?;
         let isas = Vec::from_iter(Isa::available().map(|isa| (isa.name(), isa)));
         let isas = choose("isa", &self.isa, &isas, ("auto", Isa::best()))?;
         let prunings = choose("prune", &self.prune, &[("on", true), ("off", false)], ("on", true))?;
@@ -99,17 +96,12 @@ impl Axes {
         let mut kinds = Vec::new();
         for method in methods {
             let heeds = |setting| puzzle.heeds(method, setting);
+            let ours = Variant { method: Some(method), ..Variant::default() };
             for symmetry in heeded(&symmetries, heeds(Setting::Symmetry)) {
                 for isa in heeded(&isas, heeds(Setting::Isa)) {
-                    kinds.extend(heeded(&prunings, heeds(Setting::Prune)).into_iter().map(
-                        |prune| Variant {
-                            method: Some(method),
-                            symmetry,
-                            isa,
-                            prune,
-                            ..Variant::default()
-                        },
-                    ));
+                    for prune in heeded(&prunings, heeds(Setting::Prune)) {
+                        kinds.push(Variant { symmetry, isa, prune, ..ours.clone() });
+                    }
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::process::Launcher;
 use super::puzzle::{Problem, Puzzle};
-use super::sweep::Mark;
+use super::sweep::{Mark, Marked};
 use crate::{BigUint, Result};
 
 pub struct Expected {
@@ -24,7 +24,7 @@ impl Expected {
         problem: &Problem,
         launcher: &Launcher,
         limit: impl Fn() -> Duration,
-    ) -> Result<std::result::Result<Self, (Mark, String)>> {
+    ) -> Result<Marked<Self>> {
         if let Some(count) = problem.published {
             return Ok(Ok(Self::new(count.to_string(), "published".into())));
         }
@@ -38,12 +38,9 @@ impl Expected {
                 (Ok(run), None) => first = Some((witness, run.output)),
                 (Ok(run), Some((other, answer))) => {
                     let expected = Self::new(answer.clone(), format!("{other} = {witness}"));
-                    return Ok(match expected.fault(&run.output) {
-                        None => Ok(expected),
-                        Some(fault) => {
-                            Err((Mark::Wrong, format!("{witness} and {other} disagree: {fault}")))
-                        }
-                    });
+                    let Some(fault) = expected.fault(&run.output) else { return Ok(Ok(expected)) };
+                    let reason = format!("{witness} and {other} disagree: {fault}");
+                    return Ok(Err((Mark::Wrong, reason)));
                 }
                 (Err((Mark::CutOff, _)), _) => was_cut_off = true,
                 (Err(mark @ (Mark::Refused, _)), _) => refusal = Some(mark),

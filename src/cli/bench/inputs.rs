@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use super::puzzle::{Problem, Puzzle};
+use super::puzzle::Problem;
 use crate::engine::Random;
 use crate::published::{HARD_SUDOKU, PAIRINGS};
 use crate::sudoku::rotating;
@@ -28,15 +28,6 @@ impl Scratch {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
-    }
-
-    /// What a sweep runs if it is given no file.
-    pub fn usual_problems(&self, puzzle: Puzzle) -> Result<Vec<Problem>> {
-        match puzzle {
-            Puzzle::Sudoku { .. } => Ok(vec![self.sudokus(200)?]),
-            Puzzle::Rotating { .. } => Ok(vec![self.rotating(100)?]),
-            _ => self.langford(),
-        }
     }
 
     /// One hard puzzle, with its digits, rows and columns in so many random orders.

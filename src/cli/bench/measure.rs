@@ -13,9 +13,10 @@ use super::check::Expected;
 use super::markdown::{printable, time};
 use super::process::Launcher;
 use super::report::Report;
-use super::sweep::{Cell, Mark, Row, Sweep, Variant};
+use super::sweep::{Mark, Marked, Row, Sweep};
 use crate::Result;
 use crate::cli::status::note;
+use crate::methods::Setting;
 
 /// A process shorter than this is mostly its start, and says nothing of growth.
 const TELLING_SECONDS: f64 = 0.02;
@@ -32,14 +33,26 @@ enum Purpose {
     Nodes,
 }
 
-/// A run whose answer was right.
-struct Sample {
-    cost: f64,
-    seconds: f64,
-    nodes: Option<u128>,
+/// Runs the cells of every table, within the budget.
+pub fn fill(
+    sweeps: &mut [Sweep],
+    schedule: Schedule,
+    launcher: &Launcher,
+    report: &mut Report,
+) -> Result<()> {
+    let started = Instant::now();
+    for table in 0..sweeps.len() {
+        // A table may take two equal shares of what is left, unless that starves the last.
+        let (spent, tables_left) = (started.elapsed(), (sweeps.len() - table) as u32);
+        let left = schedule.budget.saturating_sub(spent);
+        let share_end = spent.saturating_add(left / (tables_left + 1) * 2);
+        let mut bench = Bench { schedule, launcher, report, started, share_end };
+        (0..sweeps[table].rows.len()).try_for_each(|row| bench.fill_row(sweeps, table, row))?;
+    }
+    Ok(())
 }
 
-pub struct Bench<'a> {
+struct Bench<'a> {
     schedule: Schedule,
     launcher: &'a Launcher,
     report: &'a mut Report,
@@ -48,25 +61,7 @@ pub struct Bench<'a> {
     share_end: Duration,
 }
 
-impl<'a> Bench<'a> {
-    /// Starts the clock of the budget.
-    pub fn new(schedule: Schedule, launcher: &'a Launcher, report: &'a mut Report) -> Self {
-        Self { schedule, launcher, report, started: Instant::now(), share_end: schedule.budget }
-    }
-
-    pub fn fill(&mut self, sweeps: &mut [Sweep]) -> Result<()> {
-        for table in 0..sweeps.len() {
-            // A table may take two equal shares of what is left, unless that starves the last.
-            let (spent, tables_left) = (self.started.elapsed(), (sweeps.len() - table) as u32);
-            let left = self.schedule.budget.saturating_sub(spent);
-            self.share_end = spent.saturating_add(left / (tables_left + 1) * 2);
-            for row in 0..sweeps[table].rows.len() {
-                self.fill_row(sweeps, table, row)?;
-            }
-        }
-        Ok(())
-    }
-
+impl Bench<'_> {
     fn time_left(&self) -> Duration {
         self.share_end.saturating_sub(self.started.elapsed())
     }
@@ -161,9 +156,7 @@ impl<'a> Bench<'a> {
         purpose: Purpose,
     ) -> Result<Option<(Mark, String)>> {
         let (variant, cell) = (&sweep.variants[index], &sweep.rows[row].cells[index]);
-        let has_nodes = variant
-            .method
-            .is_some_and(|method| sweep.puzzle.heeds(method, crate::methods::Setting::Stats));
+        let has_nodes = variant.method.is_some_and(|own| sweep.puzzle.heeds(own, Setting::Stats));
         if cell.mark.is_some() || (purpose == Purpose::Nodes && !has_nodes) {
             return Ok(None);
         }
@@ -174,30 +167,22 @@ impl<'a> Bench<'a> {
             return Ok((!is_timed).then(|| (Mark::Skipped, NO_ROOM.into())));
         }
         let may_overrun = purpose == Purpose::Nodes || left < self.schedule.run_limit;
-        let sample = match self.sample(sweep, &sweep.rows[row], variant, purpose)? {
-            Ok(sample) => sample,
-            Err((Mark::CutOff, _)) if is_timed && may_overrun => return Ok(None),
-            Err(mark) => return Ok(Some(mark)),
-        };
-        let Cell { seconds, cost, nodes, .. } = &mut sweep.rows[row].cells[index];
-        *cost = Some(cost.map_or(sample.cost, |least| least.min(sample.cost)));
-        match purpose {
-            Purpose::WarmUp => {}
-            Purpose::Time => seconds.push(sample.seconds),
-            Purpose::Nodes => *nodes = sample.nodes,
+        match self.sample(sweep, row, index, purpose)? {
+            Err((Mark::CutOff, _)) if is_timed && may_overrun => Ok(None),
+            ending => Ok(ending.err()),
         }
-        Ok(None)
     }
 
-    /// One run, and the check of its answer.
+    /// One run, whose figures go into its cell if its answer is right.
     fn sample(
         &self,
-        sweep: &Sweep,
-        row: &Row,
-        variant: &Variant,
+        sweep: &mut Sweep,
+        row: usize,
+        index: usize,
         purpose: Purpose,
-    ) -> Result<std::result::Result<Sample, (Mark, String)>> {
-        let Row { problem, expected, .. } = row;
+    ) -> Result<Marked<()>> {
+        let Row { problem, expected, cells } = &mut sweep.rows[row];
+        let (variant, cell) = (&sweep.variants[index], &mut cells[index]);
         let expected = expected.as_ref().expect("it is settled before any run");
         let wants_record = !sweep.is_whole_process || purpose == Purpose::Nodes;
         let ending = match &variant.peer {
@@ -213,7 +198,7 @@ impl<'a> Bench<'a> {
             }
         };
         Ok(ending.and_then(|run| {
-            let mut sample = Sample { cost: run.seconds, seconds: run.seconds, nodes: None };
+            let (mut seconds, mut nodes) = (run.seconds, None);
             let fault = match &variant.peer {
                 Some(peer) if sweep.puzzle.is_batch() => {
                     let counts = run.output.lines().filter_map(|line| peer.count(line, &[]));
@@ -228,13 +213,20 @@ impl<'a> Bench<'a> {
                 None if wants_record => {
                     let record: Value = serde_json::from_str(&run.output).unwrap_or_default();
                     let unreadable = || (Mark::Failed, "its record has no time".into());
-                    sample.seconds = record["seconds"].as_f64().ok_or_else(unreadable)?;
-                    sample.nodes = record["nodes"].as_str().and_then(|nodes| nodes.parse().ok());
+                    seconds = record["seconds"].as_f64().ok_or_else(unreadable)?;
+                    nodes = record["nodes"].as_str().and_then(|nodes| nodes.parse().ok());
                     expected.fault(record["count"].as_str().unwrap_or_default())
                 }
                 None => expected.fault(&run.output),
             };
-            fault.map_or(Ok(sample), |fault| Err((Mark::Wrong, fault)))
+            fault.map_or(Ok(()), |fault| Err((Mark::Wrong, fault)))?;
+            cell.cost = Some(cell.cost.map_or(run.seconds, |least| least.min(run.seconds)));
+            match purpose {
+                Purpose::WarmUp => {}
+                Purpose::Time => cell.seconds.push(seconds),
+                Purpose::Nodes => cell.nodes = nodes,
+            }
+            Ok(())
         }))
     }
 }

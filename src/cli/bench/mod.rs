@@ -32,7 +32,6 @@ use crate::input::square::Spot;
 use crate::knight::Tours;
 use axes::Axes;
 use inputs::Scratch;
-use measure::Bench;
 use process::Launcher;
 use puzzle::{Problem, Puzzle};
 use report::Report;
@@ -184,7 +183,7 @@ impl Arguments {
                 note("warning: this is a debug build, whose times mislead; build with --release");
             }
             let launcher = Launcher::new(&scratch, cancel)?;
-            let result = Bench::new(schedule, &launcher, &mut report).fill(&mut sweeps);
+            let result = measure::fill(&mut sweeps, schedule, &launcher, &mut report);
             let saved = report.close(&sweeps, result.is_ok());
             let printed = report.print(&sweeps, self.format);
             match sweep::status(&sweeps) {
@@ -203,8 +202,10 @@ impl Subject {
     }
 
     fn sweeps(&self, scratch: &Scratch) -> Result<Vec<Sweep>> {
-        let read = |puzzle, files: &[PathBuf]| match files {
-            [] => scratch.usual_problems(puzzle),
+        let read = |puzzle, files: &[PathBuf]| match (puzzle, files) {
+            (Puzzle::Sudoku { .. }, []) => Ok(vec![scratch.sudokus(200)?]),
+            (Puzzle::Rotating { .. }, []) => Ok(vec![scratch.rotating(100)?]),
+            (_, []) => scratch.langford(),
             _ => files.iter().map(|file| Problem::file(file)).collect(),
         };
         let (puzzle, problems, axes) = match self {

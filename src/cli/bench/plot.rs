@@ -1,7 +1,6 @@
 //! SVG plots: time against size on a log scale, and speed-up against threads.
 
-use plotters::coord::ranged1d::AsRangedCoord;
-use plotters::coord::ranged1d::ValueFormatter;
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::coord::types::RangedCoordi32;
 use plotters::prelude::*;
 
@@ -26,6 +25,10 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 0, 0),
 ];
 const GREY: RGBColor = RGBColor(170, 170, 170);
+
+/// The range of the upright axis, linear or logarithmic.
+trait Scale: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>> {}
+impl<Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>> Scale for Y {}
 
 struct Line {
     label: String,
@@ -136,10 +139,7 @@ pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
 }
 
 impl Figure<'_> {
-    fn svg<Y>(&self, y_range: Y) -> crate::Result<String>
-    where
-        Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
-    {
+    fn svg(&self, y_range: impl Scale) -> crate::Result<String> {
         let mut text = String::new();
         self.draw(&mut text, y_range)
             .map_err(|error| Error::io("draw a plot", std::io::Error::other(error)))?;
@@ -147,14 +147,7 @@ impl Figure<'_> {
     }
 
     /// The legend stands below the chart, where it hides no point however long it is.
-    fn draw<Y>(
-        &self,
-        text: &mut String,
-        y_range: Y,
-    ) -> Result<(), DrawingAreaErrorKind<std::io::Error>>
-    where
-        Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
-    {
+    fn draw(&self, text: &mut String, y_range: impl Scale) -> DrawResult<(), SVGBackend<'_>> {
         let guide = self.guide.iter().map(|line| (line, GREY, None));
         let lines = self.lines.iter().enumerate().map(|(index, line)| {
             (line, COLOURS[index % COLOURS.len()], Some(index / COLOURS.len() % 3))

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::inputs::Scratch;
 use super::puzzle::{Problem, Puzzle};
-use super::sweep::Mark;
+use super::sweep::{Mark, Marked};
 use crate::cli::pipe;
 use crate::cli::record::output_error;
 use crate::engine::Cancel;
@@ -25,9 +25,6 @@ pub struct Finished {
     pub seconds: f64,
     pub output: String,
 }
-
-/// Such a run, or the mark that its cell gets, with the reason.
-pub type Ending = std::result::Result<Finished, (Mark, String)>;
 
 pub struct Launcher {
     everyway: PathBuf,
@@ -50,7 +47,7 @@ impl Launcher {
         problem: &Problem,
         flags: impl IntoIterator<Item = String>,
         limit: Duration,
-    ) -> Result<Ending> {
+    ) -> Result<Marked<Finished>> {
         let mut command = Command::new(&self.everyway);
         command.args([puzzle.name(), "count"]).args(problem.arguments());
         command.args(puzzle.flags()).args(flags);
@@ -67,7 +64,7 @@ impl Launcher {
         input: Option<&Path>,
         limit: Duration,
         is_refusal: impl Fn(ExitStatus, &str) -> bool,
-    ) -> Result<Ending> {
+    ) -> Result<Marked<Finished>> {
         self.check_wanted()?;
         let fault = |error| Error::io("keep the input and output of a run", error);
         let [stdout, stderr] = self.outputs.each_ref().map(File::create);

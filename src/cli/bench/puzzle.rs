@@ -173,14 +173,11 @@ impl Problem {
             if let Tours::From(start) = tours {
                 board.require(start)?;
             }
-            let known = published::TOURS.into_iter().find(|&(height, width, kind, _)| {
-                kind == tours && [(height, width), (width, height)].contains(&(rows, columns))
-            });
             problems.push(Self {
                 label: format!("{rows}x{columns}"),
                 sides: vec![rows, columns],
                 file: None,
-                published: known.map(|(.., count)| count),
+                published: published::tours(rows, columns, tours),
             });
         }
         problems.sort_by_key(|problem| (problem.size(), problem.sides[0]));

@@ -18,6 +18,9 @@ pub enum Mark {
     Wrong,
 }
 
+/// What a run gave, or else the mark that its cell gets, with the reason.
+pub type Marked<T> = Result<T, (Mark, String)>;
+
 /// One way to count. A setting that makes no difference to it is `None`.
 #[derive(Clone, Default, PartialEq)]
 pub struct Variant {

@@ -133,7 +133,16 @@ impl Arguments {
         ));
         let value = cost.core_seconds;
         let core_seconds = Interval { low: value / MODEL_ERROR, value, high: value * MODEL_ERROR };
-        Ok((Estimate { core_seconds, ..sample }, cost.bytes))
+        Ok((
+            Estimate {
+                core_seconds,
+                pieces: 1,
+                most_cores: Runner::usable_cores() as u64,
+                most_shards: 1,
+                ..sample
+            },
+            cost.bytes,
+        ))
     }
 }
 

@@ -1,7 +1,6 @@
 //! `everyway knight judge`: many counts from one start each, as programming contests pose them.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -54,11 +53,13 @@ impl Arguments {
         let (driver, runner) = (Driver::new(&self.run, signals), self.run.runner());
         let input = Input::open(self.file.as_deref())?;
         let source = input.name().to_string();
-        let feed = read_ahead(Cases::new(input))?;
+        let mut feed = read_ahead(Cases::new(input))?;
         let mut writer = RecordWriter::new(self.output.format);
         let (mut known, mut kept_bytes) = (HashMap::new(), 0);
 
-        for_each_case(&feed, &runner, |case| {
+        // Through this the time limit also ends a wait for input.
+        let context = runner.context()?;
+        while let Some(case) = feed.next(&context)?.flatten() {
             let started = Instant::now();
             let key = representative(case.board, case.start);
             let (count, route) = match known.get(&key).cloned() {
@@ -82,10 +83,10 @@ impl Arguments {
                 .with("line", case.line)
                 .with("method", route.name())
                 .with("seconds", started.elapsed().as_micros() as f64 / 1e6);
-            writer.write(&record, count)
-        })?;
-        match for_each_case(&feed, &Runner::new().time_limit(LAST_LOOK), |_| Ok(())) {
-            Ok(()) | Err(Error::TimeLimit(_)) => Ok(Status::Done),
+            writer.write(&record, count)?;
+        }
+        match feed.next(&Runner::new().time_limit(LAST_LOOK).context()?) {
+            Ok(_) | Err(Error::TimeLimit(_)) => Ok(Status::Done),
             Err(error) => Err(error),
         }
     }
@@ -131,21 +132,6 @@ fn read_ahead(mut cases: Cases) -> Result<Feed<Option<Case>>> {
         is_done = matches!(case, Ok(None));
         Some(case)
     }))
-}
-
-/// Takes cases up to the feed's next `None`. The runner's time limit also ends a wait for input.
-fn for_each_case(
-    feed: &Feed<Option<Case>>,
-    runner: &Runner,
-    mut take: impl FnMut(Case) -> Result<()>,
-) -> Result<()> {
-    let stream = runner.clone().threads(1).stream(
-        |context| Ok(feed.next(context)?.flatten()),
-        || (),
-        |case, (), sink| sink.emit(case),
-        |case, _| take(case).map(ControlFlow::Continue),
-    );
-    stream.map(drop)
 }
 
 /// Each side with the start's distance from its nearer end: all that turning or reflecting the board

@@ -1,13 +1,10 @@
 //! `everyway knight trace`.
 
-use std::io::{self, BufWriter, Write};
-
 use clap::Args;
 
 use super::TourArguments;
 use crate::Result;
 use crate::cli::page::HtmlFlag;
-use crate::cli::record::output_error;
 use crate::cli::status::Status;
 use crate::knight::{Step, Trace};
 use crate::render::player::Recording;
@@ -37,59 +34,27 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let begin = if self.no_prune { Trace::unpruned } else { Trace::new };
         let (board, tours) = (self.tour.board()?, self.tour.tours()?);
-        let trace = begin(board, tours)?;
-        if let Some(file) = self.html.open(self.max_steps)? {
-            let mut steps = begin(board, tours)?;
-            let mut recording =
-                Recording::of_knight(board, tours, !self.no_prune, steps.work().nodes);
-            (0..self.max_steps).zip(&mut steps).for_each(|(_, step)| recording.push_knight(step));
-            file.write(&recording.page(steps.next().is_some()))?;
-            print(trace, self.max_steps, io::sink())
-        } else {
-            print(trace, self.max_steps, BufWriter::new(io::stdout()))
+        let mut trace = begin(board, tours)?;
+        let recording = Recording::of_knight(board, tours, !self.no_prune, trace.work().nodes);
+        let mut show = self.html.show(self.max_steps, recording)?;
+        let (mut length, mut dead_ends, mut solutions) = (0, 0, 0);
+        while let Some(step) = show.next(&mut trace) {
+            length += u32::from(matches!(step, Step::Place(_)));
+            dead_ends += u64::from(matches!(step, Step::DeadEnd(_)));
+            solutions += u64::from(step == Step::Solution);
+            let words = match step {
+                Step::Place((row, column)) => format!("place {row},{column}"),
+                Step::DeadEnd(reason) => format!("dead end: {reason}"),
+                Step::Solution => format!("solution {solutions}"),
+                Step::Undo((row, column)) => format!("undo {row},{column}"),
+            };
+            show.step(length, &words, |recording| recording.push_knight(step))?;
+            length -= u32::from(matches!(step, Step::Undo(_)));
         }
-        .map_err(output_error)?;
-        Ok(Status::Done)
+        let (nodes, pruned, steps) = (trace.work().nodes, trace.work().pruned, show.steps);
+        let totals = format!(
+            "solutions {solutions}, nodes {nodes}, pruned {pruned}, dead ends {dead_ends}, steps {steps}"
+        );
+        show.end(trace, &totals)
     }
-}
-
-/// Writes a line for each step, after the length of the path that it concerns. Then prints the
-/// counters, wherever the steps went.
-fn print(mut trace: Trace, max_steps: u64, mut output: impl Write) -> io::Result<()> {
-    let (mut length, mut steps, mut dead_ends, mut solutions) = (0, 0_u64, 0_u64, 0_u64);
-    while steps < max_steps
-        && let Some(step) = trace.next()
-    {
-        steps += 1;
-        match step {
-            Step::Place((row, column)) => {
-                length += 1;
-                writeln!(output, "{length:>3} place {row},{column}")?;
-            }
-            Step::DeadEnd(reason) => {
-                dead_ends += 1;
-                writeln!(output, "{length:>3} dead end: {reason}")?;
-            }
-            Step::Solution => {
-                solutions += 1;
-                writeln!(output, "{length:>3} solution {solutions}")?;
-            }
-            Step::Undo((row, column)) => {
-                writeln!(output, "{length:>3} undo {row},{column}")?;
-                length -= 1;
-            }
-        }
-    }
-    output.flush()?;
-    let mut output = io::stdout().lock();
-    let (nodes, pruned) = (trace.work().nodes, trace.work().pruned);
-    if trace.next().is_some() {
-        writeln!(output, "stopped at the limit of {steps} steps; raise --max-steps to see more")?;
-        write!(output, "so far: ")?;
-    }
-    writeln!(
-        output,
-        "solutions {solutions}, nodes {nodes}, pruned {pruned}, dead ends {dead_ends}, steps {steps}"
-    )?;
-    output.flush()
 }

@@ -81,9 +81,4 @@ impl BoardArguments {
         }
         Ok(board)
     }
-
-    /// Whether the board comes from a file.
-    pub fn has_file(&self) -> bool {
-        self.from.is_some()
-    }
 }

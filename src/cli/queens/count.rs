@@ -34,7 +34,7 @@ impl CountArguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let mut counter = Counter::new(&self.flags, signals);
         let isa = self.isa.require()?;
-        let range = self.board.range().filter(|_| !self.board.has_file());
+        let range = self.board.range().filter(|_| self.board.from.is_none());
         let last = match &range {
             Some(range) => self.board.constrain(Board::new(*range.end()))?,
             None => self.board.board()?,

@@ -8,7 +8,7 @@ use super::answers::spaced;
 use super::{PuzzleArguments, notes};
 use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
-use crate::cli::lines::LineOutput;
+use crate::cli::lines::print_lines;
 use crate::cli::record::Record;
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
@@ -40,8 +40,8 @@ impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let (search, puzzles) = (self.puzzles.search()?, self.puzzles.open(None)?);
         let driver = Driver::new(&self.run, signals).among_answers();
-        let (output, format, mut status) = (LineOutput::new(), self.output.format, Status::Done);
-        let print = |text: &str| output.write(text.as_bytes(), &Context::default());
+        let (format, mut status) = (self.output.format, Status::Done);
+        let print = |text: &str| print_lines(text.as_bytes(), &Context::default());
         print(&format.header(&self.record(0, None, None)))?;
         let ended = puzzles.entries.enumerate().try_for_each(|(index, (line, found))| {
             if index > 0 && format.encoder().is_none() {
@@ -56,18 +56,17 @@ impl Arguments {
                 }
                 found => found?,
             };
-            for words in
-                notes::guess(&found).map(Into::into).into_iter().chain(notes::repeats(&found))
-            {
-                note(format_args!("note: {}, line {line}: {words}", puzzles.name));
-            }
+            let tell =
+                |words: &str| note(format_args!("note: {}, line {line}: {words}", puzzles.name));
+            notes::guess(&found).into_iter().for_each(tell);
+            notes::repeats(&found).for_each(|words| tell(&words));
             let most = self.limit.unwrap_or(u64::MAX);
             let mut left = most;
             let consume = |mut solutions: Vec<(State, Grid)>, context: &Context| {
                 solutions.truncate(usize::try_from(left).unwrap_or(usize::MAX));
                 left -= solutions.len() as u64;
                 let lines = solutions.into_iter().map(|found| self.line(line, Some(found), None));
-                output.write(String::from_iter(lines).as_bytes(), context)?;
+                print_lines(String::from_iter(lines).as_bytes(), context)?;
                 Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             };
             driver.run("rotating", |runner| {
@@ -78,9 +77,7 @@ impl Arguments {
                 let hint = driver.run("rotating", |runner| {
                     notes::other_layout(&found, spin, &runner.context()?)
                 })?;
-                if let Some(words) = hint {
-                    note(format_args!("note: {}, line {line}: {words}", puzzles.name));
-                }
+                hint.iter().for_each(|words| tell(words));
             }
             Ok(())
         });

@@ -42,14 +42,10 @@ impl Arguments {
         let each = Each { vouches: Vouches::Checked, is_paired: self.answers.is_some(), ..each };
         let answers = open(file)?;
         let source = answers.name();
-        let claims = answers.map(|(line, content)| {
-            (
-                line,
-                content.map(|(grid, solution)| {
-                    solution.map_or((grid, None), |solution| (solution, Some(grid)))
-                }),
-            )
-        });
+        let claim = |(grid, solution): (Grid, Option<Grid>)| {
+            (solution.unwrap_or(grid), solution.and(Some(grid)))
+        };
+        let claims = answers.map(move |(line, content)| (line, content.map(claim)));
         if self.answers.is_none() {
             return each.answer(&source, claims, || (), judge);
         }

@@ -80,33 +80,25 @@ impl Shared {
 
 impl Solve {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer(
-            (&["grid", "unique"], Vouches::Solved),
-            signals,
-            |posed, solver, reply| {
-                let (puzzle, found) = (posed.puzzle, posed.solve(solver, reply.context())?);
-                let (grid, is_unique) = found.map(|found| (found.grid, found.is_unique)).unzip();
-                reply.write(
-                    || {
-                        Record::default()
-                            .with("grid", grid.map(|grid| grid.to_string()))
-                            .with("unique", is_unique)
-                    },
-                    |text| self.shared.draw(&puzzle, grid.as_ref(), text),
-                )?;
-                match is_unique {
-                    Some(true) => {}
-                    Some(false) => {
-                        reply.note("the solution is not unique; this is the least of them")
-                    }
-                    None => {
-                        note_clash(&puzzle, reply);
-                        reply.raise(Status::Negative);
-                    }
+        let fields = &["grid", "unique"];
+        self.shared.answer((fields, Vouches::Solved), signals, |posed, solver, reply| {
+            let (puzzle, found) = (posed.puzzle, posed.solve(solver, reply.context())?);
+            let (grid, is_unique) = found.map(|found| (found.grid, found.is_unique)).unzip();
+            let digits = || grid.map(|grid| grid.to_string());
+            reply.write(
+                || Record::default().with("grid", digits()).with("unique", is_unique),
+                |text| self.shared.draw(&puzzle, grid.as_ref(), text),
+            )?;
+            match is_unique {
+                Some(true) => {}
+                Some(false) => reply.note("the solution is not unique; this is the least of them"),
+                None => {
+                    note_clash(&puzzle, reply);
+                    reply.raise(Status::Negative);
                 }
-                Ok(())
-            },
-        )
+            }
+            Ok(())
+        })
     }
 }
 

@@ -5,11 +5,14 @@
 
 use std::fmt::{Display, Write};
 
+use super::provenance::Run;
 use crate::engine::{Plan, Shard};
 
 /// What every checkpoint starts with, before its version.
 pub(super) const MAGIC: &str = "everyway checkpoint ";
-const VERSION: &str = "1";
+
+/// The versions that are read, of which the last is written. Each allows the lines of those before.
+const VERSIONS: [&str; 2] = ["1", "2"];
 
 /// What a file is the checkpoint of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,9 +26,13 @@ pub(crate) struct Header {
 impl Header {
     /// The first lines of a file, and the seal of all later ones.
     pub(super) fn to_text(&self) -> (String, Seal) {
+        self.in_version(VERSIONS[VERSIONS.len() - 1])
+    }
+
+    fn in_version(&self, format: &str) -> (String, Seal) {
         let Plan { name, version, pieces } = &self.plan;
-        let mut text = format!("{MAGIC}{VERSION}\n");
-        let mut seal = Seal::first();
+        let mut text = format!("{MAGIC}{format}\n");
+        let mut seal = Seal::first(format);
         for line in self.problem.split('\n') {
             seal = seal.write(&mut text, format_args!("problem {line}"));
         }
@@ -38,16 +45,16 @@ impl Header {
     pub(super) fn read<'a>(
         lines: &mut impl Iterator<Item = (usize, &'a str)>,
     ) -> Result<(Self, Seal), String> {
-        match lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC)) {
-            Some(VERSION) => {}
+        let format = match lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC)) {
+            Some(format) if VERSIONS.contains(&format) => format,
             Some(version) if version.parse::<u32>().is_ok() => {
                 return Err(format!(
-                    "has format version {version}, and this program reads version {VERSION}"
+                    "has format version {version}, which is later than this program; upgrade it"
                 ));
             }
             _ => return Err("is not an everyway checkpoint".into()),
-        }
-        let (mut seal, mut problem, mut plan) = (Seal::first(), Vec::new(), None);
+        };
+        let (mut seal, mut problem, mut plan) = (Seal::first(format), Vec::new(), None);
         for (number, line) in lines {
             let damaged = || format!("is damaged in its header, at line {number}");
             let content = seal.open(line).ok_or_else(damaged)?;
@@ -60,7 +67,7 @@ impl Header {
                     let header = Self { problem: problem.join("\n"), plan, shard };
                     // A resumed run writes the header afresh, and the saved lines must still fit it.
                     let is_as_written =
-                        header.to_text().1.0.finalize() == seal.0.clone().finalize();
+                        header.in_version(format).1.0.finalize() == seal.0.clone().finalize();
                     return if is_as_written { Ok((header, seal)) } else { Err(damaged()) };
                 }
                 _ => return Err(damaged()),
@@ -105,8 +112,8 @@ fn read_plan(text: &str) -> Option<Plan> {
 pub(super) struct Seal(crc32fast::Hasher);
 
 impl Seal {
-    fn first() -> Self {
-        Self(crc32fast::Hasher::new()).after(MAGIC).after(VERSION)
+    fn first(format: &str) -> Self {
+        Self(crc32fast::Hasher::new()).after(MAGIC).after(format)
     }
 
     fn after(&self, content: &str) -> Self {
@@ -136,9 +143,16 @@ impl Seal {
 /// A line after the header. `millis` is the wall-clock time that no line before accounts for.
 pub(super) enum Line<'a> {
     /// A run began.
-    Start { threads: u64 },
-    /// A piece was finished.
-    Piece { piece: u64, sum: &'a str, unit: u64, unit_sum: &'a str, millis: u64 },
+    Start(Run),
+    /// A piece was finished. Version 1 has no `origin`: its run, and its processor microseconds.
+    Piece {
+        piece: u64,
+        sum: &'a str,
+        unit: u64,
+        unit_sum: &'a str,
+        millis: u64,
+        origin: Option<(u32, u64)>,
+    },
     /// A run ended in good order.
     Stop { millis: u64 },
     /// What the finished run printed. It is there for people: sums come from the pieces alone.
@@ -149,7 +163,7 @@ impl<'a> Line<'a> {
     pub fn read(content: &'a str) -> Option<Self> {
         let mut words = content.split(' ');
         let line = match words.next()? {
-            "start" => Self::Start { threads: words.next()?.parse().ok()? },
+            "start" => Self::Start(Run::read(&Vec::from_iter(&mut words).join(" "))?),
             "stop" => Self::Stop { millis: words.next()?.parse().ok()? },
             "result" => Self::Result(words.next()?),
             piece => Self::Piece {
@@ -158,6 +172,13 @@ impl<'a> Line<'a> {
                 unit: words.next()?.parse().ok()?,
                 unit_sum: words.next()?,
                 millis: words.next().map_or(Ok(0), str::parse).ok()?,
+                origin: match words.next() {
+                    Some(run) => Some((
+                        run.parse().ok().filter(|&run| run < u32::MAX)?,
+                        words.next()?.parse().ok()?,
+                    )),
+                    None => None,
+                },
             },
         };
         // Sums are shown in messages.
@@ -168,10 +189,10 @@ impl<'a> Line<'a> {
 impl Display for Line<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Start { threads } => write!(formatter, "start {threads}"),
-            Self::Piece { piece, sum, unit, unit_sum, millis } => {
-                write!(formatter, "{piece} {sum} {unit} {unit_sum}")?;
-                if *millis > 0 { write!(formatter, " {millis}") } else { Ok(()) }
+            Self::Start(run) => write!(formatter, "start {run}"),
+            Self::Piece { piece, sum, unit, unit_sum, millis, origin } => {
+                write!(formatter, "{piece} {sum} {unit} {unit_sum} {millis}")?;
+                origin.map_or(Ok(()), |(run, micros)| write!(formatter, " {run} {micros}"))
             }
             Self::Stop { millis } => write!(formatter, "stop {millis}"),
             Self::Result(answer) => write!(formatter, "result {answer}"),

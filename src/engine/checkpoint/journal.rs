@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::format::{Header, Line, Seal};
 use super::lease::{HEARTBEAT, Lease};
+use super::provenance::Run;
 use super::saved::Saved;
 use super::unwritable;
 use crate::Result;
@@ -23,13 +24,11 @@ use crate::engine::shard::Hand;
 /// The wait before the first save. It doubles up to [`HEARTBEAT`], so that short runs save too.
 const FIRST_SAVE: Duration = Duration::from_millis(10);
 
-/// A killed run's time is saved to one part in this many. Most lines then need none, and are short.
-const TIME_PARTS: u64 = 50;
-
 pub(super) struct Journal {
     path: PathBuf,
     seal: Seal,
     hand: Hand,
+    run: u32,
     /// For each saved piece, in order, how many pieces before it are not saved.
     gaps_before: Vec<u64>,
     earlier: Earlier,
@@ -61,34 +60,29 @@ impl Journal {
         header: &Header,
         saved: Option<&Saved>,
         earlier: Earlier,
-        threads: u64,
+        run: Run,
     ) -> Result<Self> {
         let (mut text, seal) = header.to_text();
         let hand = header.shard.of(header.plan.pieces);
         let mut gaps_before = Vec::new();
         if let Some(saved) = saved {
-            saved.copy_body(&mut text);
+            text = saved.repaired();
             let rounds = saved.entries.iter().filter_map(|entry| hand.round(entry.piece));
             gaps_before.extend(rounds.zip(0..).map(|(round, saved_before)| round - saved_before));
         }
-        seal.write(&mut text, Line::Start { threads });
-        let file = replace(path, &text, &mut lease).map_err(|error| {
-            let _ = fs::remove_file(&lease.draft);
-            unwritable(path, error)
-        })?;
+        let number = run.number;
+        seal.write(&mut text, Line::Start(run));
+        let file = replace(path, &text, &mut lease).map_err(|error| unwritable(path, error))?;
         let disk = Mutex::new(Disk { file, length: Some(text.len() as u64), lease });
         let (path, started, pending) = (path.into(), Instant::now(), Mutex::default());
-        Ok(Self { path, seal, hand, gaps_before, earlier, started, pending, disk })
+        Ok(Self { path, seal, hand, run: number, gaps_before, earlier, started, pending, disk })
     }
 
-    /// Queues a line, which is given the time since the last that had one, or 0 if `may_wait`
-    /// and that is little.
-    fn record<'a>(&self, may_wait: bool, line: impl FnOnce(u64) -> Line<'a>) {
+    /// Queues a line, which is given the time since the last.
+    fn record<'a>(&self, line: impl FnOnce(u64) -> Line<'a>) {
         let mut pending = hold(&self.pending);
         let now = self.started.elapsed().as_millis() as u64;
-        let owed = now - pending.millis;
-        let millis = if may_wait && owed < now / TIME_PARTS { 0 } else { owed };
-        pending.millis += millis;
+        let millis = now - std::mem::replace(&mut pending.millis, now);
         self.seal.write(&mut pending.lines, line(millis));
     }
 
@@ -104,7 +98,7 @@ impl Journal {
             // That failure has stopped the run, and is its error.
             return Ok(());
         }
-        self.record(false, |millis| Line::Stop { millis });
+        self.record(|millis| Line::Stop { millis });
         if let Some(result) = result {
             self.seal.write(&mut hold(&self.pending).lines, Line::Result(result));
         }
@@ -131,7 +125,11 @@ impl Disk {
 }
 
 /// Gives `path` the contents `text` in one step, and returns the file, open at its end.
-fn replace(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> {
+pub(super) fn replace(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> {
+    rename_draft(path, text, lease).inspect_err(|_| drop(fs::remove_file(&lease.draft)))
+}
+
+fn rename_draft(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> {
     let mut file = File::create_new(&lease.draft)?;
     match File::options().append(true).open(path) {
         // Some file systems have no permissions to keep.
@@ -169,10 +167,11 @@ impl<T: Tally> Ledger<T> for Journal {
         self.earlier
     }
 
-    fn save(&self, piece: u64, tally: &T, witness: Witness<T>) {
+    fn save(&self, piece: u64, tally: &T, witness: Witness<T>, time: Duration) {
         let (unit, unit_sum) = witness.chosen();
         let (sum, unit_sum) = (&tally.to_text(), &unit_sum.to_text());
-        self.record(true, |millis| Line::Piece { piece, sum, unit, unit_sum, millis });
+        let origin = Some((self.run, time.as_micros() as u64));
+        self.record(|millis| Line::Piece { piece, sum, unit, unit_sum, millis, origin });
     }
 
     fn tend(&self, ended: Receiver<()>) -> Result<()> {

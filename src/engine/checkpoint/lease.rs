@@ -33,11 +33,18 @@ const UNSTEADY: &str = "its lock file never stays the same file; choose another 
 
 const LOCK_ENDING: &str = ".everyway-lock";
 const DRAFT_ENDING: &str = ".everyway-new";
+const DROPPED_ENDING: &str = ".everyway-dropped";
 
-/// Whether this is one of the hidden files that stand beside a checkpoint in use.
+/// Whether this is one of the files that stand beside a checkpoint in use, or one that was repaired.
 pub(super) fn is_sidecar(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('.') && (name.ends_with(LOCK_ENDING) || name.ends_with(DRAFT_ENDING))
+    name.ends_with(DROPPED_ENDING)
+        || name.starts_with('.') && (name.ends_with(LOCK_ENDING) || name.ends_with(DRAFT_ENDING))
+}
+
+/// The file that keeps the lines which were dropped from a checkpoint.
+pub(super) fn dropped(checkpoint: &Path) -> PathBuf {
+    OsString::from_iter([checkpoint.as_os_str(), DROPPED_ENDING.as_ref()]).into()
 }
 
 fn sidecar(checkpoint: &Path, ending: &str) -> PathBuf {
@@ -123,8 +130,7 @@ impl Lease {
         }
         // Only an owner that holds the lock names its machine: the lock's absence proves its death.
         let machine = machine.filter(|_| locked).unwrap_or_else(|| "-".into());
-        let host = fs::read_to_string("/proc/sys/kernel/hostname");
-        let host = host.as_deref().map_or("an unknown host", str::trim);
+        let host = crate::machine::host();
         let (token, process) = (RandomState::new().hash_one(started), std::process::id());
         let owner = format!("{machine} {token:016x} process {process} on {host}\n");
         let mut lease = Self { path, file, owner, beats: 0, draft: draft(checkpoint, token) };

@@ -7,11 +7,17 @@
 //! | [`journal`] | writes one during a run |
 //! | [`lease`] | keeps a second writer out |
 //! | [`survey`] | says whether several files cover a problem, and adds them up |
-//! | [`verify`] | computes saved sums again by another route |
+//! | [`provenance`] | says which run, on which host, computed each piece |
+//! | [`verify`] | computes saved sums again by other routes |
+//! | [`compare`] | sets two runs side by side |
+//! | [`repair`] | takes pieces out of a file |
 
+mod compare;
 mod format;
 mod journal;
 mod lease;
+mod provenance;
+mod repair;
 mod saved;
 mod survey;
 #[cfg(test)]
@@ -25,15 +31,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Outcome, Problem, Runner, Shard, Tally};
-use crate::{Error, Result};
+use crate::{Error, Isa, Result};
 use format::Header;
 use journal::Journal;
 use lease::Lease;
+use provenance::Run;
 pub(crate) use saved::Saved;
 pub use survey::merge;
+pub use verify::{Findings, Selection};
 pub(crate) use {
+    provenance::FACTS,
+    repair::{Dropped, Unwanted},
     survey::Survey,
-    verify::{Findings, Selection},
 };
 
 /// A file in which a run saves its finished pieces, and from which the next run resumes.
@@ -69,6 +78,8 @@ pub struct Checkpoint {
     pub(super) problem: String,
     listener: Arc<dyn Fn(&str) + Send + Sync>,
     silence: Duration,
+    /// What the problem runs on, for the record.
+    pub(super) isa: Isa,
 }
 
 impl fmt::Debug for Checkpoint {
@@ -84,7 +95,13 @@ impl Checkpoint {
     /// is saved, and a file with another text or another [`Plan`](super::Plan) is refused.
     pub fn new(path: impl Into<PathBuf>, problem: impl Into<String>) -> Self {
         let (path, problem) = (path.into(), problem.into());
-        Self { path, problem, listener: Arc::new(|_| {}), silence: lease::SILENCE }
+        Self {
+            path,
+            problem,
+            listener: Arc::new(|_| {}),
+            silence: lease::SILENCE,
+            isa: Isa::best(),
+        }
     }
 
     /// Tells `listener`, in a sentence each, of a resume, of damage and of waiting for an owner.
@@ -208,8 +225,9 @@ impl Runner {
             saved = checkpoint.parse(text, &header)?;
         }
         let earlier = saved.as_ref().map(|saved| saved.earlier(problem)).unwrap_or_default();
-        let journal =
-            Journal::open(&path, lease, &header, saved.as_ref(), earlier, self.workers()? as u64)?;
+        let number = saved.as_ref().map_or(0, Saved::last_run) + 1;
+        let run = Run::new(number, self.workers()? as u64, self.is_second_route, checkpoint.isa);
+        let journal = Journal::open(&path, lease, &header, saved.as_ref(), earlier, run)?;
         saved.iter().for_each(|saved| checkpoint.announce(saved));
 
         let outcome = self.sum(problem, &journal).and_then(|outcome| match &saved {

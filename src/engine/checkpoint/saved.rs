@@ -9,6 +9,7 @@ use std::time::Duration;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::format::{Header, Line, MAGIC, Seal};
+use super::provenance::Run;
 use crate::engine::progress::{Earlier, total_cost};
 use crate::engine::shard::Hand;
 use crate::engine::{Problem, Tally};
@@ -19,7 +20,11 @@ pub(crate) struct Entry {
     pub piece: u64,
     pub(super) sum: Range<usize>,
     pub(super) unit: u64,
-    pub(super) unit_sum: Range<usize>,
+    unit_sum: Range<usize>,
+    run: u32,
+    /// Its processor time. Version 1 knows only its runs' threads times their wall-clock time, of which
+    /// each piece gets an equal part.
+    pub seconds: f64,
 }
 
 /// The contents of a checkpoint.
@@ -32,10 +37,9 @@ pub(crate) struct Saved {
     pub(super) damaged: Vec<usize>,
     /// Wall-clock time of all runs.
     pub spent: Duration,
-    /// The same, times the threads of each.
-    pub core_seconds: f64,
-    /// The threads of the last run.
-    pub threads: u64,
+    pub runs: Vec<Run>,
+    /// Stands for the runs that are not described.
+    unknown: Run,
     pub(super) text: String,
     /// The sound lines after the header, in the file's order.
     sound: Vec<Range<usize>>,
@@ -64,8 +68,8 @@ impl Saved {
             entries: Vec::new(),
             damaged: Vec::new(),
             spent: Duration::ZERO,
-            core_seconds: 0.0,
-            threads: 1,
+            runs: Vec::new(),
+            unknown: Run::unknown(1),
             text: String::new(),
             sound: Vec::new(),
         };
@@ -83,18 +87,26 @@ impl Saved {
         let mut lines = numbered_lines(text);
         // Only to get past it: the caller has read it.
         let _ = Header::read(&mut lines);
-        let hand = self.hand();
+        let (hand, mut untimed_seconds) = (self.hand(), 0.0);
         for (number, line) in lines {
             let millis = match seal.open(line).and_then(Line::read) {
-                Some(Line::Piece { piece, sum, unit, unit_sum, millis })
+                Some(Line::Piece { piece, sum, unit, unit_sum, millis, origin })
                     if hand.round(piece).is_some() =>
                 {
                     let (sum, unit_sum) = (place(sum), place(unit_sum));
-                    self.entries.push(Entry { piece, sum, unit, unit_sum });
+                    let (run, micros) = origin.unwrap_or_default();
+                    self.entries.push(Entry {
+                        piece,
+                        sum,
+                        unit,
+                        unit_sum,
+                        run,
+                        seconds: micros as f64 / 1e6,
+                    });
                     millis
                 }
-                Some(Line::Start { threads }) => {
-                    self.threads = threads.max(1);
+                Some(Line::Start(run)) => {
+                    self.runs.push(run);
                     0
                 }
                 Some(Line::Stop { millis }) => millis,
@@ -107,9 +119,14 @@ impl Saved {
                 }
             };
             self.spent = self.spent.saturating_add(Duration::from_millis(millis));
-            self.core_seconds += millis as f64 / 1e3 * self.threads as f64;
+            if let Some(Run { number: 0, threads, .. }) = self.runs.last() {
+                untimed_seconds += millis as f64 / 1e3 * *threads as f64;
+            }
             self.sound.push(place(line));
         }
+        let untimed = Vec::from_iter(self.entries.iter_mut().filter(|entry| entry.run == 0));
+        let seconds = untimed_seconds / untimed.len() as f64;
+        untimed.into_iter().for_each(|entry| entry.seconds = seconds);
     }
 
     /// Counts a repeated piece once. Two sums for one piece mean that a computation went wrong.
@@ -129,6 +146,30 @@ impl Saved {
         }
         self.entries.dedup_by_key(|entry| entry.piece);
         Ok(())
+    }
+
+    pub fn sum_of(&self, entry: &Entry) -> &str {
+        &self.text[entry.sum.clone()]
+    }
+
+    /// The value of its saved unit.
+    pub fn unit_of(&self, entry: &Entry) -> &str {
+        &self.text[entry.unit_sum.clone()]
+    }
+
+    pub fn run_of(&self, entry: &Entry) -> &Run {
+        self.runs.iter().rfind(|run| run.number == entry.run).unwrap_or(&self.unknown)
+    }
+
+    /// The highest number of a run, even of one whose own line is lost.
+    pub(super) fn last_run(&self) -> u32 {
+        let of_pieces = self.entries.iter().map(|entry| entry.run);
+        of_pieces.chain(self.runs.iter().map(|run| run.number)).max().unwrap_or(0)
+    }
+
+    /// The processor time of the saved pieces.
+    pub fn core_seconds(&self) -> f64 {
+        self.entries.iter().fold(0.0, |sum, entry| sum + entry.seconds)
     }
 
     /// The pieces that the file holds when it is finished.
@@ -166,22 +207,25 @@ impl Saved {
     pub fn earlier(&self, problem: &impl Problem) -> Earlier {
         let cost = |at: u64| problem.cost(self.entries[at as usize].piece);
         let cost = total_cost(self.entries.len() as u64, cost);
-        Earlier { cost, elapsed: self.spent, core_seconds: self.core_seconds }
+        Earlier { cost, elapsed: self.spent, core_seconds: self.core_seconds() }
+    }
+
+    /// The file in the latest version, with the sound lines that are `wanted`.
+    pub(super) fn rewritten(&self, wanted: impl Fn(&Line) -> bool) -> String {
+        let (mut text, seal) = self.header.to_text();
+        let contents =
+            self.sound.iter().filter_map(|line| self.text[line.clone()].rsplit_once(' '));
+        for (content, _) in contents {
+            if Line::read(content).is_some_and(|line| wanted(&line)) {
+                seal.write(&mut text, content);
+            }
+        }
+        text
     }
 
     /// The text with which a resumed run starts.
     pub fn repaired(&self) -> String {
-        let (mut text, _) = self.header.to_text();
-        self.copy_body(&mut text);
-        text
-    }
-
-    /// Appends the sound lines after the header, as they were written.
-    pub(super) fn copy_body(&self, text: &mut String) {
-        for line in &self.sound {
-            text.push_str(&self.text[line.clone()]);
-            text.push('\n');
-        }
+        self.rewritten(|_| true)
     }
 }
 

@@ -129,7 +129,7 @@ fn lines_are_counted_once_and_only_in_their_own_file() {
     let saved = Saved::read(&checkpoint.path).unwrap();
     let with_line = |header: &Header, piece, sum| {
         let mut text = saved.text.clone();
-        let line = Line::Piece { piece, sum, unit: 0, unit_sum: sum, millis: 0 };
+        let line = Line::Piece { piece, sum, unit: 0, unit_sum: sum, millis: 0, origin: None };
         header.to_text().1.write(&mut text, line);
         fs::write(&checkpoint.path, text).unwrap();
         merge(&toy(6), TEXT, &[&checkpoint.path]).map_err(|error| error.to_string())
@@ -191,10 +191,10 @@ fn progress_goes_on_from_the_earlier_runs() {
     let (_folder, checkpoint) = fresh();
     let header = Header { problem: TEXT.into(), plan: toy(2).plan(), shard: Shard::WHOLE };
     let (mut text, seal) = header.to_text();
-    seal.write(&mut text, Line::Start { threads: 4 });
+    seal.write(&mut text, "start 4");
     seal.write(
         &mut text,
-        Line::Piece { piece: 0, sum: "0", unit: 0, unit_sum: "0", millis: 50_000 },
+        Line::Piece { piece: 0, sum: "0", unit: 0, unit_sum: "0", millis: 50_000, origin: None },
     );
     fs::write(&checkpoint.path, text).unwrap();
     let first = Arc::new(Mutex::new(None));

@@ -20,7 +20,7 @@ use super::context::Shared;
 use super::runner::pool;
 use super::{Context, Outcome, Runner, Work};
 use crate::{Error, Result};
-pub(crate) use batch::Batch;
+pub(crate) use batch::{Batch, Consume};
 pub(crate) use descent::Descent;
 
 /// The chunks and ends of tasks by which a worker, or a `Feed`, may run ahead.
@@ -74,7 +74,7 @@ impl<'a, C> Sink<'a, C> {
 pub(crate) struct Feed<T> {
     receiver: Receiver<Option<Result<T>>>,
     /// The end or the error that was met behind some tasks, and waits for its turn.
-    held: Mutex<Option<Option<Result<T>>>>,
+    held: Option<Option<Result<T>>>,
 }
 
 impl<T: Send + 'static> Feed<T> {
@@ -101,14 +101,14 @@ impl<T: Send + 'static> Feed<T> {
         std::thread::Builder::new()
             .spawn(read)
             .map_err(|error| Error::io("start a thread", error))?;
-        Ok(Self { receiver, held: Mutex::new(None) })
+        Ok(Self { receiver, held: None })
     }
 
     /// Waits for the next task, unless the run stops first.
-    pub(crate) fn next(&self, context: &Context) -> Result<Option<T>> {
+    pub(crate) fn next(&mut self, context: &Context) -> Result<Option<T>> {
         // The end is a message of its own, so that a reader's panic cannot pass for it.
         let lost = || Error::Inconsistent("the reader of the input stopped".into());
-        match self.held.lock().map_err(|_| lost())?.take() {
+        match self.held.take() {
             Some(last) => last.transpose(),
             None => receive(&self.receiver, context)?.ok_or_else(lost)?.transpose(),
         }
@@ -116,14 +116,14 @@ impl<T: Send + 'static> Feed<T> {
 
     /// Waits for the next task, and adds those that are at hand, up to `most` in all. There are
     /// none at the end.
-    pub(crate) fn next_several(&self, most: usize, context: &Context) -> Result<Vec<T>> {
+    pub(crate) fn next_several(&mut self, most: usize, context: &Context) -> Result<Vec<T>> {
         let Some(first) = self.next(context)? else { return Ok(Vec::new()) };
         let mut tasks = Vec::with_capacity(most);
         tasks.push(first);
         for task in self.receiver.try_iter().take(most.saturating_sub(1)) {
             match task {
                 Some(Ok(task)) => tasks.push(task),
-                last => *self.held.lock().expect("`next` has just held this lock") = Some(last),
+                last => self.held = Some(last),
             }
         }
         Ok(tasks)

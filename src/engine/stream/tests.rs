@@ -44,7 +44,7 @@ fn an_error_comes_after_all_earlier_output() {
     for (threads, (bad_task, bad_work)) in
         THREADS.into_iter().flat_map(|threads| [(threads, (30, 99)), (threads, (99, 30))])
     {
-        let feed = Feed::new((0..90).map(move |task| fail_at(bad_task, task))).unwrap();
+        let mut feed = Feed::new((0..90).map(move |task| fail_at(bad_task, task))).unwrap();
         let mut seen = Vec::new();
         let result = Runner::new().threads(threads).stream(
             |context| feed.next(context),
@@ -103,7 +103,7 @@ fn waiting_output_keeps_to_its_part_of_a_memory_limit() {
 fn results_arrive_and_cancelling_works_while_the_input_is_silent() {
     for threads in THREADS {
         let (typist, lines) = unbounded();
-        let (feed, cancel) = (Feed::new(lines.into_iter().map(Ok)).unwrap(), Cancel::new());
+        let (mut feed, cancel) = (Feed::new(lines.into_iter().map(Ok)).unwrap(), Cancel::new());
         typist.send(0).unwrap();
         let runner = Runner::new().threads(threads).cancel(cancel.clone());
         // Each task is typed only when the answer before it has been seen.

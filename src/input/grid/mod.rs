@@ -144,54 +144,33 @@ impl Shape {
         if rows.is_empty() {
             rows.extend(all);
         }
-        let (first, found) = (rows[0], rows.len());
+        let (first, found, top) = (rows[0], rows.len(), rows[0].line);
+        if let Self::Numbers(height, columns) = self {
+            let board = format!("{height}x{columns}");
+            let mut lengths = rows.iter().map(|row| (row.line, row.filled().count()));
+            return if let Some((line, length)) = lengths.find(|row| row.1 != columns) {
+                let fault = format!("a row of the {board} board has {columns} numbers");
+                (line, format!("{fault}, not {length}; check the size, or write squares as 0,2"))
+            } else if found < height {
+                (top, format!("the board stops after {found} rows; check that it is {board}"))
+            } else {
+                (
+                    top,
+                    format!("these {found} rows do not line up as a {board} board; check the size"),
+                )
+            };
+        }
         let width_of = |row: &Row| spans(&[row])[0].len();
         let width = width_of(first);
-        match self {
-            Self::Numbers(height, columns) => {
-                let board = format!("{height}x{columns}");
-                let mut lengths = rows.iter().map(|row| (row.line, row.filled().count()));
-                match lengths.find(|&(_, length)| length != columns) {
-                    Some((line, length)) => (
-                        line,
-                        format!(
-                            "a row of the {board} board has {columns} numbers, not {length}; \
-                         check the size, or write squares as 0,2"
-                        ),
-                    ),
-                    None if found < height => (
-                        first.line,
-                        format!("the board stops after {found} rows; check that it is {board}"),
-                    ),
-                    None => (
-                        first.line,
-                        format!(
-                            "these {found} rows do not line up as a {board} board; check the size"
-                        ),
-                    ),
-                }
-            }
-            Self::Square => match rows.iter().find(|row| row.width != first.width) {
-                Some(row) => (
-                    row.line,
-                    format!(
-                        "this row has {} squares, but that on line {} has {width}; draw every square",
-                        width_of(row),
-                        first.line
-                    ),
-                ),
-                None if found < width => (
-                    first.line,
-                    format!("the board stops after {found} of its {width} rows; draw every row"),
-                ),
-                None => (
-                    rows[width.min(found - 1)].line,
-                    format!(
-                        "there are {found} rows of {width} squares; draw a square board, with . for \
-                     each empty square"
-                    ),
-                ),
-            },
+        if let Some(row) = rows.iter().find(|row| row.width != first.width) {
+            let fault = format!("this row has {} squares", width_of(row));
+            (row.line, format!("{fault}, but that on line {top} has {width}; draw every square"))
+        } else if found < width {
+            (top, format!("the board stops after {found} of its {width} rows; draw every row"))
+        } else {
+            let remedy = "draw a square board, with . for each empty square";
+            let line = rows[width.min(found - 1)].line;
+            (line, format!("there are {found} rows of {width} squares; {remedy}"))
         }
     }
 }

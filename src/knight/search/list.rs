@@ -8,7 +8,7 @@ use super::outlook::is_hopeless;
 use super::rules::View;
 use super::tree::{MAX_SQUARES, Path, Paths, Position};
 use super::walk::{AnyWalk, MOVES_PER_POLL, Observer, Walk};
-use crate::engine::{Batch, Context, Descent, Runner, Sink, Tree};
+use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink, Tree};
 use crate::knight::{Board, Square, Tours, theory};
 use crate::{Result, Symmetry};
 
@@ -78,15 +78,10 @@ impl List {
     pub fn for_each(
         &self,
         runner: &Runner,
-        mut visit: impl FnMut(&[Square]) -> ControlFlow<()>,
+        visit: impl FnMut(&[Square]) -> ControlFlow<()>,
     ) -> Result<u64> {
-        let mut calls = 0;
         let copy = |tour: &[Square], batch: &mut Vec<Square>| batch.extend_from_slice(tour);
-        self.stream(runner, copy, |batch, _| {
-            let tours = batch.chunks(self.board.squares() as usize);
-            Ok(tours.inspect(|_| calls += 1).try_for_each(&mut visit))
-        })?;
-        Ok(calls)
+        Batch::visit_each(visit, |consume| self.stream(runner, copy, consume))
     }
 
     /// Has the workers `encode` each tour, and gives `consume` runs of whole encoded tours.
@@ -94,7 +89,7 @@ impl List {
         &self,
         runner: &Runner,
         encode: impl Fn(&[Square], &mut Vec<T>) + Sync,
-        mut consume: impl FnMut(&[T], &Context) -> Result<ControlFlow<()>>,
+        consume: Consume<T>,
     ) -> Result<()> {
         let tree = Paths::new(self.board, self.tours, Symmetry::None, true)?;
         if self.limit == Some(0) || theory::obstacle(self.board, self.tours).is_some() {
@@ -132,9 +127,8 @@ impl List {
             sink.advance(share);
             Ok(())
         };
-        let take_batch = Batch::up_to(self.limit, |items, _, context| consume(items, context));
-        runner.stream(tasks, || AnyWalk::new(&tree), work, take_batch)?;
-        Ok(())
+        let take_batch = Batch::up_to(self.limit, consume);
+        runner.stream(tasks, || AnyWalk::new(&tree), work, take_batch).map(drop)
     }
 }
 

@@ -144,10 +144,16 @@ impl<T: Starts> Subtrees for Search<T> {
                 }
                 continue;
             };
-            let found = if self.options.count_work {
-                walk.count(path.position, &mut work, context)?
+            // The second route walks the board after a half turn.
+            let position = if context.is_second_route() {
+                self.tree.turned(path.position)
             } else {
-                walk.count(path.position, &mut (), context)?
+                path.position
+            };
+            let found = if self.options.count_work {
+                walk.count(position, &mut work, context)?
+            } else {
+                walk.count(position, &mut (), context)?
             };
             self.add(&mut tally, path, found)?;
         }

@@ -123,6 +123,13 @@ impl Paths {
         (images, fixing)
     }
 
+    /// The position after a half turn of the board.
+    pub fn turned(&self, Position { square, free, ends }: Position) -> Position {
+        let squares = self.board.squares() as u8;
+        let [free, ends] = [free, ends].map(|set| set.reverse_bits() >> (128 - squares));
+        Position { square: squares - 1 - square, free, ends }
+    }
+
     /// The starts that a path from `start` stands for.
     pub fn starts_like(&self, start: u8) -> u128 {
         self.orbit(start, self.all_symmetries()).0

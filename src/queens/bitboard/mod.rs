@@ -13,7 +13,7 @@ use crate::Symmetry;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::{Error, Result};
 use cases::Case;
-use search::{Observer, Placement, Search};
+use search::{Observer, Placement, Search, mirrored};
 
 /// Queens placed between two polls: about a third of a millisecond.
 const STEPS_PER_POLL: u32 = 1 << 16;
@@ -119,14 +119,18 @@ impl Subtrees for Bitboard {
             return Ok(total);
         };
         let (n, case) = (self.n, self.cases[case as usize]);
+        // The second route searches the mirror image.
+        let is_mirrored = context.is_second_route();
+        let from = if is_mirrored { node.placement.mirrored(n) } else { node.placement };
         let allowed = (0..n).map(|row| self.allowed(case, row));
+        let allowed = allowed.map(|open| if is_mirrored { mirrored(open, n) } else { open });
         let found = if self.count_work {
             let mut counter = WorkCounter { n, work: Work::default() };
-            let found = exhaust(search, node.placement, allowed, &mut counter, context)?;
+            let found = exhaust(search, from, allowed, &mut counter, context)?;
             context.record(counter.work);
             found
         } else {
-            exhaust(search, node.placement, allowed, &mut (), context)?
+            exhaust(search, from, allowed, &mut (), context)?
         };
         found.checked_mul(case.weight.into()).ok_or(Error::Overflow)
     }

@@ -6,6 +6,8 @@
 
 use std::hint::select_unpredictable;
 
+use crate::engine::fault;
+
 /// The widest board whose rows fit a word.
 pub(crate) const MAX_WIDTH: usize = 64;
 
@@ -32,7 +34,19 @@ pub(crate) struct Placement {
     pub(crate) row: usize,
 }
 
+/// The first `n` bits of `line`, in reverse.
+pub(crate) fn mirrored(line: u64, n: u32) -> u64 {
+    line.reverse_bits().checked_shr(u64::BITS - n).unwrap_or(0)
+}
+
 impl Placement {
+    /// The same queens in a mirror, on a board of side `n`.
+    pub(crate) fn mirrored(self, n: u32) -> Self {
+        let [free, rightward, leftward] =
+            [self.free, self.leftward, self.rightward].map(|line| mirrored(line, n));
+        Self { free, rightward, leftward, row: self.row }
+    }
+
     /// The empty board of side `n`, at most [`MAX_WIDTH`].
     pub(crate) fn empty(n: u32) -> Self {
         Self { free: whole_row(n), ..Self::default() }
@@ -151,7 +165,9 @@ impl Search {
             observer.place(placement.row, queen.trailing_zeros());
             let child = placement.with(queen);
             let safe = self.arrive(child, observer);
-            found = found.wrapping_add(u32::from(child.is_complete()));
+            let is_found =
+                child.is_complete() && !fault::strikes(child.rightward ^ child.leftward << 32);
+            found = found.wrapping_add(u32::from(is_found));
 
             let (dead_end, back) = (safe == 0, self.stack[usize::from(height)]);
             placement = Placement {

@@ -121,7 +121,8 @@ impl<S: Simd> Join<S> {
             shop.tracker.enter(Phase::Listing);
             shop.slicer.clear();
             for (index, &rows) in row_sets.iter().enumerate() {
-                let quarter = piece.odd_quarter(self.colour, rows);
+                let quarter =
+                    piece.odd_quarter(self.colour, rows).turned(context.is_second_route());
                 shop.lister.list(
                     shop.simd,
                     (&quarter, &route),
@@ -157,7 +158,7 @@ impl<S: Simd> Join<S> {
         shop: &mut Workshop<S>,
         context: &Context,
     ) -> Result<()> {
-        let quarter = piece.even_quarter(self.colour, rows);
+        let quarter = piece.even_quarter(self.colour, rows).turned(context.is_second_route());
         let form = self.records(&quarter);
         let route = self.route.as_ref().expect("the box was prepared");
         shop.tracker.enter(Phase::Listing);

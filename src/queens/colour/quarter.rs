@@ -24,6 +24,8 @@ pub(super) struct Quarter {
     pub column_parity: u32,
     /// For each row of the board, the columns in which it may have its queen.
     allowed: Allowed,
+    /// Whether the diagonals have the numbers of their images under a quarter turn.
+    is_turned: bool,
 }
 
 impl Quarter {
@@ -31,12 +33,28 @@ impl Quarter {
     pub fn new(n: u32, colour: Colour, row_parity: u32, black_rows: u32) -> Self {
         let taken = share(colour, black_rows, side(n, row_parity));
         let rows = members(taken).map(|half| 2 * half + row_parity).collect();
-        Self { n, colour, rows, column_parity: row_parity ^ colour as u32, allowed: [u32::MAX; 32] }
+        Self {
+            n,
+            colour,
+            rows,
+            column_parity: row_parity ^ colour as u32,
+            allowed: [u32::MAX; 32],
+            is_turned: false,
+        }
     }
 
     /// Keeps the queens to some squares.
     pub fn within(self, allowed: &Allowed) -> Self {
         Self { allowed: *allowed, ..self }
+    }
+
+    /// For the second route: the rows in reverse, and other numbers for the diagonals. Other queens
+    /// then share a table, and other diagonals split the blocks.
+    pub fn turned(mut self, is_turned: bool) -> Self {
+        if is_turned {
+            self.rows.reverse();
+        }
+        Self { is_turned, ..self }
     }
 
     /// The half-columns in which a row of the board may have its queen.
@@ -59,6 +77,7 @@ impl Quarter {
     /// the board, so the busiest diagonals are the lowest bits, and all are below [`line_count`].
     pub fn diagonals(&self, row: u32, half_column: u32) -> [u32; 2] {
         let column = 2 * half_column + self.column_parity;
+        let (row, column) = if self.is_turned { (column, self.n - 1 - row) } else { (row, column) };
         // Offsets of one colour have one parity, so no two get the same number.
         let outwards = |a: u32, b: u32| a.abs_diff(b) - u32::from(a < b);
         [2 * outwards(row + column, self.n - 1), 2 * outwards(row, column) + 1]

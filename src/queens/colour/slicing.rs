@@ -101,7 +101,7 @@ impl Slicer {
 
     /// Adds placements, given by their lines, whose pairs will be counted for `owner`.
     pub fn add(&mut self, lines: &[u64], owner: u16, shape: Shape) {
-        self.lines.extend_from_slice(lines);
+        self.lines.extend(lines.iter().filter(|&&lines| !crate::engine::fault::strikes(lines)));
         self.lines.resize(self.lines.len().next_multiple_of(shape.lane), PADDING);
         self.owners.resize(self.lines.len(), owner);
     }

@@ -56,14 +56,10 @@ impl Entry {
                 Self { line, placement: Ok(columns), remark }
             }
             Err(word) => {
-                let found = quoted(word);
-                Self::unreadable(
-                    line,
-                    format!(
-                        "expected columns such as 1,3,0,2, squares such as b1 or a drawn board, but \
-                     found {found}; begin a comment with #"
-                    ),
-                )
+                let expected =
+                    "expected columns such as 1,3,0,2, squares such as b1 or a drawn board";
+                let fault = format!("{expected}, but found {}", quoted(word));
+                Self::unreadable(line, format!("{fault}; begin a comment with #"))
             }
         }
     }
@@ -114,14 +110,10 @@ impl Entry {
 
     /// The queens that a parameter file places.
     pub(super) fn of_board(line: u64, board: &Board) -> Self {
-        match board.blocked_queen() {
-            Some((r, c)) => {
-                Self::wrong(line, format!("the queen on {r},{c} is on a blocked square"))
-            }
-            None => {
-                Self::of_queens(line, board.side(), board.placed().map(|square| (line, square)))
-            }
+        if let Some((r, c)) = board.blocked_queen() {
+            return Self::wrong(line, format!("the queen on {r},{c} is on a blocked square"));
         }
+        Self::of_queens(line, board.side(), board.placed().map(|square| (line, square)))
     }
 
     /// Requires one queen in each of `n` rows. Each comes with its line.

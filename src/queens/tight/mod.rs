@@ -10,6 +10,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
 use super::{Board, plain};
 use crate::Result;
 use crate::engine::{Context, Subtrees, Tree, TreeSearch, Work};
@@ -20,6 +22,8 @@ use search::{Node, Stack};
 pub(crate) struct Tight {
     board: Board,
     remainder: Remainder,
+    /// For the second route.
+    mirrored: OnceLock<Remainder>,
     count_work: bool,
 }
 
@@ -30,7 +34,12 @@ impl Tight {
         split_depth: Option<u32>,
         count_work: bool,
     ) -> Result<TreeSearch<Self>> {
-        let tight = Self { board: board.clone(), remainder: Remainder::new(board)?, count_work };
+        let tight = Self {
+            board: board.clone(),
+            remainder: Remainder::new(board)?,
+            mirrored: OnceLock::new(),
+            count_work,
+        };
         TreeSearch::split("queens-tight", tight, split_depth, &Context::default())
     }
 }
@@ -66,7 +75,14 @@ impl Subtrees for Tight {
 
     fn count(&self, node: &Node, stack: &mut Stack, context: &Context) -> Result<u128> {
         let mut found = 0;
-        let work = self.remainder.search(node, stack, context, &mut |_| {
+        let (remainder, node) = match context.is_second_route() {
+            true => (
+                self.mirrored.get_or_init(|| self.remainder.mirrored()),
+                &self.remainder.mirror(node),
+            ),
+            false => (&self.remainder, node),
+        };
+        let work = remainder.search(node, stack, context, &mut |_| {
             found += 1;
             Ok(())
         })?;

@@ -2,7 +2,7 @@
 
 use crate::engine::{Context, Expansion, Random, Tree, Work};
 use crate::queens::Board;
-use crate::queens::bitboard::search::whole_row;
+use crate::queens::bitboard::search::{mirrored, whole_row};
 use crate::queens::plain::{Square, attack};
 use crate::{Error, Result};
 
@@ -139,6 +139,24 @@ impl Remainder {
             }
         }
         Ok(Self { rows, columns, open: Some(open), spared })
+    }
+
+    /// The same squares with the columns in reverse, whose search breaks its ties otherwise.
+    pub(super) fn mirrored(&self) -> Self {
+        let size = self.rows.len();
+        let flip = |line: u64| mirrored(line, size as u32);
+        let spared = self.spared.chunks(size.max(1)).flat_map(|row| row.iter().rev());
+        Self {
+            rows: self.rows.clone(),
+            columns: self.columns.iter().rev().copied().collect(),
+            open: self.open.as_ref().map(|open| open.iter().copied().map(flip).collect()),
+            spared: spared.map(|lines| lines.map(flip)).collect(),
+        }
+    }
+
+    /// A node as [`Remainder::mirrored`] has it.
+    pub(super) fn mirror(&self, node: &Node) -> Node {
+        node.map(|column| if column == UNSET { UNSET } else { self.rows.len() as u8 - 1 - column })
     }
 
     /// The share of its squares that are open.

@@ -1,5 +1,7 @@
 //! A header, and then a row for each record.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::Encoder;
@@ -33,15 +35,19 @@ impl Encoder for Csv {
     }
 }
 
-fn cell(value: &Value) -> String {
+fn cell(value: &Value) -> Cow<'_, str> {
     let text = plain(value);
     // A spreadsheet would run such text as a formula.
     let is_formula = !value.is_number() && text.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    if is_formula { format!("'{text}") } else { text }
+    if is_formula { format!("'{text}").into() } else { text }
 }
 
-fn row(cells: impl Iterator<Item: AsRef<[u8]>>) -> String {
+fn row(mut cells: impl Iterator<Item: AsRef<str>>) -> String {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    let row = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok());
+    let fields = cells.try_for_each(|cell| writer.write_field(cell.as_ref()));
+    let row = fields
+        .and_then(|()| writer.write_record([""; 0]))
+        .ok()
+        .and_then(|()| writer.into_inner().ok());
     row.and_then(|row| String::from_utf8(row).ok()).expect("text was written to memory")
 }

@@ -48,7 +48,8 @@ struct Row {
 /// Takes lines, and gives items as soon as they are certain.
 #[derive(Default)]
 pub(crate) struct Reader {
-    items: VecDeque<Item>,
+    /// Those that are certain.
+    pub items: VecDeque<Item>,
     group: Vec<Row>,
     group_has_dashes: bool,
     run: Vec<Row>,
@@ -64,6 +65,7 @@ pub(crate) struct Reader {
     titles: Titles,
     /// The rows still to come of a saved game's state of play.
     play_rows: u8,
+    /// The first line on which a grid was commented out.
     commented: Option<u64>,
 }
 
@@ -115,16 +117,6 @@ impl Reader {
         if is_break && self.run.is_empty() && self.group.is_empty() {
             self.answered_from = None;
         }
-    }
-
-    /// The next item that is certain.
-    pub fn pop(&mut self) -> Option<Item> {
-        self.items.pop_front()
-    }
-
-    /// The first line on which a grid was commented out.
-    pub fn commented(&self) -> Option<u64> {
-        self.commented
     }
 
     /// Ends the puzzle in hand, whole or not.

@@ -1,8 +1,9 @@
 //! The puzzles of a file, one at a time.
 
+use super::{Item, Reader};
 use crate::Result;
 use crate::input::Input;
-use crate::sudoku::{Grid, Item, Reader};
+use crate::sudoku::Grid;
 
 /// Each grid, with the solution that may follow it on its line.
 pub struct Puzzles {
@@ -11,7 +12,6 @@ pub struct Puzzles {
     /// Whether somebody may wait for an answer before writing more.
     is_live: bool,
     note: fn(String),
-    line: u64,
     /// An error of the input, which comes after the reader's items.
     fault: Option<crate::Error>,
     is_over: bool,
@@ -19,8 +19,7 @@ pub struct Puzzles {
 
 impl Puzzles {
     pub fn new(input: Input, is_live: bool, note: fn(String)) -> Self {
-        let reader = Reader::default();
-        Self { input, reader, is_live, note, line: 0, fault: None, is_over: false }
+        Self { input, reader: Reader::default(), is_live, note, fault: None, is_over: false }
     }
 
     pub fn name(&self) -> String {
@@ -38,17 +37,16 @@ impl Iterator for Puzzles {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(Item { line, content }) = self.reader.pop() {
+            if let Some(Item { line, content }) = self.reader.items.pop_front() {
                 return Some((line, content.map_err(|(at, fault)| self.input.error(at, fault))));
             }
-            if self.is_over || self.fault.is_some() {
-                return self.fault.take().map(|error| (self.line, Err(error)));
+            if self.is_over {
+                return self.fault.take().map(|error| (self.input.lines_read(), Err(error)));
             }
-            self.line += 1;
             match self.input.next() {
                 Some(Ok(line)) => {
                     self.reader.push(line.number, &line.text);
-                    if self.reader.commented() == Some(line.number) {
+                    if self.reader.commented == Some(line.number) {
                         (self.note)(format!(
                             "note: {}, line {}: a grid in a comment gets no answer; remove the mark if it needs one",
                             self.input.name(),
@@ -58,8 +56,7 @@ impl Iterator for Puzzles {
                 }
                 end => {
                     self.reader.finish();
-                    self.is_over = end.is_none();
-                    self.fault = end.and_then(Result::err);
+                    (self.is_over, self.fault) = (true, end.and_then(Result::err));
                 }
             }
             if self.is_live && !self.input.has_text_at_hand() {

@@ -16,11 +16,11 @@ impl Search {
     pub fn job(&self, puzzle: &Puzzle) -> Result<Job> {
         let about = self.about(puzzle);
         let method = if self.method == Method::Dlx { Method::Dlx } else { Method::Auto };
-        let definition = Definition(about.label.clone())
+        let definition = Definition::new(about.label.clone())
             .with("method", Some(method))
             .with("symmetry", Some(self.symmetry))
             .with_input(puzzle);
-        Ok(Job::new(definition, about, self.problem(puzzle)?))
+        Ok(Job::new(definition, about, self.isa, self.problem(puzzle)?))
     }
 
     /// The name of the number that stands before the solutions.
@@ -32,7 +32,7 @@ impl Search {
         let parameters = Record::default().with("puzzle", "rotating");
         let settings = Record::default().with("method", self.method.chosen().name());
         About {
-            label: Definition("rotating".into()).switch("spin", self.spin).0,
+            label: Definition::new("rotating").switch("spin", self.spin).text,
             parameters: parameters.with("boxes", puzzle.to_string()).with("spin", self.spin),
             settings: settings.with("symmetry", self.symmetry.name()),
             shape: Shape::Pair(self.first_field()),
@@ -49,6 +49,7 @@ impl Counts for Totals {
 /// The job that a definition of [`Search::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
     let search = Search::new()
+        .isa(definition.isa)
         .spin(definition.has("spin"))
         .method(Method::named(definition.word("method")?)?)
         .symmetry(Symmetry::named(definition.word("symmetry")?)?);

@@ -1,0 +1,38 @@
+//! Who computed what, as `status` and `merge` print it.
+
+use serde_json::{Value, json};
+
+use crate::engine::{FACTS, Survey};
+use crate::words::core_time;
+
+/// The field `hosts`: an object for each.
+pub fn field(survey: &Survey) -> Value {
+    Value::from_iter(survey.hosts().into_iter().map(|(name, host)| {
+        let core_seconds = (host.core_seconds * 1e3).round() / 1e3;
+        let mut object = json!({
+            "host": name, "runs": host.runs, "pieces": host.pieces.to_string(),
+            "core_seconds": core_seconds, "threads": host.threads,
+        });
+        for (&fact, values) in FACTS.iter().zip(&host.facts).filter(|(fact, _)| **fact != "hosts") {
+            // Of the dates, the first and the last.
+            let ends = [values.first(), values.last()];
+            object[fact] = if fact == "dates" { json!(ends) } else { json!(values) };
+        }
+        object
+    }))
+}
+
+/// A line for each host.
+pub fn lines(survey: &Survey) -> impl Iterator<Item = String> {
+    survey.hosts().into_iter().map(|(name, host)| {
+        let last = host.facts[0].last().copied().unwrap_or_default();
+        let [_, routes, versions, commits, _, isas, cpus] = host.facts.map(|values| Vec::from_iter(values).join(" and "));
+        format!(
+            "host     {name}: {} pieces in {} runs, {}; {cpus}, {isas}; version {versions}, commit {commits}; \
+             {routes} route; last begun {last}",
+            host.pieces,
+            host.runs,
+            core_time(host.core_seconds)
+        )
+    })
+}

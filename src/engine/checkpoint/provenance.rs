@@ -1,0 +1,101 @@
+//! Who computed each piece: the runs of a checkpoint, and their summary by host.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::time::SystemTime;
+
+use super::survey::Survey;
+use crate::Isa;
+use crate::machine::{self, UNKNOWN};
+
+/// One process's work on a checkpoint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    /// Counts from 1 in each file. The runs of format version 1 all have 0, and no facts.
+    pub number: u32,
+    pub threads: u64,
+    /// The values of [`FACTS`]. Only the last may hold spaces.
+    pub facts: [String; 7],
+}
+
+/// The names of the facts, as a summary lists them.
+pub(crate) const FACTS: [&str; 7] =
+    ["dates", "routes", "versions", "commits", "hosts", "isas", "cpus"];
+
+impl Run {
+    /// The run that begins here and now.
+    pub(super) fn new(number: u32, threads: u64, is_second_route: bool, isa: Isa) -> Self {
+        let date = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH));
+        let route = if is_second_route { "second" } else { "first" };
+        let (date, host, cpu) = (date.to_string(), machine::host(), machine::cpu());
+        let facts = [&date, route, machine::VERSION, machine::COMMIT, &host, isa.name(), &cpu];
+        Self { number, threads, facts: facts.map(Into::into) }
+    }
+
+    pub(super) fn unknown(threads: u64) -> Self {
+        Self { number: 0, threads, facts: [UNKNOWN; 7].map(Into::into) }
+    }
+
+    /// Reads what follows `start`.
+    pub(super) fn read(text: &str) -> Option<Self> {
+        let Some((threads, rest)) = text.split_once(' ') else {
+            return text.parse().ok().map(Self::unknown);
+        };
+        let (number, facts) = rest.split_once(' ')?;
+        let facts = Vec::from_iter(facts.splitn(7, ' ').map(String::from)).try_into().ok()?;
+        let number = number.parse().ok().filter(|number| (1..u32::MAX).contains(number))?;
+        Some(Self { number, threads: threads.parse().ok()?, facts })
+    }
+
+    pub fn is_second_route(&self) -> bool {
+        self.facts[1] == "second"
+    }
+
+    pub fn host(&self) -> &str {
+        &self.facts[4]
+    }
+
+    pub fn isa(&self) -> &str {
+        &self.facts[5]
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {} {}", self.threads, self.number, self.facts.join(" "))
+    }
+}
+
+/// What one host has done.
+#[derive(Default)]
+pub(crate) struct Host<'a> {
+    pub runs: u64,
+    pub pieces: u64,
+    pub core_seconds: f64,
+    pub threads: BTreeSet<u64>,
+    /// The values that each of [`FACTS`] has had.
+    pub facts: [BTreeSet<&'a str>; 7],
+}
+
+impl Survey {
+    /// The work of each host, by its name.
+    pub fn hosts(&self) -> BTreeMap<&str, Host<'_>> {
+        let mut hosts = BTreeMap::<_, Host>::new();
+        for file in &self.files {
+            for run in &file.runs {
+                let host = hosts.entry(run.host()).or_default();
+                host.runs += 1;
+                host.threads.insert(run.threads);
+                for (seen, fact) in host.facts.iter_mut().zip(&run.facts) {
+                    seen.insert(fact);
+                }
+            }
+            for entry in &file.entries {
+                let host = hosts.entry(file.run_of(entry).host()).or_default();
+                host.pieces += 1;
+                host.core_seconds += entry.seconds;
+            }
+        }
+        hosts
+    }
+}

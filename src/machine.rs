@@ -1,0 +1,57 @@
+//! What this program is, and what it runs on.
+
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const COMMIT: &str = env!("EVERYWAY_COMMIT");
+pub(crate) const COMPILER: &str = env!("EVERYWAY_COMPILER");
+
+/// What stands for a fact that is not known.
+pub(crate) const UNKNOWN: &str = "unknown";
+
+/// The name of this host as one word. `EVERYWAY_HOST` replaces it, as a container may need.
+pub(crate) fn host() -> String {
+    let name = std::env::var_os("EVERYWAY_HOST").unwrap_or_else(gethostname::gethostname);
+    tidy(&name.to_string_lossy(), "_")
+}
+
+/// What the operating system calls the CPU.
+pub(crate) fn cpu() -> String {
+    tidy(&cpu_name().unwrap_or_default(), " ")
+}
+
+fn tidy(text: &str, joint: &str) -> String {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    if words.is_empty() { UNKNOWN.into() } else { words.join(joint) }
+}
+
+fn cpu_name() -> Option<String> {
+    match std::env::consts::OS {
+        "windows" => std::env::var("PROCESSOR_IDENTIFIER").ok(),
+        "macos" => {
+            let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
+            String::from_utf8(sysctl.args(["-n", "machdep.cpu.brand_string"]).output().ok()?.stdout)
+                .ok()
+        }
+        _ => {
+            // The first processor's lines are enough, and the whole table is slow to make.
+            let table = std::io::BufReader::new(std::fs::File::open("/proc/cpuinfo").ok()?);
+            let mut lines = std::io::BufRead::lines(table).map_while(Result::ok);
+            Some(lines.find(|line| line.starts_with("model name"))?.split_once(':')?.1.into())
+        }
+    }
+}
+
+/// Processor time of this thread, which neither other programs nor waiting inflate.
+#[cfg(unix)]
+pub(crate) fn thread_time() -> std::time::Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    time.try_into().unwrap_or_default()
+}
+
+/// Elsewhere the wall clock stands in for it.
+#[cfg(not(unix))]
+pub(crate) fn thread_time() -> std::time::Duration {
+    use std::time::Instant;
+    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    START.elapsed()
+}
