@@ -1,15 +1,14 @@
-//! Times the colour kernel on a fixed sample of batches, by phase and by class, and checks its sums.
+//! Times the kernel of the tile plans on a fixed sample of batches, by phase and by class, and checks its sums.
 //!
 //! ```text
 //! cargo bench --bench phases                     n = 20, 22, 24, 26 and 28
 //! cargo bench --bench phases -- avx2 23 24       one instruction set, on these boards
 //! cargo bench --bench phases -- check 24 30      every instruction set, and the plain join to n = 24
-//! cargo bench --bench phases -- longest 20 24    the longest piece, which bounds the speed-up
 //! ```
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use everyway::queens::sample::{PHASES, Sample, Tracker};
 use everyway::{Isa, Result};
@@ -109,28 +108,6 @@ fn check(n: u32) -> Result<()> {
     Ok(())
 }
 
-/// Guesses the longest pieces from one batch each, and then times the likeliest in full.
-fn longest(n: u32, isa: Isa) -> Result<()> {
-    let mut sample = Sample::new(n, isa, if n <= 20 { 400 } else { 30 })?;
-    let (mut total, mut guesses) = (0.0, Vec::new());
-    for draw in sample.draws.clone() {
-        let seconds = sample.prepare(draw)? + sample.run(draw)?;
-        total += draw.weight * seconds;
-        guesses.push((seconds * sample.whole_piece(draw).len() as f64, draw));
-    }
-    guesses.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut longest = 0.0_f64;
-    for &(_, draw) in guesses.iter().take(if n <= 20 { 30 } else { 3 }) {
-        let started = Instant::now();
-        sample.prepare(draw)?;
-        sample.whole_piece(draw).into_iter().try_for_each(|batch| sample.run(batch).map(drop))?;
-        longest = longest.max(started.elapsed().as_secs_f64());
-    }
-    let (pieces, sampled, bound) = (sample.pieces(), guesses.len(), total / longest);
-    println!("| {n} | {pieces} | {sampled} | {total:.0} | {longest:.3} | {bound:.0} |");
-    Ok(())
-}
-
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let (mut sizes, mut isa, mut mode) = (Vec::new(), Isa::best(), "time");
@@ -138,7 +115,7 @@ fn main() -> Result<()> {
         match (word.parse(), Isa::available().find(|isa| isa.name() == word)) {
             (Ok(n), _) => sizes.push(n),
             (_, Some(named)) => isa = named,
-            _ if word == "check" || word == "longest" => mode = word,
+            _ if word == "check" => mode = word,
             // A filter that is meant for the other benchmarks.
             _ => return Ok(()),
         }
@@ -148,15 +125,6 @@ fn main() -> Result<()> {
     }
     if mode == "check" {
         return sizes.into_iter().try_for_each(check);
-    }
-    if mode == "longest" {
-        println!(
-            "The longest piece in a sample, with {isa}. One thread runs a piece, so no number"
-        );
-        println!("of cores can be faster than one by more than the bound.\n");
-        println!("| n | pieces | sampled | core-seconds in all | longest piece, seconds | bound |");
-        println!("|---|---|---|---|---|---|");
-        return sizes.into_iter().try_for_each(|n| longest(n, isa));
     }
     println!("Core-seconds of the whole count with {isa}, from a sample.\n");
     println!("| n | black + white | seconds | {} |", PHASES.join(" | "));

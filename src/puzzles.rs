@@ -60,7 +60,7 @@ pub trait Solutions {
 impl Job {
     /// The job that has this [`Job::definition`].
     pub fn read(definition: &str) -> Result<Self> {
-        Self::rebuilt(definition, Isa::best()).unwrap_or_else(|| {
+        Self::rebuilt(definition, Isa::best(), String::new()).unwrap_or_else(|| {
             let first = definition.lines().next().unwrap_or_default().escape_debug();
             Err(Error::Invalid(format!(
                 "`{first}` defines no job; give what Job::definition wrote"
@@ -131,7 +131,8 @@ impl Job {
     }
 
     fn of_survey_on(survey: &Survey, isa: Isa) -> Result<Self> {
-        let job = Self::rebuilt(&survey.header().problem, isa).ok_or_else(|| {
+        let job = Self::rebuilt(&survey.header().problem, isa, survey.header().plan.to_string())
+            .ok_or_else(|| {
             Error::Invalid(format!(
                 "{} is of a problem that this program does not know, `{}`; use the program that \
                  wrote it",
@@ -142,8 +143,8 @@ impl Job {
         survey.require(job.definition(), job.plan()).map(|()| job)
     }
 
-    fn rebuilt(text: &str, isa: Isa) -> Option<Result<Self>> {
-        let definition = Definition { text: text.into(), isa };
+    fn rebuilt(text: &str, isa: Isa, plan: String) -> Option<Result<Self>> {
+        let definition = Definition { text: text.into(), isa, plan };
         macro_rules! read {
             ($($_:ident $puzzle:ident),*) => {
                 match definition.words().next()? {

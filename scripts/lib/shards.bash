@@ -108,11 +108,24 @@ try_one_shard() {
     fi
 }
 
+# The colour split has several plans, and a shard that starts later must take that of the others.
+pin_plan() {
+    local file line pattern='^plan (.*colour-.*) version ([0-9]+) pieces '
+    [[ " ${count[*]:1}" != *' --plan'* ]] || return 0
+    for file in "${saved[@]}" 1; do
+        if line=$(grep -as -m 1 '^plan ' "$dir/shards/$file"); then
+            [[ ! $line =~ $pattern ]] || count+=("--plan=${BASH_REMATCH[1]}.v${BASH_REMATCH[2]}")
+            return 0
+        fi
+    done
+}
+
 # Sets `missing`. If nothing is, prints the total and ends the script.
 prepare_run() {
     mkdir -p "$dir/shards" "$dir/logs" || refuse "cannot make the directory $dir"
     find_missing
     try_one_shard
+    pin_plan
     write_scripts
     ((${#missing[@]} > 0)) || exec bash "$dir/merge"
     rm -f "$dir/result"

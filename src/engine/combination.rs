@@ -15,6 +15,8 @@ type AnyScratch = Option<Box<dyn Any + Send>>;
 trait Counter: Send + Sync {
     fn piece_units(&self, piece: u64) -> u64;
     fn piece_cost(&self, piece: u64) -> f64;
+    /// `None` unless it shares its pieces.
+    fn piece_parts(&self, piece: Option<u64>) -> Option<u64>;
     fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, _: &Context) -> Result<u128>;
     fn recount(&self, piece: u64, unit: u64, _: &Context) -> Option<Result<u128>>;
     fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, _: &Context) -> Result<Probe>;
@@ -25,6 +27,10 @@ trait Counter: Send + Sync {
 impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
     fn piece_units(&self, piece: u64) -> u64 {
         self.units(piece)
+    }
+
+    fn piece_parts(&self, piece: Option<u64>) -> Option<u64> {
+        self.shares_pieces().then(|| piece.map_or(1, |piece| self.parts(piece)))
     }
 
     fn piece_cost(&self, piece: u64) -> f64 {
@@ -149,6 +155,15 @@ impl Problem for Combination {
     fn units(&self, piece: u64) -> u64 {
         let (index, piece) = self.locate(piece);
         self.parts[index].counter.piece_units(piece)
+    }
+
+    fn shares_pieces(&self) -> bool {
+        self.parts.iter().any(|part| part.counter.piece_parts(None).is_some())
+    }
+
+    fn parts(&self, piece: u64) -> u64 {
+        let (index, piece) = self.locate(piece);
+        self.parts[index].counter.piece_parts(Some(piece)).unwrap_or(1)
     }
 
     fn cost(&self, piece: u64) -> f64 {

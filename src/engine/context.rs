@@ -97,6 +97,18 @@ pub(super) struct Shared {
     pub meter: Option<Meter>,
 }
 
+/// Bytes of the run's memory budget, which go back to it when this is dropped, on any thread.
+pub(crate) struct Reserved {
+    shared: Arc<Shared>,
+    pub(super) bytes: u64,
+}
+
+impl Drop for Reserved {
+    fn drop(&mut self) {
+        self.shared.memory_reserved.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
 /// One thread's link to its run: cancelling, work counters and the memory budget.
 ///
 /// The default belongs to no run and sets no limits.
@@ -200,6 +212,20 @@ impl Context {
         })?;
         self.reserved.set(self.reserved.get().saturating_add(bytes));
         Ok(())
+    }
+
+    /// Takes `bytes` as [`Context::reserve`] does, for as long as the result lives.
+    pub(crate) fn hold(&self, bytes: u64) -> Result<Reserved> {
+        let own = self.reserved.get();
+        self.reserve(bytes).map(|()| self.reserved.set(own))?;
+        Ok(Reserved { shared: Arc::clone(&self.shared), bytes })
+    }
+
+    /// The run's limit or else what the system has, for work that wants `wanted` bytes but can do with less.
+    pub(crate) fn memory_budget(&self, wanted: u64) -> u64 {
+        let available = || *self.shared.memory_available.get_or_init(memory::available);
+        self.memory_limit()
+            .unwrap_or_else(|| if wanted > memory::TRIFLE { available() } else { wanted })
     }
 
     /// Gives back `bytes` that [`Context::reserve`] took.

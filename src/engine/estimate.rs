@@ -91,9 +91,9 @@ pub struct Estimate {
     pub is_cut_short: bool,
     /// The pieces of the plan.
     pub pieces: u64,
-    /// More cores than this would wait for the longest piece.
+    /// More cores than this would wait for the longest piece, or the longest part of a shared one.
     pub most_cores: u64,
-    /// More shards than this would do so too, or be shorter than a core-minute.
+    /// More shards than this would wait for the longest piece, or be shorter than a core-minute.
     pub most_shards: u64,
 }
 
@@ -129,7 +129,9 @@ impl Runner {
         let core_seconds =
             Interval::of_mean(guesses.iter().map(|guess| guess.seconds), TIMING_NOISE);
         let pieces = problem.plan().pieces;
-        let most_cores = ((core_seconds.value / longest.max(1e-9)) as u64).min(pieces).max(1);
+        let [by_piece, by_part] = longest.map(|longest| (core_seconds.value / longest.max(1e-9)) as u64);
+        let by_piece = by_piece.min(pieces).max(1);
+        let most_cores = if problem.shares_pieces() { by_part.max(by_piece) } else { by_piece };
         Ok(Estimate {
             count: Interval::of_mean(guesses.iter().map(|guess| guess.count), 0.0),
             core_seconds,
@@ -137,7 +139,7 @@ impl Runner {
             is_cut_short,
             pieces,
             most_cores,
-            most_shards: ((core_seconds.value / LEAST_SHARD) as u64).clamp(1, most_cores),
+            most_shards: ((core_seconds.value / LEAST_SHARD) as u64).clamp(1, by_piece),
         })
     }
 }
@@ -201,8 +203,8 @@ struct Sampler<'a, P> {
 struct Found {
     /// Each at the whole.
     guesses: Vec<Probe>,
-    /// The seconds of the longest piece that was probed.
-    longest: f64,
+    /// The seconds of the longest piece that was probed, and of the longest part of one.
+    longest: [f64; 2],
     /// The progress that was reported.
     reported: f64,
 }
@@ -255,7 +257,8 @@ impl<P: Problem> Problem for Sampler<'_, P> {
             let Found { guesses, longest, reported } =
                 &mut *self.found.lock().expect("no probe panicked");
             guesses.push(whole.unwrap_or(probe.times(weight)));
-            *longest = longest.max(probe.seconds);
+            let part = probe.seconds / self.problem.parts(piece).max(1) as f64;
+            *longest = [longest[0].max(probe.seconds), longest[1].max(part)];
             let now = self.progress(guesses.len() as u64);
             context.advance(0, (now - std::mem::replace(reported, now)) * total_cost);
         }

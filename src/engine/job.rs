@@ -207,11 +207,13 @@ pub(crate) struct Definition {
     pub text: String,
     /// What a job that is made from it is to run on.
     pub isa: Isa,
+    /// The plan that its files have, if it has any.
+    pub plan: String,
 }
 
 impl Definition {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), isa: Isa::best() }
+        Self { text: text.into(), isa: Isa::best(), plan: String::new() }
     }
 
     /// Adds `--flag`, if it is set.

@@ -51,7 +51,7 @@ impl<T: Tally> Witness<T> {
         Self { seeded: Random::new(!piece).below(units), best: None }
     }
 
-    /// Considers a unit. They come in rising order.
+    /// Considers a unit.
     pub fn offer(&mut self, unit: u64, value: T) {
         let distance = unit.wrapping_sub(self.seeded);
         let beats = |rank| self.best.as_ref().is_none_or(|(best, ..)| rank < *best);
@@ -62,6 +62,11 @@ impl<T: Tally> Witness<T> {
                 self.best = Some((rank, unit, value));
             }
         }
+    }
+
+    /// Considers the best of other units of the same piece.
+    pub fn absorb(&mut self, other: Self) {
+        other.best.into_iter().for_each(|(_, unit, value)| self.offer(unit, value));
     }
 
     /// The unit and its value, which are both zero for a piece without units.

@@ -48,6 +48,7 @@ mod progress;
 mod random;
 mod runner;
 mod shard;
+mod sharing;
 mod stream;
 mod tally;
 mod team;
@@ -70,9 +71,9 @@ pub use runner::{Outcome, Runner};
 pub use shard::Shard;
 pub(crate) use stream::{Batch, Consume, Descent, Feed, Sink};
 pub use tally::Tally;
-pub(crate) use team::{Reserved, Team};
 pub use tree::{Expansion, Leaves, Subtrees, Tree, TreeSearch};
 pub(crate) use {
     checkpoint::{Dropped, FACTS, Saved, Survey, Unwanted},
     progress::total_cost,
 };
+pub(crate) use {context::Reserved, team::Team};

@@ -33,7 +33,8 @@ impl std::fmt::Display for Plan {
 
 /// A sum of many independent terms, called units, which are grouped into numbered pieces.
 ///
-/// One thread runs all the units of a piece, in order, so they can share work through the scratch
+/// One thread runs all the units of a piece, or of a [part](Problem::parts), in order,
+/// so they can share work through the scratch
 /// value. Pieces start in the order of their numbers: number the heavy ones first, and no thread
 /// idles at the end.
 pub trait Problem: Sync {
@@ -53,6 +54,16 @@ pub trait Problem: Sync {
 
     /// The number of units in a piece, which may be 0.
     fn units(&self, _piece: u64) -> u64 {
+        1
+    }
+
+    /// Whether threads take [parts](Problem::parts) of pieces, one at a time, and not runs of whole ones.
+    fn shares_pieces(&self) -> bool {
+        false
+    }
+
+    /// If pieces are shared: the equal runs of a piece's units that different threads may take.
+    fn parts(&self, _piece: u64) -> u64 {
         1
     }
 

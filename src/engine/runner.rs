@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use super::context::Shared;
-use super::ledger::{Ledger, Queue, Whole, Witness};
+use super::ledger::{Ledger, Queue, Whole};
 use super::progress::{Meter, Observer, total_cost};
+use super::sharing::{Parts, Sum};
 use super::{Cancel, Context, Problem, Progress, Tally, Work};
-use crate::machine::thread_time;
 use crate::{Error, Result};
 
 /// The answer of a finished run, and what it took.
@@ -231,9 +231,15 @@ impl Runner {
             Context::new(Arc::clone(&shared)).reserve(problem.shared_bytes())?;
         }
 
-        let queue = Queue::new(ledger.len(), workers as u64);
+        let (queue, parts) = (Queue::new(ledger.len(), workers as u64), Parts::new());
         let first_error = OnceLock::new();
-        let useful = if problem.is_tiny() && self.threads.is_none() { 1 } else { ledger.len() };
+        let useful = match problem.shares_pieces() {
+            _ if problem.is_tiny() && self.threads.is_none() => 1,
+            true => (0..ledger.len().min(workers as u64))
+                .map(|at| problem.parts(ledger.piece(at)))
+                .sum(),
+            false => ledger.len(),
+        };
         let fail = |error| {
             // The cause is stored before the others are stopped, so it is the one reported.
             let _ = first_error.set(error);
@@ -242,7 +248,10 @@ impl Runner {
         let task = |has_company| {
             let context = Context::new(Arc::clone(&shared)).giving_way(has_company);
             let mut total = P::Tally::zero();
-            let ending = context.releasing(|| drain(problem, ledger, &queue, &mut total, &context));
+            let ending = context.releasing(|| match problem.shares_pieces() {
+                true => parts.drain(problem, ledger, &mut total, &context),
+                false => drain(problem, ledger, &queue, &mut total, &context),
+            });
             let gave_way = ending.map_err(fail).is_ok_and(|ending| ending.is_break());
             Share { total, work: context.work(), units: context.units(), gave_way }
         };
@@ -253,7 +262,7 @@ impl Runner {
                 let round = on_threads(workers, || task(workers > 1))?;
                 workers = round.iter().filter(|share| !share.gave_way).count().max(workers / 2);
                 shares.extend(round);
-                if !queue.has_returned() || first_error.get().is_some() {
+                if !(queue.has_returned() || parts.has_returned()) || first_error.get().is_some() {
                     return Ok(shares);
                 }
             }
@@ -330,46 +339,15 @@ fn drain<P: Problem, L: Ledger<P::Tally>>(
     while let Some(positions) = queue.take() {
         for position in positions.clone() {
             let piece = ledger.piece(position);
-            match context.attempt(|| run_piece(problem, ledger, piece, &mut scratch, context)) {
+            match context.attempt(|| Sum::of::<P, L>(problem, (piece, 0, 1), &mut scratch, context))
+            {
                 Err(error) if context.gives_way_at(&error) => {
                     queue.put_back(position..positions.end);
                     return Ok(ControlFlow::Break(()));
                 }
-                tally => total.accumulate(&tally?)?,
+                sum => sum?.settle(piece, ledger, total)?,
             }
         }
     }
     Ok(ControlFlow::Continue(()))
-}
-
-/// Computes a piece, and tells the ledger.
-fn run_piece<P: Problem, L: Ledger<P::Tally>>(
-    problem: &P,
-    ledger: &L,
-    piece: u64,
-    scratch: &mut Option<P::Scratch>,
-    context: &Context,
-) -> Result<P::Tally> {
-    let (units, cost) = (problem.units(piece), problem.cost(piece));
-    let mut tally = P::Tally::zero();
-    let mut witness = Witness::new(piece, units);
-    let started = L::SAVES.then(thread_time);
-    if units == 0 {
-        context.poll()?;
-        context.advance(0, cost);
-    }
-    for unit in 0..units {
-        context.poll()?;
-        let scratch = scratch.get_or_insert_with(|| problem.scratch());
-        let value = problem.unit(piece, unit, scratch, context)?;
-        tally.accumulate(&value)?;
-        if L::SAVES {
-            witness.offer(unit, value);
-        }
-        context.advance(1, cost / units as f64);
-    }
-    if let Some(started) = started {
-        ledger.save(piece, &tally, witness, thread_time() - started);
-    }
-    Ok(tally)
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use super::context::Shared;
+use super::context::{Reserved, Shared};
 use super::runner::pool;
 use super::{Context, Outcome, Runner};
 use crate::Result;
@@ -15,18 +15,6 @@ pub(crate) struct Team {
     threads: usize,
     pool: OnceLock<rayon::ThreadPool>,
     tasks: AtomicU64,
-}
-
-/// Bytes of the run's memory budget, which go back to it when this is dropped.
-pub(crate) struct Reserved {
-    shared: Arc<Shared>,
-    bytes: u64,
-}
-
-impl Drop for Reserved {
-    fn drop(&mut self) {
-        self.shared.memory_reserved.fetch_sub(self.bytes, Relaxed);
-    }
 }
 
 impl Runner {
@@ -53,9 +41,7 @@ impl Team {
 
     /// Takes `bytes` from the memory budget, or fails.
     pub fn reserve(&self, bytes: usize) -> Result<Reserved> {
-        let (shared, bytes) = (Arc::clone(&self.shared), bytes as u64);
-        Context::new(Arc::clone(&shared)).reserve(bytes)?;
-        Ok(Reserved { shared, bytes })
+        self.context().hold(bytes as u64)
     }
 
     /// Makes `held` at least `bytes`, for buffers that only grow.

@@ -82,6 +82,7 @@ pub struct Count {
     pub(super) unique: bool,
     pub(super) split_depth: Option<u32>,
     stats: bool,
+    plan: String,
 }
 
 impl Count {
@@ -106,6 +107,7 @@ impl Count {
             unique: false,
             split_depth: None,
             stats: false,
+            plan: String::new(),
         }
     }
 
@@ -134,6 +136,12 @@ impl Count {
     /// Makes one unit of the bitboard or tight search from each placement of this many queens.
     pub fn split_depth(self, rows: u32) -> Self {
         Self { split_depth: Some(rows), ..self }
+    }
+
+    /// Has the colour split cut its work as this [`Plan`](crate::engine::Plan) does, such as
+    /// `colour-tiles-full.v1`, to go on with a run that has it. Any other plan changes nothing.
+    pub fn plan(self, plan: impl ToString) -> Self {
+        Self { plan: plan.to_string(), ..self }
     }
 
     /// Measures the bitboard or tight search in [`Outcome::work`], which slows it somewhat.
@@ -203,9 +211,11 @@ impl Count {
         let isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
         Ok(match self.chosen_method() {
             Method::Colour if board.is_plain() || n > colour::MAX_N => {
-                Part::new(ColourSplit::new(n, symmetry, isa)?)
+                ColourSplit::new(n, symmetry, isa)?.under(&self.plan)
             }
-            Method::Colour => Part::new(ColourSplit::with_allowed(&self.masks(), symmetry, isa)?),
+            Method::Colour => {
+                ColourSplit::with_allowed(&self.masks(), symmetry, isa)?.under(&self.plan)
+            }
             Method::Tight => Part::new(Tight::plan(board, split_depth, stats)?),
             Method::Brute => Part::new(Brute::new(board.clone())?),
             Method::Bitboard | Method::Auto => {

@@ -47,11 +47,11 @@ static PACK: [__m256i; 16] = {
     unsafe { std::mem::transmute(shuffles) }
 };
 
-/// For each byte, the positions of its clear bits.
-static CLEAR_BITS: [[u8; 8]; 256] = {
+/// For each byte, the positions of its set bits.
+static SET_BITS: [[u8; 8]; 256] = {
     let (mut table, mut byte) = ([[0; 8]; 256], 0);
     while byte < 256 {
-        let (mut rest, mut at) = (!byte as u8, 0);
+        let (mut rest, mut at) = (byte as u8, 0);
         while rest != 0 {
             table[byte][at] = rest.trailing_zeros() as u8;
             (rest, at) = (rest & (rest - 1), at + 1);
@@ -82,7 +82,21 @@ impl Simd for Avx2 {
         cast(unsafe { _mm_shuffle_epi8(cast(table), cast(indices)) })
     }
 
+    #[inline(always)]
+    fn compress_ints(self, a: __m256i, keep: u32) -> __m256i {
+        // SAFETY: `self` proves that the CPU has these instructions.
+        unsafe {
+            let places = _mm_cvtsi64_si128(cast(SET_BITS[keep as usize & 255]));
+            _mm256_permutevar8x32_epi32(a, _mm256_cvtepu8_epi32(places))
+        }
+    }
+
     intrinsics! {
+        fn shuffle_bytes(table, indices) -> __m256i { _mm256_shuffle_epi8(table, indices) }
+        fn ints_without(a, bits) -> u32 {
+            let none = _mm256_cmpeq_epi32(_mm256_and_si256(a, bits), _mm256_setzero_si256());
+            _mm256_movemask_ps(_mm256_castsi256_ps(none)) as u32
+        }
         fn and(a, b) -> __m256i { _mm256_and_si256(a, b) }
         fn nor(a, b) -> __m256i { _mm256_xor_si256(_mm256_or_si256(a, b), _mm256_set1_epi8(-1)) }
         fn add_bytes(a, b) -> __m256i { _mm256_adds_epu8(a, b) }
@@ -95,7 +109,7 @@ impl Simd for Avx2 {
         fn pack_ints(a, b) -> ([__m256i; 2], usize) {
             let zero = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());
             let zero = _mm256_movemask_ps(_mm256_castsi256_ps(zero)) as usize & 255;
-            let places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(CLEAR_BITS[zero])));
+            let places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(SET_BITS[zero ^ 255])));
             let packed =
                 [_mm256_permutevar8x32_epi32(a, places), _mm256_permutevar8x32_epi32(b, places)];
             (packed, 8 - zero.count_ones() as usize)

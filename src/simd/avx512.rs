@@ -61,7 +61,15 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
         cast(unsafe { _mm_shuffle_epi8(cast(table), cast(indices)) })
     }
 
+    #[inline(always)]
+    fn compress_ints(self, a: __m512i, keep: u32) -> __m512i {
+        // SAFETY: `self` proves that the CPU has this instruction.
+        unsafe { _mm512_mask_compress_epi32(a, keep as u16, a) }
+    }
+
     intrinsics! {
+        fn shuffle_bytes(table, indices) -> __m512i { _mm512_shuffle_epi8(table, indices) }
+        fn ints_without(a, bits) -> u32 { _mm512_testn_epi32_mask(a, bits).into() }
         fn and(a, b) -> __m512i { _mm512_and_si512(a, b) }
         fn nor(a, b) -> __m512i { _mm512_xor_si512(_mm512_or_si512(a, b), _mm512_set1_epi8(-1)) }
         fn add_bytes(a, b) -> __m512i { _mm512_adds_epu8(a, b) }

@@ -69,6 +69,15 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// the front of that. Says how many they are; the ints behind them may be anything.
     fn pack_ints(self, a: Self::Vector, b: Self::Vector) -> ([Self::Vector; 2], usize);
 
+    /// [`Simd::shuffle`] in each segment.
+    fn shuffle_bytes(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
+
+    /// A bit for each int of `a` that has none of the bits of that in `bits`.
+    fn ints_without(self, a: Self::Vector, bits: Self::Vector) -> u32;
+
+    /// Moves the ints that have a bit in `keep` to the front. Those behind them may be anything.
+    fn compress_ints(self, a: Self::Vector, keep: u32) -> Self::Vector;
+
     /// Interleaves the bytes of each segment's lower halves, and those of its upper halves.
     fn zip_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
 

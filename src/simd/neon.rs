@@ -55,7 +55,17 @@ impl Simd for Neon {
         bytemuck::cast(unsafe { vqtbl1q_u8(bytemuck::cast(table), bytemuck::cast(indices)) })
     }
 
+    #[inline(always)]
+    fn compress_ints(self, a: uint8x16_t, keep: u32) -> uint8x16_t {
+        self.shuffle_bytes(a, bytemuck::cast(PACK[keep as usize % 16].0))
+    }
+
     intrinsics! {
+        fn shuffle_bytes(table, indices) -> uint8x16_t { vqtbl1q_u8(table, indices) }
+        fn ints_without(a, bits) -> u32 {
+            let some = vtstq_u32(vreinterpretq_u32_u8(a), vreinterpretq_u32_u8(bits));
+            vaddvq_u32(vbicq_u32(bytemuck::cast([1_u32, 2, 4, 8]), some))
+        }
         fn and(a, b) -> uint8x16_t { vandq_u8(a, b) }
         fn nor(a, b) -> uint8x16_t { vmvnq_u8(vorrq_u8(a, b)) }
         fn count_bits(a) -> uint8x16_t { vcntq_u8(a) }

@@ -106,6 +106,27 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn shuffle_bytes(self, table: Bytes, indices: Bytes) -> Bytes {
+        cast(self.shuffle(cast(table), cast(indices)))
+    }
+
+    #[inline(always)]
+    fn ints_without(self, a: Bytes, bits: Bytes) -> u32 {
+        let common: [u32; 4] = cast(self.and(a, bits));
+        (0..4).fold(0, |mask, int| mask | u32::from(common[int] == 0) << int)
+    }
+
+    #[inline(always)]
+    fn compress_ints(self, a: Bytes, keep: u32) -> Bytes {
+        let (mut ints, mut kept): ([u32; 4], _) = (cast(a), 0);
+        for (place, int) in ints.into_iter().enumerate() {
+            ints[kept] = int;
+            kept += (keep >> place & 1) as usize;
+        }
+        cast(ints)
+    }
+
+    #[inline(always)]
     fn zip_bytes(self, a: Bytes, b: Bytes) -> [Bytes; 2] {
         zip::<u8, 16>(a, b)
     }

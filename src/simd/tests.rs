@@ -39,6 +39,20 @@ impl WithSimd for Operations<'_> {
         let expected: Vec<_> = pairs(a, b).filter(|pair| pair.0 != 0).collect();
         assert_eq!(kept, expected.len());
         assert_eq!(pairs(front, beside).take(kept).collect::<Vec<_>>(), expected);
+        let keep = simd.ints_without(a, b);
+        assert_eq!(
+            keep,
+            pairs(a, b).zip(0..).map(|((x, y), at)| u32::from(x & y == 0) << at).sum::<u32>()
+        );
+        let keep = keep ^ (u32::from(x[0]) * 0x101 % (1 << (S::BYTES / 4)));
+        let chosen = Vec::from_iter(
+            (0..).zip(ints(a)).filter(|(at, _)| keep >> at & 1 == 1).map(|int| int.1),
+        );
+        assert_eq!(ints(simd.compress_ints(a, keep))[..chosen.len()], chosen);
+        let indices = simd.and(b, pod_read_unaligned(&[0x8f; MAX_BYTES][..S::BYTES]));
+        let segment =
+            |i: usize| simd.shuffle(x.as_chunks().0[i], bytes_of(&indices).as_chunks().0[i]);
+        assert_eq!(bytes_of(&simd.shuffle_bytes(a, indices)), bytes_of(&simd.gather(segment)));
         assert_eq!(simd.is_nonzero(a), kept > 0);
         assert!(!simd.is_nonzero(simd.and(a, simd.nor(a, a))));
 

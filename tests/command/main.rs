@@ -21,6 +21,7 @@ mod knight_tours;
 mod limits;
 mod manual;
 mod output_files;
+mod plans;
 mod queens;
 mod queens_constrained;
 mod queens_solutions;

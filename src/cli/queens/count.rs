@@ -7,9 +7,10 @@ use crate::cli::counter::Counter;
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
+use crate::engine::{Job, Survey};
 use crate::methods::{Methods, Setting};
 use crate::queens::{Board, Count, Method};
-use crate::{Isa, Result};
+use crate::{Error, Isa, Result};
 
 #[derive(Args)]
 pub struct CountArguments {
@@ -20,6 +21,9 @@ pub struct CountArguments {
     /// How to count; the answer never depends on it. auto is the fastest for the board
     #[arg(long, default_value_t, value_parser = named::<Method>(), help_heading = "Method")]
     method: Method,
+    /// Cut the work by this plan, such as colour-tiles-full.v1, to start a missing shard of a run that has it
+    #[arg(long, help_heading = "Long runs")]
+    plan: Option<String>,
     #[command(flatten)]
     board: BoardArguments,
     #[command(flatten)]
@@ -39,7 +43,7 @@ impl CountArguments {
             Some(range) => self.board.constrain(Board::new(*range.end()))?,
             None => self.board.board()?,
         };
-        let largest = self.count(last.clone(), isa);
+        let largest = self.count(last.clone(), isa).plan(self.saved_plan());
         if range.is_some() {
             self.flags.allow_several("a range")?;
             // Every limit is an upper one, so the largest board speaks for the range.
@@ -58,7 +62,7 @@ impl CountArguments {
             ));
         }
         let Some(range) = range else {
-            return counter.count(|| largest.job()).map(|()| Status::Done);
+            return counter.count(|| self.job(&largest)).map(|()| Status::Done);
         };
         for n in range.clone() {
             let count = match n == *range.end() {
@@ -66,9 +70,33 @@ impl CountArguments {
                 false => self.count(self.board.constrain(Board::new(n))?, isa),
             };
             counter.writer.prefix = format!("{n}\t");
-            counter.count(|| count.job())?;
+            counter.count(|| self.job(&count))?;
         }
         Ok(Status::Done)
+    }
+
+    /// The plan of the checkpoint, if there is one to resume. Opening it reports any fault.
+    fn saved_plan(&self) -> String {
+        let saved = self
+            .flags
+            .checkpoint
+            .as_ref()
+            .filter(|path| path.is_file())
+            .and_then(|path| Survey::read(&[path]).ok());
+        saved.map(|survey| survey.header().plan.to_string()).unwrap_or_default()
+    }
+
+    /// The job under `--plan`, which for `--unique` may name the plan of the whole or of its colour split.
+    fn job(&self, count: &Count) -> Result<Job> {
+        let Some(wanted) = &self.plan else { return count.job() };
+        let job = count.clone().plan(wanted).job()?;
+        let plan = job.plan().to_string();
+        if plan == *wanted || plan.split(['*', '+']).any(|part| part == wanted) {
+            return Ok(job);
+        }
+        Err(Error::Invalid(format!(
+            "--plan {wanted:?} is no plan of this count, which would have {plan}; give the plan that `everyway status` shows, with the flags of that run"
+        )))
     }
 
     fn count(&self, board: Board, isa: Isa) -> Count {

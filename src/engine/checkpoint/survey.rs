@@ -46,7 +46,17 @@ impl Survey {
         };
         files.retain(|file| {
             let difference = file.header.difference(&common);
-            strays.extend(difference.iter().map(|why| format!("{} {why}", file.path.display())));
+            // Only queens have a choice of plans.
+            let has_choice =
+                file.header.problem == common.problem && common.problem.starts_with("queens ");
+            let remedy = format!(
+                "; count its shard again in a new file, with --plan '{}'",
+                common.plan.to_string().escape_debug()
+            );
+            let remedy = if has_choice { &remedy } else { "" };
+            strays.extend(
+                difference.iter().map(|why| format!("{} {why}{remedy}", file.path.display())),
+            );
             difference.is_none()
         });
         files.sort_by_key(|file| (file.header.shard.count(), file.header.shard.index()));

@@ -125,7 +125,7 @@ impl<S: Simd> Join<S> {
                     piece.odd_quarter(self.colour, rows).turned(context.is_second_route());
                 shop.lister.list(
                     shop.simd,
-                    (&quarter, &route),
+                    (&quarter.squares(), &route),
                     &Lines,
                     &mut shop.listed,
                     context,
@@ -162,7 +162,13 @@ impl<S: Simd> Join<S> {
         let form = self.records(&quarter);
         let route = self.route.as_ref().expect("the box was prepared");
         shop.tracker.enter(Phase::Listing);
-        shop.lister.list(shop.simd, (&quarter, route), &form, &mut shop.listed, context)?;
+        shop.lister.list(
+            shop.simd,
+            (&quarter.squares(), route),
+            &form,
+            &mut shop.listed,
+            context,
+        )?;
         self.walked.set_quarter(&quarter, form);
         self.walked.records.clear();
         for first in (0..route.sets).step_by(form.group) {

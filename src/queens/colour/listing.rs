@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::quarter::{Quarter, typical_placements};
+use super::quarter::typical_placements;
 use super::sets::members;
 use crate::Result;
 use crate::engine::Context;
@@ -13,6 +13,15 @@ use crate::simd::{Rule, Simd};
 
 /// About the most partial placements that one level may hold.
 const MAX_LEVEL: usize = 1 << 19;
+
+/// The squares of a quarter's rows, by row and half-column.
+pub(super) struct Squares {
+    pub width: u32,
+    /// The diagonals of each, as bits.
+    pub lines: Vec<[u64; 17]>,
+    /// For each row, the half-columns in which it may have its queen.
+    pub open: Vec<u32>,
+}
 
 /// Words in consecutive groups.
 #[derive(Default)]
@@ -129,18 +138,18 @@ impl Lister {
     pub fn list<S: Simd, F: Form>(
         &mut self,
         simd: S,
-        (quarter, route): (&Quarter, &Route),
+        (quarter, route): (&Squares, &Route),
         form: &F,
         out: &mut Groups,
         context: &Context,
     ) -> Result<()> {
         out.clear();
-        if quarter.rows.is_empty() {
+        if quarter.lines.is_empty() {
             out.words.push(form.set(0));
             out.close();
             return Ok(());
         }
-        self.spans.resize(1 << quarter.width(), 0..0);
+        self.spans.resize(1 << quarter.width, 0..0);
         self.spans[0] = 0..1;
         for run in &route.runs {
             self.levels[0].lines.splice(.., [0]);
@@ -162,18 +171,18 @@ impl Lister {
     fn add_row<S: Simd, F: Form>(
         &mut self,
         simd: S,
-        quarter: &Quarter,
+        quarter: &Squares,
         row: usize,
         sets: &[u32],
         form: &F,
         mut out: Option<&mut Groups>,
     ) {
-        let mut queens = [(0, 0); 16];
-        for j in 0..quarter.width() {
-            let lines = quarter.lines(quarter.rows[row], j);
+        let mut queens = [(0, 0); 17];
+        for j in 0..quarter.width {
+            let lines = quarter.lines[row][j as usize];
             queens[j as usize] = (lines, form.queen(row, j as usize, lines));
         }
-        let open = quarter.open(quarter.rows[row]);
+        let open = quarter.open[row];
         let [before, next] = &mut self.levels;
         next.lines.clear();
         next.sums.clear();

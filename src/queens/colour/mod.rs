@@ -21,8 +21,10 @@
 //! | [`dense`], [`sparse`] | sweep the filtered list over the tables, and add to the cells |
 //! | [`product`] | multiplies the black cells by the white ones |
 //!
-//! [`plain`] computes the same units with none of that.
+//! [`plain`] computes the same units with none of that. Large boards have plans and joins of their own,
+//! in [`deep`].
 
+mod deep;
 mod dense;
 mod join;
 mod kernel;
@@ -41,13 +43,16 @@ mod tests;
 mod walk;
 
 use crate::Symmetry;
-use crate::engine::{Context, Plan, Probe, Problem, Random};
+use crate::engine::{Context, Part, Plan, Probe, Problem, Random};
 use crate::{Error, Isa, Result};
 use kernel::Kernel;
 use plan::Layout;
 
 /// The largest board: a colour's diagonals fill a 64-bit word, and a pair of half-columns a byte.
 pub(crate) const MAX_N: u32 = 32;
+
+/// The smallest board on which the deep joins are the faster. It decides the plan of a new count.
+const DEEP_FROM: u32 = 21;
 
 /// The N-Queens count as a sum over cells.
 pub(crate) struct ColourSplit {
@@ -83,6 +88,22 @@ impl ColourSplit {
             Self::new(u32::try_from(allowed.len()).unwrap_or(u32::MAX), symmetry, isa)?;
         problem.layout.allowed[..n].copy_from_slice(masks);
         Ok(problem)
+    }
+
+    /// The count under the fastest plan for the board, or under the kind that `plan` names.
+    pub fn under(self, plan: &str) -> Part {
+        let Layout { n, symmetry, allowed, .. } = self.layout;
+        let is_deep = match ["colour-tiles-", "colour-trees-", "colour-rings."]
+            .map(|name| plan.contains(name))
+        {
+            [false, false, false] => n >= DEEP_FROM,
+            [is_tiles, ..] => !is_tiles,
+        };
+        if is_deep {
+            Part::new(deep::Deep::new(n, symmetry, allowed, self.isa))
+        } else {
+            Part::new(self)
+        }
     }
 
     /// The symmetries that it uses.

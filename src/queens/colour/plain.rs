@@ -16,10 +16,10 @@ pub(super) fn unit(piece: &Piece, unit: u64, context: &Context) -> Result<u128> 
     // The colour with fewer queens is the cheaper, and where it gives 0 the other is not needed.
     let mut colours = [Colour::Black, Colour::White];
     colours.sort_by_key(|&colour| piece.queens(colour));
-    let on = |parity, columns| -> Result<Vec<Vec<u64>>> {
+    let on = |parity, columns: Set| -> Result<Vec<Vec<u64>>> {
         let of = |colour| {
             let both = [piece.even_quarter(colour, even_rows), piece.odd_quarter(colour, odd_rows)];
-            placements(&both[usize::from(both[0].column_parity != parity)], columns, context)
+            placements(&both[usize::from(both[0].column_parity != parity)], columns.bits, context)
         };
         colours.into_iter().map(of).collect()
     };
@@ -48,15 +48,20 @@ pub(super) fn cell(
     columns: [Set; 2],
     context: &Context,
 ) -> Result<u64> {
-    let list =
-        |quarter: Quarter| placements(&quarter, columns[quarter.column_parity as usize], context);
+    let list = |quarter: Quarter| {
+        placements(&quarter, columns[quarter.column_parity as usize].bits, context)
+    };
     let even = list(piece.even_quarter(colour, rows[0]))?;
     fitting_pairs(&even, &list(piece.odd_quarter(colour, rows[1]))?, context)
 }
 
 /// The diagonals that each placement takes, when black has the half-columns `black_columns`.
-fn placements(quarter: &Quarter, black_columns: Set, context: &Context) -> Result<Vec<u64>> {
-    let mut partial = vec![(quarter.columns(black_columns.bits), 0_u64)];
+pub(super) fn placements(
+    quarter: &Quarter,
+    black_columns: u32,
+    context: &Context,
+) -> Result<Vec<u64>> {
+    let mut partial = vec![(quarter.columns(black_columns), 0_u64)];
     let mut complete = Vec::new();
     let mut steps = 0_u64;
     while let Some((free, taken)) = partial.pop() {
@@ -80,7 +85,7 @@ fn placements(quarter: &Quarter, black_columns: Set, context: &Context) -> Resul
     Ok(complete)
 }
 
-fn fitting_pairs(some: &[u64], others: &[u64], context: &Context) -> Result<u64> {
+pub(super) fn fitting_pairs(some: &[u64], others: &[u64], context: &Context) -> Result<u64> {
     let mut pairs = 0;
     for some in some.chunks(64) {
         context.poll()?;

@@ -85,14 +85,31 @@ pub(super) struct Layout {
     tiles: Vec<Tile>,
 }
 
+/// How a class is cut: the sets of odd rows in a tile, the most of even rows in a piece, and the most
+/// of even and of odd columns in a box.
+pub(super) struct Sizes {
+    pub tile_rows: usize,
+    pub piece_rows: usize,
+    pub columns: [usize; 2],
+}
+
 impl Layout {
     pub fn new(n: u32, symmetry: Symmetry) -> Self {
+        let sizes = |class: &Class| Sizes {
+            tile_rows: tile_rows(n),
+            piece_rows: piece_rows(n),
+            columns: box_widths(n, class),
+        };
+        Self::sized(n, symmetry, sizes)
+    }
+
+    pub fn sized(n: u32, symmetry: Symmetry, sizes: impl Fn(&Class) -> Sizes) -> Self {
         let classes = classes(n, symmetry);
         let (mut tiles, mut end) = (Vec::new(), 0);
         for (index, class) in classes.iter().enumerate() {
-            let [even_width, odd_width] = box_widths(n, class);
+            let Sizes { tile_rows, piece_rows, columns: [even_width, odd_width] } = sizes(class);
             // Twins must share a tile, and on an odd board both are listed.
-            let ranks = tile_rows(n) as u32 >> (n % 2);
+            let ranks = tile_rows as u32 >> (n % 2);
             let mut before = class.odd_rows.len();
             for sets in class.odd_rows.chunk_by(|a, b| a.rank / ranks == b.rank / ranks).rev() {
                 let odd_rows = before - sets.len()..before;
@@ -101,7 +118,7 @@ impl Layout {
                 // Transposing exchanges rows and columns, so columns beyond the tile are left out.
                 let last_column = (symmetry == Symmetry::Full).then_some(last);
                 let last_row = class.halves_commute.then_some(last);
-                let even_rows = Cut::new(&class.even_rows, last_row, piece_rows(n));
+                let even_rows = Cut::new(&class.even_rows, last_row, piece_rows);
                 let even_columns = Cut::new(&class.even_columns, last_column, even_width);
                 let odd_columns = Cut::new(&class.odd_columns, last_column, odd_width);
                 end += (even_rows.parts * even_columns.parts * odd_columns.parts) as u64;

@@ -2,6 +2,7 @@
 //!
 //! Each colour is two quarters that share no row and no column, only diagonals.
 
+use super::listing::Squares;
 use super::sets::{members, side};
 
 /// Black is the colour of the square in row 0 and column 0.
@@ -41,6 +42,23 @@ impl Quarter {
             allowed: [u32::MAX; 32],
             is_turned: false,
         }
+    }
+
+    /// The quarter of these half-rows, whose rows and columns are odd or even as `are_odd` says.
+    pub fn on(n: u32, are_odd: [bool; 2], rows: u32) -> Self {
+        Self {
+            column_parity: are_odd[1].into(),
+            ..Self::new(n, Colour::Black, are_odd[0].into(), rows)
+        }
+    }
+
+    pub fn squares(&self) -> Squares {
+        let width = self.width();
+        let lines = |&row| {
+            std::array::from_fn(|j| if j < width as usize { self.lines(row, j as u32) } else { 0 })
+        };
+        let open = self.rows.iter().map(|&row| self.open(row)).collect();
+        Squares { width, lines: self.rows.iter().map(lines).collect(), open }
     }
 
     /// Keeps the queens to some squares.

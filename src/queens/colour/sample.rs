@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+pub use super::deep::{ClassTime, class_times, small_tasks};
 use super::kernel::{self, Kernel};
 pub use super::phase::{PHASES, Tracker};
 use super::plan::{Layout, SHARING_BATCHES};
@@ -93,17 +94,6 @@ impl Sample {
         let (piece, started) = (self.layout.piece(draw.piece), Instant::now());
         self.kernel.batch(&piece, draw.batch, &mut self.sums, &Context::default())?;
         Ok(started.elapsed().as_secs_f64())
-    }
-
-    /// How many pieces the whole count has.
-    pub fn pieces(&self) -> u64 {
-        self.layout.pieces()
-    }
-
-    /// Every batch of the piece that a batch belongs to.
-    pub fn whole_piece(&self, draw: Draw) -> Vec<Draw> {
-        let batches = 0..self.layout.piece(draw.piece).even_rows.len();
-        batches.map(|batch| Draw { batch, ..draw }).collect()
     }
 
     /// The sum of one unit of a batch, by the plain join.

@@ -131,6 +131,6 @@ fn spread(bits: u32) -> u32 {
     members(bits).flat_map(|i| members(bits & ((1 << i) - 1)).map(move |j| i - j)).sum()
 }
 
-fn reversed(bits: u32, side: u32) -> u32 {
+pub(super) fn reversed(bits: u32, side: u32) -> u32 {
     bits.reverse_bits().checked_shr(32 - side).unwrap_or(0)
 }

@@ -1,0 +1,132 @@
+//! The other quarter of a tree join: a list of placements for each byte of a vector, which is filtered
+//! down the tree and bit-sliced at each leaf.
+
+use bytemuck::{Zeroable, cast_slice, pod_read_unaligned};
+
+use super::board::{NO_DIAGONAL, push_half, splat, transpose_bits};
+use crate::simd::ints::{load, store};
+use crate::simd::{MAX_BYTES, Simd, transpose};
+
+/// Ints that may be read or written behind a list's last.
+const SLACK: usize = MAX_BYTES / 4 + 8;
+
+/// The lists of all lanes, end to end, as the two halves of their words.
+#[derive(Clone)]
+pub(super) struct Lanes {
+    halves: [Vec<u32>; 2],
+    /// Where each lane starts, and where the last ends.
+    pub starts: [u32; MAX_BYTES + 1],
+}
+
+impl Default for Lanes {
+    fn default() -> Self {
+        Self { halves: Default::default(), starts: [0; MAX_BYTES + 1] }
+    }
+}
+
+impl Lanes {
+    /// Makes `words` the list of a lane. Lanes are set in order, and those behind it are empty.
+    pub fn set(&mut self, lane: usize, words: &[u64]) {
+        for (half, ints) in self.halves.iter_mut().enumerate() {
+            ints.truncate(self.starts[lane] as usize);
+            push_half(words, half, ints);
+        }
+        let end = self.halves[0].len();
+        self.starts[lane + 1..].fill(end as u32);
+        self.halves.iter_mut().for_each(|ints| ints.resize(end + SLACK, 0));
+    }
+
+    /// Copies the placements that are not on `diagonal`. `marks` is a buffer.
+    #[inline(always)]
+    pub fn filter<S: Simd>(
+        &self,
+        simd: S,
+        diagonal: u8,
+        out: &mut Self,
+        marks: &mut Vec<[u32; 2]>,
+    ) {
+        let (width, total) = (S::BYTES / 4, self.starts[S::BYTES] as usize);
+        let (steps, room) = (total / width + 1, total + SLACK);
+        if out.halves[0].len() < room || marks.len() < steps {
+            out.halves.iter_mut().for_each(|ints| ints.resize(room.max(ints.len()), 0));
+            marks.resize(steps.max(marks.len()), [0; 2]);
+        }
+        let ([tested, other], [low, high]) = (&self.halves, &mut out.halves);
+        let (tested, other, to_tested, to_other) =
+            if diagonal < 32 { (tested, other, low, high) } else { (other, tested, high, low) };
+        let (to_tested, to_other) = (&mut to_tested[..room], &mut to_other[..room]);
+        let (bit, mut kept) = (splat(1 << (diagonal % 32)), 0_usize);
+        let ints = tested.chunks_exact(width).zip(other.chunks_exact(width));
+        for (mark, (tested, other)) in marks[..steps].iter_mut().zip(ints) {
+            let (tested, other) = (load(tested), load(other));
+            let keep = simd.ints_without(tested, bit);
+            // No more are kept than were read.
+            let at = kept.min(total);
+            store(simd.compress_ints(tested, keep), &mut to_tested[at..]);
+            store(simd.compress_ints(other, keep), &mut to_other[at..]);
+            *mark = [kept as u32, keep];
+            kept = kept.wrapping_add(keep.count_ones() as usize);
+        }
+        for (to, &start) in out.starts[..=S::BYTES].iter_mut().zip(&self.starts) {
+            let [before, keep] = marks[start as usize / width];
+            let earlier = (1_u32 << (start as usize % width)).wrapping_sub(1);
+            *to = before.wrapping_add((keep & earlier).count_ones());
+        }
+    }
+
+    /// Bit-slices one *layer*: byte i of a vector holds `lengths[i]` placements, at most eight, from
+    /// `firsts[i]` on. `put` gets, for each diagonal, those that exist and are not on it.
+    #[inline(always)]
+    pub fn slice<S: Simd>(
+        &self,
+        (simd, bytes): (S, usize),
+        firsts: &[u32; MAX_BYTES],
+        lengths: &[u8; MAX_BYTES],
+        mut put: impl FnMut(usize, S::Vector),
+    ) {
+        const ABSENT: [u8; 16] = [255, 254, 252, 248, 240, 224, 192, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+        let absent =
+            simd.shuffle_bytes(simd.gather(|_| ABSENT), pod_read_unaligned(&lengths[..S::BYTES]));
+        put(NO_DIAGONAL, simd.nor(absent, absent));
+        for (half, ints) in self.halves.iter().enumerate() {
+            let (last, mut eights) = (ints.len() - 8, [[S::Vector::zeroed(); 16]; 2]);
+            let eight = {
+                #[inline(always)]
+                |lane: usize| -> &[[u8; 16]] {
+                    cast_slice(&ints[(firsts[lane] as usize).min(last)..][..8])
+                }
+            };
+            for lane in 0..16 {
+                for (four, rows) in eights.iter_mut().enumerate() {
+                    rows[lane] = simd.gather(
+                        #[inline(always)]
+                        |segment| eight(16 * segment + lane)[four],
+                    );
+                }
+            }
+            // Row 4p + b then holds byte b of placement p, of every lane.
+            let turned = [
+                transpose(
+                    eights[0],
+                    #[inline(always)]
+                    |a, b| simd.zip_bytes(a, b),
+                ),
+                transpose(
+                    eights[1],
+                    #[inline(always)]
+                    |a, b| simd.zip_bytes(a, b),
+                ),
+            ];
+            for byte in 0..bytes.min(4) {
+                let mut rows = [S::Vector::zeroed(); 8];
+                for (placement, row) in rows.iter_mut().enumerate() {
+                    *row = turned[placement / 4][placement % 4 * 4 + byte];
+                }
+                transpose_bits(&mut rows);
+                for (bit, on) in rows.into_iter().enumerate() {
+                    put(32 * half + 8 * byte + bit, simd.nor(on, absent));
+                }
+            }
+        }
+    }
+}
