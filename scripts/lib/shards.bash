@@ -108,13 +108,14 @@ try_one_shard() {
     fi
 }
 
-# The colour split has several plans, and a shard that starts later must take that of the others.
+# A problem may have several plans, and a shard that starts later must take that of the others.
 pin_plan() {
     local file line pattern='^plan (.*colour-.*) version ([0-9]+) pieces '
     [[ " ${count[*]:1}" != *' --plan'* ]] || return 0
     for file in "${saved[@]}" 1; do
         if line=$(grep -as -m 1 '^plan ' "$dir/shards/$file"); then
             [[ ! $line =~ $pattern ]] || count+=("--plan=${BASH_REMATCH[1]}.v${BASH_REMATCH[2]}")
+            [[ $line != 'plan knight-search'* || " ${count[*]:1}" == *' --method'* ]] || count+=(--method=search)
             return 0
         fi
     done

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::driver::Driver;
 use super::estimate;
 use super::flags::CountFlags;
-use super::record::{Record, RecordWriter};
+use super::record::{Format, Record, RecordWriter};
 use super::signals::Signals;
 use super::status::note;
 use crate::engine::{About, Estimate, Job, Outcome, Runner, Shape, Shard};
@@ -21,6 +21,18 @@ impl<'a> Counter<'a> {
     pub fn new(flags: &'a CountFlags, signals: &'a Signals) -> Self {
         let writer = RecordWriter::new(flags.output.format);
         Self { driver: Driver::new(&flags.run, signals), writer, flags }
+    }
+
+    /// Says of which side the next count is. Text shows that only in a range.
+    pub fn index(&mut self, side: u32, is_range: bool) -> Result<()> {
+        let is_bfile = matches!(self.flags.output.format, Format::Bfile);
+        if is_bfile && (self.flags.estimate || self.flags.shard.is_some()) {
+            let fault = "--format bfile prints whole counts; leave out --estimate and --shard";
+            return Err(Error::Invalid(fault.into()));
+        } else if is_bfile || is_range {
+            self.writer.prefix = format!("{side}{}", if is_bfile { ' ' } else { '\t' });
+        }
+        Ok(())
     }
 
     /// Builds a job, runs it and prints its record. The time reported includes the building.
@@ -78,12 +90,12 @@ impl<'a> Counter<'a> {
         result
     }
 
-    pub fn sample(&self, job: &Job) -> Result<Estimate> {
+    fn sample(&self, job: &Job) -> Result<Estimate> {
         self.driver.run(&format!("sampling {}", job.about.label), |runner| job.estimate(runner))
     }
 
     /// Prints an estimate in place of a count.
-    pub fn print_estimate(&mut self, about: About, found: &Estimate) -> Result<()> {
+    fn print_estimate(&mut self, about: About, found: &Estimate) -> Result<()> {
         if found.is_cut_short {
             note(format_args!(
                 "note: the time limit left {} samples, so the intervals are wide",

@@ -11,7 +11,7 @@ use clap::{ArgMatches, Args};
 use super::bar::ShowProgress;
 use super::record::Format;
 use super::values;
-use crate::engine::{Runner, Shard};
+use crate::engine::{Runner, Shard, Survey};
 use crate::methods::Methods;
 use crate::render::format::ENCODERS;
 use crate::simd::Isa;
@@ -86,6 +86,11 @@ pub fn formats(
     )
 }
 
+/// Lets the `--format` of a count that has a varying side be `bfile` too.
+pub fn with_bfile(format: clap::Arg) -> clap::Arg {
+    format.value_parser(formats(&[Format::Bfile], None))
+}
+
 /// Reads one of the names in a table of methods.
 pub fn named<M: Methods>() -> impl TypedValueParser<Value = M> {
     let value = |names: &'static [&str]| PossibleValue::new(names[0]).aliases(&names[1..]);
@@ -128,6 +133,13 @@ impl CountFlags {
     /// Whether pieces are saved or shared out.
     pub fn is_saving(&self) -> bool {
         self.checkpoint.is_some() || self.shard.is_some()
+    }
+
+    /// The plan of the checkpoint, if there is one to resume. Opening it reports any fault.
+    pub fn saved_plan(&self) -> String {
+        let path = self.checkpoint.as_ref().filter(|path| path.is_file());
+        let saved = path.and_then(|path| Survey::read(&[path]).ok());
+        saved.map(|survey| survey.header().plan.to_string()).unwrap_or_default()
     }
 
     /// Fails if a flag is given that serves one problem only. `several` names what was asked for.

@@ -90,6 +90,7 @@ pub(super) struct Shared {
     pub is_second_route: bool,
     pub memory_limit: Option<u64>,
     pub memory_reserved: AtomicU64,
+    pub memory_peak: AtomicU64,
     /// What the system had left when that was first asked.
     pub memory_available: OnceLock<u64>,
     /// Is written by a thread that needs the whole budget, and read by those that share it.
@@ -100,7 +101,13 @@ pub(super) struct Shared {
 /// Bytes of the run's memory budget, which go back to it when this is dropped, on any thread.
 pub(crate) struct Reserved {
     shared: Arc<Shared>,
-    pub(super) bytes: u64,
+    bytes: u64,
+}
+
+impl Reserved {
+    pub fn bytes(&self) -> usize {
+        self.bytes as usize
+    }
 }
 
 impl Drop for Reserved {
@@ -206,10 +213,11 @@ impl Context {
             None => u64::MAX,
         };
         let take = |held: u64| Some(held.saturating_add(bytes)).filter(|&all| all <= limit_at(all));
-        shared.memory_reserved.fetch_update(Relaxed, Relaxed, take).map_err(|held| {
+        let held = shared.memory_reserved.fetch_update(Relaxed, Relaxed, take).map_err(|held| {
             let needed = held.saturating_add(bytes);
             Error::Memory { needed, limit: limit_at(needed) }
         })?;
+        shared.memory_peak.fetch_max(held.saturating_add(bytes), Relaxed);
         self.reserved.set(self.reserved.get().saturating_add(bytes));
         Ok(())
     }
@@ -219,6 +227,17 @@ impl Context {
         let own = self.reserved.get();
         self.reserve(bytes).map(|()| self.reserved.set(own))?;
         Ok(Reserved { shared: Arc::clone(&self.shared), bytes })
+    }
+
+    /// Makes `held` at least `bytes`, for buffers that only grow.
+    pub(crate) fn hold_at_least(&self, held: &mut Option<Reserved>, bytes: usize) -> Result<()> {
+        let before = held.as_ref().map_or(0, Reserved::bytes);
+        if bytes > before {
+            let mut all = self.hold((bytes - before) as u64)?;
+            all.bytes += held.as_mut().map_or(0, |held| std::mem::take(&mut held.bytes));
+            *held = Some(all);
+        }
+        Ok(())
     }
 
     /// The run's limit or else what the system has, for work that wants `wanted` bytes but can do with less.

@@ -27,6 +27,9 @@ const EVEN_SHARE: f64 = 0.02;
 /// Clock speed and shared caches make the same work vary by about this much, which no sample sees.
 const TIMING_NOISE: f64 = 0.1;
 
+/// The time of a staged problem comes from a model, which may be off by a factor of two.
+const MODEL_ERROR: f64 = std::f64::consts::LN_2;
+
 /// A shard is worth a job of its own if it takes at least this many core-seconds.
 const LEAST_SHARD: f64 = 60.0;
 
@@ -126,10 +129,11 @@ impl Runner {
         if !is_cut_short {
             ended?;
         }
-        let core_seconds =
-            Interval::of_mean(guesses.iter().map(|guess| guess.seconds), TIMING_NOISE);
+        let noise = if problem.staged().is_some() { MODEL_ERROR } else { TIMING_NOISE };
+        let core_seconds = Interval::of_mean(guesses.iter().map(|guess| guess.seconds), noise);
         let pieces = problem.plan().pieces;
-        let [by_piece, by_part] = longest.map(|longest| (core_seconds.value / longest.max(1e-9)) as u64);
+        let [by_piece, by_part] =
+            longest.map(|longest| (core_seconds.value / longest.max(1e-9)) as u64);
         let by_piece = by_piece.min(pieces).max(1);
         let most_cores = if problem.shares_pieces() { by_part.max(by_piece) } else { by_piece };
         Ok(Estimate {

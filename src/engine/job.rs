@@ -274,6 +274,12 @@ impl Counts for Vec<u128> {
     }
 }
 
+impl Counts for Vec<BigUint> {
+    fn counts(self) -> Vec<BigUint> {
+        if self.is_empty() { 0.counts() } else { self }
+    }
+}
+
 /// All that is done with a [`Problem`], whatever its tally and scratch.
 pub(crate) trait AnyProblem: Send + Sync {
     fn layout(&self) -> Plan;

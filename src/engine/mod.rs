@@ -76,4 +76,7 @@ pub(crate) use {
     checkpoint::{Dropped, FACTS, Saved, Survey, Unwanted},
     progress::total_cost,
 };
-pub(crate) use {context::Reserved, team::Team};
+pub(crate) use {
+    context::Reserved,
+    team::{Finished, Staged, Team},
+};

@@ -1,6 +1,6 @@
 //! What a puzzle must say about itself to be run.
 
-use super::{Context, Probe, Random, Tally};
+use super::{Context, Probe, Random, Staged, Tally};
 use crate::Result;
 
 /// How a problem is cut into pieces.
@@ -65,6 +65,12 @@ pub trait Problem: Sync {
     /// If pieces are shared: the equal runs of a piece's units that different threads may take.
     fn parts(&self, _piece: u64) -> u64 {
         1
+    }
+
+    /// What computes its pieces, if that is not [`Problem::unit`].
+    #[doc(hidden)]
+    fn staged(&self) -> Option<&dyn Staged<Self::Tally>> {
+        None
     }
 
     /// A piece's expected time relative to the others, for progress and time left.

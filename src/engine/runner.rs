@@ -222,6 +222,9 @@ impl Runner {
     ) -> Result<Outcome<P::Tally>> {
         let (started, threads) = (Instant::now(), self.thread_count()?);
         let workers = self.workers()?;
+        if problem.staged().is_some() && self.memory_limit.is_none() {
+            return self.clone().memory_limit(self.memory_budget()).sum(problem, ledger);
+        }
         let shared = self.shared(self.observer.clone().map(|observer| {
             let cost = total_cost(ledger.len(), |at| problem.cost(ledger.piece(at)));
             Meter::new(observer, cost, ledger.earlier(), workers)
@@ -245,6 +248,13 @@ impl Runner {
             let _ = first_error.set(error);
             shared.failed.store(true, Relaxed);
         };
+        if let Some(staged) = problem.staged() {
+            let sum =
+                || super::team::sum((problem, staged), ledger, (Arc::clone(&shared), workers));
+            let ended = tending(ledger, fail, sum);
+            let (answer, units) = first_error.into_inner().map_or(ended, Err)?;
+            return Ok(Outcome { answer, work: None, units, threads, elapsed: started.elapsed() });
+        }
         let task = |has_company| {
             let context = Context::new(Arc::clone(&shared)).giving_way(has_company);
             let mut total = P::Tally::zero();

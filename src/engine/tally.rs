@@ -67,29 +67,36 @@ impl Tally for BigUint {
     }
 }
 
-/// Several counts side by side. Entries that are missing at the end are zero.
-impl Tally for Vec<u128> {
-    fn zero() -> Self {
-        Vec::new()
-    }
+macro_rules! list {
+    ($count:ty) => {
+        /// Several counts side by side. Entries that are missing at the end are zero.
+        impl Tally for Vec<$count> {
+            fn zero() -> Self {
+                Vec::new()
+            }
 
-    fn accumulate(&mut self, other: &Self) -> Result<()> {
-        self.resize(self.len().max(other.len()), 0);
-        self.iter_mut().zip(other).try_for_each(|(sum, term)| sum.accumulate(term))
-    }
+            fn accumulate(&mut self, other: &Self) -> Result<()> {
+                self.resize(self.len().max(other.len()), Tally::zero());
+                self.iter_mut().zip(other).try_for_each(|(sum, term)| sum.accumulate(term))
+            }
 
-    fn to_text(&self) -> String {
-        if self.is_empty() {
-            return "0".into();
+            fn to_text(&self) -> String {
+                if self.is_empty() {
+                    return "0".into();
+                }
+                self.iter().map(Tally::to_text).collect::<Vec<_>>().join(",")
+            }
+
+            fn from_text(text: &str) -> Option<Self> {
+                text.split(',').map(Tally::from_text).collect()
+            }
+
+            fn approximate(&self) -> f64 {
+                self.iter().map(Tally::approximate).sum()
+            }
         }
-        self.iter().map(Tally::to_text).collect::<Vec<_>>().join(",")
-    }
-
-    fn from_text(text: &str) -> Option<Self> {
-        text.split(',').map(Tally::from_text).collect()
-    }
-
-    fn approximate(&self) -> f64 {
-        self.iter().map(Tally::approximate).sum()
-    }
+    };
 }
+
+list!(u128);
+list!(BigUint);

@@ -187,7 +187,7 @@ fn stages_and_shared_work_take_turns_if_memory_is_short() {
     let flag = AtomicBool::new(false);
     let outcome = runner.in_stages(|team| {
         team.map(50, 1.0, |task, own, run| {
-            until_one_is_refused(team.reserve_up_to(own, 60), &flag, run).map(|()| task)
+            until_one_is_refused(run.hold_at_least(own, 60), &flag, run).map(|()| task)
         })
     });
     assert_eq!(outcome.unwrap().answer, Vec::from_iter(0..50));

@@ -23,7 +23,7 @@ fn all_placements(input: Input) -> Result<Solutions<u32>> {
     read.map(|()| found)
 }
 
-fn all_tours(input: Input, board: knight::Board) -> Result<Solutions<knight::Square>> {
+fn all_tours(input: Input, board: &knight::Region) -> Result<Solutions<knight::Square>> {
     let mut found = Vec::new();
     let read = knight::reader::read(input, board, |line, tour| {
         found.push((line, tour));
@@ -97,10 +97,27 @@ pub fn placements(bytes: &[u8]) -> bool {
     !found.is_empty()
 }
 
+pub fn holes(bytes: &[u8]) -> bool {
+    let Some(drawing) = accepted(knight::drawing::read(input(bytes)), bytes) else { return false };
+    let board = drawing.region.board();
+    let cell = |square| match drawing.ends.iter().position(|&end| end == Some(square)) {
+        Some(end) => ['S', 'E'][end],
+        None if drawing.region.has(square) => '.',
+        None => 'x',
+    };
+    let row = |row| (0..board.columns()).map(|column| cell((row, column))).collect();
+    assert_eq!(
+        knight::drawing::read(input(joined((0..board.rows()).map(row), "\n"))).unwrap(),
+        drawing
+    );
+    true
+}
+
 pub fn tours(bytes: &[u8]) -> bool {
     let mut has_read = false;
-    for (rows, columns) in [(1, 1), (3, 4)] {
-        let board = knight::Board::new(rows, columns).unwrap();
+    let [one, twelve, nine] =
+        [(1, 1), (3, 4), (3, 3)].map(|(r, c)| knight::Board::new(r, c).unwrap());
+    for board in &[one.into(), twelve.into(), nine.block((1, 1)).unwrap()] {
         for tour in readable(all_tours(input(bytes), board), bytes) {
             let flaw = knight::check(board, knight::Tours::Open, &tour).unwrap();
             assert!(flaw.is_some() || tour.len() as u64 == board.squares());

@@ -23,7 +23,7 @@ pub struct Parser {
 }
 
 /// Every parser.
-pub const PARSERS: [Parser; 14] = [
+pub const PARSERS: [Parser; 15] = [
     Parser { name: "answers", feed: grids::answers },
     Parser { name: "boxes", feed: grids::boxes },
     Parser { name: "checkpoint", feed: checkpoint },
@@ -31,6 +31,7 @@ pub const PARSERS: [Parser; 14] = [
     Parser { name: "dlx", feed: grids::dlx },
     Parser { name: "drawing", feed: boards::board },
     Parser { name: "flags", feed: flags },
+    Parser { name: "holes", feed: boards::holes },
     Parser { name: "jobs", feed: batch::jobs },
     Parser { name: "judge", feed: boards::judge },
     Parser { name: "placements", feed: boards::placements },

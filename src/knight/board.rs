@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Region;
 use crate::{Error, Result};
 
 /// A row and a column, both counted from 0.
@@ -40,6 +41,16 @@ impl Board {
         u64::from(self.rows) * u64::from(self.columns)
     }
 
+    /// The board without one square.
+    pub fn block(self, square: Square) -> Result<Region> {
+        Region::from(self).block(square)
+    }
+
+    /// Its squares, row by row.
+    pub(crate) fn all(self) -> impl Iterator<Item = Square> {
+        (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (row, column)))
+    }
+
     /// The row and column of a typed square, which must be on the board.
     pub(crate) fn locate(self, spot: crate::input::square::Spot) -> Result<Square> {
         let square = spot.on(self.rows, self.columns).map_err(Error::Invalid)?;
@@ -75,4 +86,32 @@ pub enum Tours {
     From(Square),
     /// Loops, each counted once whatever its start and direction.
     Closed,
+    /// Directed tours from every start to one end.
+    To(Square),
+    /// Those from the first square to the second.
+    Between(Square, Square),
+}
+
+impl Tours {
+    /// The open tours that have this start and this end, where those are given.
+    pub(crate) fn open(start: Option<Square>, end: Option<Square>) -> Self {
+        match (start, end) {
+            (Some(start), Some(end)) => Self::Between(start, end),
+            (Some(start), None) => Self::From(start),
+            (None, end) => end.map_or(Self::Open, Self::To),
+        }
+    }
+
+    pub(crate) fn start(self) -> Option<Square> {
+        if let Self::From(start) | Self::Between(start, _) = self { Some(start) } else { None }
+    }
+
+    pub(crate) fn end(self) -> Option<Square> {
+        if let Self::To(end) | Self::Between(_, end) = self { Some(end) } else { None }
+    }
+
+    /// The start and the end, if they are given.
+    pub(crate) fn ends(self) -> impl Iterator<Item = Square> {
+        self.start().into_iter().chain(self.end())
+    }
 }

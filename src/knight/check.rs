@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::construct::require_size;
-use super::{Board, Square, Tours};
+use super::{Region, Square, Tours};
 use crate::Result;
 
 /// The first thing wrong with a tour. Move `k` leads to `tour[k]`, so the start is move 0.
@@ -62,6 +62,22 @@ pub enum Flaw {
         /// Where it begins.
         first: Square,
     },
+    /// A square is a hole.
+    #[non_exhaustive]
+    Blocked {
+        /// The number of the move.
+        index: usize,
+        /// Where it lands.
+        square: Square,
+    },
+    /// The tour does not end on the square that was asked for.
+    #[non_exhaustive]
+    WrongEnd {
+        /// Where it ends.
+        square: Square,
+        /// Where it should.
+        expected: Square,
+    },
 }
 
 impl fmt::Display for Flaw {
@@ -70,6 +86,15 @@ impl fmt::Display for Flaw {
         formatter.write_str(&match *self {
             Self::WrongStart { square, expected } => {
                 format!("the tour starts at {}, not at {}", name(square), name(expected))
+            }
+            Self::WrongEnd { square, expected } => {
+                format!("the tour ends at {}, not at {}", name(square), name(expected))
+            }
+            Self::Blocked { index: 0, square } => {
+                format!("the start, {}, is blocked", name(square))
+            }
+            Self::Blocked { index, square } => {
+                format!("move {index}, to {}, lands on a blocked square", name(square))
             }
             Self::OffBoard { index: 0, square } => {
                 format!("the start, {}, is off the board", name(square))
@@ -88,6 +113,9 @@ impl fmt::Display for Flaw {
             }
             Self::Short { length, missed } => {
                 format!("the tour stops at length {length} and never visits {}", name(missed))
+            }
+            Self::NotClosed { last, first } if is_move(last, first) => {
+                "the tour is not closed: a loop cannot take one move twice".into()
             }
             Self::NotClosed { last, first } => format!(
                 "the tour is not closed: from {} back to {} is not a knight's move",
@@ -111,19 +139,25 @@ impl fmt::Display for Flaw {
 /// ```
 ///
 /// # Errors
-/// If the start in `tours` is off the board, or the board has more than
-/// 25 million squares.
-pub fn check(board: Board, tours: Tours, tour: &[Square]) -> Result<Option<Flaw>> {
-    require_size(board)?;
-    if let Tours::From(expected) = tours {
-        board.require(expected)?;
-        if let Some(&square) = tour.first().filter(|&&square| square != expected) {
-            return Ok(Some(Flaw::WrongStart { square, expected }));
-        }
+/// If a given end of `tours` is off the board or blocked, or the board has more than 25 million squares.
+pub fn check(board: impl Into<Region>, tours: Tours, tour: &[Square]) -> Result<Option<Flaw>> {
+    let region = board.into();
+    require_size(region.board())?;
+    region.require(tours)?;
+    let other = |given: Option<Square>, found: Option<&Square>| {
+        found.copied().zip(given).filter(|(square, expected)| square != expected)
+    };
+    if let Some((square, expected)) = other(tours.start(), tour.first()) {
+        return Ok(Some(Flaw::WrongStart { square, expected }));
     }
-    Ok(path_flaw(board, tour).or_else(|| {
+    Ok(path_flaw(&region, tour).or_else(|| {
+        if let Some((square, expected)) = other(tours.end(), tour.last()) {
+            return Some(Flaw::WrongEnd { square, expected });
+        }
+        // Two squares are no loop, since it would take one move twice.
         let (&first, &last) = (tour.first()?, tour.last()?);
-        (tours == Tours::Closed && !is_move(last, first)).then_some(Flaw::NotClosed { last, first })
+        let is_loop = is_move(last, first) && tour.len() > 2;
+        (tours == Tours::Closed && !is_loop).then_some(Flaw::NotClosed { last, first })
     }))
 }
 
@@ -131,9 +165,12 @@ pub(super) fn is_move(from: Square, to: Square) -> bool {
     matches!((from.0.abs_diff(to.0), from.1.abs_diff(to.1)), (1, 2) | (2, 1))
 }
 
-fn path_flaw(board: Board, tour: &[Square]) -> Option<Flaw> {
-    let columns = board.columns() as usize;
+fn path_flaw(region: &Region, tour: &[Square]) -> Option<Flaw> {
+    let (board, columns) = (region.board(), region.board().columns() as usize);
     let mut is_visited = vec![false; board.squares() as usize];
+    region
+        .holes()
+        .for_each(|(row, column)| is_visited[row as usize * columns + column as usize] = true);
     for (index, &square) in tour.iter().enumerate() {
         if square.0 >= board.rows() || square.1 >= board.columns() {
             return Some(Flaw::OffBoard { index, square });
@@ -143,6 +180,9 @@ fn path_flaw(board: Board, tour: &[Square]) -> Option<Flaw> {
         }
         let place = square.0 as usize * columns + square.1 as usize;
         if std::mem::replace(&mut is_visited[place], true) {
+            if !region.has(square) {
+                return Some(Flaw::Blocked { index, square });
+            }
             let earlier = tour.iter().take_while(|&&other| other != square).count();
             return Some(Flaw::Repeat { index, square, earlier });
         }
@@ -155,7 +195,7 @@ fn path_flaw(board: Board, tour: &[Square]) -> Option<Flaw> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::knight::solve;
+    use crate::knight::{Board, solve};
 
     #[test]
     fn each_flaw_is_named_with_its_move() {

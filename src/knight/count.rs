@@ -5,10 +5,10 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::choice;
-use super::frontier::{self, Cost, Sweep};
+use super::frontier::{MAX_LENGTH, MAX_WIDTH, Sweep, Trunks};
 use super::search::{Options, Search};
 use super::theory::{self, Obstacle};
-use super::{Board, Tours};
+use super::{Board, Region, Tours};
 use crate::engine::{Context, Outcome, Plan, Problem, Runner, TreeSearch};
 use crate::methods::methods;
 use crate::{Error, Isa, Result, Symmetry};
@@ -21,7 +21,7 @@ const LARGEST_TABLE: u64 = 1 << 20;
 #[non_exhaustive]
 pub enum Method {
     /// Theory where it proves that there is no tour, and otherwise the faster method. A board that
-    /// neither can finish is refused with [`Error::OutOfReach`] before any work.
+    /// neither can finish in a day of one core is refused with [`Error::OutOfReach`] before any work.
     #[default]
     Auto,
     /// Depth-first search, which visits every tour, on up to 128 squares.
@@ -85,17 +85,24 @@ pub fn count(rows: u32, columns: u32, tours: Tours) -> Result<BigUint> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Count {
-    pub(super) board: Board,
+    pub(super) region: Region,
     pub(super) tours: Tours,
     pub(super) method: Method,
     isa: Option<Isa>,
     pub(super) options: Options,
+    trunks: Option<Trunks>,
 }
 
 impl Count {
     /// These tours of this board.
-    pub fn new(board: Board, tours: Tours) -> Self {
-        Self { board, tours, method: Method::Auto, isa: None, options: Options::default() }
+    pub fn new(board: impl Into<Region>, tours: Tours) -> Self {
+        let (region, options) = (board.into(), Options::default());
+        Self { region, tours, method: Method::Auto, isa: None, options, trunks: None }
+    }
+
+    /// Shares the sweep's first rows with the other boards of a range.
+    pub(crate) fn sharing(self, trunks: &Trunks) -> Self {
+        Self { trunks: Some(trunks.clone()), ..self }
     }
 
     /// Counts by this method.
@@ -130,11 +137,11 @@ impl Count {
 
     /// Counts.
     pub fn run(&self, runner: &Runner) -> Result<Outcome<BigUint>> {
-        self.run_by(self.route(runner)?, runner)
+        self.run_by(self.route(runner, false)?, runner)
     }
 
     /// Counts the tours from each square, row by row, sharing the work between them. The count
-    /// must be of [`Tours::Open`], on at most 2^20 squares.
+    /// must be of [`Tours::Open`] or [`Tours::To`], on at most 2^20 squares.
     ///
     /// ```
     /// use everyway::engine::Runner;
@@ -145,74 +152,79 @@ impl Count {
     /// # Ok::<(), everyway::Error>(())
     /// ```
     pub fn each_start(&self, runner: &Runner) -> Result<Outcome<Vec<BigUint>>> {
-        let squares = self.table_size()?;
-        let table = match self.route(runner)? {
-            Route::Theory(_) => runner.run(&Zeros(squares))?,
-            Route::Search => {
-                runner.run(&Search::<Vec<u128>>::plan(self.board, self.tours, self.options)?)?
-            }
-            Route::Frontier => return self.sweep()?.each_start(runner),
-        };
-        table.try_map(|counts| Ok(counts.into_iter().map(BigUint::from).collect()))
+        self.job_by(self.route(runner, true)?, true)?.run(runner)
     }
 
     pub(crate) fn run_by(&self, route: Route, runner: &Runner) -> Result<Outcome<BigUint>> {
-        match route {
-            Route::Theory(_) => runner.run(&Zeros(1))?.try_map(|_| Ok(BigUint::ZERO)),
-            Route::Search => runner.run(&self.search()?)?.try_map(|count| Ok(count.into())),
-            Route::Frontier => self.sweep()?.count(self.tours, runner),
-        }
+        self.job_by(route, false)?.run(runner)?.try_map(|counts| Ok(counts.into_iter().sum()))
     }
 
     /// The route that the problem alone suggests, whatever the machine can hold.
     pub(crate) fn natural_route(&self) -> Result<Route> {
-        if let Tours::From(start) = self.tours {
-            self.board.require(start)?;
-        }
+        self.region.require(self.tours)?;
         self.chosen_isa()?;
-        Ok(match (self.method, theory::obstacle(self.board, self.tours)) {
+        Ok(match (self.method, theory::obstacle(&self.region, self.tours)) {
             (Method::Search, _) => Route::Search,
             (Method::Frontier, _) => Route::Frontier,
             (Method::Auto, Some(obstacle)) => Route::Theory(obstacle),
-            (Method::Auto, None) if choice::search_is_faster(self.board, self.tours) => {
+            (Method::Auto, None) if choice::search_is_faster(&self.region, self.tours) => {
                 Route::Search
             }
+            (Method::Auto, None) if self.sweep(false).is_err() => Route::Search,
             (Method::Auto, None) => Route::Frontier,
         })
     }
 
-    /// The route within the runner's memory, or the reason that there is none.
-    pub(crate) fn route(&self, runner: &Runner) -> Result<Route> {
+    /// The route within the runner's memory, however long it takes, or the reason that there is none.
+    pub(crate) fn long_route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let route = self.natural_route()?;
-        if (self.method, route) != (Method::Auto, Route::Frontier) {
+        if self.method != Method::Auto || route != Route::Frontier {
             return Ok(route);
         }
-        let Some(shortfall) = choice::shortfall(self.sweep_cost(), runner.memory_budget()) else {
+        self.unless_short_of_memory(runner, is_table)
+    }
+
+    /// The same for a count that is neither saved nor sharded, and so must not take days.
+    pub(crate) fn route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
+        let route = self.natural_route()?;
+        if self.method != Method::Auto
+            || !route.runs()
+            || choice::search_is_faster(&self.region, self.tours)
+        {
             return Ok(route);
+        }
+        let route = self.unless_short_of_memory(runner, is_table)?;
+        if route == Route::Frontier {
+            let (sweep, budget) = (self.sweep(is_table)?, runner.memory_budget());
+            let seconds = sweep.cost().seconds_within(budget);
+            if seconds > choice::LONGEST_SWEEP {
+                let question = self.question(is_table)? + &self.blocks();
+                return Err(choice::too_long(
+                    &self.region,
+                    &question,
+                    (seconds, budget),
+                    sweep.plan().pieces,
+                ));
+            }
+        }
+        Ok(route)
+    }
+
+    /// The sweep, or the search if no sweep can run and the search is short.
+    fn unless_short_of_memory(&self, runner: &Runner, is_table: bool) -> Result<Route> {
+        let cost = self.sweep(is_table).ok().map(|sweep| sweep.cost());
+        let Some(shortfall) = choice::shortfall(cost, runner.memory_budget()) else {
+            return Ok(Route::Frontier);
         };
         let sample = |search| runner.clone().threads(1).estimate_within(&search, Duration::ZERO);
         let search = self.search().ok().map(sample).transpose()?;
-        choice::resort_to_search(self.board, &shortfall, search).map(|()| Route::Search)
-    }
-
-    /// The route that an estimate describes, which may be out of reach.
-    pub(crate) fn estimated_route(&self, runner: &Runner) -> Result<Route> {
-        match self.route(runner) {
-            Err(Error::OutOfReach(_)) if self.sweep_cost().is_some() => Ok(Route::Frontier),
-            Err(Error::OutOfReach(_)) => Ok(Route::Search),
-            route => route,
-        }
-    }
-
-    /// What the sweep would take, if the board is within its limits.
-    pub(crate) fn sweep_cost(&self) -> Option<Cost> {
-        frontier::cost(self.board, self.tours)
+        choice::resort_to_search(&self.region, &shortfall, search).map(|()| Route::Search)
     }
 
     /// The entries of the table of starts, unless there can be no table.
     pub(crate) fn table_size(&self) -> Result<usize> {
-        let (board, squares) = (self.board, self.board.squares());
-        if self.tours != Tours::Open {
+        let (board, squares) = (self.region.board(), self.region.board().squares());
+        if !matches!(self.tours, Tours::Open | Tours::To(_)) {
             return Err(Error::Invalid(
                 "a table of starts counts open tours from every square".into(),
             ));
@@ -227,11 +239,23 @@ impl Count {
     }
 
     pub(crate) fn search(&self) -> Result<TreeSearch<Search<u128>>> {
-        Search::plan(self.board, self.tours, self.options)
+        Search::plan(&self.region, self.tours, self.options)
     }
 
-    pub(crate) fn sweep(&self) -> Result<Sweep> {
-        Ok(Sweep::new(self.board, self.options.symmetry, self.chosen_isa()?))
+    pub(crate) fn sweep(&self, is_table: bool) -> Result<Sweep> {
+        let sweep = Sweep::new(
+            &self.region,
+            (self.tours, is_table),
+            self.options.symmetry,
+            self.chosen_isa()?,
+        );
+        sweep.map(|sweep| sweep.sharing(self.trunks.clone())).ok_or_else(|| {
+            Error::Invalid(format!(
+                "the frontier method takes boards up to {MAX_WIDTH} by {MAX_LENGTH}, not {}; \
+                 choose a smaller board",
+                self.region.board()
+            ))
+        })
     }
 
     pub(crate) fn chosen_isa(&self) -> Result<Isa> {
@@ -303,8 +327,9 @@ mod tests {
     fn auto_searches_when_the_sweep_lacks_memory_and_the_search_is_short() {
         let (roomy, cramped) = (Runner::new().memory_limit(1 << 30), Runner::new().memory_limit(1));
         let count = count_of(5, 7, Tours::Open);
-        assert_eq!(count.route(&roomy).unwrap(), Route::Frontier);
-        assert_eq!(count.route(&cramped).unwrap(), Route::Search);
+        assert_eq!(count.route(&roomy, false).unwrap(), Route::Frontier);
+        assert_eq!(count.route(&cramped, false).unwrap(), Route::Search);
+        assert_eq!(count.long_route(&cramped, false).unwrap(), Route::Search);
         let refusal = count_of(7, 8, Tours::Closed).run(&cramped);
         assert!(matches!(refusal, Err(Error::OutOfReach(_))), "{refusal:?}");
     }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::count::{Route, Zeros};
 use super::search::Search;
-use super::{Board, Count, List, Method, Square, Tours};
+use super::{Board, Count, List, Method, Region, Square, Tours};
 use crate::engine::{About, Definition, Job, Runner, Shape};
 use crate::methods::Methods;
 use crate::published::{self, Known, TOURS};
@@ -13,68 +13,88 @@ use crate::selftest::{Check, Fault, compare};
 use crate::{BigUint, Error, Isa, Result, Solutions, Symmetry};
 
 impl Count {
-    /// The count as a job, which can be estimated, saved and sharded. The frontier sweep has no
-    /// pieces, so a job searches unless theory gives its answer.
+    /// The count as a job, which can be estimated, saved and sharded.
     pub fn job(&self) -> Result<Job> {
-        self.job_by(self.saving_route()?, false)
+        self.job_by(self.natural_route()?, false)
     }
 
     /// The same for [`Count::each_start`].
     pub fn each_start_job(&self) -> Result<Job> {
-        self.job_by(self.saving_route()?, true)
+        self.job_by(self.natural_route()?, true)
     }
 
-    /// The route of a count that has checkpoints or shards.
-    pub(crate) fn saving_route(&self) -> Result<Route> {
-        match self.natural_route()? {
-            Route::Frontier if self.method == Method::Frontier => Err(Error::Invalid(
-                "the frontier sweep is one computation, with no pieces to save or share out; \
-                 leave out --checkpoint and --shard, or use --method search"
-                    .into(),
-            )),
-            Route::Frontier => Ok(Route::Search),
-            route => Ok(route),
-        }
-    }
-
-    /// The job of a route that is not the sweep.
     pub(crate) fn job_by(&self, route: Route, is_table: bool) -> Result<Job> {
         let (about, options) = (self.about(route, is_table)?, self.options);
         let definition = Definition::new(about.label.clone());
-        if let Route::Theory(_) = route {
-            let zeros = Zeros(if is_table { self.table_size()? } else { 1 });
-            return Ok(Job::new(definition, about, Isa::Portable, zeros));
+        let by = |method| {
+            Definition::new(about.label.clone())
+                .with("method", Some(method))
+                .with("symmetry", Some(options.symmetry))
+        };
+        let mut definition = match route {
+            Route::Theory(_) => definition,
+            Route::Frontier => by(Method::Frontier),
+            Route::Search => by(Method::Search)
+                .switch("no-prune", !options.prune)
+                .with("split-depth", options.split_depth),
+        };
+        if !self.region.is_whole() {
+            definition = definition.with_input(self.blocks().trim_start());
         }
-        let definition = definition
-            .with("method", Some(Method::Search))
-            .with("symmetry", Some(options.symmetry))
-            .switch("no-prune", !options.prune)
-            .with("split-depth", options.split_depth);
-        let count = published::tours(self.board.rows(), self.board.columns(), self.tours);
-        let job = if is_table {
-            Job::new(
+        let job = match route {
+            Route::Theory(_) => Job::new(
                 definition,
                 about,
                 Isa::Portable,
-                Search::<Vec<u128>>::plan(self.board, self.tours, options)?,
-            )
-        } else {
-            Job::new(definition, about, Isa::Portable, self.search()?)
+                Zeros(if is_table { self.table_size()? } else { 1 }),
+            ),
+            Route::Frontier => {
+                Job::new(definition, about, self.chosen_isa()?, self.sweep(is_table)?)
+            }
+            Route::Search if is_table => {
+                let search = Search::<Vec<u128>>::plan(&self.region, self.tours, options)?;
+                Job::new(definition, about, Isa::Portable, search)
+            }
+            Route::Search => Job::new(definition, about, Isa::Portable, self.search()?),
         };
+        let board = Some(self.region.board()).filter(|_| self.region.is_whole());
+        let count =
+            board.and_then(|board| published::tours(board.rows(), board.columns(), self.tours));
         Ok(job.knowing(Known { count, ..Known::default() }))
+    }
+
+    /// The command that asks for the count, without its holes.
+    pub(super) fn question(&self, is_table: bool) -> Result<String> {
+        let (board, name) =
+            (self.region.board(), |(row, column): Square| format!("{row},{column}"));
+        let question = Definition::new(format!("knight {} {}", board.rows(), board.columns()))
+            .with("start", self.tours.start().map(name))
+            .with("end", self.tours.end().map(name))
+            .switch("closed", self.tours == Tours::Closed)
+            .switch("each-start", is_table.then(|| self.table_size()).transpose()?.is_some());
+        Ok(question.text)
+    }
+
+    /// The flags that make its holes.
+    pub(super) fn blocks(&self) -> String {
+        self.region.holes().map(|(row, column)| format!(" --block {row},{column}")).collect()
     }
 
     /// What is printed around the count, or around the table of starts.
     pub(crate) fn about(&self, route: Route, is_table: bool) -> Result<About> {
-        let (rows, columns) = (self.board.rows(), self.board.columns());
-        let board = Record::default().with("puzzle", "knight").with("rows", rows);
-        let board = board.with("columns", columns);
-        let (flag, parameters) = match self.tours {
-            _ if is_table => (self.table_size().map(|_| " --each-start".into())?, board),
-            Tours::From((r, c)) => (format!(" --start {r},{c}"), board.with("start", [r, c])),
-            Tours::Closed => (" --closed".into(), board.with("closed", true)),
-            Tours::Open => (String::new(), board),
-        };
+        let (rows, columns) = (self.region.board().rows(), self.region.board().columns());
+        let mut parameters =
+            Record::default().with("puzzle", "knight").with("rows", rows).with("columns", columns);
+        for (name, square) in [("start", self.tours.start()), ("end", self.tours.end())] {
+            parameters =
+                square.into_iter().fold(parameters, |record, (r, c)| record.with(name, [r, c]));
+        }
+        if self.tours == Tours::Closed {
+            parameters = parameters.with("closed", true);
+        }
+        if !self.region.is_whole() {
+            parameters = parameters.with("blocked", self.region.holes().len());
+        }
         let settings = Record::default()
             .with("method", route.name())
             .with_optional("symmetry", Some(self.options.symmetry.name()).filter(|_| route.runs()))
@@ -83,32 +103,35 @@ impl Count {
                 Some(self.chosen_isa()?.name()).filter(|_| route == Route::Frontier),
             );
         let shape = if is_table { Shape::Table(columns as usize) } else { Shape::Count };
-        Ok(About { label: format!("knight {rows} {columns}{flag}"), parameters, settings, shape })
+        Ok(About { label: self.question(is_table)?, parameters, settings, shape })
     }
 }
 
 /// The job that a definition of [`Count::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
-    let tours = match definition.word("start").and_then(|start| start.split_once(',')) {
-        Some((row, column)) => Tours::From((row.parse().ok()?, column.parse().ok()?)),
-        None if definition.has("closed") => Tours::Closed,
-        None => Tours::Open,
+    let square = |word: &str| {
+        let (row, column) = word.split_once(',')?;
+        Some((row.parse().ok()?, column.parse().ok()?))
     };
-    let count =
-        Count::new(Board::new(definition.argument(0)?, definition.argument(1)?).ok()?, tours)
-            .method(if definition.has("method") { Method::Search } else { Method::Auto })
-            .symmetry(definition.word("symmetry").and_then(Symmetry::named).unwrap_or_default())
-            .prune(!definition.has("no-prune"));
+    let [start, end] = ["start", "end"].map(|flag| definition.word(flag).and_then(square));
+    let tours = if definition.has("closed") { Tours::Closed } else { Tours::open(start, end) };
+    let board = Region::from(Board::new(definition.argument(0)?, definition.argument(1)?).ok()?);
+    let mut holes = definition.input().unwrap_or_default().split(' ').filter_map(square);
+    let count = Count::new(holes.try_fold(board, Region::block).ok()?, tours)
+        .method(definition.word("method").and_then(Method::named).unwrap_or_default())
+        .isa(definition.isa)
+        .symmetry(definition.word("symmetry").and_then(Symmetry::named).unwrap_or_default())
+        .prune(!definition.has("no-prune"));
     let count = definition.value("split-depth").into_iter().fold(count, Count::split_depth);
     Some(if definition.has("each-start") { count.each_start_job() } else { count.job() })
 }
 
-/// A solution is the squares of a tour, in order.
-impl Solutions for (Board, Tours) {
+/// A solution is the squares of a tour, in order. The board may be a [`Board`] or a [`Region`].
+impl<B: Clone + Into<Region>> Solutions for (B, Tours) {
     type Solution = [Square];
 
     fn count(&self, runner: &Runner) -> Result<BigUint> {
-        Ok(Count::new(self.0, self.1).run(runner)?.answer)
+        Ok(Count::new(self.0.clone(), self.1).run(runner)?.answer)
     }
 
     fn list(
@@ -116,11 +139,11 @@ impl Solutions for (Board, Tours) {
         runner: &Runner,
         visit: impl FnMut(&[Square]) -> ControlFlow<()>,
     ) -> Result<u64> {
-        List::new(self.0, self.1).for_each(runner, visit)
+        List::new(self.0.clone(), self.1).for_each(runner, visit)
     }
 
     fn solve(&self, runner: &Runner) -> Result<Option<Vec<Square>>> {
-        Ok(super::construct::solve_within(self.0, self.1, &runner.context()?)?.ok())
+        Ok(super::construct::solve_within(&self.0.clone().into(), self.1, &runner.context()?)?.ok())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Knight's tours: paths of knight's moves that visit every square of a board exactly once.
 //!
 //! [`count()`] gives the number of tours, and [`Count`] does so with settings. [`List`] visits them,
-//! [`solve()`] builds one of any size, [`check()`] verifies one, and [`Trace`] shows the search.
+//! [`solve()`] builds one of any size, [`check()`] verifies one, and [`Trace`] shows the search. All but the
+//! last also take a [`Region`], which is a board with holes.
 //!
 //! ```
 //! use everyway::knight::{self, Board, Tours};
@@ -20,19 +21,23 @@ mod check;
 pub(crate) mod choice;
 mod construct;
 mod count;
+pub(crate) mod drawing;
 pub(crate) mod frontier;
 mod job;
 pub(crate) mod reader;
+mod region;
 pub(crate) mod search;
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};
+use check::is_move;
 pub use check::{Flaw, check};
 pub(crate) use construct::require_size;
 pub use construct::solve;
 pub(crate) use count::Route;
 pub use count::{Count, Method, count};
 pub(crate) use job::{checks, read_job};
+pub use region::Region;
 pub use search::{DeadEnd, List, Step, Trace};
 pub use theory::Obstacle;
 
@@ -40,13 +45,14 @@ pub use theory::Obstacle;
 /// its line.
 pub fn read(
     source: impl std::io::Read + Send + 'static,
-    board: Board,
+    board: impl Into<Region>,
 ) -> crate::Result<Vec<Vec<Square>>> {
     use crate::input::solutions::Fault::{Unreadable, Wrong};
 
-    require_size(board)?;
+    let region = board.into();
+    require_size(region.board())?;
     let mut tours = Vec::new();
-    reader::read(crate::input::Input::new("the input", source), board, |line, tour| {
+    reader::read(crate::input::Input::new("the input", source), &region, |line, tour| {
         tour.map(|tour| tours.push(tour)).map_err(|(Wrong(fault) | Unreadable(fault))| {
             crate::Error::Invalid(format!("the input, line {line}: {fault}"))
         })

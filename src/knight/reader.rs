@@ -1,7 +1,7 @@
 //! Finds the tours in a file: lists of squares, numbered boards, JSON records or CSV rows.
 
 use super::check::is_move;
-use super::{Board, Square};
+use super::{Board, Region, Square};
 use crate::Result;
 use crate::input::grid::{self, Grid, Pending, Row, Shape};
 use crate::input::solutions::{Fault, Object, Parsed, Table, is_blank};
@@ -11,15 +11,19 @@ use crate::input::{Input, Line, quoted};
 /// The bytes that a line may spend on each square.
 const BYTES_PER_SQUARE: usize = 20;
 
+/// What a numbered board may have on a hole, besides 0 or nothing.
+const HOLES: [&str; 6] = ["x", "X", "#", ".", "-", "*"];
+
 /// Gives `take` each tour and its line, or its fault and the line of that.
 pub(crate) fn read(
     input: Input,
-    board: Board,
+    region: &Region,
     take: impl FnMut(u64, Parsed<Square>) -> Result<()>,
 ) -> Result<()> {
+    let (board, region) = (region.board(), region.clone());
     let shape = Shape::Numbers(board.rows() as usize, board.columns() as usize);
     let (pending, path, starts) = Default::default();
-    let mut reader = Reader { take, board, shape, table: None, pending, path, starts };
+    let mut reader = Reader { take, board, region, shape, table: None, pending, path, starts };
     for line in input.longest_line(board.squares() as usize * BYTES_PER_SQUARE) {
         reader.line(&line?)?;
     }
@@ -30,6 +34,7 @@ pub(crate) fn read(
 struct Reader<F> {
     take: F,
     board: Board,
+    region: Region,
     shape: Shape,
     table: Option<Table>,
     pending: Pending,
@@ -42,8 +47,21 @@ struct Reader<F> {
 impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
     fn line(&mut self, line: &Line) -> Result<()> {
         let (number, text, board) = (line.number, line.text.trim(), self.board);
-        if is_blank(text) && !self.table.as_mut().is_some_and(|table| table.has_row(&line.text)) {
-            if self.path.len() as u64 >= board.squares() {
+        let is_holes = !self.region.is_whole() && {
+            let is_cell = |word| is_number(word) || HOLES.contains(&word);
+            words(text).count() == board.columns() as usize
+                && words(text).all(is_cell)
+                && words(text).any(|word| !is_number(word))
+        };
+        if is_holes {
+            // Without its marks, such a row cannot pass for a comment or a rule.
+            let cells = words(text).map(|word| if is_number(word) { word } else { "x" });
+            let list = Vec::from_iter(cells).join(" ");
+            return self.row(number, &list);
+        } else if is_blank(text)
+            && !self.table.as_mut().is_some_and(|table| table.has_row(&line.text))
+        {
+            if self.path.len() as u64 >= self.region.squares() {
                 self.end_path()?;
             }
             let ended = self.pending.pause(self.shape, |_| false);
@@ -64,7 +82,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
                 return grid::lists(&line.text).try_for_each(|list| self.row(number, list));
             }
             match tour {
-                Ok(part) if (part.len() as u64) < board.squares() => {
+                Ok(part) if (part.len() as u64) < self.region.squares() => {
                     return self.extend(number, part);
                 }
                 tour => tour,
@@ -117,7 +135,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
     fn answer(&mut self, rows: &[Row]) -> Result<()> {
         self.shape.grids(rows).into_iter().try_for_each(|grid| {
             let (line, tour) = match grid {
-                Ok(grid) => in_order(self.board, &grid),
+                Ok(grid) => in_order(&self.region, &grid),
                 Err((line, fault)) => (line, Err(Fault::Unreadable(fault))),
             };
             (self.take)(line, tour)
@@ -128,7 +146,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
     fn extend(&mut self, line: u64, part: Vec<Square>) -> Result<()> {
         self.end_board()?;
         if let (Some(first), Some(&last)) = (self.path.first(), self.path.last()) {
-            let room = self.board.squares() + u64::from(part.last() == Some(first));
+            let room = self.region.squares() + u64::from(part.last() == Some(first));
             let fits = (self.path.len() + part.len()) as u64 <= room;
             let is_upright = self.starts.len() == self.path.len() && part.len() == 1;
             if !(is_upright || fits && is_move(last, part[0])) {
@@ -142,7 +160,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
 
     fn end_path(&mut self) -> Result<()> {
         let (path, mut starts) = (std::mem::take(&mut self.path), std::mem::take(&mut self.starts));
-        let (length, whole) = (path.len(), self.board.squares() as usize);
+        let (length, whole) = (path.len(), self.region.squares() as usize);
         if starts.len() == length || length >= whole {
             // Tours with a square a line may follow each other, and loops may repeat their start.
             let size = [whole, whole + 1].into_iter().find(|size| length % size == 0);
@@ -188,10 +206,13 @@ fn no_tour() -> Fault {
 }
 
 /// The squares in the order of their numbers, which count from 1, or from 0 if there is a 0.
-fn in_order(board: Board, grid: &Grid) -> (u64, Parsed<Square>) {
+fn in_order(region: &Region, grid: &Grid) -> (u64, Parsed<Square>) {
     const UNSET: Square = (u32::MAX, u32::MAX);
+    let is_hole =
+        |square, cell| !region.has(square) && (HOLES.contains(&cell) || matches!(cell, "" | "0"));
+    let cells = grid.cells().filter(|&(_, square, cell)| !is_hole(square, cell));
     let mut numbers = Vec::new();
-    for (line, (row, column), cell) in grid.cells() {
+    for (line, (row, column), cell) in cells.clone() {
         let Ok(number) = cell.parse::<u32>() else {
             let found = if cell.is_empty() { "nothing".into() } else { quoted(cell) };
             let fault = format!("expected a square's number on {row},{column}, but found {found}");
@@ -201,8 +222,7 @@ fn in_order(board: Board, grid: &Grid) -> (u64, Parsed<Square>) {
     }
     let lowest = u32::from(!numbers.contains(&0));
     let mut tour = vec![UNSET; numbers.len()];
-    for (place, &number) in (0..).zip(&numbers) {
-        let (row, column) = (place / board.columns(), place % board.columns());
+    for ((_, (row, column), _), &number) in cells.zip(&numbers) {
         let fault = match tour.get_mut((number - lowest) as usize) {
             Some(slot) if *slot == UNSET => {
                 *slot = (row, column);

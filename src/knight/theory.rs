@@ -1,12 +1,12 @@
 //! Which boards and starts have a tour.
 //!
-//! Each [`Obstacle`] is a proof that there is none. Where there is no obstacle, `construct` builds
-//! a tour, so the answer is exact. For closed tours it is Schwenk's theorem (*Which rectangular
+//! Each [`Obstacle`] is a proof that there is none. On a whole board with at most one given end
+//! and no obstacle, `construct` builds a tour, so there the answer is exact. For closed tours it is Schwenk's theorem (*Which rectangular
 //! chessboards have a knight's tour?*, Mathematics Magazine 64, 1991).
 
 use std::fmt;
 
-use super::{Board, Square, Tours};
+use super::{Board, Region, Square, Tours};
 
 /// Why no tour exists. It prints as a clause that gives the reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,14 @@ pub enum Obstacle {
     InnerLine,
     /// One of the few small cases that only a complete search rules out.
     SmallException,
+    /// Holes leave too many squares of one colour.
+    Unbalanced,
+    /// A given start or end has a colour that no such tour can have there.
+    EndColour,
+    /// The start is also the end.
+    SameSquare,
+    /// On a board with holes or a given end, a complete search has found no tour.
+    Exhausted,
 }
 
 impl fmt::Display for Obstacle {
@@ -46,6 +54,16 @@ impl fmt::Display for Obstacle {
                 "with a side of 4, every move from the two outer lines lands on the two inner \
                  ones, so a tour must start and end on an outer line"
             }
+            Self::Unbalanced => {
+                "every move changes colour, so the two colours must have as many squares, or for \
+                 an open tour differ by one"
+            }
+            Self::EndColour => {
+                "every move changes colour, so a tour starts and ends on the commoner colour, or \
+                 with an even number of squares on different colours"
+            }
+            Self::SameSquare => "a tour visits its start only once; --closed asks for loops",
+            Self::Exhausted => "a complete search finds none",
             Self::SmallException => {
                 "this is one of the few small cases in which every path runs into a dead end, \
                  as a complete search shows"
@@ -54,8 +72,27 @@ impl fmt::Display for Obstacle {
     }
 }
 
-/// Why the board has no such tours, or `None` if it has some. A start must be on the board.
-pub(crate) fn obstacle(board: Board, tours: Tours) -> Option<Obstacle> {
+/// Why the region has no such tours, if theory says so. Their given ends must be in it.
+pub(crate) fn obstacle(region: &Region, tours: Tours) -> Option<Obstacle> {
+    if region.is_whole() {
+        let mut weaker = tours.ends().map(Tours::From).chain([tours]);
+        if let Some(obstacle) = weaker.find_map(|tours| on_whole(region.board(), tours)) {
+            return Some(obstacle);
+        }
+    }
+    let signs = Vec::from_iter(tours.ends().map(|end| if end.0 % 2 == end.1 % 2 { 1 } else { -1 }));
+    match (tours, region.excess()) {
+        (Tours::Closed, -1 | 1) => Some(Obstacle::OddLoop),
+        (_, ..=-2 | 2..) => Some(Obstacle::Unbalanced),
+        (Tours::Between(start, end), _) if start == end && region.squares() > 1 => {
+            Some(Obstacle::SameSquare)
+        }
+        (_, 0) => matches!(signs[..], [start, end] if start == end).then_some(Obstacle::EndColour),
+        (_, excess) => signs.iter().any(|&sign| sign != excess).then_some(Obstacle::EndColour),
+    }
+}
+
+fn on_whole(board: Board, tours: Tours) -> Option<Obstacle> {
     let (rows, columns) = (board.rows(), board.columns());
     let sides = (rows.min(columns), rows.max(columns));
     let is_odd = board.squares() % 2 == 1;

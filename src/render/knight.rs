@@ -4,21 +4,22 @@ use super::format::Format;
 use super::layout::Layout;
 use super::{push_number, svg};
 use crate::Result;
-use crate::knight::{Board, Square};
+use crate::knight::{Region, Square};
 use crate::record::Record;
 
 /// How the tours of a board are printed. Fails if it is too large for a picture.
-pub fn layout(format: Format, on: Board, is_closed: bool) -> Result<Layout<Square>> {
+pub fn layout(format: Format, region: &Region, is_closed: bool) -> Result<Layout<Square>> {
+    let (on, region) = (region.board(), region.clone());
     let record = Record::default().with("puzzle", "knight").with("rows", on.rows());
     let plain = Layout::new(format, record.with("columns", on.columns()), "tour", Box::new(line));
     Ok(match format {
         Format::Board => {
-            Layout { body: Box::new(move |tour, text| board(on, tour, text)), ..plain.drawn() }
+            Layout { body: Box::new(move |tour, text| board(&region, tour, text)), ..plain.drawn() }
         }
         Format::Svg => {
             svg::require_drawable(on.rows().into(), on.columns().into())?;
             Layout {
-                body: Box::new(move |tour, text| svg::knight(on, tour, is_closed, text)),
+                body: Box::new(move |tour, text| svg::knight(&region, tour, is_closed, text)),
                 ..plain
             }
         }
@@ -41,18 +42,20 @@ pub fn line(tour: &[Square], output: &mut Vec<u8>) {
     }
 }
 
-/// Appends the board with the squares numbered from 1 in the tour's order. Every row ends its line.
-pub fn board(board: Board, tour: &[Square], output: &mut Vec<u8>) {
-    let columns = board.columns() as usize;
+/// Appends the board with the squares numbered from 1 in the tour's order, and x on its holes. Every
+/// row ends its line.
+pub fn board(region: &Region, tour: &[Square], output: &mut Vec<u8>) {
+    let (board, columns) = (region.board(), region.board().columns() as usize);
     let mut numbers = vec![0; board.squares() as usize];
     for (number, &(row, column)) in (1..).zip(tour) {
         numbers[row as usize * columns + column as usize] = number;
     }
-    let width = board.squares().ilog10() as usize + 1;
+    let width = region.squares().ilog10() as usize + 1;
     output.reserve(numbers.len() * (width + 1));
     for row in numbers.chunks(columns) {
         for (column, &number) in row.iter().enumerate() {
             push_number(number, width, output);
+            output.last_mut().filter(|_| number == 0).into_iter().for_each(|last| *last = b'x');
             output.push(if column + 1 == columns { b'\n' } else { b' ' });
         }
     }

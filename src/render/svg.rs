@@ -2,7 +2,7 @@
 //!
 //! A square is 10 units wide.
 
-use crate::knight::{Board, Square};
+use crate::knight::{Region, Square};
 use crate::sudoku::Grid;
 use crate::{Error, Result, queens};
 
@@ -41,11 +41,19 @@ pub fn queens(board: &queens::Board, columns: &[u32], output: &mut Vec<u8>) {
 }
 
 /// Appends a tour as a line, with its squares numbered if there is room.
-pub fn knight(board: Board, tour: &[Square], is_closed: bool, output: &mut Vec<u8>) {
+pub fn knight(region: &Region, tour: &[Square], is_closed: bool, output: &mut Vec<u8>) {
+    let board = region.board();
     let centre = |&(row, column): &Square| (column * 10 + 5, row * 10 + 5);
     let points = Vec::from_iter(tour.iter().map(centre).map(|(x, y)| format!("{x},{y}"))).join(" ");
     let shape = if is_closed { "polygon" } else { "polyline" };
     let mut body = chessboard(board.rows(), board.columns());
+    if !region.is_whole() {
+        let at = |(row, column): Square| format!("M{} {}h10v10h-10z", column * 10, row * 10);
+        body += &format!(
+            r##"<path fill="#5a6472" d="{}"/>"##,
+            String::from_iter(region.holes().map(at))
+        );
+    }
     body += &format!(
         r#"<{shape} points="{points}" fill="none" stroke="{ACCENT}" stroke-width=".7" stroke-linejoin="round"/>"#
     );

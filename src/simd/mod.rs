@@ -130,6 +130,11 @@ impl Rule {
         Self { mask: bits, want: 0, add: 0 }
     }
 
+    /// Keeps the words whose bits under `mask` are `want`.
+    pub fn matching(mask: u64, want: u64) -> Self {
+        Self { mask, want, add: 0 }
+    }
+
     /// Keeps the words that have all of `bits`.
     pub fn with(bits: u64) -> Self {
         Self { mask: bits, want: bits, add: 0 }

@@ -116,7 +116,7 @@ fn theory_answers_at_any_size() {
 
 #[test]
 fn a_board_out_of_reach_is_refused_with_its_cost() {
-    assert_fails("knight 9 9", 3, "--estimate");
+    assert_fails("knight 9 9 --memory 32G", 3, "--estimate");
     assert_fails("knight 8 8 --closed --memory 1M", 3, "iB of memory");
     assert_fails("knight 8 8 --closed --memory 1M --method frontier", 3, "memory");
     for problem in ["4000000000 4000000000", "3 4000000000", "4000000000 6 --closed"] {
@@ -153,7 +153,6 @@ fn bad_arguments_are_status_2() {
         ("5 4 --each-start --closed", "cannot be used"),
         ("12 12 --method search", "128"),
         ("2 4000000000 --each-start", "at most 1048576 squares"),
-        ("5 5 --method frontier --shard 1/2", "--method search"),
     ] {
         assert_fails(&format!("knight {arguments}"), 2, reason);
     }
@@ -225,7 +224,7 @@ fn the_judge_names_the_line_and_keeps_the_earlier_answers() {
         ("0 4 0 0", 2, "line 3: a board of 0 by 4"),
         ("5 4 0", 2, "line 3: case 2 ends before y"),
         ("", 2, "line 3: case 2 of 2 is missing"),
-        ("9 9 0 0", 3, "line 3: the 9x9 board is out of reach"),
+        ("10 10 0 0", 3, "line 3: the 10x10 board is out of reach"),
     ] {
         let run = judge_with("", format!("2\n5 4 0 0\n{rest}"));
         assert_eq!((run.status, &*run.stdout), (Some(status), "32\n"), "{rest}: {run:?}");

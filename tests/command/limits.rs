@@ -52,7 +52,7 @@ fn arguments_past_a_limit_are_refused() {
         ("knight 4294967295 4294967295 --estimate", "128 squares"),
         ("knight list 12 11", "128 squares"),
         ("knight trace 12 11", "128 squares"),
-        ("knight 9 9 --method frontier", "8 by 10000"),
+        ("knight 10 10 --method frontier", "9 by 10000"),
         ("knight 3 10001 --method frontier", "8 by 10000"),
         ("knight solve 5001 5000", "at most 25000000"),
         ("knight check 5001 5000", "at most 25000000"),

@@ -15,6 +15,7 @@ mod html_and_svg;
 mod info_selftest_help;
 mod input_styles;
 mod knight;
+mod knight_boards;
 mod knight_search;
 mod knight_tours;
 #[cfg(unix)]

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::TourArguments;
+use super::board::one_too_many;
+use super::{Question, TourArguments};
 use crate::cli::flags::FormatFlag;
 use crate::cli::record::Record;
 use crate::cli::status::Status;
 use crate::cli::verdicts::Verdicts;
 use crate::input::Input;
 use crate::input::solutions::Fault;
-use crate::knight::{self, Board, Flaw, Square, Tours};
+use crate::knight::{self, Flaw, Square, Tours};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -32,14 +33,21 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let board = self.tour.board()?;
+        let (sides, file) = self.tour.sides()?;
+        if let Some((_, second)) = file.zip(self.file.as_deref()) {
+            return Err(one_too_many(second));
+        }
+        let question = self.tour.of_one(sides)?;
+        let board = question.region.board();
         knight::require_size(board)?;
-        let input = Input::open(self.file.as_deref())?;
+        let input = Input::open(file.or(self.file.as_deref()))?;
         let name = input.name().to_owned();
         let mut verdicts = Verdicts::new(self.output.format, Some(&name));
-        let ended = knight::reader::read(input, board, |line, tour| {
+        let ended = knight::reader::read(input, &question.region, |line, tour| {
             let fault = match tour {
-                Ok(tour) => self.flaw(board, &tour)?.map(|flaw| Fault::Wrong(flaw.to_string())),
+                Ok(tour) => {
+                    Self::flaw(&question, &tour)?.map(|flaw| Fault::Wrong(flaw.to_string()))
+                }
                 Err(fault) => Some(fault),
             };
             let puzzle = Record::default().with("puzzle", "knight").with("rows", board.rows());
@@ -49,17 +57,18 @@ impl Arguments {
         verdicts.status(ended, Error::Invalid(nothing))
     }
 
-    fn flaw(&self, board: Board, mut tour: &[Square]) -> Result<Option<Flaw>> {
+    fn flaw(question: &Question, mut tour: &[Square]) -> Result<Option<Flaw>> {
+        let board = &question.region;
         // People often write a loop with its start again at the end.
         if let [first, .., last] = tour
-            && self.tour.closed
+            && question.is_closed
             && first == last
             && tour.len() as u64 == board.squares() + 1
         {
             tour = &tour[..tour.len() - 1];
         }
-        match knight::check(board, self.tour.start()?.map_or(Tours::Open, Tours::From), tour)? {
-            None if self.tour.closed => knight::check(board, Tours::Closed, tour),
+        match knight::check(board, question.open(), tour)? {
+            None if question.is_closed => knight::check(board, Tours::Closed, tour),
             flaw => Ok(flaw),
         }
     }

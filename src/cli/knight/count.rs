@@ -2,15 +2,16 @@
 
 use clap::Args;
 
-use super::TourArguments;
+use super::{Question, TourArguments};
 use crate::cli::counter::Counter;
-use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named};
+use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
+use crate::cli::record::Format;
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
-use crate::engine::{Estimate, Interval, Runner};
-use crate::knight::search::MAX_SQUARES;
-use crate::knight::{Board, Count, Method, Route, Tours, choice};
-use crate::{Error, Result, words};
+use crate::engine::{Job, Runner};
+use crate::knight::frontier::Trunks;
+use crate::knight::{Board, Count, Method, Region, Route, Tours};
+use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,14 +19,13 @@ Examples:
   everyway knight 5 5                      1728, summed over all starts
   everyway knight 5 5 --each-start         the count from each square, drawn as the board
   everyway knight 8 8 --closed             13267364410532 loops on the chessboard
-  everyway knight 9 9 --estimate           a board that is out of reach
-  everyway knight 6 6 --method search --checkpoint k66";
-
-/// The factor by which the sweep's model of its own time may be off, either way.
-const MODEL_ERROR: f64 = 2.0;
+  everyway knight 3 10..20 --closed        a count for each length
+  everyway knight 5x5 --block 2,2 --end 0,0
+  everyway knight 9 9 --estimate           a board for a cluster
+  everyway knight 6 6 --checkpoint k66";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("format", with_bfile))]
 pub struct Arguments {
     #[command(flatten)]
     tour: TourArguments,
@@ -56,7 +56,7 @@ pub struct MethodFlags {
 
 impl MethodFlags {
     /// The count of these tours with these settings.
-    pub fn count(&self, board: Board, tours: Tours) -> Result<Count> {
+    pub fn count(&self, board: impl Into<Region>, tours: Tours) -> Result<Count> {
         let count = Count::new(board, tours)
             .method(self.method)
             .symmetry(self.search.symmetry)
@@ -69,34 +69,82 @@ impl MethodFlags {
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let (mut counter, runner) = (Counter::new(&self.flags, signals), self.flags.run.runner());
-        let count = self.method.count(self.tour.board()?, self.tour.tours()?)?;
-        let count = count.stats(self.flags.stats);
-        let route = match self.flags.estimate {
-            true => count.estimated_route(&runner),
-            false if self.flags.is_saving() => count.saving_route(),
-            false => count.route(&runner).map_err(|error| with_offers(error, &count, "")),
-        }?;
-        self.tell(route);
-        let mut about = count.about(route, self.each_start)?;
-        if route != Route::Frontier {
-            counter.count(|| count.job_by(route, self.each_start))?;
-        } else if self.flags.estimate {
-            let (found, bytes) = self.estimate_sweep(&count, &counter)?;
-            about.settings = about.settings.with("memory_bytes", bytes.round());
-            counter.print_estimate(about, &found)?;
-        } else {
-            let outcome = counter.driver.run(&about.label, |runner| match self.each_start {
-                true => count.sweep()?.each_start(runner),
-                false => count.run_by(route, runner)?.try_map(|total| Ok(vec![total])),
-            })?;
-            counter.print(about, &outcome)?;
+        let sides = self.tour.only_sides()?;
+        let varying =
+            sides.iter().flatten().position(|side| side.is_range).filter(|_| !self.tour.has_file());
+        if self.each_start
+            && (varying.is_some() || matches!(self.flags.output.format, Format::Bfile))
+        {
+            let fault =
+                "--each-start gives a table of one board; leave out the range and --format bfile";
+            return Err(Error::Invalid(fault.into()));
+        }
+        let (Some(sides), Some(varying)) = (sides.clone(), varying) else {
+            let question = self.tour.of_one(sides)?;
+            counter.index(question.region.board().columns(), false)?;
+            let (count, route) = self.routed(&question, &runner)?;
+            self.tell(&question, route);
+            return counter.count(|| self.job(&count, route, &runner)).map(|()| Status::Done);
+        };
+        if sides[1 - varying].is_range {
+            return Err(Error::Invalid(
+                "only one side may be a range; give the other as a number".into(),
+            ));
+        }
+        self.flags.allow_several("a range")?;
+        let routed = |side: u32| {
+            let mut both = [*sides[1 - varying].values.end(); 2];
+            both[varying] = side;
+            let question = self.tour.on(Board::new(both[0], both[1])?)?;
+            self.routed(&question, &runner).map(|(count, route)| (question, count, route))
+        };
+        // Every limit is an upper one, but theory may answer for the very last board.
+        let (range, trunks) = (sides[varying].values.clone(), Trunks::default());
+        for side in range.clone().rev().take(2) {
+            let (_, count, route) = routed(side)?;
+            count.job_by(route, false)?;
+        }
+        for side in range.clone() {
+            let (question, count, route) = routed(side)?;
+            if side == *range.end() {
+                self.tell(&question, route);
+            }
+            counter.index(side, true)?;
+            counter.count(|| self.job(&count.sharing(&trunks), route, &runner))?;
         }
         Ok(Status::Done)
     }
 
+    fn routed(&self, question: &Question, runner: &Runner) -> Result<(Count, Route)> {
+        let count = self.method.count(&question.region, question.tours())?.stats(self.flags.stats);
+        // A checkpoint resumes by the method that began it.
+        let route = match (self.method.method, self.flags.saved_plan()) {
+            (Method::Auto, plan) if plan.starts_with("knight-search") => Route::Search,
+            (Method::Auto, plan) if plan.starts_with("knight-slices") => Route::Frontier,
+            _ if self.flags.estimate => count.natural_route()?,
+            _ if self.flags.is_saving() => count.long_route(runner, self.each_start)?,
+            _ => count.route(runner, self.each_start)?,
+        };
+        Ok((count, route))
+    }
+
+    fn job(&self, count: &Count, route: Route, runner: &Runner) -> Result<Job> {
+        let mut job = count.job_by(route, self.each_start)?;
+        if self.flags.estimate && route == Route::Frontier {
+            let bytes = count.sweep(self.each_start)?.cost().bytes_within(runner.memory_budget());
+            job.about.settings = job.about.settings.with("memory_bytes", bytes.round());
+            note(format_args!(
+                "note: the time is that of the frontier sweep in about {} of memory, by a model; the count is \
+                 from a sample of the search",
+                crate::words::size(bytes)
+            ));
+        }
+        Ok(job)
+    }
+
     /// Notes what the user may not expect.
-    fn tell(&self, route: Route) {
-        if self.tour.closed && self.tour.start.is_some() {
+    fn tell(&self, question: &Question, route: Route) {
+        if question.is_closed && question.start.is_some() {
             note("note: a loop passes every square, so --start does not change the count");
         }
         let MethodFlags { no_prune, search, .. } = &self.method;
@@ -112,49 +160,4 @@ impl Arguments {
             _ => {}
         }
     }
-
-    /// The count from a sample of the search, and the time and bytes from the sweep's model.
-    fn estimate_sweep(&self, count: &Count, counter: &Counter) -> Result<(Estimate, f64)> {
-        let cost = count.sweep_cost().ok_or_else(|| {
-            Error::Invalid("the frontier sweep does not take this board; leave out --method".into())
-        })?;
-        let need = choice::describe(cost);
-        if self.tour.board()?.squares() > MAX_SQUARES as u64 {
-            return Err(Error::Invalid(format!(
-                "--estimate samples the search, which takes up to {MAX_SQUARES} squares; without \
-                 it, the frontier sweep gives the exact count, with {need}"
-            )));
-        }
-        let sample = counter.sample(&count.job_by(Route::Search, false)?)?;
-        note(format_args!(
-            "note: the faster method here is the frontier sweep, which needs {need}; the count is \
-             from a sample of the search, which would take about {}",
-            words::core_time(sample.core_seconds.value)
-        ));
-        let value = cost.core_seconds;
-        let core_seconds = Interval { low: value / MODEL_ERROR, value, high: value * MODEL_ERROR };
-        Ok((
-            Estimate {
-                core_seconds,
-                pieces: 1,
-                most_cores: Runner::usable_cores() as u64,
-                most_shards: 1,
-                ..sample
-            },
-            cost.bytes,
-        ))
-    }
-}
-
-/// Adds what the user can still do about a count that is out of reach. `command` goes before the flags.
-pub fn with_offers(error: Error, count: &Count, command: &str) -> Error {
-    let Error::OutOfReach(mut text) = error else { return error };
-    let budget = Runner::new().memory_budget() as f64;
-    if count.sweep_cost().is_some_and(|cost| cost.bytes <= budget) {
-        text += &format!("; `{command}--method frontier` with enough --memory starts the sweep");
-    }
-    if count.search().is_ok() {
-        text += &format!("; `{command}--estimate` gives a rough count in seconds");
-    }
-    Error::OutOfReach(text)
 }

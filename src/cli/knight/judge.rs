@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::count::{MethodFlags, with_offers};
+use super::count::MethodFlags;
 use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::RecordWriter;
@@ -98,9 +98,7 @@ impl Arguments {
         let count = self.method.count(board, Tours::From(case.start))?;
         let question =
             format!("knight {} {} --start {row},{column}", board.rows(), board.columns());
-        let route = count
-            .route(runner)
-            .map_err(|error| with_offers(error, &count, &format!("everyway {question} ")))?;
+        let route = count.route(runner, false)?;
         let label = format!("line {line}, {question}");
         let outcome = driver.run(&label, |runner| count.run_by(route, runner))?;
         Ok((outcome.answer.to_string(), route))

@@ -35,18 +35,20 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let (board, tours, start) = (self.tour.board()?, self.tour.tours()?, self.tour.start()?);
-        let layout = render::knight::layout(self.output.format, board, self.tour.closed)?;
+        let question = self.tour.question()?;
+        let (board, tours, start) = (&question.region, question.tours(), question.start);
+        let layout = render::knight::layout(self.output.format, board, question.is_closed)?;
         let list = self.limit.into_iter().fold(List::new(board, tours), List::limit);
         let list = self.split_depth.into_iter().fold(list, List::split_depth);
         let encode = |tour: &[Square], text: &mut Vec<u8>| {
-            // A loop is found from the corner, and shown from the start if there is one.
+            // A loop is found from its first square, and shown from the start if there is one.
             match tour.iter().position(|&square| start.is_none_or(|start| square == start)) {
                 Some(0) | None => layout.solution(tour, text),
                 Some(at) => layout.solution(&[&tour[at..], &tour[..at]].concat(), text),
             }
         };
-        let (driver, label) = (Driver::new(&self.run, signals), format!("knight {board}"));
+        let (driver, label) =
+            (Driver::new(&self.run, signals), format!("knight {}", board.board()));
         listing::list(driver, &label, &layout.frame, |runner, print| {
             list.stream(runner, encode, print)
         })?;

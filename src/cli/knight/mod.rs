@@ -1,4 +1,4 @@
-//! `everyway knight`: a file for each verb, and here the arguments that they share.
+//! `everyway knight`: a file for each verb.
 
 use clap::{Args, Subcommand};
 
@@ -6,11 +6,10 @@ use super::flags::formats;
 use super::record::Format;
 use super::signals::Signals;
 use super::status::Status;
-use super::values;
 use crate::Result;
-use crate::input::square::Spot;
-use crate::knight::{Board, Square, Tours};
+use board::{Question, TourArguments};
 
+mod board;
 mod check;
 mod count;
 mod judge;
@@ -65,50 +64,4 @@ struct TourFlag {
     #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
     #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
     format: Format,
-}
-
-// `ROWS COLS`.
-#[derive(Args)]
-struct BoardArguments {
-    /// The number of rows
-    #[arg(value_name = "ROWS", value_parser = values::number, allow_negative_numbers = true)]
-    rows: u32,
-    /// The number of columns
-    #[arg(value_name = "COLS", value_parser = values::number, allow_negative_numbers = true)]
-    columns: u32,
-}
-
-impl BoardArguments {
-    fn board(&self) -> Result<Board> {
-        Board::new(self.rows, self.columns)
-    }
-}
-
-// `ROWS COLS [--start R,C] [--closed]`.
-#[derive(Args)]
-struct TourArguments {
-    #[command(flatten)]
-    size: BoardArguments,
-    /// Start on this square: row and column from 0, or its name in chess (b1)
-    #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true)]
-    start: Option<Spot>,
-    /// Only tours that end a move from their start: loops, whatever their start and direction
-    #[arg(long)]
-    closed: bool,
-}
-
-impl TourArguments {
-    /// The board, once the start is known to be on it.
-    fn board(&self) -> Result<Board> {
-        self.start().and(self.size.board())
-    }
-
-    fn start(&self) -> Result<Option<Square>> {
-        self.start.map(|spot| self.size.board()?.locate(spot)).transpose()
-    }
-
-    /// The kind of tour. A loop passes every square, so a start does not narrow `--closed`.
-    fn tours(&self) -> Result<Tours> {
-        Ok(if self.closed { Tours::Closed } else { self.start()?.map_or(Tours::Open, Tours::From) })
-    }
 }

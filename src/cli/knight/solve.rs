@@ -5,7 +5,7 @@ use clap::Args;
 use super::{TourArguments, TourFlag};
 use crate::cli::listing;
 use crate::cli::status::{Status, note};
-use crate::knight::{self, Tours};
+use crate::knight;
 use crate::{Result, render};
 
 const EXAMPLES: &str = "\
@@ -25,22 +25,22 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let (board, tours) = (self.tour.board()?, self.tour.tours()?);
-        let layout = render::knight::layout(self.output.format, board, self.tour.closed)?;
+        let question = self.tour.question()?;
+        let (board, tours) = (&question.region, question.tours());
+        let layout = render::knight::layout(self.output.format, board, question.is_closed)?;
         let mut tour = match knight::solve(board, tours)? {
             Ok(tour) => tour,
             Err(obstacle) => {
-                let kind = match tours {
-                    Tours::From((row, column)) => format!("tour from {row},{column}"),
-                    Tours::Closed => "closed tour".into(),
-                    Tours::Open => "tour".into(),
-                };
-                note(format_args!("the {board} board has no {kind}: {obstacle}"));
+                let mut kind =
+                    String::from(if question.is_closed { "closed tour" } else { "tour" });
+                kind.extend(tours.start().map(|(row, column)| format!(" from {row},{column}")));
+                kind.extend(tours.end().map(|(row, column)| format!(" to {row},{column}")));
+                note(format_args!("the {board} has no {kind}: {obstacle}"));
                 return listing::solution(&layout, None);
             }
         };
         // Only a loop can have been built from elsewhere, and it may begin on any square.
-        let first = self.tour.start()?.and_then(|start| tour.iter().position(|&at| at == start));
+        let first = question.start.and_then(|start| tour.iter().position(|&at| at == start));
         tour.rotate_left(first.unwrap_or(0));
         listing::solution(&layout, Some(&tour))
     }

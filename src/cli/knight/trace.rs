@@ -3,11 +3,11 @@
 use clap::Args;
 
 use super::TourArguments;
-use crate::Result;
 use crate::cli::page::HtmlFlag;
 use crate::cli::status::Status;
 use crate::knight::{Step, Trace};
 use crate::render::player::Recording;
+use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,7 +33,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let begin = if self.no_prune { Trace::unpruned } else { Trace::new };
-        let (board, tours) = (self.tour.board()?, self.tour.tours()?);
+        let question = self.tour.question()?;
+        let (board, tours) = (question.region.board(), question.tours());
+        if !question.region.is_whole() || tours.end().is_some() {
+            let fault =
+                "trace shows whole boards with a free end; `knight list` takes holes and --end";
+            return Err(Error::Invalid(fault.into()));
+        }
         let mut trace = begin(board, tours)?;
         let recording = Recording::of_knight(board, tours, !self.no_prune, trace.work().nodes);
         let mut show = self.html.show(self.max_steps, recording)?;

@@ -7,7 +7,7 @@ use crate::cli::counter::Counter;
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
-use crate::engine::{Job, Survey};
+use crate::engine::Job;
 use crate::methods::{Methods, Setting};
 use crate::queens::{Board, Count, Method};
 use crate::{Error, Isa, Result};
@@ -43,7 +43,7 @@ impl CountArguments {
             Some(range) => self.board.constrain(Board::new(*range.end()))?,
             None => self.board.board()?,
         };
-        let largest = self.count(last.clone(), isa).plan(self.saved_plan());
+        let largest = self.count(last.clone(), isa).plan(self.flags.saved_plan());
         if range.is_some() {
             self.flags.allow_several("a range")?;
             // Every limit is an upper one, so the largest board speaks for the range.
@@ -73,17 +73,6 @@ impl CountArguments {
             counter.count(|| self.job(&count))?;
         }
         Ok(Status::Done)
-    }
-
-    /// The plan of the checkpoint, if there is one to resume. Opening it reports any fault.
-    fn saved_plan(&self) -> String {
-        let saved = self
-            .flags
-            .checkpoint
-            .as_ref()
-            .filter(|path| path.is_file())
-            .and_then(|path| Survey::read(&[path]).ok());
-        saved.map(|survey| survey.header().plan.to_string()).unwrap_or_default()
     }
 
     /// The job under `--plan`, which for `--unique` may name the plan of the whole or of its colour split.

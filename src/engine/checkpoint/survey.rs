@@ -46,14 +46,23 @@ impl Survey {
         };
         files.retain(|file| {
             let difference = file.header.difference(&common);
-            // Only queens have a choice of plans.
-            let has_choice =
-                file.header.problem == common.problem && common.problem.starts_with("queens ");
-            let remedy = format!(
-                "; count its shard again in a new file, with --plan '{}'",
-                common.plan.to_string().escape_debug()
-            );
-            let remedy = if has_choice { &remedy } else { "" };
+            // Queens have a choice of plans, and `auto` has not always swept the knight's boards.
+            let question =
+                |header: &Header| header.problem.split(" --method").next().map(String::from);
+            let flag = match common.plan.name.split('-').take(2).collect::<Vec<_>>()[..] {
+                _ if file.header.problem == common.problem
+                    && common.problem.starts_with("queens ") =>
+                {
+                    Some(format!("--plan '{}'", common.plan.to_string().escape_debug()))
+                }
+                ["knight", "search"] if question(&file.header) == question(&common) => {
+                    Some("--method search".into())
+                }
+                _ => None,
+            };
+            let remedy =
+                flag.map(|flag| format!("; count its shard again in a new file, with {flag}"));
+            let remedy = remedy.unwrap_or_default();
             strays.extend(
                 difference.iter().map(|why| format!("{} {why}{remedy}", file.path.display())),
             );

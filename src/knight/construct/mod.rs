@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::theory::{Obstacle, obstacle};
-use super::{Board, Square, Tours};
+use super::{Board, Region, Square, Tours};
 use crate::engine::Context;
 use crate::{Error, Result};
 use block::Block;
@@ -40,29 +40,39 @@ const LARGEST_TOUR: u64 = 25_000_000;
 /// ```
 ///
 /// # Errors
-/// If the start is off the board, or the tour would have more than 25 million squares.
-pub fn solve(board: Board, tours: Tours) -> Result<std::result::Result<Vec<Square>, Obstacle>> {
-    solve_within(board, tours, &Context::default())
+/// If a given end is off the board or blocked, or the board has more than 25 million squares. With holes,
+/// or with both ends given, the tour is searched for, and the most is 128 squares.
+pub fn solve(
+    board: impl Into<Region>,
+    tours: Tours,
+) -> Result<std::result::Result<Vec<Square>, Obstacle>> {
+    solve_within(&board.into(), tours, &Context::default())
 }
 
 /// The same, for as long as `context` allows.
 pub(super) fn solve_within(
-    board: Board,
+    region: &Region,
     tours: Tours,
     context: &Context,
 ) -> Result<std::result::Result<Vec<Square>, Obstacle>> {
     context.poll()?;
-    let start = if let Tours::From(start) = tours { start } else { (0, 0) };
-    board.require(start)?;
-    if let Some(obstacle) = obstacle(board, tours) {
+    region.require(tours)?;
+    if let Some(obstacle) = obstacle(region, tours) {
         return Ok(Err(obstacle));
     }
+    if !region.is_whole() || tours.ends().count() == 2 {
+        return Ok(super::search::any_tour(region, tours, context)?.ok_or(Obstacle::Exhausted));
+    }
+    let (board, start) = (region.board(), tours.ends().next().unwrap_or((0, 0)));
     require_size(board)?;
     let is_tall = board.rows() > board.columns();
     let turn = |(row, column): Square| if is_tall { (column, row) } else { (row, column) };
     let (rows, columns) = turn((board.rows(), board.columns()));
     let mut tour = build(Board::new(rows, columns)?, turn(start), context)?;
     tour.iter_mut().for_each(|square| *square = turn(*square));
+    if tours.end().is_some() {
+        tour.reverse();
+    }
     Ok(Ok(tour))
 }
 
@@ -145,7 +155,7 @@ impl Cut {
 
 /// A tour from `start`, closed if possible, of a board that has one and is no taller than wide.
 fn build(board: Board, start: Square, context: &Context) -> Result<Vec<Square>> {
-    let is_closed = obstacle(board, Tours::Closed).is_none();
+    let is_closed = obstacle(&board.into(), Tours::Closed).is_none();
     // A loop passes every start, so its core can lie anywhere.
     let anchor = if is_closed { (0, 0) } else { start };
     let rows = Rule::WIDE.cut(board.rows(), anchor.0);

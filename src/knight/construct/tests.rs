@@ -25,7 +25,7 @@ fn boards(rows: RangeInclusive<u32>, columns: RangeInclusive<u32>) -> impl Itera
 fn assert_answered(board: Board, tours: Tours) {
     match solve(board, tours).unwrap_or_else(|error| panic!("{board} {tours:?}: {error}")) {
         Ok(tour) => assert_eq!(check(board, tours, &tour).unwrap(), None, "{board} {tours:?}"),
-        Err(reason) => assert_eq!(obstacle(board, tours), Some(reason)),
+        Err(reason) => assert_eq!(obstacle(&board.into(), tours), Some(reason)),
     }
 }
 
@@ -101,7 +101,7 @@ fn theory_agrees_with_plain_backtracking() {
             let exists = squares(board)
                 .filter(|&start| !matches!(tours, Tours::From(asked) if asked != start))
                 .any(|start| has_tour(board, &mut vec![start], tours));
-            assert_eq!(obstacle(board, tours).is_none(), exists, "{board} {tours:?}");
+            assert_eq!(obstacle(&board.into(), tours).is_none(), exists, "{board} {tours:?}");
         }
     }
 }

@@ -1,82 +1,90 @@
 //! Multiplies the counts of the near and far states that make one loop together.
 
-use num_bigint::BigUint;
-
-use super::layer::{CHUNK, Group, Layer};
-use super::loops::{Meeter, Weighted, rank};
+use super::layer::{Group, Layer};
+use super::loops::{Meeter, Weighted, rank, rank_of};
 use super::pairing::Splice;
-use super::patterns::Index;
-use super::schedule::{Schedule, path_ends};
-use crate::Result;
-use crate::engine::{Reserved, Team};
-use crate::simd::Simd;
+use super::step::path_ends;
+use super::wide::{self, is_wide};
+use crate::engine::{Context, Reserved};
+use crate::simd::{Simd, WithSimd};
+use crate::{BigUint, Result};
 
-/// The total of each of the near half's counters.
-pub(super) fn join<S: Simd>(
-    simd: S,
-    schedule: &Schedule,
-    [near, far]: [&Layer; 2],
-    index: &Index,
-    share: f64,
-    team: &Team,
-) -> Result<Vec<BigUint>> {
-    let places = near.digits + far.digits;
-    let parts = index.holding(&far.patterns, team, || {
-        team.map(
-            near.patterns.len().div_ceil(CHUNK),
-            share,
-            |task, joiner: &mut Joiner, context| {
-                let mut totals = Totals { sums: vec![0; near.counters * places], places };
-                for (place, &pattern) in
-                    near.patterns.iter().enumerate().skip(task * CHUNK).take(CHUNK)
-                {
-                    let (weight, partner) = (schedule.weight(pattern), schedule.partner(pattern));
-                    let Some(far_place) = index.find(partner).filter(|_| weight > 0) else {
-                        continue;
-                    };
-                    let (groups, ends) =
-                        ([near.group(place), far.group(far_place)], path_ends(partner));
-                    if ends == 0 || groups.iter().any(|group| group.pairings.is_empty()) {
-                        continue;
-                    }
-                    if groups[0].pairings.len() > 1000 {
-                        context.poll()?;
-                    }
-                    // The far half has the two middle rows in the other order.
-                    let row = |row: u32| {
-                        (ends >> (2 * schedule.width * row) & ((1 << (2 * schedule.width)) - 1))
-                            .count_ones()
-                    };
-                    let turn = Splice::exchange(row(0) as u8, row(1) as u8, ends.count_ones());
-                    let pieces = ends.count_ones() as usize / 2;
-                    simd.run(
-                        #[inline(always)]
-                        || joiner.rank(simd, groups, &turn, pieces),
-                    );
-                    joiner.multiply(groups, pieces, weight, &mut totals);
-                }
-                joiner.reserve(team)?;
-                Ok(totals.sums)
-            },
-        )
-    })?;
-    let total = |counter: usize| {
-        let place = |place| parts.iter().map(|sums| sums[counter * places + place]).sum::<u128>();
-        (0..places).map(|at| BigUint::from(place(at)) << (32 * at)).sum()
-    };
-    Ok((0..near.counters).map(total).collect())
+/// The last layers of the two halves. Only the first may have more counters than one.
+#[derive(Clone, Copy)]
+pub(super) struct Halves<'a> {
+    pub layers: [&'a Layer; 2],
+    pub width: u32,
+}
+
+/// Some meetings: for each, its pattern in either half and its weight.
+pub(super) struct Join<'a, I> {
+    pub joiner: &'a mut Joiner,
+    pub halves: Halves<'a>,
+    pub meetings: I,
+    /// It is set to whether each meeting has a loop.
+    pub has_loops: &'a mut [bool],
+    pub context: &'a Context,
+}
+
+impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
+    /// The total of each counter.
+    type Output = Result<Vec<BigUint>>;
+
+    fn call<S: Simd>(self, simd: S) -> Self::Output {
+        let Self {
+            joiner,
+            halves: Halves { layers: [near, far], width },
+            meetings,
+            has_loops,
+            context,
+        } = self;
+        let places = near.digits + far.digits;
+        let mut totals = Totals { sums: vec![0; near.counters * places], places };
+        let (patterns, partners, weights): (Vec<_>, Vec<_>, Vec<_>) =
+            meetings.map(|([pattern, partner], weight)| (pattern, partner, weight)).collect();
+        let groups = near.find(&patterns).into_iter().zip(far.find(&partners));
+        for (((near, far), (partner, weight)), has_loops) in
+            groups.zip(partners.into_iter().zip(weights)).zip(has_loops)
+        {
+            let ends = path_ends(partner);
+            let Some((near, far)) = near.zip(far).filter(|_| ends != 0) else { continue };
+            if near.pairings.len() > 1000 {
+                context.poll()?;
+                joiner.reserve([near, far], context)?;
+            }
+            // The other half has the two middle rows in the other order.
+            let row =
+                |row: u32| (ends >> (2 * width * row) & ((1 << (2 * width)) - 1)).count_ones();
+            let (rows, pieces) = ([row(0), row(1)], ends.count_ones() as usize / 2);
+            if is_wide(partner) {
+                joiner.rank_wide([near, far], rows, ends.count_ones());
+            } else {
+                let turn = Splice::exchange(rows[0] as u8, rows[1] as u8, ends.count_ones());
+                simd.run(
+                    #[inline(always)]
+                    || joiner.rank(simd, [near, far], &turn, pieces),
+                );
+            }
+            *has_loops = joiner.multiply([near, far], pieces, weight, &mut totals, context)?;
+        }
+        let total = |digits: &[u128]| {
+            digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 32) + digit)
+        };
+        Ok(totals.sums.chunks(places).map(total).collect())
+    }
 }
 
 /// For each counter, a number in base 2^32 whose digits have not been carried.
 ///
-/// A term is below 2^32 * 2^53 * 4. Passing 128 bits would take 2^41 of them, and is checked.
+/// A term is below 2^32 * 2^58 * 4. Passing 128 bits would take 2^36 of them, and is checked.
 struct Totals {
     sums: Vec<u128>,
     places: usize,
 }
 
+/// One thread's buffers.
 #[derive(Default)]
-struct Joiner {
+pub(super) struct Joiner {
     meeter: Meeter,
     /// The near states in order of rank: rank above place, and then rank alone.
     order: Vec<u64>,
@@ -89,10 +97,28 @@ struct Joiner {
 }
 
 impl Joiner {
-    fn reserve(&mut self, team: &Team) -> Result<()> {
-        let words = self.order.capacity() + 2 * self.weighted.capacity() + self.sums.capacity();
-        let ranks = self.near_ranks.capacity() + self.far_ranks.capacity();
-        team.reserve_up_to(&mut self.memory, 8 * words + 4 * ranks + self.meeter.bytes())
+    fn reserve(&mut self, [near, far]: [Group; 2], context: &Context) -> Result<()> {
+        let lists = 20 * near.pairings.len() + 36 * far.pairings.len();
+        context.hold_at_least(&mut self.memory, lists + self.meeter.bytes())
+    }
+
+    /// The far half has `lower` ends in its first row, and `upper` in its second.
+    fn rank_wide(&mut self, [near, far]: [Group; 2], [lower, upper]: [u32; 2], ends: u32) {
+        let rank = |pairing: u64, [lower, upper]: [u32; 2]| {
+            let turned = |end: u32, lower: u32, upper: u32| match end {
+                _ if end < lower => end + upper,
+                _ if end < lower + upper => end - lower,
+                _ => end,
+            };
+            let mates = wide::mates(pairing, ends);
+            let mate = |end| turned(mates[turned(end, upper, lower) as usize].into(), lower, upper);
+            rank_of((1 << ends) - 1, mate)
+        };
+        let placed =
+            |(&pairing, place): (&u64, u64)| u64::from(rank(pairing, [0; 2])) << 32 | place;
+        self.order.splice(.., near.pairings.iter().zip(0..).map(placed));
+        self.far_ranks
+            .splice(.., far.pairings.iter().map(|&pairing| rank(pairing, [lower, upper])));
     }
 
     #[inline(always)]
@@ -107,14 +133,16 @@ impl Joiner {
         }
     }
 
-    /// Meets the near states with each digit of the far states' ways in turn.
+    /// Meets the near states with each digit of the far states' ways in turn. Says whether any make a loop.
     fn multiply(
         &mut self,
         [near, far]: [Group; 2],
         pieces: usize,
         weight: u32,
         totals: &mut Totals,
-    ) {
+        context: &Context,
+    ) -> Result<bool> {
+        let mut has_loops = false;
         self.order.sort_unstable();
         self.near_ranks.clear();
         self.near_ranks.extend(self.order.iter().map(|entry| (entry >> 32) as u32));
@@ -128,7 +156,13 @@ impl Joiner {
                 self.far_ranks.iter().zip(digits).map(|(&rank, &digit)| (rank, digit.into())),
             );
             self.weighted.retain(|&(_, digit)| digit != 0);
-            self.meeter.meet(pieces, &self.near_ranks, &self.weighted, &mut self.sums);
+            self.meeter.meet(
+                pieces,
+                (&self.near_ranks, &mut self.sums),
+                &self.weighted,
+                context,
+            )?;
+            has_loops |= self.sums.iter().any(|&sum| sum != 0);
             for at in 0..near_size {
                 let product = |(&entry, &sum): (&u64, &u64)| {
                     u128::from(near.counts[entry as u32 as usize * near_size + at])
@@ -139,5 +173,6 @@ impl Joiner {
                     * self.order.iter().zip(&self.sums).map(product).sum::<u128>();
             }
         }
+        Ok(has_loops)
     }
 }

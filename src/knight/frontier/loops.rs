@@ -9,17 +9,27 @@
 
 use std::sync::OnceLock;
 
-use super::pairing::{MAX_ENDS, mate};
+use super::pairing::mate;
+use crate::Result;
+use crate::engine::Context;
+
+/// The most pieces of a meeting, and their ends.
+const MAX_PIECES: usize = 9;
+const MAX_ENDS: usize = 2 * MAX_PIECES;
+
+/// The most pieces whose splices are kept in tables.
+const TABLED: usize = 7;
 
 /// How many pairings there are of each number of pieces.
-const PAIRINGS: [u32; MAX_ENDS / 2 + 1] = [1, 1, 3, 15, 105, 945, 10_395, 135_135, 2_027_025];
+pub(super) const PAIRINGS: [u32; 11] =
+    [1, 1, 3, 15, 105, 945, 10_395, 135_135, 2_027_025, 34_459_425, 654_729_075];
 
 /// With at most this many pieces, each pairing's partners are simply listed.
 const FEW: usize = 4;
 
 /// The rank of the pairing in which each of the ends `left` has the mate `mate(end)`.
 #[inline(always)]
-fn rank_of(mut left: u32, mate: impl Fn(u32) -> u32) -> u32 {
+pub(super) fn rank_of(mut left: u32, mate: impl Fn(u32) -> u32) -> u32 {
     let mut rank = 0_u32;
     for pieces in (2..=left.count_ones() / 2).rev() {
         let mate = 1_u32 << (mate(left.trailing_zeros()) % 32);
@@ -42,15 +52,23 @@ pub(super) fn rank(pairing: u64, pieces: usize) -> u32 {
 
 /// The mates of the pairing with this rank.
 pub(super) fn mates(mut rank: u32, pieces: usize) -> [u8; MAX_ENDS] {
-    // The ends that have no mate yet, four bits each.
-    let (mut mates, mut left) = ([0; MAX_ENDS], 0xfedc_ba98_7654_3210_u64);
+    // The ends that have no mate yet, five bits each.
+    let all = const {
+        let (mut all, mut end) = (0, MAX_ENDS as u128);
+        while end > 0 {
+            end -= 1;
+            all = all << 5 | end;
+        }
+        all
+    };
+    let (mut mates, mut left) = ([0; MAX_ENDS], all);
     for rest in (0..pieces).rev() {
-        let at = 4 * (rank / PAIRINGS[rest]);
+        let at = 5 * (rank / PAIRINGS[rest]);
         rank %= PAIRINGS[rest];
-        let (end, others) = (left & 15, left >> 4);
-        let mate = others >> at & 15;
+        let (end, others) = (left & 31, left >> 5);
+        let mate = others >> at & 31;
         (mates[end as usize], mates[mate as usize]) = (mate as u8, end as u8);
-        left = others >> at >> 4 << at | others & ((1 << at) - 1);
+        left = others >> at >> 5 << at | others & ((1 << at) - 1);
     }
     mates
 }
@@ -63,16 +81,18 @@ fn spliced(mut mates: [u8; MAX_ENDS], pieces: usize, end: usize) -> u32 {
         return PAIRINGS[pieces - 1];
     }
     (mates[usize::from(a)], mates[usize::from(b)]) = (b, a);
-    rank_of(((1 << (2 * pieces)) - 2) ^ 1 << end, |end| mates[end as usize % MAX_ENDS].into())
+    rank_of(((1 << (2 * pieces)) - 2) ^ 1 << end, |end| mates[end as usize].into())
 }
 
-/// [`spliced`] for every rank, of 2 to 7 pieces.
+/// [`spliced`] for every rank, of 2 to [`TABLED`] pieces.
 fn splices(pieces: usize, end: usize) -> &'static [u16] {
-    static TABLES: [[OnceLock<Vec<u16>>; MAX_ENDS]; 8] =
-        [const { [const { OnceLock::new() }; MAX_ENDS] }; 8];
-    TABLES[pieces][end].get_or_init(|| {
-        (0..PAIRINGS[pieces]).map(|rank| spliced(mates(rank, pieces), pieces, end) as u16).collect()
-    })
+    static TABLES: [OnceLock<Vec<Vec<u16>>>; TABLED + 1] = [const { OnceLock::new() }; TABLED + 1];
+    let all = || {
+        let all = Vec::from_iter((0..PAIRINGS[pieces]).map(|rank| mates(rank, pieces)));
+        let table = |end| all.iter().map(|&mates| spliced(mates, pieces, end) as u16).collect();
+        (1..2 * pieces).map(table).collect()
+    };
+    &TABLES[pieces].get_or_init(all)[end - 1]
 }
 
 /// For each rank of 1 to [`FEW`] pieces, the ranks that make one loop with it.
@@ -102,7 +122,7 @@ pub(super) type Weighted = (u32, u64);
 /// Buffers for each number of pieces.
 #[derive(Default)]
 pub(super) struct Meeter {
-    levels: [Level; MAX_ENDS / 2],
+    levels: [Level; MAX_PIECES],
 }
 
 #[derive(Default)]
@@ -110,44 +130,61 @@ struct Level {
     /// By rank, and zero between uses.
     weights: Vec<u64>,
     list: Vec<Weighted>,
+    /// Where there is no table, the mates of the list that it is made from.
+    mates: Vec<[u8; MAX_ENDS]>,
 }
 
 impl Meeter {
     /// The memory of its buffers.
     pub fn bytes(&self) -> usize {
-        let words = |level: &Level| level.weights.capacity() + 2 * level.list.capacity();
+        let words = |level: &Level| {
+            level.weights.capacity() + 2 * level.list.capacity() + 3 * level.mates.capacity()
+        };
         8 * self.levels.iter().map(words).sum::<usize>()
     }
 
     /// Sets `sums[i]` to the weight of the `others` that make one loop with `ranks[i]`. The ranks are
     /// in rising order, and `pieces` is at least 1.
-    pub fn meet(&mut self, pieces: usize, ranks: &[u32], others: &[Weighted], sums: &mut [u64]) {
-        meet(&mut self.levels[..pieces], 0, ranks, others, sums);
+    pub fn meet(
+        &mut self,
+        pieces: usize,
+        (ranks, sums): (&[u32], &mut [u64]),
+        others: &[Weighted],
+        context: &Context,
+    ) -> Result<()> {
+        meet(&mut self.levels[..pieces], 0, (ranks, sums), others, context)
     }
 }
 
 /// `levels` are as many as the pieces. `base` has to be taken off each of `ranks`.
-fn meet(levels: &mut [Level], base: u32, ranks: &[u32], others: &[Weighted], sums: &mut [u64]) {
+fn meet(
+    levels: &mut [Level],
+    base: u32,
+    (ranks, sums): (&[u32], &mut [u64]),
+    others: &[Weighted],
+    context: &Context,
+) -> Result<()> {
     let pieces = levels.len();
     if pieces <= FEW {
-        return meet_few(
-            pieces,
-            base,
-            ranks,
-            others.iter().map(|&(rank, weight)| (rank as u8, weight)),
-            sums,
-        );
+        let others = others.iter().map(|&(rank, weight)| (rank as u8, weight));
+        meet_few(pieces, base, ranks, others, sums);
+        return Ok(());
     }
     let (level, below) = levels.split_last_mut().expect("there are several");
     let (closed, mut first) = (PAIRINGS[pieces - 1], 0);
+    let mut decoded = std::mem::take(&mut level.mates);
+    if pieces > TABLED {
+        decoded.splice(.., others.iter().map(|&(rank, _)| mates(rank, pieces)));
+    }
     while first < ranks.len() {
         let digit = (ranks[first] - base) / closed;
         let (end, base) = (digit as usize + 1, base + digit * closed);
         let last = first + ranks[first..].partition_point(|&rank| rank < base + closed);
         let (ranks, sums) = (&ranks[first..last], &mut sums[first..last]);
         first = last;
-        if pieces == MAX_ENDS / 2 {
-            level.merge(closed, others, |rank| spliced(mates(rank, pieces), pieces, end));
+        if pieces > TABLED {
+            context.poll()?;
+            level.merge(closed, others, |at, _| spliced(decoded[at], pieces, end));
         } else {
             let table = splices(pieces, end);
             if pieces == FEW + 1 {
@@ -156,10 +193,12 @@ fn meet(levels: &mut [Level], base: u32, ranks: &[u32], others: &[Weighted], sum
                 meet_few(FEW, base, ranks, others, sums);
                 continue;
             }
-            level.merge(closed, others, |rank| table[rank as usize].into());
+            level.merge(closed, others, |_, rank| table[rank as usize].into());
         }
-        meet(below, base, ranks, &level.list, sums);
+        meet(below, base, (ranks, sums), &level.list, context)?;
     }
+    level.mates = decoded;
+    Ok(())
 }
 
 #[inline(always)]
@@ -185,14 +224,14 @@ fn meet_few(
 impl Level {
     /// Makes the list `others` under `map`, with equal ranks merged and the rank `closed` left out.
     #[inline(always)]
-    fn merge(&mut self, closed: u32, others: &[Weighted], map: impl Fn(u32) -> u32) {
+    fn merge(&mut self, closed: u32, others: &[Weighted], map: impl Fn(usize, u32) -> u32) {
         self.weights.resize(closed as usize + 1, 0);
         self.list.resize(others.len(), (0, 0));
         let (weights, list, mut length) = (&mut self.weights[..], &mut self.list[..], 0_usize);
         // Not zero, so that it is never listed.
         weights[closed as usize] = 1;
-        for &(rank, weight) in others {
-            let rank = map(rank);
+        for (at, &(rank, weight)) in others.iter().enumerate() {
+            let rank = map(at, rank);
             let sum = &mut weights[rank as usize];
             list[length].0 = rank;
             length = length.wrapping_add(usize::from(*sum == 0));

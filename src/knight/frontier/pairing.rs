@@ -7,7 +7,7 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use super::schedule::path_ends;
+use super::step::path_ends;
 use crate::simd::{Segment, Simd};
 
 /// The most ends that a pairing holds.

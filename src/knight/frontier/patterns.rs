@@ -1,18 +1,19 @@
-//! Sweeps the degree patterns alone, forwards and then back from the join.
+//! Sweeps the degree patterns alone: forwards once, and then back from the meetings of each slice.
 //!
-//! Patterns are far fewer than states, and a state whose pattern leads to no partner in the other
-//! half need never be made.
+//! Patterns are far fewer than states, and a state whose pattern leads to none of those meetings need
+//! never be made. A choice keeps the order of patterns, so a layer is a merge of sorted lists.
 
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::schedule::{HUB, SQUARES, Schedule, Step};
-use crate::Result;
+use super::step::{Choice, Step, filled};
 use crate::engine::{Reserved, Team};
+use crate::simd::{Simd, WithSimd};
+use crate::{Isa, Result};
 
-/// Patterns, or words of the index, in one task.
-const TASK: usize = 1 << 13;
+/// About the patterns that one task reads.
+const TASK: usize = 1 << 12;
 
 /// Patterns in rising order.
 pub(super) struct Patterns {
@@ -29,230 +30,270 @@ impl Deref for Patterns {
 }
 
 impl Patterns {
-    /// The concatenation of `parts`. On a long board the layers repeat, so `similar` is shared if equal.
-    fn new(parts: &[Vec<u64>], similar: Option<&Arc<Self>>, team: &Team) -> Result<Arc<Self>> {
-        if let Some(similar) = similar.filter(|similar| similar.iter().eq(parts.iter().flatten())) {
-            return Ok(Arc::clone(similar));
+    /// At most `most` patterns, in any order.
+    pub fn of(patterns: impl Iterator<Item = u64>, most: usize, team: &Team) -> Result<Arc<Self>> {
+        let (_memory, mut list) = (team.reserve(8 * most)?, Vec::with_capacity(most));
+        list.extend(patterns);
+        list.sort_unstable();
+        list.dedup();
+        Ok(Arc::new(Self { list, _memory }))
+    }
+
+    /// Every pattern that a step leads to from these.
+    pub fn after(&self, step: &Step, isa: Isa, share: f64, team: &Team) -> Result<Arc<Self>> {
+        self.spread(step, None, isa, share, team)
+    }
+
+    /// The same, or with a filter those that pass it and lead to these.
+    fn spread(
+        &self,
+        step: &Step,
+        back: Option<&Filter>,
+        isa: Isa,
+        share: f64,
+        team: &Team,
+    ) -> Result<Arc<Self>> {
+        // Whether or not a choice is allowed, this keeps the order.
+        let image = |pattern: u64, choice: &Choice| match back {
+            None => step.lowered(pattern + choice.added) as i64,
+            Some(_) => step.lifted(pattern) as i64 - choice.added as i64,
+        };
+        // Each task makes the images between two bounds.
+        let (choices, mut bounds) = (step.choices(&(0..0)), Vec::new());
+        for &pattern in self.iter().step_by(TASK).skip(1) {
+            bounds.extend(choices.iter().map(|choice| image(pattern, choice)));
         }
-        let memory = team.reserve(8 * parts.iter().map(Vec::len).sum::<usize>())?;
-        Ok(Arc::new(Self { list: parts.concat(), _memory: memory }))
+        bounds.sort_unstable();
+        let inner = bounds.into_iter().step_by(choices.len());
+        let bounds = Vec::from_iter([i64::MIN].into_iter().chain(inner).chain([i64::MAX]));
+        let parts = team.map(bounds.len() - 1, share, |task, buffers: &mut [Vec<u64>; 2], _| {
+            let runs = choices.iter().map(|choice| {
+                let [first, end] = [bounds[task], bounds[task + 1]]
+                    .map(|bound| self.partition_point(|&pattern| image(pattern, choice) < bound));
+                (choice, &self[first..end])
+            });
+            let spread = Spread { step: *step, runs: runs.collect(), back, buffers };
+            let images = isa.with(spread).expect("the instruction set was checked");
+            Ok((team.reserve(8 * images.len())?, images))
+        })?;
+        let length = parts.iter().map(|part| part.1.len()).sum();
+        let (_memory, mut list) = (team.reserve(8 * length)?, Vec::with_capacity(length));
+        parts.into_iter().for_each(|part| list.extend(part.1));
+        Ok(Arc::new(Self { list, _memory }))
     }
 }
 
-/// The patterns before each step of a half, and after the last.
-pub(super) type Layers = Vec<Arc<Patterns>>;
+/// One task of [`Patterns::spread`]: the patterns that each choice takes to its images.
+struct Spread<'a> {
+    step: Step,
+    runs: Vec<(&'a Choice, &'a [u64])>,
+    back: Option<&'a Filter>,
+    buffers: &'a mut [Vec<u64>; 2],
+}
 
-/// A byte of a pattern, read as four digits in base 3.
-const TERNARY: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
-    while byte < 256 {
-        table[byte] =
-            ((byte & 3) + 3 * (byte >> 2 & 3) + 9 * (byte >> 4 & 3) + 27 * (byte >> 6)) as u8;
-        byte += 1;
+impl WithSimd for Spread<'_> {
+    type Output = Vec<u64>;
+
+    fn call<S: Simd>(self, simd: S) -> Vec<u64> {
+        let (Self { step, runs, back, buffers: [images, spare] }, mut ends) = (self, vec![0]);
+        images.clear();
+        simd.run(
+            #[inline(always)]
+            || {
+                let (mut sums, mut tests) = ([0; 256], [0; 256]);
+                for (choice, run) in runs {
+                    if back.is_none() {
+                        simd.select(run, run, choice.forwards(), images);
+                    }
+                    for run in run.chunks(sums.len()).filter(|_| back.is_some()) {
+                        for ((sum, test), &pattern) in sums.iter_mut().zip(&mut tests).zip(run) {
+                            (*sum, *test) = (step.lifted(pattern), filled(step.lifted(pattern)));
+                        }
+                        simd.select(
+                            &tests[..run.len()],
+                            &sums[..run.len()],
+                            choice.backwards(),
+                            images,
+                        );
+                    }
+                    ends.push(images.len());
+                }
+                ends.dedup();
+                unite(images, spare, ends);
+                let Some(filter) = back else {
+                    return images.iter().map(|&sum| step.lowered(sum)).collect();
+                };
+                let mut kept = 0_usize;
+                for at in 0..images.len() {
+                    images[kept] = images[at];
+                    kept = kept.wrapping_add(filter.passes(images[at]).into());
+                }
+                images[..kept].to_vec()
+            },
+        )
     }
-    table
-};
+}
 
-/// A set of patterns, as one bit for every pattern there could be. It is empty between uses.
-///
-/// A word has 32 of those bits, and above them the place in the list of its first pattern.
-pub(super) struct Index {
+/// Makes one rising list without repeats of the rising runs between `ends`.
+#[inline(always)]
+fn unite(list: &mut Vec<u64>, spare: &mut Vec<u64>, mut ends: Vec<usize>) {
+    spare.resize(list.len(), 0);
+    while ends.len() > 2 {
+        let (mut merged, mut length) = (vec![0], 0_usize);
+        for first in (0..ends.len() - 1).step_by(2) {
+            let [mut a, middle, end] = [0, 1, 2].map(|at| ends[(first + at).min(ends.len() - 1)]);
+            let (mut b, lower, upper) = (middle, &list[..middle], &list[..end]);
+            while let (Some(&x), Some(&y)) = (lower.get(a), upper.get(b)) {
+                spare[length] = x.min(y);
+                (a, b) = (a.wrapping_add((x <= y).into()), b.wrapping_add((y <= x).into()));
+                length = length.wrapping_add(1);
+            }
+            for rest in [&lower[a..], &upper[b..]] {
+                spare[length..][..rest.len()].copy_from_slice(rest);
+                length += rest.len();
+            }
+            merged.push(length);
+        }
+        std::mem::swap(list, spare);
+        ends = merged;
+    }
+    list.truncate(ends[ends.len() - 1]);
+}
+
+/// For each key, the last place in `list` that holds no more than it, or else 0. The searches go in step,
+/// so that none waits for another's load.
+#[inline(always)]
+pub(super) fn places(list: &[u64], keys: &[u64], places: &mut [usize]) {
+    let (mut size, places) = (list.len(), &mut places[..keys.len()]);
+    places.fill(0);
+    while size > 1 {
+        let half = size / 2;
+        for (place, key) in places.iter_mut().zip(keys) {
+            let next = place.wrapping_add(half);
+            *place = std::hint::select_unpredictable(list[next] <= *key, next, *place);
+        }
+        size -= half;
+    }
+}
+
+/// A Bloom filter of a layer's patterns. The few others that pass it have no states, and so cost little.
+pub(super) struct Filter {
     words: Vec<AtomicU64>,
-    /// Between steps, only this many slots can have been touched.
-    slots: u32,
-    /// What a degree of the hub adds to a pattern's number.
-    hub: usize,
     _memory: Reserved,
 }
 
-impl Index {
-    pub fn new(schedule: &Schedule, team: &Team) -> Result<Self> {
-        let slots = 2 * schedule.width + 1;
-        let hub = 3_usize.pow(slots);
-        let words = (if schedule.has_hub { 3 * hub } else { hub }).div_ceil(32);
-        let memory = team.reserve(8 * words)?;
-        Ok(Self {
-            words: (0..words).map(|_| AtomicU64::new(0)).collect(),
-            slots,
-            hub,
-            _memory: memory,
-        })
-    }
-
-    /// The pattern read in base 3. It is below 3^18, so nothing wraps.
-    #[inline(always)]
-    fn number(&self, pattern: u64) -> usize {
-        let digits = pattern.to_le_bytes()[..5].iter().rev().fold(0_usize, |number, &byte| {
-            number.wrapping_mul(81).wrapping_add(TERNARY[usize::from(byte)].into())
-        });
-        digits.wrapping_add(self.hub.wrapping_mul((pattern >> (2 * HUB)) as usize))
-    }
-
-    fn pattern(&self, number: usize) -> u64 {
-        let (mut rest, mut pattern) = ((number % self.hub) as u32, 0);
-        for byte in 0..5 {
-            let digits = u64::from(rest % 81);
-            pattern |= (digits + digits / 3 + digits / 9 * 4 + digits / 27 * 16) << (8 * byte);
-            rest /= 81;
-        }
-        pattern | ((number / self.hub) as u64) << (2 * HUB)
-    }
-
-    fn insert(&self, pattern: u64) {
-        let number = self.number(pattern);
-        let (word, bit) = (&self.words[number / 32], 1 << (number % 32));
-        if word.load(Relaxed) & bit == 0 {
-            word.fetch_or(bit, Relaxed);
-        }
-    }
-
-    /// Empties the set into lists, in rising order.
-    fn drain(&self, team: &Team) -> Result<Vec<Vec<u64>>> {
-        team.map(self.words.len().div_ceil(4 * TASK), 0.0, |task, (): &mut (), _| {
-            let mut patterns = Vec::new();
-            for (at, word) in self.words.iter().enumerate().skip(task * 4 * TASK).take(4 * TASK) {
-                let mut bits = word.load(Relaxed);
-                if bits != 0 {
-                    word.store(0, Relaxed);
-                }
-                while bits != 0 {
-                    patterns.push(self.pattern(32 * at + bits.trailing_zeros() as usize));
-                    bits &= bits - 1;
+impl Filter {
+    fn new(patterns: &[u64], team: &Team) -> Result<Arc<Self>> {
+        let words = patterns.len() / 6 + 1;
+        let _memory = team.reserve(8 * words)?;
+        let filter = Self { words: (0..words).map(|_| 0.into()).collect(), _memory };
+        let is_alone = team.threads() == 1;
+        team.map(patterns.len().div_ceil(4 * TASK), 0.0, |task, (): &mut (), _| {
+            for &pattern in patterns[task * 4 * TASK..].iter().take(4 * TASK) {
+                let (word, bits) = filter.place(pattern);
+                if is_alone {
+                    word.store(word.load(Relaxed) | bits, Relaxed);
+                } else {
+                    word.fetch_or(bits, Relaxed);
                 }
             }
-            Ok(patterns)
-        })
-    }
-
-    /// Does `work` while the set is `patterns`, whose places [`Index::find`] then gives.
-    pub fn holding<T>(
-        &self,
-        patterns: &[u64],
-        team: &Team,
-        work: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        each_part(patterns, 0.0, team, |first, part| {
-            let mut last = first.checked_sub(1).map(|before| self.number(patterns[before]) / 32);
-            for (&pattern, place) in part.iter().zip(first as u64..) {
-                let number = self.number(pattern);
-                let place = if last.replace(number / 32) == Some(number / 32) { 0 } else { place };
-                self.words[number / 32].fetch_or(place << 32 | 1 << (number % 32), Relaxed);
-            }
+            Ok(())
         })?;
-        let result = work()?;
-        each_part(patterns, 0.0, team, |_, part| {
-            part.iter()
-                .for_each(|&pattern| self.words[self.number(pattern) / 32].store(0, Relaxed));
-        })?;
-        Ok(result)
+        Ok(Arc::new(filter))
     }
 
     #[inline(always)]
-    pub fn find(&self, pattern: u64) -> Option<usize> {
-        if (pattern & SQUARES) >> (2 * self.slots) != 0 {
-            return None;
-        }
-        let number = self.number(pattern);
-        let (word, bit) = (self.words[number / 32].load(Relaxed), 1 << (number % 32));
-        let place = (word >> 32).wrapping_add((word & (bit - 1)).count_ones().into());
-        (word & bit != 0).then_some(place as usize)
+    fn place(&self, pattern: u64) -> (&AtomicU64, u64) {
+        let product = u128::from(pattern) * 0x9e37_79b9_7f4a_7c15;
+        let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        let word = ((hash >> 32).wrapping_mul(self.words.len() as u64) >> 32) as usize;
+        (
+            &self.words[word],
+            1 << (hash >> 14 & 63) | 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63),
+        )
+    }
+
+    #[inline(always)]
+    pub fn passes(&self, pattern: u64) -> bool {
+        let (word, bits) = self.place(pattern);
+        word.load(Relaxed) & bits == bits
     }
 }
 
-/// Runs `task` on consecutive parts of `patterns`, each with the place of its first.
-fn each_part<T: Send>(
-    patterns: &[u64],
-    share: f64,
-    team: &Team,
-    task: impl Fn(usize, &[u64]) -> T + Sync,
-) -> Result<Vec<T>> {
-    team.map(patterns.len().div_ceil(TASK), share, |part, (): &mut (), _| {
-        Ok(task(part * TASK, &patterns[part * TASK..patterns.len().min((part + 1) * TASK)]))
-    })
-}
-
-/// The layers of the near half, and of the far half if it has its own.
-pub(super) fn useful(
-    schedule: &Schedule,
-    index: &Index,
-    share: f64,
-    team: &Team,
-) -> Result<(Layers, Option<Layers>)> {
-    let steps = schedule.near.len() + schedule.far.as_ref().map_or(0, Vec::len);
-    let period = 2 * schedule.width as usize;
-    let pass = Pass { index, team, period, share: share / (2 * steps) as f64 };
-    let near = pass.forwards(&schedule.near)?;
-    let far = schedule.far.as_ref().map(|steps| pass.forwards(steps)).transpose()?;
-
-    let last = |layers: &Layers| Arc::clone(&layers[layers.len() - 1]);
-    let (near_last, far_last) = (last(&near), last(far.as_ref().unwrap_or(&near)));
-    let meets = |pattern| index.find(schedule.partner(pattern)).is_some();
-    let counts = |pattern| schedule.weight(pattern) > 0;
-    let is_shared = far.is_none();
-    let near_last = pass.keep(&near_last, &far_last, None, |pattern| {
-        meets(pattern) && (counts(pattern) || (is_shared && counts(schedule.partner(pattern))))
-    })?;
-    let far = schedule.far.as_ref().zip(far).map(|(steps, layers)| {
-        pass.backwards(steps, layers, pass.keep(&far_last, &near_last, None, meets)?)
-    });
-    drop(far_last);
-    Ok((pass.backwards(&schedule.near, near, near_last)?, far.transpose()?))
-}
-
-struct Pass<'a> {
-    index: &'a Index,
-    team: &'a Team,
-    /// Steps after which the layers of a long board repeat.
+/// The patterns that some steps can reach.
+pub(super) struct Reach<'a> {
+    pub steps: &'a [Step],
+    first: Arc<Patterns>,
+    /// Of the patterns after each step.
+    filters: Vec<Arc<Filter>>,
+    /// The steps of two rows, after which the layers of a long board repeat.
     period: usize,
-    /// One step's share of the progress.
-    share: f64,
+    isa: Isa,
 }
 
-impl Pass<'_> {
-    /// Every pattern that the steps can reach.
-    fn forwards(&self, steps: &[Step]) -> Result<Layers> {
-        let mut layers = vec![Patterns::new(&[vec![0]], None, self.team)?];
-        for step in steps {
-            each_part(&layers[layers.len() - 1], self.share, self.team, |_, part| {
-                for &pattern in part {
-                    let targets =
-                        step.choices.iter().filter_map(|choice| step.after(pattern, choice));
-                    targets.for_each(|target| self.index.insert(target));
-                }
-            })?;
-            let similar = layers.len().checked_sub(self.period).map(|earlier| &layers[earlier]);
-            layers.push(Patterns::new(&self.index.drain(self.team)?, similar, self.team)?);
+impl<'a> Reach<'a> {
+    /// It comes with the patterns after the last step.
+    pub fn new(
+        first: Arc<Patterns>,
+        steps: &'a [Step],
+        (width, isa): (u32, Isa),
+        share: f64,
+        team: &Team,
+    ) -> Result<(Self, Arc<Patterns>)> {
+        let (period, mut patterns) = (2 * width as usize, Arc::clone(&first));
+        let (mut filters, mut earlier) = (Vec::new(), None::<Arc<Patterns>>);
+        for (round, own) in steps.chunks(period).enumerate() {
+            let at = round * period;
+            if earlier.take().is_some_and(|earlier| earlier[..] == patterns[..])
+                && steps[at - period..at] == *own
+            {
+                filters.extend_from_within(at - period..);
+                earlier = Some(Arc::clone(&patterns));
+                continue;
+            }
+            earlier = (at + 2 * period <= steps.len()).then(|| Arc::clone(&patterns));
+            for step in own {
+                patterns = patterns.after(step, isa, share / steps.len() as f64, team)?;
+                filters.push(Filter::new(&patterns, team)?);
+            }
         }
-        Ok(layers)
+        Ok((Self { steps, first, filters, period, isa }, patterns))
     }
 
-    /// Keeps of each layer the patterns that lead to `last`.
-    fn backwards(&self, steps: &[Step], mut layers: Layers, last: Arc<Patterns>) -> Result<Layers> {
-        layers[steps.len()] = last;
-        for (at, step) in steps.iter().enumerate().rev() {
-            layers[at] =
-                self.keep(&layers[at], &layers[at + 1], layers.get(at + self.period), |pattern| {
-                    let mut targets =
-                        step.choices.iter().filter_map(|choice| step.after(pattern, choice));
-                    targets.any(|target| self.index.find(target).is_some())
-                })?;
-        }
-        Ok(layers)
+    /// Whether a pattern may be among those after the last step.
+    pub fn may_end_in(&self, pattern: u64) -> bool {
+        self.filters.last().is_none_or(|filter| filter.passes(pattern))
     }
 
-    /// The `patterns` that pass a test, which is made while the index holds `others`.
-    fn keep(
+    /// For each step, the patterns after it that lead to `last`.
+    pub fn towards(
         &self,
-        patterns: &[u64],
-        others: &[u64],
-        similar: Option<&Arc<Patterns>>,
-        test: impl Fn(u64) -> bool + Sync,
-    ) -> Result<Arc<Patterns>> {
-        let parts = self.index.holding(others, self.team, || {
-            each_part(patterns, self.share, self.team, |_, part| {
-                part.iter().copied().filter(|&pattern| test(pattern)).collect()
-            })
-        })?;
-        Patterns::new(&parts, similar, self.team)
+        last: Arc<Patterns>,
+        share: f64,
+        team: &Team,
+    ) -> Result<Vec<Arc<Patterns>>> {
+        let Self { steps, filters, period, .. } = self;
+        let mut layers = vec![Arc::clone(&self.first); steps.len()];
+        layers.last_mut().into_iter().for_each(|layer| *layer = Arc::clone(&last));
+        for at in (1..steps.len()).rev() {
+            let (step, filter, later) = (&steps[at], &filters[at - 1], at + period);
+            if steps.get(later) == Some(step)
+                && Arc::ptr_eq(&layers[at], &layers[later])
+                && Arc::ptr_eq(filter, &filters[later - 1])
+            {
+                layers[at - 1] = Arc::clone(&layers[later - 1]);
+                continue;
+            }
+            let found = layers[at].spread(
+                step,
+                Some(filter),
+                self.isa,
+                share / steps.len() as f64,
+                team,
+            )?;
+            let similar = layers.get(later - 1).filter(|similar| similar[..] == found[..]);
+            layers[at - 1] = similar.cloned().unwrap_or(found);
+        }
+        Ok(layers)
     }
 }

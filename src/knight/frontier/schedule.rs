@@ -1,275 +1,194 @@
-//! What each half of the board chooses, step by step, and how the two halves' patterns meet.
+//! The steps of each half of the board, and how the two halves' patterns meet.
 //!
-//! A *slot* is a square, counted from the next one to be retired, or else the hub. A pattern has two
-//! bits for each slot: its degree so far.
+//! A *meeting* is a last pattern of the near half. Its *number* has its degrees as digits in base 3:
+//! those of the two middle rows, and then the hub's. A digit of one half's middle row thins the other
+//! half, so the rows take turns if the halves are equally long, and otherwise the far row comes first. Numbers, weights and the
+//! owners of the moves between those rows belong to the plan: they decide what each saved sum means.
 
+use super::starts::Starts;
+use super::step::{Duty, HUB, SQUARES, Step};
+use super::strip::Strip;
 use crate::Symmetry;
-use crate::knight::{Board, Square, Tours};
+use crate::knight::Square;
 
-pub(super) const HUB: u32 = 20;
+/// The shortest strip that has two halves.
+pub(super) const MIN_LENGTH: u32 = 4;
 
-/// The low bit of every slot.
-const ONES: u64 = 0x5555_5555_5555_5555;
-
-/// The slots that are squares.
-pub(super) const SQUARES: u64 = (1 << (2 * HUB)) - 1;
-
-/// The slots of degree 1, at their low bits.
-#[inline(always)]
-pub(super) fn path_ends(pattern: u64) -> u64 {
-    pattern & ONES
-}
-
-/// The board, turned so that its rows are short.
-#[derive(Clone, Copy)]
-pub(super) struct Strip {
-    pub width: u32,
-    pub length: u32,
-    is_turned: bool,
-}
-
-impl Strip {
-    pub fn new(board: Board) -> Self {
-        let (rows, columns) = (board.rows(), board.columns());
-        Self { width: rows.min(columns), length: rows.max(columns), is_turned: columns > rows }
-    }
-
-    pub fn squares(self) -> usize {
-        self.width as usize * self.length as usize
-    }
-
-    /// A square of the board, reflected into the near half and to the left of the middle.
-    pub fn folded(self, (row, column): Square) -> Square {
-        let (row, column) = if self.is_turned { (column, row) } else { (row, column) };
-        (row.min(self.length - 1 - row), column.min(self.width - 1 - column))
-    }
-
-    /// The square that stands for all those with as many tours as this square of the board.
-    pub fn kind_of_start(self, square: Square) -> Square {
-        let (row, column) = self.folded(square);
-        if self.width == self.length { (row.min(column), row.max(column)) } else { (row, column) }
-    }
-
-    /// Those that may have any tour, in order. A board that is too large has none.
-    pub fn kinds_of_start(self) -> Vec<Square> {
-        let (rows, columns) =
-            (self.length.min(super::MAX_LENGTH), self.width.min(super::MAX_WIDTH));
-        let row = |row| (0..columns.div_ceil(2)).map(move |column| (row, column));
-        let mut kinds: Vec<Square> = (0..rows.div_ceil(2)).flat_map(row).collect();
-        kinds.retain(|&(row, column)| {
-            (self.width < self.length || row <= column) && self.may_end(None, (row, column))
-        });
-        kinds
-    }
-
-    /// A mark is on a square and on its mirror image, which may be the same square.
-    pub fn marked_squares(self, (_, column): Square) -> u32 {
-        if 2 * column + 1 == self.width { 1 } else { 2 }
-    }
-
-    /// Whether colour lets a tour end on `square`. Colours alternate, so on an odd board both ends
-    /// have the corners' colour, and on an even board they differ.
-    fn may_end(self, start: Option<Square>, square: Square) -> bool {
-        let colour = |(row, column): Square| (row + column) % 2;
-        let allowed = if self.width % 2 == 1 && self.length % 2 == 1 {
-            colour(square) == 0
-        } else {
-            start.is_none_or(|start| colour(start) != colour(square))
-        };
-        allowed && start != Some(square)
-    }
-}
-
-/// One way to take a step.
-#[derive(Clone, Copy)]
-pub(super) struct Choice {
-    /// What it adds to the pattern.
-    added: u64,
-    /// The slots that it connects. Two moves of an untouched square connect their other ends.
-    pub link: Option<[u32; 2]>,
-    /// The counter of the marked square that it connects to the hub.
-    pub mark: Option<usize>,
-}
-
-impl Choice {
-    const NOTHING: Self = Self { added: 0, link: None, mark: None };
-
-    fn link(a: u32, b: u32, mark: Option<usize>) -> Self {
-        Self { added: (1 << (2 * a)) + (1 << (2 * b)), link: Some([a, b]), mark }
-    }
-}
-
-pub(super) struct Step {
-    pub choices: Vec<Choice>,
-    /// Whether slot 0 must reach degree 2 and then leaves, so that the other squares move down.
-    pub retires: bool,
-}
-
-impl Step {
-    /// The pattern that a choice leads to, if it is allowed.
-    #[inline(always)]
-    pub fn after(&self, pattern: u64, choice: &Choice) -> Option<u64> {
-        let sum = pattern.wrapping_add(choice.added);
-        if sum & sum >> 1 & ONES != 0 {
-            return None;
+/// A number's digits in base 3, with two bits for each.
+pub(super) fn spread_out(number: u32) -> u64 {
+    const FIVE_DIGITS: [u16; 243] = {
+        let (mut table, mut number) = ([0; 243], 1);
+        while number < 243 {
+            table[number] = table[number / 3] << 2 | (number % 3) as u16;
+            number += 1;
         }
-        if !self.retires {
-            return Some(sum);
-        }
-        ((pattern & 3) + (choice.added & 3) == 2).then_some(sum & !SQUARES | (sum & SQUARES) >> 2)
-    }
-
-    /// The inverse of [`Step::after`].
-    #[inline(always)]
-    pub fn before(&self, pattern: u64, choice: &Choice) -> Option<u64> {
-        let sum =
-            if self.retires { pattern & !SQUARES | (pattern & SQUARES) << 2 | 2 } else { pattern };
-        let touched = (sum | sum >> 1) & ONES;
-        (choice.added & ONES & !touched == 0).then(|| sum.wrapping_sub(choice.added))
-    }
+        table
+    };
+    let five =
+        |at: u32| u64::from(FIVE_DIGITS[(number / 243_u32.pow(at) % 243) as usize]) << (10 * at);
+    five(0) | five(1) | five(2) | five(3)
 }
 
-pub(super) struct Schedule {
+/// The bits that stay in each step of [`spaced`], and last those that it begins with.
+const SPACINGS: [u64; 5] =
+    [0x3333_3333_3333_3333, 0x0f0f_0f0f_0f0f_0f0f, 0x00ff_00ff_00ff_00ff, 0x0000_ffff_0000_ffff, 0xffff_ffff];
+
+/// Digits of two bits, with a gap of two after each.
+fn spaced(digits: u64) -> u64 {
+    (0..4).rev().fold(digits, |digits, step| (digits | digits << (2 << step)) & SPACINGS[step])
+}
+
+/// The inverse of that, whatever is in the gaps.
+fn closed_up(digits: u64) -> u64 {
+    (0..4).fold(digits & SPACINGS[0], |digits, step| (digits | digits >> (2 << step)) & SPACINGS[step + 1])
+}
+
+/// All about the middle of a strip that does not depend on the route.
+#[derive(Clone, Copy)]
+pub(super) struct Middle {
     pub width: u32,
-    pub has_hub: bool,
-    /// Counters in each state of the near half: one for its ways, and one for each mark.
-    pub counters: usize,
-    pub near: Vec<Step>,
-    /// The far half, seen from its own end. `None` if it is just like the near half.
-    pub far: Option<Vec<Step>>,
+    /// The near half's middle row. That of the far half is the next.
+    pub row: u32,
+    is_even: bool,
+    /// Whether the halves are alike, so that one sweep serves both.
+    pub is_shared: bool,
     /// Whether a meeting stands for its image in the long axis, and for that in the short axis.
-    mirrors: bool,
+    pub mirrors: bool,
     flips: bool,
+    /// The pattern of both halves together.
+    full: u64,
 }
 
-impl Schedule {
-    /// `None` if the board is too short to have two halves. It then has no loop, and no path of more
-    /// than one square: 3x3 has a centre that no move reaches, and the others are smaller still.
-    pub fn new(strip: Strip, tours: Tours, marks: &[Square], symmetry: Symmetry) -> Option<Self> {
-        let Strip { width, length, .. } = strip;
-        if length < 4 {
-            return None;
-        }
-        let start = if let Tours::From(start) = tours { Some(strip.folded(start)) } else { None };
-        let is_even = length % 2 == 0;
-        let is_shared = is_even && start.is_none() && symmetry == Symmetry::Full;
-        // Who chooses the move from a column of the near middle row to one of the far middle row?
-        // The far half if it is the shorter. Otherwise the half whose square is nearer the edge.
-        let is_near_move = |near: u32, far: u32| {
-            let depth = |column: u32| column.min(width - 1 - column);
-            let tie = is_shared && near < far;
-            is_even && (depth(near) < depth(far) || (depth(near) == depth(far) && tie))
-        };
-        let has_hub = tours != Tours::Closed;
-        let near = Half {
-            width,
-            rows: (length - 1) / 2,
-            start,
-            marks,
-            may_end: &|square| has_hub && strip.may_end(start, square),
-            owns: &is_near_move,
-        };
-        let far = Half {
-            width,
-            rows: (length - 2) / 2,
-            start: None,
-            marks: &[],
-            may_end: &|(row, column)| (near.may_end)((length - 1 - row, column)),
-            owns: &|own, other| !is_near_move(other, own),
-        };
-        let is_centred = start.is_none_or(|start| strip.marked_squares(start) == 1);
-        Some(Self {
-            width,
-            has_hub,
-            counters: 1 + marks.len(),
-            near: near.steps(),
-            far: (!is_shared).then(|| far.steps()),
-            // A shared half of odd width takes one of two moves that are each other's mirror image.
-            mirrors: symmetry != Symmetry::None && is_centred && !(is_shared && width % 2 == 1),
-            flips: is_shared && marks.is_empty(),
-        })
+impl Middle {
+    pub fn new(strip: &Strip, symmetry: Symmetry, is_table: bool) -> Self {
+        let (width, row, is_even) =
+            (strip.width, (strip.length - 1) / 2, strip.length.is_multiple_of(2));
+        let is_shared = is_even && symmetry == Symmetry::Full && strip.keeps(2);
+        // A shared half of odd width takes one of two moves that are each other's mirror image.
+        let mirrors =
+            symmetry != Symmetry::None && strip.keeps(1) && !(is_shared && width % 2 == 1);
+        let slots = (0..2 * width).filter(|slot| strip.has((row + slot / width, slot % width)));
+        let full = slots.chain(strip.has_hub.then_some(HUB)).map(|slot| 2 << (2 * slot)).sum();
+        Self { width, row, is_even, is_shared, mirrors, flips: is_shared && !is_table, full }
     }
 
-    /// The pattern that the other half needs to complete this one.
-    #[inline(always)]
-    pub fn partner(&self, pattern: u64) -> u64 {
-        let (bits, hub) = (2 * self.width, u64::from(self.has_hub) << (2 * HUB + 1));
-        let lacking = (hub | ONES << 1 & ((1 << (2 * bits)) - 1)) - pattern;
-        let row = (1 << bits) - 1;
-        lacking & !SQUARES | (lacking & row) << bits | lacking >> bits & row
+    /// Who chooses the move from a column of the near middle row to one of the far middle row? The
+    /// far half if it is the shorter. Otherwise the half whose square is nearer the edge.
+    pub fn is_near_move(&self, near: u32, far: u32) -> bool {
+        let depth = |column: u32| column.min(self.width - 1 - column);
+        let tie = self.is_shared && near < far;
+        self.is_even && (depth(near) < depth(far) || (depth(near) == depth(far) && tie))
     }
 
-    fn mirrored(&self, pattern: u64) -> u64 {
-        let reversed = (pattern & SQUARES).reverse_bits() >> (64 - 4 * self.width);
-        let squares = (reversed & ONES) << 1 | reversed >> 1 & ONES;
+    fn exchange_rows(&self, pattern: u64) -> u64 {
         let (bits, row) = (2 * self.width, (1 << (2 * self.width)) - 1);
-        pattern & !SQUARES | (squares & row) << bits | squares >> bits
+        pattern & !SQUARES | (pattern & row) << bits | pattern >> bits & row
     }
 
-    /// How many meetings that of this near pattern stands for: 0 if another stands for it.
-    pub fn weight(&self, pattern: u64) -> u32 {
-        let mirrored = if self.mirrors { self.mirrored(pattern) } else { pattern };
-        let flip = |pattern| if self.flips { self.partner(pattern) } else { pattern };
-        let images = [pattern, mirrored, flip(pattern), flip(mirrored)];
-        if images.iter().any(|&image| image < pattern) {
+    /// The far half's pattern that completes a meeting.
+    pub fn partner(&self, meeting: u64) -> u64 {
+        self.exchange_rows(self.full - meeting)
+    }
+
+    /// A last pattern of either half, with its columns in reverse.
+    pub fn mirrored(&self, pattern: u64) -> u64 {
+        const ONES: u64 = 0x5555_5555_5555_5555;
+        let reversed = (pattern & SQUARES).reverse_bits() >> (64 - 4 * self.width);
+        self.exchange_rows(pattern & !SQUARES | (reversed & ONES) << 1 | reversed >> 1 & ONES)
+    }
+
+    /// The digits of a number.
+    pub fn digits(&self) -> u32 {
+        2 * self.width + 1
+    }
+
+    /// A value that orders meetings as their numbers do.
+    fn order(&self, meeting: u64) -> u64 {
+        let (rows, bits) = (self.mirrored(meeting) & SQUARES, 2 * self.width);
+        let rows = if self.is_even { spaced(rows >> bits) << 2 | spaced(rows & ((1 << bits) - 1)) } else { rows };
+        rows << 2 | meeting >> (2 * HUB)
+    }
+
+    pub fn number(&self, meeting: u64) -> u32 {
+        // 3^19 is below 2^31.
+        let digits = |byte: u8| {
+            u32::from((byte & 3) + 3 * (byte >> 2 & 3) + 9 * (byte >> 4 & 3) + 27 * (byte >> 6))
+        };
+        self.order(meeting).to_be_bytes()[3..]
+            .iter()
+            .fold(0, |high, &byte| 81 * high + digits(byte))
+    }
+
+    pub fn meeting(&self, number: u32) -> u64 {
+        let order = spread_out(number);
+        let rows = if self.is_even { closed_up(order >> 4) << (2 * self.width) | closed_up(order >> 2) } else { order >> 2 };
+        self.mirrored(rows | (order & 3) << (2 * HUB))
+    }
+
+    /// How many meetings this one stands for: 0 if another stands for it, or if it cannot be.
+    pub fn weight(&self, meeting: u64) -> u32 {
+        if meeting & !(self.full | self.full >> 1) != 0 {
             return 0;
         }
-        4 / images.iter().filter(|&&image| image == pattern).count() as u32
+        let mirrored = if self.mirrors { self.mirrored(meeting) } else { meeting };
+        let flip = |meeting| if self.flips { self.partner(meeting) } else { meeting };
+        let images = [meeting, mirrored, flip(meeting), flip(mirrored)];
+        if images.iter().any(|&image| self.order(image) < self.order(meeting)) {
+            return 0;
+        }
+        4 / images.iter().filter(|&&image| image == meeting).count() as u32
     }
 }
 
-/// A half, with row 0 at its end of the board.
-struct Half<'a> {
-    width: u32,
-    /// The rows that it retires. Its own middle row comes next, and then the other half's.
-    rows: u32,
-    start: Option<Square>,
-    marks: &'a [Square],
-    may_end: &'a dyn Fn(Square) -> bool,
-    /// Whether it chooses the move from a column of its own middle row to one of the other's.
-    owns: &'a dyn Fn(u32, u32) -> bool,
+/// The steps of a half, which has row 0 at its end of the board.
+pub(super) struct Half {
+    pub steps: Vec<Step>,
+    /// How many of them come before its middle row.
+    pub trunk: usize,
 }
 
-impl Half<'_> {
-    fn steps(&self) -> Vec<Step> {
-        let (width, mut steps) = (self.width, Vec::new());
-        let optional = |choice| Step { choices: vec![Choice::NOTHING, choice], retires: false };
-        for (row, column) in (0..=self.rows).flat_map(|row| (0..width).map(move |c| (row, c))) {
-            let slot = if row < self.rows { 0 } else { column };
-            if self.start == Some((row, column)) {
-                steps.push(Step { choices: vec![Choice::link(slot, HUB, None)], retires: false });
+impl Half {
+    /// With `is_reversed`, each row is swept from its other side.
+    pub fn new(
+        strip: &Strip,
+        middle: &Middle,
+        starts: Option<&Starts>,
+        [is_far, is_reversed]: [bool; 2],
+    ) -> Self {
+        let (width, code) = (strip.width, 2 * u8::from(is_far) + u8::from(is_reversed));
+        let real = |square: Square| strip.image(code, square);
+        let rows = if is_far { strip.length - 2 - middle.row } else { middle.row };
+        let owns = |from: Square, to: Square| match is_far {
+            _ if from.0 < rows => true,
+            false => to.0 == rows + 1 && middle.is_near_move(real(from).1, real(to).1),
+            true => to.0 == rows + 1 && !middle.is_near_move(real(to).1, real(from).1),
+        };
+        let (mut steps, mut trunk) = (Vec::new(), 0);
+        for (row, column) in (0..=rows).flat_map(|row| (0..width).map(move |c| (row, c))) {
+            let (square, slot) = (real((row, column)), if row < rows { 0 } else { column });
+            let kind = starts.and_then(|starts| starts.marked(square));
+            if strip.ends.contains(&square) {
+                steps.push(Step { slot, moves: 1 << HUB, duty: Duty::Forced, kind: None });
             }
-            let folded = (row, column.min(width - 1 - column));
-            let mark = self.marks.iter().position(|&mark| mark == folded).map(|index| index + 1);
-            let to_hub = (self.may_end)((row, column)).then(|| Choice::link(slot, HUB, mark));
-            let beside = |distance| {
-                let both = [column.checked_sub(distance), Some(column + distance)];
-                both.into_iter().flatten().filter(move |&other| other < width)
-            };
-            if row < self.rows {
-                let below = |down| beside(3 - down).map(move |other| down * width + other - column);
-                let moves = below(1).chain(below(2)).map(|to| Choice::link(0, to, None));
-                steps.push(retirement(&moves.chain(to_hub).collect::<Vec<_>>()));
-            } else {
-                let owned = beside(2).filter(|&other| (self.owns)(column, other));
-                let moves = owned.map(|other| Choice::link(slot, width + other, None));
-                steps.extend(moves.chain(to_hub).map(optional));
+            let mut moves = u32::from(strip.may_end(square)) << HUB;
+            for (down, right) in [(1, -2), (1, 2), (2, -1), (2, 1)] {
+                let other = column.checked_add_signed(right).filter(|&other| other < width);
+                if let Some(to) = other.map(|other| (row + down, other))
+                    && owns((row, column), to)
+                    && strip.has(square)
+                    && strip.has(real(to))
+                {
+                    moves |= 1 << (slot + down * width + to.1 - column);
+                }
+            }
+            if row < rows {
+                let duty = Duty::Retire(2 * u64::from(strip.has(square)));
+                steps.push(Step { slot, moves, duty, kind });
+                trunk = steps.len();
+            } else if moves != 0 {
+                steps.push(Step { slot, moves, duty: Duty::Optional, kind });
             }
         }
-        steps
+        Self { steps, trunk }
     }
-}
-
-/// The step in which slot 0 takes none, one or two of `moves`.
-fn retirement(moves: &[Choice]) -> Step {
-    let mut choices = vec![Choice::NOTHING];
-    for (index, one) in moves.iter().enumerate() {
-        choices.push(*one);
-        choices.extend(moves[..index].iter().map(|other| Choice {
-            added: one.added + other.added,
-            link: one.link.zip(other.link).map(|(one, other)| [other[1], one[1]]),
-            mark: one.mark.or(other.mark),
-        }));
-    }
-    Step { choices, retires: true }
 }

@@ -3,15 +3,24 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::loops::{Meeter, is_one_loop, mates};
+use super::loops::{Meeter, PAIRINGS, is_one_loop, mates};
 use super::pairing::Splice;
-use super::schedule::HUB;
+use super::step::HUB;
 use super::*;
-use crate::engine::Random;
-use crate::knight::Square;
+use crate::engine::{Random, Runner, Selection, Shard};
+use crate::knight::{self, Board, Count, List, Method, Square};
+use crate::simd::{Simd, WithSimd};
 
-fn sweep(rows: u32, columns: u32) -> Sweep {
-    Sweep::new(Board::new(rows, columns).unwrap(), Symmetry::Full, Isa::best())
+fn sweep(board: impl Into<Region>, tours: Tours) -> Count {
+    Count::new(board, tours).method(Method::Frontier)
+}
+
+fn board(rows: u32, columns: u32) -> Board {
+    Board::new(rows, columns).unwrap()
+}
+
+fn total(count: Count) -> BigUint {
+    count.run(&Runner::new().threads(1)).unwrap().answer
 }
 
 /// The tours that go on from the last of `path`: all of them, and those that end beside its first.
@@ -47,9 +56,13 @@ fn small_boards_agree_with_a_plain_search() {
         for (symmetry, isa) in
             Symmetry::ALL.into_iter().zip([Isa::best(), Isa::Portable, Isa::best()])
         {
-            let sweep = Sweep::new(Board::new(rows, columns).unwrap(), symmetry, isa);
-            let count = |tours| sweep.count(tours, &runner).unwrap().answer;
-            assert_eq!(sweep.each_start(&runner).unwrap().answer, each, "{rows}x{columns}");
+            let sweep = |tours| sweep(board(rows, columns), tours).symmetry(symmetry).isa(isa);
+            let count = |tours| total(sweep(tours));
+            assert_eq!(
+                sweep(Tours::Open).each_start(&runner).unwrap().answer,
+                each,
+                "{rows}x{columns}"
+            );
             assert_eq!(
                 starts.iter().map(|&start| count(Tours::From(start))).collect::<Vec<_>>(),
                 each
@@ -79,8 +92,9 @@ fn every_symmetry_back_end_and_thread_count_gives_the_published_counts() {
             .zip(Vec::from_iter(Isa::available()).into_iter().cycle())
             .zip(1..=5);
         for ((symmetry, isa), threads) in settings {
-            let sweep = Sweep::new(Board::new(rows, columns).unwrap(), symmetry, isa);
-            let found = sweep.count(tours, &Runner::new().threads(threads)).unwrap();
+            let sweep = sweep(board(rows, columns), tours).symmetry(symmetry).isa(isa);
+            let found =
+                sweep.run(&Runner::new().threads(threads).second_route(threads % 2 == 0)).unwrap();
             assert_eq!(found.answer, count.into(), "{rows}x{columns} {symmetry} {isa}");
         }
     }
@@ -89,30 +103,176 @@ fn every_symmetry_back_end_and_thread_count_gives_the_published_counts() {
 #[test]
 fn counts_take_as_many_digits_as_they_need() {
     // OEIS A175855.
-    let found = sweep(5, 40).count(Tours::Closed, &Runner::new()).unwrap();
-    assert_eq!(found.answer.to_string(), "772473271844923268504474277422663237674924998");
+    assert_eq!(
+        total(sweep(board(5, 40), Tours::Closed)).to_string(),
+        "772473271844923268504474277422663237674924998"
+    );
 }
 
 #[test]
 fn each_start_agrees_with_single_starts_across_batches_and_digits() {
     for (rows, columns) in [(5, 5), (6, 6), (3, 41), (30, 4)] {
-        let (sweep, runner) = (sweep(rows, columns), Runner::new());
-        let each = sweep.each_start(&runner).unwrap().answer;
-        assert_eq!(each.iter().sum::<BigUint>(), sweep.count(Tours::Open, &runner).unwrap().answer);
+        let sweep = |tours| sweep(board(rows, columns), tours);
+        let each = sweep(Tours::Open).each_start(&Runner::new()).unwrap().answer;
+        assert_eq!(each.iter().sum::<BigUint>(), total(sweep(Tours::Open)));
         for square in (0..rows * columns).step_by(11) {
-            let single = sweep.count(Tours::From((square / columns, square % columns)), &runner);
-            assert_eq!(single.unwrap().answer, each[square as usize], "{rows}x{columns} {square}");
+            let single = total(sweep(Tours::From((square / columns, square % columns))));
+            assert_eq!(single, each[square as usize], "{rows}x{columns} {square}");
         }
     }
 }
 
 #[test]
 fn too_little_memory_is_an_error_that_says_how_much_is_needed() {
-    for limit in [1 << 10, 1 << 20] {
-        let found = sweep(6, 8).count(Tours::Open, &Runner::new().memory_limit(limit));
+    for limit in [1 << 10, 1 << 16] {
+        let found = sweep(board(6, 8), Tours::Open).run(&Runner::new().memory_limit(limit));
         assert!(matches!(found, Err(Error::Memory { needed, .. }) if needed > limit));
     }
-    assert!(matches!(sweep(9, 10).count(Tours::Closed, &Runner::new()), Err(Error::Invalid(_))));
+    assert!(matches!(sweep(board(10, 10), Tours::Closed).job(), Err(Error::Invalid(_))));
+}
+
+#[test]
+fn thin_slices_shards_and_both_routes_give_the_same_pieces() {
+    let folder = tempfile::tempdir().unwrap();
+    for (count, is_table, limit) in [
+        (sweep(board(6, 7), Tours::Open), false, 2500 << 10),
+        (sweep(board(6, 6), Tours::Open), true, 2500 << 10),
+        (sweep(board(7, 6), Tours::Closed), false, 500 << 10),
+    ] {
+        let job = if is_table { count.each_start_job() } else { count.job() }.unwrap();
+        let (ample, thin) = (Runner::new(), Runner::new().threads(2).memory_limit(limit));
+        let files = ["1", "2", "whole"]
+            .map(|name| folder.path().join(format!("{name} {}", job.definition())));
+        for (index, file) in (1..).zip(&files[..2]) {
+            job.run_shard(&thin, Shard::new(index, 2).unwrap(), Some(&job.checkpoint(file)))
+                .unwrap();
+        }
+        let whole = job.run_shard(&ample, Shard::WHOLE, Some(&job.checkpoint(&files[2]))).unwrap();
+        assert_eq!(job.merge(&files[..2]).unwrap(), whole.answer);
+        assert!(job.compare(&files[..2], &files[2..]).unwrap().is_sound());
+        let found = job.verify(&files[..2], &ample, &Selection::default()).unwrap();
+        assert!(found.is_sound() && found.sums == 27 && found.units > 0, "{found:?}");
+    }
+}
+
+#[test]
+fn the_boards_of_a_range_share_their_first_rows() {
+    for (width, tours) in [(3, Tours::Closed), (5, Tours::Open), (4, Tours::From((0, 1)))] {
+        let trunks = Trunks::default();
+        for length in 2..=13 {
+            let count = sweep(board(width, length), tours);
+            assert_eq!(total(count.clone().sharing(&trunks)), total(count), "{width}x{length}");
+        }
+        assert!(trunks.bytes() > 0);
+    }
+}
+
+/// The sum of all pieces of a board that is swept along its rows, even if those are the longer.
+fn the_long_way(region: &Region, tours: Tours) -> BigUint {
+    let sweep = Sweep::of(
+        region,
+        Strip::turned(region, tours, false),
+        (tours, false),
+        Symmetry::Full,
+        Isa::best(),
+    );
+    Runner::new().run(&sweep).unwrap().answer.swap_remove(0)
+}
+
+#[test]
+fn rows_of_nine_count_as_the_same_boards_do_the_short_way() {
+    for (rows, tours) in [(4, Tours::Open), (5, Tours::From((0, 0))), (6, Tours::Closed)] {
+        let region = board(rows, 9).into();
+        assert_eq!(the_long_way(&region, tours), total(sweep(&region, tours)), "{rows}x9");
+    }
+}
+
+#[test]
+fn boards_with_a_short_last_column_give_the_published_counts() {
+    // OEIS A383664 and A389757, which counts each open tour for both its directions.
+    for (rows, squares, tours, count) in [
+        (8, 26, Tours::Closed, 4_u64),
+        (8, 38, Tours::Closed, 101_730),
+        (8, 44, Tours::Closed, 2_408_624),
+        (7, 19, Tours::Open, 2 * 4),
+        (7, 33, Tours::Open, 2 * 1_151_375),
+        (7, 38, Tours::Open, 2 * 11_791_551),
+    ] {
+        let whole = Region::from(board(rows, u32::div_ceil(squares, rows)));
+        let region = (squares % rows..rows)
+            .try_fold(whole, |region, row| region.block((row, squares / rows)));
+        assert_eq!(total(sweep(region.unwrap(), tours)), count.into(), "{squares}");
+    }
+}
+
+#[test]
+fn random_boards_with_holes_and_ends_agree_by_every_method() {
+    let (mut random, runner, mut nonzero) = (Random::new(15), Runner::new().threads(1), 0);
+    for round in 0..1500 {
+        let [rows, columns] =
+            [[1, 4], [3, 3], [4, 3], [3, 7], [5, 5], [6, 4], [5, 6], [4, 7]][round % 8];
+        let mut region = Region::from(board(rows, columns));
+        let (flip, holes) =
+            (random.below(4), random.below(u64::from(rows * columns).min(12) / 4 + 1));
+        let mut draw = || (random.below(rows.into()) as u32, random.below(columns.into()) as u32);
+        for (row, column) in (0..holes).map(|_| draw()) {
+            let image = [(row, column), (rows - 1 - row, column), (row, columns - 1 - column)]
+                [flip as usize % 3];
+            region = region.block((row, column)).unwrap().block(image).unwrap();
+        }
+        let (start, end) = (draw(), draw());
+        let tours = [
+            Tours::Open,
+            Tours::Closed,
+            Tours::From(start),
+            Tours::To(end),
+            Tours::Between(start, end),
+        ][round % 5];
+        if region.require(tours).is_err() {
+            continue;
+        }
+        let (case, symmetry) = (format!("{region:?} {tours:?}"), Symmetry::ALL[round % 3]);
+        let mut listed = vec![BigUint::ZERO; (rows * columns) as usize];
+        let visit = |tour: &[Square]| {
+            assert_eq!(knight::check(&region, tours, tour).unwrap(), None, "{case}");
+            listed[(tour[0].0 * columns + tour[0].1) as usize] += 1_u8;
+            std::ops::ControlFlow::Continue(())
+        };
+        let count = List::new(&region, tours).for_each(&runner, visit).unwrap();
+        nonzero += u32::from(count > 0);
+        let found = knight::solve(&region, tours).unwrap().ok();
+        assert_eq!(
+            found.map(|tour| knight::check(&region, tours, &tour).unwrap()),
+            (count > 0).then_some(None),
+            "{case}"
+        );
+        for method in [Method::Search, Method::Frontier] {
+            let by = Count::new(&region, tours)
+                .method(method)
+                .symmetry(symmetry)
+                .prune(round % 7 > 0 || rows * columns > 21);
+            let runner = runner.clone().second_route(round % 11 < 4);
+            assert_eq!(by.run(&runner).unwrap().answer, count.into(), "{case} {method} {symmetry}");
+            if matches!(tours, Tours::Open | Tours::To(_)) {
+                assert_eq!(
+                    by.each_start(&runner).unwrap().answer,
+                    listed,
+                    "{case} {method} {symmetry}"
+                );
+            }
+            if round % 13 == 0 {
+                let folder = tempfile::tempdir().unwrap();
+                let (job, files) = (by.job().unwrap(), [folder.path().join("saved")]);
+                job.run_shard(&runner, Shard::WHOLE, Some(&job.checkpoint(&files[0]))).unwrap();
+                let job = crate::engine::Job::of_checkpoints(&files).unwrap();
+                assert!(
+                    job.verify(&files, &runner, &Selection::default()).unwrap().is_sound(),
+                    "{case} {method}"
+                );
+            }
+        }
+    }
+    assert!(nonzero > 200, "{nonzero}");
 }
 
 proptest! {
@@ -127,18 +287,18 @@ proptest! {
                 (!self.0.closes_loop(self.1)).then(|| self.0.apply(simd, self.1))
             }
         }
-        // Nine pieces on eighteen slots, and then random moves, beside a list of the pieces.
+        // Ten pieces on twenty slots, and then random moves, beside a list of the pieces.
         let (mut random, mut slots) = (Random::new(seed), Vec::from_iter((0..19).chain([HUB])));
         random.shuffle(&mut slots);
-        let mut moves: Vec<[u32; 2]> = slots.as_chunks().0[..random.below(10) as usize].to_vec();
-        moves.extend((0..40).map(|_| [0, 1].map(|_| slots[random.below(18) as usize])));
+        let mut moves: Vec<[u32; 2]> = slots.as_chunks().0[..random.below(11) as usize].to_vec();
+        moves.extend((0..40).map(|_| [0, 1].map(|_| slots[random.below(20) as usize])));
         let (mut pattern, mut pairing, mut pieces) = (0_u64, 0, Vec::<[u32; 2]>::new());
         for link in moves.into_iter().map(|[a, b]| [a.min(b), a.max(b)]) {
             if link[0] == link[1] || link.iter().any(|slot| pattern >> (2 * slot) & 2 != 0) {
                 continue;
             }
             let target = pattern + (1 << (2 * link[0])) + (1 << (2 * link[1]));
-            let plain = wide::after_move(pattern, pairing, link);
+            let plain = wide::Move::new(pattern, link).apply(pairing);
             prop_assert_eq!(plain.is_none(), pieces.contains(&link));
             for isa in Isa::available().filter(|_| !wide::is_wide(pattern) && !wide::is_wide(target)) {
                 prop_assert_eq!(isa.with(Apply(Splice::of_move(pattern, link), pairing)).unwrap(), plain);
@@ -151,22 +311,23 @@ proptest! {
             pieces.push([a.min(b), a.max(b)]);
             (pattern, pairing) = (target, next);
             for &piece in &pieces {
-                prop_assert_eq!(wide::after_move(pattern, pairing, piece), None);
+                prop_assert_eq!(wide::Move::new(pattern, piece).apply(pairing), None);
             }
         }
     }
 
     #[test]
     fn meeting_lists_equals_testing_every_pair(
-        pieces in 1_usize..=8,
+        pieces in 1_usize..=9,
         mut ranks in prop::collection::vec(any::<u32>(), 0..60),
         mut others in prop::collection::vec((any::<u32>(), 1..1_u64 << 32), 0..60),
     ) {
         let pairings: u32 = (1..2 * pieces as u32).step_by(2).product();
+        prop_assert_eq!(pairings, PAIRINGS[pieces]);
         ranks.iter_mut().chain(others.iter_mut().map(|other| &mut other.0)).for_each(|rank| *rank %= pairings);
         ranks.sort();
         let mut sums = vec![7; ranks.len()];
-        Meeter::default().meet(pieces, &ranks, &others, &mut sums);
+        Meeter::default().meet(pieces, (&ranks, &mut sums), &others, &Context::default()).unwrap();
         for (&rank, sum) in ranks.iter().zip(sums) {
             let fits = |other: &&(u32, u64)| is_one_loop(&mates(rank, pieces), &mates(other.0, pieces), pieces);
             prop_assert_eq!(sum, others.iter().filter(fits).map(|other| other.1).sum::<u64>());

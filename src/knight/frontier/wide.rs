@@ -1,14 +1,15 @@
-//! Adds a move to a pairing one end at a time. It is the plain twin of [`Splice`], and serves the one
-//! pattern that has too many ends for that: on a board of width 8, every live square and the hub.
+//! Adds a move to a pairing one end at a time. It is the plain twin of [`Splice`], and serves the few
+//! patterns that have too many ends for that.
 //!
 //! Such a pairing is stored as the mates of its pieces' lower ends, five bits each.
 //!
 //! [`Splice`]: super::pairing::Splice
 
 use super::pairing::{MAX_ENDS, mate, with_mate};
-use super::schedule::{HUB, path_ends};
+use super::step::{HUB, path_ends};
 
-const SLOTS: usize = HUB as usize + 1;
+/// The mate of each end.
+pub(super) type Mates = [u8; 32];
 
 /// Whether a pattern has too many ends for a [`Splice`](super::pairing::Splice).
 #[inline(always)]
@@ -16,37 +17,77 @@ pub(super) fn is_wide(pattern: u64) -> bool {
     path_ends(pattern).count_ones() as usize > MAX_ENDS
 }
 
-/// The pairing after a move between two slots of a pattern, or `None` if that closes a loop.
-pub(super) fn after_move(pattern: u64, pairing: u64, [a, b]: [u32; 2]) -> Option<u64> {
-    // Each slot's mate. A slot that is no end is its own.
-    let mut mates: [usize; SLOTS] = std::array::from_fn(|slot| slot);
-    let ends: Vec<usize> = (0..SLOTS).filter(|slot| pattern >> (2 * slot) & 1 == 1).collect();
-    let mut rest = pairing;
-    for (end, &slot) in ends.iter().enumerate() {
-        if !is_wide(pattern) {
-            mates[slot] = ends[mate(pairing, end as u32) as usize];
-        } else if mates[slot] == slot {
-            let mate = ends[rest as usize & 31];
-            (mates[slot], mates[mate], rest) = (mate, slot, rest >> 5);
+/// The mates of a pairing of so many ends.
+#[inline(always)]
+pub(super) fn mates(mut pairing: u64, ends: u32) -> Mates {
+    let mut mates = [0; 32];
+    if ends as usize <= MAX_ENDS {
+        (0..MAX_ENDS).for_each(|end| mates[end] = mate(pairing, end as u32) as u8);
+        return mates;
+    }
+    let mut left = (1_u32 << ends) - 1;
+    for _ in 0..ends / 2 {
+        let (end, mate) = (left.trailing_zeros() % 32, pairing as u32 % 32);
+        (mates[end as usize], mates[mate as usize]) = (mate as u8, end as u8);
+        (left, pairing) = (left ^ 1 << end ^ 1 << mate, pairing >> 5);
+    }
+    mates
+}
+
+/// The inverse of [`mates`].
+#[inline(always)]
+fn pairing(ends: u32, mate: impl Fn(u32) -> u32) -> u64 {
+    if ends as usize <= MAX_ENDS {
+        return (0..ends).fold(0, |pairing, end| pairing | with_mate(end, mate(end)));
+    }
+    let (mut left, mut pairing) = ((1_u32 << ends) - 1, 0);
+    for piece in 0..ends / 2 {
+        let end = left.trailing_zeros() % 32;
+        let mate = mate(end) % 32;
+        (left, pairing) = (left ^ 1 << end ^ 1 << mate, pairing | u64::from(mate) << (5 * piece));
+    }
+    pairing
+}
+
+/// A move between two slots of a pattern.
+pub(super) struct Move {
+    /// How many ends there are before it, and after it.
+    ends: [u32; 2],
+    /// The numbers of its slots as ends. One that is no end yet has a spare number, and is its own mate.
+    link: [u8; 2],
+    /// The new number of each end, and the old number of each new one.
+    renamed: Mates,
+    origin: Mates,
+}
+
+const SPARE: [u8; 2] = [30, 31];
+
+impl Move {
+    pub fn new(pattern: u64, slots: [u32; 2]) -> Self {
+        let mut change = Self { ends: [0; 2], link: SPARE, renamed: [0; 32], origin: [0; 32] };
+        for slot in 0..=HUB {
+            let (is_end, side) =
+                (pattern >> (2 * slot) & 1 == 1, slots.iter().position(|&at| at == slot));
+            let old = side.filter(|_| !is_end).map_or(change.ends[0] as u8, |side| SPARE[side]);
+            side.inspect(|&side| change.link[side] = old);
+            change.ends[0] += u32::from(is_end);
+            if is_end != side.is_some() {
+                change.renamed[usize::from(old)] = change.ends[1] as u8;
+                change.origin[change.ends[1] as usize] = old;
+                change.ends[1] += 1;
+            }
         }
+        change
     }
 
-    let (a, b) = (a as usize, b as usize);
-    let (beyond_a, beyond_b) = (mates[a], mates[b]);
-    if beyond_a == b {
-        return None;
+    /// The pairing afterwards, or `None` if the move closes a loop.
+    #[inline(always)]
+    pub fn apply(&self, before: u64) -> Option<u64> {
+        let (mut mates, at) = (mates(before, self.ends[0]), |end: u8| usize::from(end % 32));
+        SPARE.iter().for_each(|&spare| mates[at(spare)] = spare);
+        let [a, b] = self.link.map(|end| mates[at(end)]);
+        (mates[at(a)], mates[at(b)]) = (b, a);
+        let mate = |end: u32| self.renamed[at(mates[at(self.origin[at(end as u8)])])].into();
+        (a != self.link[1]).then(|| pairing(self.ends[1], mate))
     }
-    (mates[a], mates[b]) = (a, b);
-    (mates[beyond_a], mates[beyond_b]) = (beyond_b, beyond_a);
-
-    let ends: Vec<usize> = (0..SLOTS).filter(|&slot| mates[slot] != slot).collect();
-    let pairs = (0..)
-        .zip(&ends)
-        .map(|(end, &slot)| (end, ends.partition_point(|&other| other < mates[slot]) as u32));
-    Some(if ends.len() <= MAX_ENDS {
-        pairs.fold(0, |pairing, (end, mate)| pairing | with_mate(end, mate))
-    } else {
-        let pieces = pairs.filter(|(end, mate)| end < mate);
-        pieces.zip(0..).fold(0, |pairing, ((_, mate), at)| pairing | u64::from(mate) << (5 * at))
-    })
 }

@@ -9,7 +9,7 @@ use super::rules::View;
 use super::tree::{MAX_SQUARES, Path, Paths, Position};
 use super::walk::{AnyWalk, MOVES_PER_POLL, Observer, Walk};
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink, Tree};
-use crate::knight::{Board, Square, Tours, theory};
+use crate::knight::{Region, Square, Tours, theory};
 use crate::{Result, Symmetry};
 
 /// The free squares of a task by default. Its tours then fit in its worker's lead, so that all
@@ -28,7 +28,7 @@ const MOVES_PER_LOOK: u32 = 1 << 9;
 /// A listing of tours, on a board of up to 128 squares.
 ///
 /// They come in lexicographic order of their squares, whatever the threads. Each loop of
-/// [`Tours::Closed`] comes once, from the corner `(0, 0)` by way of `(1, 2)`.
+/// [`Tours::Closed`] comes once, from the first square, by way of the earlier of its two neighbours there.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -47,7 +47,7 @@ const MOVES_PER_LOOK: u32 = 1 << 9;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct List {
-    board: Board,
+    region: Region,
     tours: Tours,
     split_depth: Option<u32>,
     limit: Option<u64>,
@@ -55,8 +55,8 @@ pub struct List {
 
 impl List {
     /// All such tours of the board.
-    pub fn new(board: Board, tours: Tours) -> Self {
-        Self { board, tours, split_depth: None, limit: None }
+    pub fn new(board: impl Into<Region>, tours: Tours) -> Self {
+        Self { region: board.into(), tours, split_depth: None, limit: None }
     }
 
     /// Stops after this many tours.
@@ -91,12 +91,12 @@ impl List {
         encode: impl Fn(&[Square], &mut Vec<T>) + Sync,
         consume: Consume<T>,
     ) -> Result<()> {
-        let tree = Paths::new(self.board, self.tours, Symmetry::None, true)?;
-        if self.limit == Some(0) || theory::obstacle(self.board, self.tours).is_some() {
+        let tree = Paths::new(&self.region, self.tours, Symmetry::None, true)?;
+        if self.limit == Some(0) || theory::obstacle(&self.region, self.tours).is_some() {
             return Ok(());
         }
         let squares: Vec<_> = (0..MAX_SQUARES as u8).map(|index| tree.square(index)).collect();
-        let length = self.board.squares() as u32;
+        let length = self.region.squares() as u32;
         // A path with at most this many free squares is a task.
         let task_squares = self.split_depth.map_or(TASK_SQUARES, |moves| {
             (length - u32::from(tree.root().is_some())).saturating_sub(moves)
@@ -104,11 +104,11 @@ impl List {
         let (mut descent, mut tour) = (Descent::new(tree.root()), vec![(0, 0); length as usize]);
         let tasks = |context: &Context| {
             let task = descent.next(context, |node, _, children| {
-                if let Some(Path { position, .. }) = *node {
+                if let Some(path @ Path { position, .. }) = *node {
                     let left = position.free.len();
                     tour[(length - 1 - left) as usize] = tree.square(position.square);
                     let is_dead = left > OUTLOOK_ABOVE && is_hopeless(&tree, position);
-                    if is_dead || left <= task_squares {
+                    if is_dead || left <= task_squares && tree.is_walkable(path) {
                         return Ok(!is_dead);
                     }
                 }
@@ -181,6 +181,7 @@ impl<B, T, E: Fn(&[Square], &mut Vec<T>)> Observer<B> for Recorder<'_, T, E> {
 mod tests {
     use super::super::tests::{board, squares};
     use super::*;
+    use crate::knight::Board;
 
     fn collect(list: List, threads: usize) -> Vec<Vec<Square>> {
         let mut tours = Vec::new();
@@ -201,7 +202,7 @@ mod tests {
             match kind {
                 Tours::From(start) => assert_eq!(tour[0], start),
                 Tours::Closed => assert_eq!((tour[0], tour[tour.len() - 1]), ((0, 0), (2, 1))),
-                Tours::Open => {}
+                _ => {}
             }
             tour.sort_unstable();
             assert_eq!(tour, squares(board));

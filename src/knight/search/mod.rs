@@ -4,6 +4,7 @@
 //! first moves, which the engine's frontier turns into units, and `walk` searches below a unit.
 //! `list` and `trace` observe that same walk.
 
+mod any;
 mod bits;
 mod list;
 mod outlook;
@@ -17,16 +18,18 @@ mod walk;
 
 use std::marker::PhantomData;
 
-use super::{Board, Tours};
+use super::{Region, Tours};
 use crate::engine::{Context, Expansion, Subtrees, Tally, Tree, TreeSearch, Work};
 use crate::{Error, Result, Symmetry};
+pub(crate) use any::any_tour;
 use bits::Bits;
 pub use list::List;
 use rules::View;
 pub use trace::{DeadEnd, Step, Trace};
 pub(crate) use tree::MAX_SQUARES;
 use tree::{Path, Paths};
-use walk::{AnyWalk, Observer};
+pub(crate) use walk::AnyWalk;
+use walk::Observer;
 
 /// The largest board that is searched before threads could start.
 const TINY_UP_TO: u64 = 25;
@@ -94,7 +97,11 @@ impl Starts for Vec<u128> {
 
 impl<T: Starts> Search<T> {
     /// Plans the count, on a board of up to [`MAX_SQUARES`] squares.
-    pub(crate) fn plan(board: Board, tours: Tours, options: Options) -> Result<TreeSearch<Self>> {
+    pub(crate) fn plan(
+        board: impl Into<Region>,
+        tours: Tours,
+        options: Options,
+    ) -> Result<TreeSearch<Self>> {
         let Options { symmetry, prune, split_depth, .. } = options;
         let tree = Paths::new(board, tours, symmetry, prune)?;
         let name = format!("{}-{symmetry}{}", T::PLAN, if prune { "" } else { "-unpruned" });
@@ -136,9 +143,7 @@ impl<T: Starts> Subtrees for Search<T> {
     fn count(&self, node: &Option<Path>, walk: &mut AnyWalk, context: &Context) -> Result<T> {
         let (mut pending, mut tally, mut work) = (vec![*node], self.zero(), Work::default());
         while let Some(node) = pending.pop() {
-            // The walk knows neither the empty board nor symmetries, which end with the first move.
-            let Some(path) = node.filter(|path| path.symmetries == 0 || !path.position.free.any())
-            else {
+            let Some(path) = node.filter(|&path| self.tree.is_walkable(path)) else {
                 if let Expansion::Branch { pruned } = self.tree.expand(&node, &mut pending) {
                     work = Work { nodes: work.nodes + 1, pruned: work.pruned + u128::from(pruned) };
                 }
@@ -169,9 +174,21 @@ impl<T: Starts> Subtrees for Search<T> {
         for path in node.map_or_else(|| tree.beginnings().collect(), |path| vec![path]) {
             let from = tree.square(path.position.square);
             let free = Vec::from_iter(path.position.free.squares().map(|index| tree.square(index)));
-            let anywhere = [&free[..], &[from]].concat();
-            let ends = if tree.tours == Tours::Closed { &[(2, 1)] } else { &anywhere[..] };
-            self.add(&mut tally, path, plain::count(from, &free, ends, context)?)?;
+            let is_loop = tree.tours == Tours::Closed;
+            // From its start, a loop is found in both directions.
+            let is_undirected = is_loop && path.second == path.start;
+            let ends = match tree.tours.end() {
+                Some(end) => 1 << tree.index(end),
+                None if is_undirected => tree.neighbours[usize::from(path.start)],
+                None if is_loop => tree.returns(path),
+                None => tree.all(),
+            };
+            let ends = Vec::from_iter(ends.squares().map(|index| tree.square(index)));
+            self.add(
+                &mut tally,
+                path,
+                plain::count(from, &free, &ends, context)? >> u8::from(is_undirected),
+            )?;
         }
         Ok(tally)
     }
@@ -185,7 +202,7 @@ impl<T: Starts> Subtrees for Search<T> {
     }
 
     fn is_tiny(&self) -> bool {
-        self.options.prune && self.tree.board.squares() <= TINY_UP_TO
+        self.options.prune && u64::from(self.tree.all().len()) <= TINY_UP_TO
     }
 }
 

@@ -1,6 +1,6 @@
 use super::*;
 use crate::engine::{Problem, Runner};
-use crate::knight::Square;
+use crate::knight::{Board, Square};
 
 pub(super) fn board(rows: u32, columns: u32) -> Board {
     Board::new(rows, columns).unwrap()

@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use super::rules::{View, ends_after};
 use crate::engine::{Expansion, Tree};
-use crate::knight::{Board, Square, Tours};
+use crate::knight::{Board, Region, Square, Tours};
 use crate::{Error, Result, Symmetry};
 
 /// The most squares that a set holds.
@@ -25,6 +25,8 @@ pub(crate) struct Position {
 pub(crate) struct Path {
     pub position: Position,
     pub start: u8,
+    /// The square after that, or the start again if there is none yet.
+    pub second: u8,
     /// The number of those images that have the same start.
     pub weight: u8,
     /// The set of `Paths::symmetries` that fix every square of the path. None fixes a move.
@@ -37,18 +39,24 @@ pub(super) struct Paths {
     pub board: Board,
     pub tours: Tours,
     pub prunes: bool,
+    /// On the whole board, whatever its holes.
     pub neighbours: [u128; MAX_SQUARES],
-    /// The squares on which row plus column is even, and those on which it is odd.
+    /// The squares that are no holes, on which row plus column is even, and those on which it is odd.
     pub colours: [u128; 2],
     /// The image of each square, under each symmetry in use other than the identity.
     symmetries: Vec<Vec<u8>>,
 }
 
 impl Paths {
-    pub fn new(board: Board, tours: Tours, symmetry: Symmetry, prunes: bool) -> Result<Self> {
-        if let Tours::From(start) = tours {
-            board.require(start)?;
-        }
+    pub fn new(
+        region: impl Into<Region>,
+        tours: Tours,
+        symmetry: Symmetry,
+        prunes: bool,
+    ) -> Result<Self> {
+        let region = region.into();
+        let board = region.board();
+        region.require(tours)?;
         if board.squares() > MAX_SQUARES as u64 {
             return Err(Error::Invalid(format!(
                 "the search takes boards of up to {MAX_SQUARES} squares, and {board} has {}; \
@@ -60,7 +68,8 @@ impl Paths {
         let mut tree = Self { board, tours, prunes, neighbours, colours, symmetries };
         for index in 0..board.squares() as u8 {
             let (row, column) = tree.square(index);
-            tree.colours[(row + column) as usize % 2] |= 1 << index;
+            tree.colours[(row + column) as usize % 2] |=
+                u128::from(region.has((row, column))) << index;
             for other in knight_moves(board, (row, column)) {
                 tree.neighbours[usize::from(index)] |= 1 << tree.index(other);
             }
@@ -78,7 +87,7 @@ impl Paths {
     }
 
     /// The symmetries that map the tours in question to one another. With the identity they are a
-    /// group. Loops have none, since they are pinned to a corner and a direction.
+    /// group. Loops have none, since they are pinned to their first square and a direction.
     fn useful_symmetries(&self, symmetry: Symmetry) -> Vec<Vec<u8>> {
         let (rows, columns) = (self.board.rows(), self.board.columns());
         // The bits flip the columns, flip the rows and transpose. Reflections come first.
@@ -92,20 +101,36 @@ impl Paths {
             Symmetry::Mirror => (&[1, 2, 4, 7][..], 1),
             Symmetry::None => return Vec::new(),
         };
-        let applies = |&&code: &&u8| match self.tours {
-            _ if code & 4 != 0 && rows != columns => false,
-            Tours::Open => true,
-            Tours::From(start) => image(code, start) == start,
-            Tours::Closed => false,
+        let applies = |&&code: &&u8| {
+            let is_kept =
+                |index| self.all() >> self.index(image(code, self.square(index))) & 1 == 1;
+            (code & 4 == 0 || rows == columns)
+                && self.tours != Tours::Closed
+                && self.tours.ends().all(|end| image(code, end) == end)
+                && self.all().squares().all(is_kept)
         };
-        let table = |&code: &u8| {
-            self.all().squares().map(|index| self.index(image(code, self.square(index)))).collect()
-        };
+        let table = |&code: &u8| self.board.all().map(|at| self.index(image(code, at))).collect();
         codes.iter().filter(applies).take(most).map(table).collect()
     }
 
-    fn all(&self) -> u128 {
+    pub fn all(&self) -> u128 {
         self.colours[0] | self.colours[1]
+    }
+
+    /// The squares from which a loop may come back to its start, after leaving by way of `second`. It
+    /// comes back from a later one, which picks one of its directions.
+    pub fn returns(&self, Path { start, second, .. }: Path) -> u128 {
+        let near = self.neighbours[usize::from(start)] & self.all();
+        if second == start { near.rest() } else { near >> second >> 1 << second << 1 }
+    }
+
+    /// Whether the walk knows all the rules below a path. It knows neither symmetries nor the direction
+    /// of a loop whose start has more than two moves. Both end with the first move.
+    pub fn is_walkable(&self, path: Path) -> bool {
+        let is_undirected = self.tours == Tours::Closed
+            && path.second == path.start
+            && self.returns(path).several();
+        path.symmetries == 0 && !is_undirected || !path.position.free.any()
     }
 
     fn all_symmetries(&self) -> u8 {
@@ -138,11 +163,14 @@ impl Paths {
     /// The path of one square.
     pub fn begin(&self, start: u8) -> Path {
         let free = self.all() ^ (1 << start);
-        let mut ends = free;
-        if self.tours == Tours::Closed {
-            // A loop uses both moves of the corner. Coming back from 2,1 picks one direction.
-            ends &= self.neighbours[0].rest();
-        }
+        let symmetries = self.orbit(start, self.all_symmetries()).1;
+        let position = Position { square: start, free, ends: free };
+        let path = Path { position, start, second: start, weight: 1, symmetries };
+        let mut ends = match self.tours.end() {
+            Some(end) => free & 1 << self.index(end),
+            None if self.tours == Tours::Closed => self.returns(path),
+            None => free,
+        };
         if self.prunes {
             let colour = usize::from(self.colours[1] >> start & 1 == 1);
             let (same, other) = (self.colours[colour] & free, self.colours[1 - colour]);
@@ -153,17 +181,18 @@ impl Paths {
                 _ => 0,
             };
         }
-        let symmetries = self.orbit(start, self.all_symmetries()).1;
-        Path { position: Position { square: start, free, ends }, start, weight: 1, symmetries }
+        Path { position: Position { ends, ..position }, ..path }
     }
 
     /// The paths of one square, one of each orbit. They are the root, or else its children.
     pub fn beginnings(&self) -> impl Iterator<Item = Path> {
-        let starts = match self.tours {
-            Tours::Open => self.all(),
-            Tours::From(start) => 1 << self.index(start),
+        let starts = match self.tours.start() {
+            Some(start) => 1 << self.index(start),
             // One square alone is no loop.
-            Tours::Closed => u128::from(self.all().several()),
+            None if self.tours == Tours::Closed => {
+                u128::from(self.all().several()) << self.all().first()
+            }
+            None => self.all(),
         };
         let is_first = |&start: &u8| self.starts_like(start).first() == start;
         starts.squares().filter(is_first).map(|start| self.begin(start))
@@ -188,7 +217,11 @@ impl Tree for Paths {
     const MAX_EXPANDED: usize = 1 << 22;
 
     fn root(&self) -> Option<Path> {
-        if self.tours == Tours::Open { None } else { self.beginnings().next() }
+        if matches!(self.tours, Tours::Open | Tours::To(_)) {
+            None
+        } else {
+            self.beginnings().next()
+        }
     }
 
     fn expand(&self, node: &Option<Path>, children: &mut Vec<Option<Path>>) -> Expansion {
@@ -204,10 +237,14 @@ impl Tree for Paths {
         for square in moves.squares() {
             let (images, symmetries) = self.orbit(square, path.symmetries);
             if images.first() == square {
-                let ends = ends_after(view.ends, view.tight, 1 << square);
+                let mut ends = ends_after(view.ends, view.tight, 1 << square);
+                let second = if path.second == path.start { square } else { path.second };
+                if self.tours == Tours::Closed && !self.is_walkable(path) {
+                    ends &= self.returns(Path { second, ..path });
+                }
                 let position = Position { square, free: view.free ^ (1 << square), ends };
                 let weight = path.weight * images.len() as u8;
-                children.push(Some(Path { position, weight, symmetries, ..path }));
+                children.push(Some(Path { position, second, weight, symmetries, ..path }));
             }
         }
         Expansion::Branch { pruned: (view.near ^ moves).len().into() }

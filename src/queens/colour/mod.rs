@@ -52,7 +52,7 @@ use plan::Layout;
 pub(crate) const MAX_N: u32 = 32;
 
 /// The smallest board on which the deep joins are the faster. It decides the plan of a new count.
-const DEEP_FROM: u32 = 21;
+const DEEP_FROM: u32 = 22;
 
 /// The N-Queens count as a sum over cells.
 pub(crate) struct ColourSplit {

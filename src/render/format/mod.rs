@@ -42,6 +42,8 @@ pub enum Format {
     Leetcode,
     /// A picture.
     Svg,
+    /// The lines of a b-file of the OEIS.
+    Bfile,
     Records(&'static dyn Encoder),
 }
 
@@ -58,6 +60,7 @@ impl Format {
             Self::Board => ("board", "Drawn boards, with a blank line between them"),
             Self::Leetcode => ("leetcode", "One JSON array of boards, each an array of rows"),
             Self::Svg => ("svg", "A picture: one SVG document a line"),
+            Self::Bfile => ("bfile", "The side that varies, a space and the count, as in the OEIS"),
             Self::Records(encoder) => (encoder.name(), encoder.help()),
         }
     }

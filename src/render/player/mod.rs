@@ -67,7 +67,7 @@ impl Recording {
         let kind = match tours {
             Tours::From((row, column)) => format!("Tours from {row},{column}"),
             Tours::Closed => "Closed tours".into(),
-            Tours::Open => "Tours from every square".into(),
+            _ => "Tours from every square".into(),
         };
         let (rows, columns) = (board.rows(), board.columns());
         let setting = json!({

@@ -69,8 +69,9 @@ impl Cuts {
         let (rows, placements) = (tile_rows * task_rows, pairs(n, queens).isqrt());
         let columns =
             (cells / rows).isqrt().min(records / (tile_rows * placements)).clamp(ring.max(1), 800);
-        // A task takes about half a nanosecond for each cell and placement.
-        let piece_tasks = ((1 << 39) / (rows * columns * columns * placements)).clamp(1, 32);
+        // A task takes about a nanosecond for each cell and placement, and more on the largest boards.
+        let work: u64 = if n < 27 { 1 << 39 } else { 1 << 38 };
+        let piece_tasks = (work / (rows * columns * columns * placements)).clamp(1, 32);
         let [tile_rows, columns, task_rows, piece_tasks] =
             [tile_rows, columns, task_rows, piece_tasks].map(|size| size as usize);
         Self { tile_rows, columns, task_rows, piece_tasks }

@@ -16,8 +16,10 @@ use crate::Result;
 use crate::engine::Context;
 use crate::simd::{MAX_BYTES, Simd};
 
-/// The layers that one pass over a leaf's records takes.
+/// The most layers that one pass over a leaf's records takes, and their most bytes. With more, the
+/// leaf's table outgrows the first-level cache.
 const PASS: usize = 4;
+const PASS_BYTES: usize = 128;
 
 /// The most lanes of the shared layer that one lane may fill.
 const ROUNDS: usize = 5;
@@ -162,7 +164,7 @@ impl<S: Simd> Sweeper<S> {
             || layers::<S>(&self.stack[depth]),
         );
         let mut first = 0;
-        for passes in (1..=layers.div_ceil(PASS)).rev() {
+        for passes in (1..=layers.div_ceil(PASS.min(PASS_BYTES / S::BYTES))).rev() {
             let count = (layers - first).div_ceil(passes);
             for layer in 0..count {
                 simd.run(
@@ -242,7 +244,8 @@ impl<S: Simd> Sweeper<S> {
     ) {
         let (simd, loads) = (self.simd, if LOADS == 0 { loads } else { LOADS });
         let spared = &*self.spared;
-        let vectors = &mut cast_slice_mut::<_, S::Vector>(&mut self.table)[..TABLE_BYTES / S::BYTES];
+        let vectors =
+            &mut cast_slice_mut::<_, S::Vector>(&mut self.table)[..TABLE_BYTES / S::BYTES];
         for (entry, pair) in (0..PLANE / LINE).zip(entries) {
             let [first, second] = pair.to_le_bytes().map(|diagonal| usize::from(diagonal) % 64);
             for layer in 0..LAYERS {
@@ -263,7 +266,8 @@ impl<S: Simd> Sweeper<S> {
                 let entry = {
                     #[inline(always)]
                     |load: usize| -> S::Vector {
-                        let start = usize::from(record[load]) + layer_offset::<S>(layer) / PLACE_BYTES;
+                        let start =
+                            usize::from(record[load]) + layer_offset::<S>(layer) / PLACE_BYTES;
                         pod_read_unaligned(table[start..start + words].as_flattened())
                     }
                 };

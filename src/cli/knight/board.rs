@@ -1,0 +1,160 @@
+//! The arguments that describe a board and its tours, which the verbs share.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::cli::values::{self, Span};
+use crate::input::square::Spot;
+use crate::input::{Input, quoted};
+use crate::knight::drawing::{self, Drawing};
+use crate::knight::{Board, Region, Square, Tours};
+use crate::{Error, Result};
+
+#[derive(Args)]
+pub struct TourArguments {
+    /// The number of rows, or the board as 5x6. count also takes a range for one side, such as 10..20
+    #[arg(value_name = "ROWS", allow_negative_numbers = true, required_unless_present = "from")]
+    rows: Option<PathBuf>,
+    /// The number of columns
+    #[arg(value_name = "COLS", allow_negative_numbers = true)]
+    columns: Option<PathBuf>,
+    /// Start on this square: row and column from 0, or its name in chess (b1)
+    #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true)]
+    start: Option<Spot>,
+    /// End on this square
+    #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "closed")]
+    end: Option<Spot>,
+    /// Only tours that end a move from their start: loops, whatever their start and direction
+    #[arg(long)]
+    closed: bool,
+    /// Leave out this square; may repeat
+    #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true, help_heading = "Board")]
+    block: Vec<Spot>,
+    /// Read the board from a drawing: . a square, x a hole, S the start, E the end
+    #[arg(long, value_name = "FILE", help_heading = "Board")]
+    from: Option<PathBuf>,
+}
+
+/// A board, and which of its tours are meant.
+pub struct Question {
+    pub region: Region,
+    pub start: Option<Square>,
+    end: Option<Square>,
+    pub is_closed: bool,
+}
+
+impl Question {
+    /// A loop passes every square, so a start does not narrow `--closed`.
+    pub fn tours(&self) -> Tours {
+        if self.is_closed { Tours::Closed } else { self.open() }
+    }
+
+    pub fn open(&self) -> Tours {
+        Tours::open(self.start, self.end)
+    }
+}
+
+fn side(name: &str, word: &OsStr) -> Result<Span> {
+    let word = word.to_string_lossy();
+    values::span(&word)
+        .map_err(|cause| Error::Invalid(format!("{} cannot be {name}: {cause}", quoted(&word))))
+}
+
+impl TourArguments {
+    /// The rows and columns, if they were typed, and any word that follows them.
+    pub fn sides(&self) -> Result<(Option<[Span; 2]>, Option<&Path>)> {
+        let Some(first) = &self.rows else { return Ok((None, None)) };
+        let (text, second) = (first.to_string_lossy(), self.columns.as_deref());
+        let both = |rows: &OsStr, columns: &OsStr| {
+            Ok::<_, Error>([side("ROWS", rows)?, side("COLS", columns)?])
+        };
+        let joined = text
+            .split_once(['x', 'X', '×'])
+            .map(|(rows, columns)| both(rows.as_ref(), columns.as_ref()));
+        match (joined, second) {
+            (Some(Ok(sides)), _) => Ok((Some(sides), second)),
+            (_, None) if self.from.is_some() && values::span(&text).is_err() => {
+                Ok((None, Some(first)))
+            }
+            (Some(Err(fault)), _) => Err(fault),
+            (None, Some(second)) => Ok((Some(both(first.as_ref(), second.as_ref())?), None)),
+            (None, None) => side("ROWS", first.as_ref()).and(Err(Error::Invalid(format!(
+                "COLS is missing; give both sides, as `{text} {text}` or `{text}x{text}`"
+            )))),
+        }
+    }
+
+    /// The same for a verb that takes no further word.
+    pub fn only_sides(&self) -> Result<Option<[Span; 2]>> {
+        match self.sides()? {
+            (sides, None) => Ok(sides),
+            (_, Some(word)) => Err(one_too_many(word)),
+        }
+    }
+
+    /// The question about one board. It reads the file, so call it once.
+    pub fn question(&self) -> Result<Question> {
+        self.of_one(self.only_sides()?)
+    }
+
+    pub fn of_one(&self, sides: Option<[Span; 2]>) -> Result<Question> {
+        if sides.iter().flatten().any(|side| side.is_range) {
+            let fault =
+                "only count takes a range, and not with --from; give one board, such as 5 6";
+            return Err(Error::Invalid(fault.into()));
+        }
+        let board = sides
+            .map(|[rows, columns]| Board::new(*rows.values.end(), *columns.values.end()))
+            .transpose()?;
+        let Some(path) = &self.from else { return self.on(board.expect("clap requires ROWS")) };
+        let drawing = drawing::read(Input::open(Some(path))?)?;
+        match (board, drawing.region.board()) {
+            (Some(typed), drawn) if typed != drawn => Err(Error::Invalid(format!(
+                "the file holds a {drawn} board, not {typed}; leave out the size"
+            ))),
+            _ => self.constrain(drawing),
+        }
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.from.is_some()
+    }
+
+    /// The question about one board of a range.
+    pub fn on(&self, board: Board) -> Result<Question> {
+        self.constrain(Drawing { region: board.into(), ends: [None; 2] })
+    }
+
+    fn constrain(&self, Drawing { mut region, mut ends }: Drawing) -> Result<Question> {
+        let board = region.board();
+        for &spot in &self.block {
+            region = region.block(board.locate(spot)?)?;
+        }
+        for (end, (flag, spot)) in ends.iter_mut().zip([("start", self.start), ("end", self.end)]) {
+            let typed = spot.map(|spot| board.locate(spot)).transpose()?;
+            if let Some((row, column)) =
+                end.filter(|&drawn| typed.is_some_and(|typed| typed != drawn))
+            {
+                let fault =
+                    format!("the file has its {flag} on {row},{column}; leave out --{flag}");
+                return Err(Error::Invalid(fault));
+            }
+            *end = typed.or(*end);
+        }
+        let question = Question { region, start: ends[0], end: ends[1], is_closed: self.closed };
+        if question.is_closed && question.end.is_some() {
+            return Err(Error::Invalid(
+                "a loop has no end; leave out --closed, or the E of the file".into(),
+            ));
+        }
+        question.region.require(question.open()).map(|()| question)
+    }
+}
+
+pub fn one_too_many(word: &Path) -> Error {
+    let word = quoted(&word.to_string_lossy());
+    Error::Invalid(format!("{word} is one argument too many; give the board once, as 5 6 or 5x6"))
+}

@@ -1,0 +1,131 @@
+//! Finds what each chunk of the next layer is made from.
+
+use std::sync::Arc;
+
+use super::layer::{CHUNK, Chunk, Layer};
+use super::patterns::places;
+use super::step::{Choice, MOST_CHOICES, Step, filled};
+use crate::Result;
+use crate::engine::{Reserved, Team};
+use crate::simd::{Simd, WithSimd};
+
+/// A pattern that leads to another by a choice.
+#[derive(Clone, Copy, Default)]
+#[repr(align(4))]
+pub(super) struct Source {
+    /// Among the chunks of its [`Sources`].
+    pub chunk: u16,
+    pub place: u8,
+    pub choice: u8,
+}
+
+/// What a chunk of the next layer is made from.
+pub(super) struct Sources {
+    pub chunks: Vec<Arc<Chunk>>,
+    /// How many each of its patterns has, and all of them in that order.
+    pub counts: [u8; CHUNK],
+    pub all: Vec<Source>,
+    _memory: Reserved,
+}
+
+/// Finds the patterns of a layer that lead to each of `targets`.
+pub(super) struct Tracing<'a> {
+    pub layer: &'a Layer,
+    pub step: Step,
+    pub choices: &'a [Choice],
+    pub targets: &'a [u64],
+    pub buffers: &'a mut Buffers,
+    pub team: &'a Team,
+}
+
+#[derive(Default)]
+pub(super) struct Buffers {
+    /// The sources of each target.
+    found: Vec<[Source; MOST_CHOICES]>,
+    /// Those that one choice would give, each with the place of its target in its top byte.
+    wanted: Vec<u64>,
+    /// For each choice, where its last search ended. The next often begins near there.
+    cursors: [usize; MOST_CHOICES],
+}
+
+impl WithSimd for Tracing<'_> {
+    type Output = Result<Sources>;
+
+    fn call<S: Simd>(self, simd: S) -> Result<Sources> {
+        simd.run(
+            #[inline(always)]
+            || self.trace(simd),
+        )
+    }
+}
+
+impl Tracing<'_> {
+    #[inline(always)]
+    fn trace<S: Simd>(self, simd: S) -> Result<Sources> {
+        let Self {
+            layer,
+            step,
+            choices,
+            targets,
+            buffers: Buffers { found, wanted, cursors },
+            team,
+        } = self;
+        let (mut sums, mut tests, mut keys, mut at) =
+            ([0; CHUNK], [0; CHUNK], [0; CHUNK], [0; CHUNK]);
+        for (((sum, test), &pattern), target) in
+            sums.iter_mut().zip(&mut tests).zip(targets).zip(0_u64..)
+        {
+            (*sum, *test) = (step.lifted(pattern) | target << 56, filled(step.lifted(pattern)));
+        }
+        found.resize(CHUNK, Default::default());
+        let (mut chunks, mut counts, list) =
+            (Vec::with_capacity(2 * choices.len()), [0_u8; CHUNK], &layer.patterns[..]);
+        for ((choice, number), cursor) in choices.iter().zip(0..).zip(cursors) {
+            wanted.clear();
+            simd.select(
+                &tests[..targets.len()],
+                &sums[..targets.len()],
+                choice.backwards(),
+                wanted,
+            );
+            keys.iter_mut().zip(&*wanted).for_each(|(key, wanted)| *key = wanted << 8 >> 8);
+            let keys = &keys[..wanted.len()];
+            let Some((&lowest, &highest)) = keys.first().zip(keys.last()) else { continue };
+            let first = gallop(list, *cursor, lowest);
+            *cursor = gallop(list, first, highest + 1);
+            let (near, mut held) = (&list[first..*cursor], usize::MAX);
+            places(near, keys, &mut at);
+            for ((&place, key), wanted) in at.iter().zip(keys).zip(&*wanted) {
+                let (is_found, place) = (near.get(place) == Some(key), first.wrapping_add(place));
+                if place / CHUNK != held && place < list.len() {
+                    held = place / CHUNK;
+                    chunks.push(Arc::clone(&layer.chunks[held]));
+                }
+                let (chunk, target) =
+                    (chunks.len().wrapping_sub(1) as u16, (wanted >> 56) as usize % CHUNK);
+                found[target][usize::from(counts[target]) % MOST_CHOICES] =
+                    Source { chunk, place: (place % CHUNK) as u8, choice: number };
+                counts[target] = counts[target].wrapping_add(is_found.into());
+            }
+        }
+        let total = counts.iter().map(|&count| usize::from(count)).sum::<usize>();
+        let (mut all, mut length) = (vec![Source::default(); total + MOST_CHOICES], 0);
+        for (found, &count) in found.iter().zip(&counts) {
+            all[length..][..MOST_CHOICES].copy_from_slice(found);
+            length += usize::from(count);
+        }
+        let _memory = team.reserve(4 * all.len() + 8 * chunks.capacity() + 3 * CHUNK)?;
+        Ok(Sources { chunks, counts, all, _memory })
+    }
+}
+
+/// How many of `list` are below `key`. It is quick if that is a little more than `hint`.
+#[inline(always)]
+fn gallop(list: &[u64], hint: usize, key: u64) -> usize {
+    let first = if hint > 0 && list[hint - 1] >= key { 0 } else { hint };
+    let mut reach = 64;
+    while list.get(first + reach).is_some_and(|&pattern| pattern < key) {
+        reach *= 4;
+    }
+    first + list[first..list.len().min(first + reach)].partition_point(|&pattern| pattern < key)
+}
