@@ -115,7 +115,11 @@ pin_plan() {
     for file in "${saved[@]}" 1; do
         if line=$(grep -as -m 1 '^plan ' "$dir/shards/$file"); then
             [[ ! $line =~ $pattern ]] || count+=("--plan=${BASH_REMATCH[1]}.v${BASH_REMATCH[2]}")
-            [[ $line != 'plan knight-search'* || " ${count[*]:1}" == *' --method'* ]] || count+=(--method=search)
+            case "${line#plan } ${count[*]:1}" in
+            *' --method'*) ;;
+            knight-search*) count+=(--method=search) ;;
+            cover-depth*) [[ ${count[1]} != cover ]] || count+=(--method=dlx) ;;
+            esac
             return 0
         fi
     done

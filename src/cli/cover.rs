@@ -21,7 +21,8 @@ pub const ABOUT: &str = "Choose options that cover each item exactly once";
 
 pub const EXAMPLES: &str = "\
 Input: a line of items, with a | before the secondary ones, then one option a line.
-A secondary item may have a colour, as in x:red. A line that starts with | or // is a comment.
+A secondary item may have a colour, as in x:red, and a primary one a multiplicity, as in 1:2|cook.
+A line that starts with | or // is a comment. A matrix of 0s and 1s, with a row an option, is read too.
 
 Examples:
   everyway cover problem.dlx                     the number of covers
@@ -75,7 +76,7 @@ pub enum Verb {
 pub struct Source {
     /// A problem in Knuth's DLX text format [default: standard input]
     file: Option<PathBuf>,
-    /// How to search; the output never depends on it. auto is dlx on large or sparse problems
+    /// How to search; the output never depends on it. memo counts without visiting each cover
     #[arg(long, default_value_t, value_parser = named::<Method>(), help_heading = "Method")]
     method: Method,
     /// Choices that the search expands into units of work [default: automatic]
@@ -115,6 +116,14 @@ impl Source {
         let (mut counter, document) = (Counter::new(flags, signals), self.document()?);
         let search = self.search(&document)?;
         let Some(limit) = limit else {
+            // A checkpoint resumes by the method that began it.
+            let search = match (self.method, flags.saved_plan()) {
+                (Method::Auto, plan) if plan.starts_with("cover-memo") => {
+                    search.method(Method::Memo)
+                }
+                (_, plan) if plan.is_empty() => search,
+                _ => search.visiting(),
+            };
             return counter.count(|| search.job(&flags.run.runner())).map(|()| Status::Done);
         };
         let outcome = counter.driver.run("cover", |runner| search.count_up_to(limit, runner))?;

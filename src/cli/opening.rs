@@ -19,7 +19,7 @@ pub struct Opening<P> {
     pub entries: Box<dyn Iterator<Item = Entry<P>> + Send>,
 }
 
-impl<P: Copy + Send + 'static> Opening<P> {
+impl<P: Clone + Send + 'static> Opening<P> {
     /// Only if `is_patient` does a first puzzle wait long for what follows it. `nothing` is the error
     /// for an input without one.
     pub fn read(
@@ -39,7 +39,8 @@ impl<P: Copy + Send + 'static> Opening<P> {
         }
         let ahead = receiver.recv_timeout(SILENCE).ok();
         let is_alone = matches!(ahead, Some((None, _)));
-        let only = first.1.as_ref().ok().filter(|_| is_alone).map(|&puzzle| (first.0, puzzle));
+        let only =
+            first.1.as_ref().ok().filter(|_| is_alone).map(|puzzle| (first.0, puzzle.clone()));
         let rest = ahead.into_iter().chain(receiver);
         let rest = rest.flat_map(|(second, entries)| second.into_iter().chain(entries));
         Ok(Self { name, only, entries: Box::new(std::iter::once(first).chain(rest)) })

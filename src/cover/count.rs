@@ -53,7 +53,8 @@ impl Subtrees for Solvers<'_> {
     }
 
     fn count(&self, node: &Vec<u32>, own: &mut Option<Cursor>, context: &Context) -> Result<u128> {
-        if !context.is_second_route() {
+        // The search with multiplicities turns round by itself.
+        if !context.is_second_route() || self.matrix().has_multiplicities() {
             return self.own(own, context)?.count(node, context);
         }
         if own.is_none() {
@@ -66,6 +67,11 @@ impl Subtrees for Solvers<'_> {
     }
 
     fn count_plainly(&self, node: &Vec<u32>, context: &Context) -> Result<u128> {
+        if self.matrix().has_multiplicities()
+            && let Some(remainder) = self.cursor().remainder(node, context)?
+        {
+            return plain::count_subsets(self.matrix(), remainder, context);
+        }
         plain::count(self.matrix(), node, context)
     }
 

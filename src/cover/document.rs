@@ -1,12 +1,12 @@
-//! The text format of Knuth's programs DLX1 and DLX2.
+//! The text format of Knuth's programs DLX1, DLX2 and DLX3.
 
 use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::Matrix;
-use crate::input::Input;
+use super::{Matrix, table};
+use crate::input::{Input, Line};
 use crate::words::quoted;
 use crate::{Error, Result};
 
@@ -14,7 +14,8 @@ use crate::{Error, Result};
 ///
 /// A line that starts with `|` or `//` is a comment. The first other line names the items, with a `|`
 /// before the secondary ones. Each later line is an option, in which a secondary item may be
-/// written `item:colour`. It displays as the same text, without comments or spare blanks.
+/// written `item:colour`. A primary item that is named as `2|item` or `1:3|item` is covered so many times.
+/// A matrix of 0s and 1s is read too. It displays as the same text, without comments or spare blanks.
 ///
 /// ```
 /// use everyway::cover::{Document, Search};
@@ -49,7 +50,14 @@ impl Document {
         if matrix.primary_items() == 0 {
             return refuse("a problem needs a primary item to be written as text; add one");
         }
-        let names = |items: std::ops::Range<usize>| items.map(|item| format!("{item} "));
+        let names = |items: std::ops::Range<usize>| {
+            items.map(|item| match matrix.bounds(item as u32) {
+                [least, most] if item < matrix.primary_items() && [least, most] != [1, 1] => {
+                    format!("{least}:{most}|{item} ")
+                }
+                _ => format!("{item} "),
+            })
+        };
         let mut text = String::from_iter(names(0..matrix.primary_items())) + "| ";
         text.extend(names(matrix.primary_items()..matrix.items()));
         for option in 0..matrix.options() {
@@ -59,7 +67,7 @@ impl Document {
                 None => format!("{} ", entry.item),
             }));
         }
-        text.parse()
+        Self::of_lines("the matrix", Input::of_text(&text))
     }
 
     /// The memory that it takes beside the matrix.
@@ -75,9 +83,21 @@ impl Document {
         &self.text[self.ends[option]..self.ends[option + 1] - 1]
     }
 
-    pub(crate) fn read(input: Input) -> Result<Self> {
-        let (name, mut reader) = (input.name().to_string(), None::<Reader>);
-        for line in input {
+    pub(crate) fn read(mut input: Input) -> Result<Self> {
+        let (name, mut data) = (input.name().to_string(), Vec::new());
+        input.look_ahead(|line| {
+            data.extend((!table::is_blank(line)).then(|| line.to_string()));
+            data.len() < 2
+        });
+        if data.first().is_some_and(|first| table::begins(first, data.get(1).map(String::as_str))) {
+            return Self::of_lines(&name, table::translate(input)?.into_iter().map(Ok));
+        }
+        Self::of_lines(&name, input)
+    }
+
+    pub(crate) fn of_lines(name: &str, lines: impl Iterator<Item = Result<Line>>) -> Result<Self> {
+        let mut reader = None::<Reader>;
+        for line in lines {
             let line = line?;
             let (number, line) = (line.number, line.text.trim());
             if line.is_empty()
@@ -107,6 +127,7 @@ impl Document {
         for entry in (0..matrix.options()).flat_map(|option| matrix.usable(option)) {
             is_held[entry.item as usize] = true;
         }
+        (0..).zip(&mut is_held).for_each(|(item, is_held)| *is_held |= matrix.bounds(item)[0] == 0);
         let mut items = self.text.split([' ', '\n']).zip(&is_held[..matrix.primary_items()]);
         let bare = items.find(|(_, is_held)| !**is_held).map(|(item, _)| {
             format!("no option holds the primary item {}, so there is no cover", quoted(item))
@@ -154,24 +175,37 @@ struct Reader {
 
 impl Reader {
     fn new(items_line: u64, line: &str) -> Result<Self> {
-        let (mut items, mut primary) = (HashMap::new(), None);
-        let words = item_words(line)?;
+        let (mut items, mut primary, mut bounds) = (HashMap::new(), None, Vec::new());
+        let words = item_words(line);
         for &word in &words {
             require_text(word)?;
-            if word == "|" {
+            let (times, word) = multiplicity(word).unwrap_or(("", word));
+            bounds.extend((!times.is_empty()).then_some((items.len(), times, word)));
+            if word == "|" && times.is_empty() {
                 if primary.replace(items.len()).is_some() {
                     return refuse(
                         "a second | among the items; one goes before the secondary ones",
                     );
                 }
-            } else if word.contains(':') {
+            } else if word.contains([':', '|']) {
                 return refuse(no_name(word));
             } else if items.insert(word.to_string(), items.len()).is_some() {
                 return refuse(format!("the item {} is named twice; name it once", quoted(word)));
             }
         }
         let primary = primary.unwrap_or(items.len());
-        let matrix = Matrix::new(primary, items.len() - primary)?;
+        let mut matrix = Matrix::new(primary, items.len() - primary)?;
+        for (item, times, name) in bounds {
+            let (least, most) = times.split_once(':').unwrap_or((times, times));
+            let (Ok(least), Ok(most)) = (least.parse(), most.parse()) else {
+                return refuse(format!(
+                    "{} is no multiplicity; write 2|item or 1:3|item, below 2^32",
+                    quoted(times)
+                ));
+            };
+            let set = matrix.set_multiplicity(item, least..=most);
+            set.map_err(|fault| Error::Invalid(format!("{}: {fault}", quoted(name))))?;
+        }
         let mut document =
             Document { matrix: matrix.into(), text: String::new(), ends: Vec::new() };
         document.keep(&words);
@@ -231,32 +265,36 @@ impl Reader {
 }
 
 /// The words of the line of items, up to a lone `//`. A bar is a word, with or without spaces.
-fn item_words(line: &str) -> Result<Vec<&str>> {
+fn item_words(line: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for word in line.split_whitespace() {
-        // In DLX3, `2|a` is an item that must be covered twice.
-        if let Some((times, name)) = word.split_once('|')
-            && !times.is_empty()
-            && !name.is_empty()
-            && times.chars().all(|letter| letter.is_ascii_digit() || letter == ':')
-        {
-            return refuse(no_name(word));
+        if multiplicity(word).is_some() {
+            words.push(word);
+            continue;
         }
         for part in word.split('|').flat_map(|part| ["|", part]).skip(1) {
             match part {
-                "//" => return Ok(words),
+                "//" => return words,
                 "" => {}
                 _ => words.push(part),
             }
         }
     }
-    Ok(words)
+    words
+}
+
+/// The two parts of `2|item` or `1:3|item`.
+fn multiplicity(word: &str) -> Option<(&str, &str)> {
+    let is_times = |times: &str| {
+        !times.is_empty() && times.chars().all(|letter| letter.is_ascii_digit() || letter == ':')
+    };
+    word.split_once('|').filter(|(times, name)| is_times(times) && !name.is_empty())
 }
 
 fn no_name(word: &str) -> String {
     format!(
-        "the item {} has | or : in its name; this first line names the items, without colours or \
-         multiplicities, and a | after a number needs a space beside it",
+        "the item {} has | or : in its name; this first line names the items, without colours, \
+         and a multiplicity is written 2|item or 1:3|item",
         quoted(word)
     )
 }

@@ -1,14 +1,15 @@
 //! Exact cover as the rest of the crate sees every puzzle: a job, three questions and a self-test.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::{Document, Matrix, Search, count};
+use super::{Document, Matrix, Method, Search, count};
 use crate::engine::{About, Definition, Job, Runner};
 use crate::input::Input;
 use crate::published::QUEENS;
 use crate::record::Record;
 use crate::selftest::{Check, compare, sequence};
-use crate::{BigUint, Result, Solutions};
+use crate::{BigUint, Isa, Result, Solutions};
 
 impl Search<'_> {
     /// The count as a job, which can be estimated, saved and sharded. Cutting a large matrix takes a
@@ -24,39 +25,72 @@ impl Search<'_> {
                 &numbered
             }
         };
-        // The method is no part of it, since all of them have the same units.
-        let definition = Definition::new("cover")
-            .with("split-depth", self.split_depth)
-            .with_input(document.to_string().trim_end());
-        let solvers = self.solvers_of(document.shared_matrix(), definition.text.len())?;
+        let text = document.to_string();
+        let describe = |method: Method| {
+            // The two searches have the same units, so only the memo is named.
+            let definition = match method {
+                Method::Memo => Definition::new("cover").with("method", Some(method)),
+                _ => Definition::new("cover").with("split-depth", self.split_depth),
+            };
+            (definition.with_input(text.trim_end()), self.about_by(method))
+        };
+        self.job_of(document.shared_matrix(), text.len(), describe, runner)
+    }
+
+    /// The same for a puzzle that has a text of its own, of so many `bytes`.
+    pub(crate) fn job_of(
+        &self,
+        matrix: Arc<Matrix>,
+        bytes: usize,
+        describe: impl FnOnce(Method) -> (Definition, About),
+        runner: &Runner,
+    ) -> Result<Job> {
+        let solvers = self.solvers_of(Arc::clone(&matrix), bytes)?;
+        if let Some(memo) = self.memo(&solvers, || matrix, runner)? {
+            let (definition, about) = describe(Method::Memo);
+            return Ok(Job::new(definition, about, Isa::Portable, memo));
+        }
+        let (definition, about) = describe(self.chosen_method());
         Ok(Job::new(
             definition,
-            self.about(),
+            about,
             solvers.isa,
             count::plan(solvers, self.split_depth, runner)?,
         ))
     }
 
+    /// The same search by the method of a definition.
+    pub(crate) fn defined_by(self, definition: &Definition) -> Self {
+        let method =
+            if definition.word("method") == Some("memo") { Method::Memo } else { Method::Auto };
+        self.method(method).isa(definition.isa).visiting()
+    }
+
+    /// What is printed around a count that visits each cover.
     pub(crate) fn about(&self) -> About {
+        self.about_by(self.chosen_method())
+    }
+
+    fn about_by(&self, method: Method) -> About {
         let matrix = self.matrix;
         let parameters = Record::default()
             .with("puzzle", "cover")
             .with("primary_items", matrix.primary_items())
             .with("secondary_items", matrix.items() - matrix.primary_items())
             .with("options", matrix.options());
-        let settings = Record::default().with("method", self.chosen_method().name());
+        let settings = Record::default().with("method", method.name());
         About::new("cover".into(), parameters, settings)
     }
 }
 
 /// The job that a definition of [`Search::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
-    let document = Document::read(Input::of_text(definition.input()?)).ok()?;
+    let document = Document::of_lines("the problem", Input::of_text(definition.input()?)).ok()?;
     let depth = definition.value("split-depth");
     Some(
         depth
             .into_iter()
-            .fold(Search::of(&document).isa(definition.isa), Search::split_depth)
+            .fold(Search::of(&document).defined_by(definition), Search::split_depth)
             .job(&Runner::new()),
     )
 }
@@ -66,7 +100,7 @@ impl Solutions for Matrix {
     type Solution = [usize];
 
     fn count(&self, runner: &Runner) -> Result<BigUint> {
-        Ok(Search::new(self).count(runner)?.answer.into())
+        Ok(Search::new(self).count_all(runner)?.answer)
     }
 
     fn list(&self, runner: &Runner, visit: impl FnMut(&[usize]) -> ControlFlow<()>) -> Result<u64> {

@@ -74,7 +74,11 @@ struct Mark {
 
 impl Links {
     /// A solver of `matrix`, with nothing forced. Its memory is linear in the matrix.
+    ///
+    /// # Panics
+    /// If an item has a [multiplicity](Matrix::set_multiplicity). A [`Search`](super::Search) takes those.
     pub fn new(matrix: &Matrix) -> Self {
+        assert!(!matrix.has_multiplicities(), "Links cover each primary item once; use a Search");
         let (items, primary) = (matrix.items() as u32, matrix.primary_items() as u32);
         let unlinked = |item, next| Node { up: 0, down: 0, item, next };
         // Vectors that grew would take more than `Links::bytes` says.
@@ -214,6 +218,26 @@ impl Links {
         mut visitor: impl FnMut(&[usize]) -> ControlFlow<B>,
     ) -> Result<Option<B>> {
         self.walk(context, |cover| cover.map_or(ControlFlow::Continue(()), &mut visitor))
+    }
+
+    /// The first `limit` covers. `None` if finding them takes more than about so many `nodes`.
+    pub(crate) fn first_within(
+        &mut self,
+        limit: usize,
+        nodes: u64,
+        context: &Context,
+    ) -> Result<Option<Vec<Vec<usize>>>> {
+        let (mut found, mut polls) = (Vec::new(), 0);
+        self.walk(context, |cover| {
+            polls += u64::from(cover.is_none());
+            found.extend(cover.map(<[usize]>::to_vec));
+            if found.len() < limit && polls <= nodes / POLL_INTERVAL {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        Ok((polls <= nodes / POLL_INTERVAL).then_some(found))
     }
 
     /// As [`Self::visit`], but `visitor` is also shown `None` at each poll.

@@ -1,6 +1,7 @@
 //! An exact-cover problem: its items, and the options that hold them.
 
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 
 use crate::{Error, Result};
 
@@ -20,7 +21,8 @@ impl Entry {
 
 /// Items and options, both numbered from 0. The primary items come first.
 ///
-/// A *cover* is a set of options in which each primary item occurs exactly once, and each secondary
+/// A *cover* is a set of options in which each primary item occurs exactly once, or as often as its
+/// [multiplicity](Matrix::set_multiplicity) says, and each secondary
 /// item at most once or always in the same colour. Equal options count separately. An option
 /// without a primary item is part of no cover.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +32,8 @@ pub struct Matrix {
     /// Option k is `entries[starts[k]..starts[k + 1]]`, sorted by item.
     entries: Vec<Entry>,
     starts: Vec<u32>,
+    /// How often each primary item is covered, at least and at most. Empty if that is once for all.
+    bounds: Vec<[u32; 2]>,
 }
 
 impl Matrix {
@@ -47,7 +51,51 @@ impl Matrix {
         if items > Self::MAX_ITEMS {
             return Err(too_many("items", Self::MAX_ITEMS));
         }
-        Ok(Self { primary, items, entries: Vec::new(), starts: vec![0] })
+        Ok(Self { primary, items, entries: Vec::new(), starts: vec![0], bounds: Vec::new() })
+    }
+
+    /// Has a primary item occur so many `times` in a cover. No option is taken twice.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the item is not primary, or the range is empty or ends at 0.
+    pub fn set_multiplicity(&mut self, item: usize, times: RangeInclusive<u32>) -> Result<()> {
+        let (least, most) = times.into_inner();
+        if item >= self.primary {
+            return Err(Error::Invalid("only a primary item can have a multiplicity".into()));
+        } else if least > most || most == 0 {
+            return Err(Error::Invalid(format!(
+                "an item cannot be covered {least} to {most} times; put the lower bound first, and allow at least 1"
+            )));
+        }
+        if self.has_multiplicities() || (least, most) != (1, 1) {
+            self.bounds.resize(self.primary, [1, 1]);
+            self.bounds[item] = [least, most];
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_multiplicities(&self) -> bool {
+        !self.bounds.is_empty()
+    }
+
+    /// How often an item is covered, at least and at most. Options that agree on a colour count as one.
+    #[inline]
+    pub(super) fn bounds(&self, item: u32) -> [u32; 2] {
+        self.bounds
+            .get(item as usize)
+            .copied()
+            .unwrap_or([u32::from((item as usize) < self.primary), 1])
+    }
+
+    /// For each item, the usable options that hold it.
+    pub(super) fn holders(&self) -> Vec<Vec<u32>> {
+        let mut holders = vec![Vec::new(); self.items];
+        for option in 0..self.options() {
+            self.usable(option)
+                .iter()
+                .for_each(|entry| holders[entry.item as usize].push(option as u32));
+        }
+        holders
     }
 
     /// Adds an option without colours, and returns its number.
@@ -141,7 +189,12 @@ impl Matrix {
             .rev()
             .map(|ends| &self.entries[ends[0] as usize..ends[1] as usize]);
         let starts = self.starts.iter().rev().map(|start| self.entries.len() as u32 - start);
-        Self { entries: options.flatten().copied().collect(), starts: starts.collect(), ..*self }
+        Self {
+            entries: options.flatten().copied().collect(),
+            starts: starts.collect(),
+            bounds: self.bounds.clone(),
+            ..*self
+        }
     }
 
     /// The entries of an option, sorted by item. None if it has no primary item.

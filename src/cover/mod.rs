@@ -1,4 +1,4 @@
-//! Exact cover, with secondary items and colours.
+//! Exact cover, with secondary items, colours and multiplicities.
 //!
 //! Build a [`Matrix`], or read a [`Document`] in Knuth's DLX text format. A [`Search`] then counts,
 //! lists or solves it on every core. For many small questions about one matrix, such as the
@@ -23,8 +23,10 @@
 //! ```
 
 // `links` and `bitset` are the two methods, behind the trait in `solver`. They walk the same tree,
-// which `tree` cuts into units for `count` and into tasks for `list`. `plain` is their twin.
+// which `tree` cuts into units for `count` and into tasks for `list`. `bounded` is a third, for
+// multiplicities, and `plain` is the twin of all. `memo` counts without a search.
 mod bitset;
+mod bounded;
 mod count;
 mod document;
 mod job;
@@ -32,10 +34,12 @@ mod links;
 mod list;
 mod lists;
 mod matrix;
+mod memo;
 mod plain;
 mod search;
 mod solver;
 mod solvers;
+mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -46,7 +50,7 @@ pub use links::Links;
 pub use matrix::Matrix;
 pub use search::{Method, Search};
 
-/// Reads a problem in Knuth's DLX text format. An error names its line.
+/// Reads a problem in Knuth's DLX text format, or as a matrix of 0s and 1s. An error names its line.
 pub fn read(source: impl std::io::Read + Send + 'static) -> crate::Result<Document> {
     Document::read(crate::input::Input::new("the input", source))
 }

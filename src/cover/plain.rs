@@ -40,6 +40,41 @@ impl State {
     }
 }
 
+/// The number of covers that hold the options `taken` and any of those `left`, where items have
+/// multiplicities. It tries each option with and without.
+pub(super) fn count_subsets(
+    matrix: &Matrix,
+    [taken, left]: [Vec<usize>; 2],
+    context: &Context,
+) -> Result<u128> {
+    let (mut pending, mut found) = (vec![(taken, 0)], 0);
+    while let Some((taken, next)) = pending.pop() {
+        context.poll()?;
+        let mut held = vec![Vec::new(); matrix.items()];
+        taken
+            .iter()
+            .flat_map(|&option| matrix.usable(option))
+            .for_each(|entry| held[entry.item as usize].push(*entry));
+        let mut spare = vec![0; matrix.items()];
+        left[next..]
+            .iter()
+            .flat_map(|&option| matrix.usable(option))
+            .for_each(|entry| spare[entry.item as usize] += 1);
+        let may_do = (0..).zip(held.iter().zip(spare)).all(|(item, (held, spare))| {
+            let [least, most] = matrix.bounds(item).map(|bound| bound as usize);
+            held.len() + spare >= least
+                && (held.len() <= most || held.iter().all(|entry| entry.agrees_with(held[0])))
+        });
+        match left.get(next).filter(|_| may_do) {
+            Some(&option) => {
+                pending.extend([([&taken[..], &[option]].concat(), next + 1), (taken, next + 1)])
+            }
+            None => found += u128::from(may_do),
+        }
+    }
+    Ok(found)
+}
+
 /// The number of covers that hold `choices`, which do not clash.
 pub(super) fn count(matrix: &Matrix, choices: &[u32], context: &Context) -> Result<u128> {
     let mut root = State {

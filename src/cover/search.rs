@@ -2,12 +2,14 @@
 
 use std::borrow::Borrow;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
+use super::memo::Memo;
 use super::solvers::Solvers;
 use super::{Document, Matrix, count};
-use crate::engine::{Batch, Outcome, Runner, TreeSearch};
+use crate::engine::{Batch, Outcome, Runner};
 use crate::methods::methods;
-use crate::{Error, Isa, Result};
+use crate::{BigUint, Error, Isa, Result};
 
 /// The most options, and primary items, of [`Method::Bitset`]. Its tables then take 256 MiB.
 const BITSET_LIMIT: usize = 1 << 15;
@@ -15,11 +17,19 @@ const BITSET_LIMIT: usize = 1 << 15;
 /// The most options, and primary items, for which it can be the automatic choice.
 const BITSET_UP_TO: usize = 1 << 14;
 
+/// A search of fewer nodes than this is over before the memo has chosen an order.
+const SHORT_SEARCH: f64 = 1e5;
+
+/// The work of a trial of the memo: for each node of the search, and at most.
+const TRIAL_SHARE: f64 = 1.0 / 30.0;
+const LONGEST_TRIAL: f64 = 3e7;
+
 /// A way to search. Neither the covers nor their order depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Dancing links if the matrix is large or sparse, and otherwise bitsets.
+    /// For a count, the memo if merging pays. Otherwise dancing links if the matrix is large or sparse, and
+    /// else bitsets.
     #[default]
     Auto,
     /// Dancing links, whose memory is linear in the matrix.
@@ -27,12 +37,15 @@ pub enum Method {
     /// Sets of options as bits, with a table of the pairs that clash. It takes up to 32,768
     /// options and primary items.
     Bitset,
+    /// Counts by merging equal subproblems. A listing searches as [`Method::Auto`] does.
+    Memo,
 }
 
 methods!(Method {
     Auto ["auto"] heeds [Isa, SplitDepth, Stats],
     Bitset ["bitset"] heeds [Isa, SplitDepth, Stats],
     Dlx ["dlx"] heeds [SplitDepth, Stats],
+    Memo ["memo"] heeds [Stats],
 });
 
 /// A search for the covers of a matrix, with its settings.
@@ -50,7 +63,7 @@ pub struct Search<'a> {
     pub(super) document: Option<&'a Document>,
     method: Method,
     isa: Option<Isa>,
-    pub(super) split_depth: Option<u32>,
+    pub(crate) split_depth: Option<u32>,
 }
 
 impl<'a> Search<'a> {
@@ -80,18 +93,63 @@ impl<'a> Search<'a> {
         Self { split_depth: Some(choices), ..self }
     }
 
-    /// The method that will run: never [`Method::Auto`].
+    /// The method of a search that visits each cover: [`Method::Dlx`] or [`Method::Bitset`].
     pub(crate) fn chosen_method(&self) -> Method {
         match self.method {
-            Method::Auto if self.size() <= BITSET_UP_TO && self.suits_bitsets() => Method::Bitset,
-            Method::Auto => Method::Dlx,
-            method => method,
+            _ if self.matrix.has_multiplicities() => Method::Dlx,
+            Method::Dlx | Method::Bitset => self.method,
+            _ if self.size() <= BITSET_UP_TO && self.suits_bitsets() => Method::Bitset,
+            _ => Method::Dlx,
         }
     }
 
-    /// The number of covers.
+    /// The same search, with [`Method::Auto`] settled as one that visits each cover.
+    pub(crate) fn visiting(self) -> Self {
+        Self {
+            method: if self.method == Method::Auto { self.chosen_method() } else { self.method },
+            ..self
+        }
+    }
+
+    /// The memo, if that is to count. No clock has a say in it.
+    pub(super) fn memo(
+        &self,
+        solvers: &Solvers,
+        matrix: impl FnOnce() -> Arc<Matrix>,
+        runner: &Runner,
+    ) -> Result<Option<Memo>> {
+        let context = runner.context()?;
+        if self.method != Method::Auto || self.split_depth.is_some() {
+            return (self.method == Method::Memo)
+                .then(|| Memo::new(matrix(), &context))
+                .transpose();
+        }
+        solvers.require_room(runner)?;
+        let nodes = solvers.cursor().size(self.matrix.entries(), &context)?;
+        if nodes < SHORT_SEARCH.max(20.0 * self.matrix.entries() as f64) {
+            return Ok(None);
+        }
+        let (memo, trial) =
+            (Memo::new(matrix(), &context)?, (nodes * TRIAL_SHARE).min(LONGEST_TRIAL));
+        let pays = memo.most_states() < nodes
+            || runner.in_stages(|team| memo.ends_within(trial as usize, team))?.answer;
+        Ok(pays.then_some(memo))
+    }
+
+    /// The number of covers. One of 2^128 or more is [`Error::Overflow`]; [`Search::count_all`] takes any.
     pub fn count(&self, runner: &Runner) -> Result<Outcome<u128>> {
-        runner.run(&self.problem(runner)?)
+        self.count_all(runner)?.try_map(|count| count.try_into().map_err(|_| Error::Overflow))
+    }
+
+    /// The number of covers, with as many digits as it needs.
+    pub fn count_all(&self, runner: &Runner) -> Result<Outcome<BigUint>> {
+        let solvers = self.solvers()?;
+        match self.memo(&solvers, || Arc::new(self.matrix.clone()), runner)? {
+            Some(memo) => runner.run(&memo),
+            None => runner
+                .run(&count::plan(solvers, self.split_depth, runner)?)?
+                .try_map(|count| Ok(count.into())),
+        }
     }
 
     /// The number of covers, or `limit` as soon as that many are found.
@@ -122,7 +180,11 @@ impl<'a> Search<'a> {
         Batch::visit_each(visit, |consume| self.stream(None, runner, copy, consume))
     }
 
-    pub(super) fn problem(&self, runner: &Runner) -> Result<TreeSearch<Solvers<'a>>> {
+    #[cfg(test)]
+    pub(super) fn problem(
+        &self,
+        runner: &Runner,
+    ) -> Result<crate::engine::TreeSearch<Solvers<'a>>> {
         count::plan(self.solvers()?, self.split_depth, runner)
     }
 

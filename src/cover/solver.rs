@@ -32,4 +32,9 @@ pub(super) trait Solver: Send {
 
     /// Visits all completions, records the work, and leaves the partial cover as it was.
     fn search(&mut self, context: &Context, visitor: &mut Visitor<'_>) -> Result<()>;
+
+    /// The options that are taken and those that are left, if the first do not imply the second.
+    fn remainder(&self) -> Option<[Vec<usize>; 2]> {
+        None
+    }
 }

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::sync::{Arc, OnceLock};
 
 use super::bitset::{Bitset, Tables};
+use super::bounded::Bounded;
 use super::tree::Cursor;
 use super::{Links, Matrix};
 use crate::engine::Runner;
@@ -52,6 +53,9 @@ impl<'a> Solvers<'a> {
             Some(tables) => {
                 let tables = tables.get_or_init(|| Arc::new(Tables::new(self.matrix())));
                 Box::new(Bitset::new(Arc::clone(tables), self.isa))
+            }
+            None if self.matrix().has_multiplicities() => {
+                Box::new(Bounded::new(self.matrix().clone().into()))
             }
             None => Box::new(Links::new(self.matrix())),
         })

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use super::solver::{Solver, Visitor};
 use crate::Result;
-use crate::engine::{Context, Work};
+use crate::engine::{Context, Random, Work};
 
 /// No split is deeper than this many choices.
 pub(super) const DEEPEST_SPLIT: usize = 64;
@@ -79,6 +79,37 @@ impl Cursor {
     ) -> Result<()> {
         self.go_to(choices, context)?;
         self.solver.search(context, visitor)
+    }
+
+    /// The [`Solver::remainder`] of a node.
+    pub(super) fn remainder(
+        &mut self,
+        choices: &[u32],
+        context: &Context,
+    ) -> Result<Option<[Vec<usize>; 2]>> {
+        self.go_to(choices, context).map(|()| self.solver.remainder())
+    }
+
+    /// About how many nodes the tree has, up to 2^100, from Knuth's random probes with a fixed seed. A
+    /// matrix of great `size` gets fewer.
+    pub(super) fn size(&mut self, size: usize, context: &Context) -> Result<f64> {
+        const PROBES: u32 = 16;
+        let (mut random, mut nodes, mut options) = (Random::new(0), 0.0, Vec::new());
+        for _ in (0..PROBES).take(1 + (1 << 20) / size.max(1)) {
+            let mut weight = 1.0 / f64::from(PROBES);
+            self.go_to(&[], context)?;
+            while let Some(work) =
+                self.settle(&mut options, context)?.filter(|_| nodes < 2_f64.powi(100))
+            {
+                nodes += weight * work.nodes as f64;
+                weight *= options.len() as f64;
+                let Some(&option) = options.get(random.below(options.len() as u64) as usize) else {
+                    break;
+                };
+                self.solver.take(option as usize);
+            }
+        }
+        Ok(nodes)
     }
 
     /// The number of covers below a node.

@@ -229,6 +229,11 @@ impl Context {
         Ok(Reserved { shared: Arc::clone(&self.shared), bytes })
     }
 
+    /// A team of this thread alone, whose stages report no progress.
+    pub(crate) fn team(&self) -> super::Team {
+        super::Team::new(Arc::clone(&self.shared), 1, 0.0)
+    }
+
     /// Makes `held` at least `bytes`, for buffers that only grow.
     pub(crate) fn hold_at_least(&self, held: &mut Option<Reserved>, bytes: usize) -> Result<()> {
         let before = held.as_ref().map_or(0, Reserved::bytes);

@@ -268,6 +268,12 @@ impl Counts for u128 {
     }
 }
 
+impl Counts for BigUint {
+    fn counts(self) -> Vec<BigUint> {
+        vec![self]
+    }
+}
+
 impl Counts for Vec<u128> {
     fn counts(self) -> Vec<BigUint> {
         if self.is_empty() { 0.counts() } else { self.into_iter().map(Into::into).collect() }

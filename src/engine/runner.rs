@@ -230,7 +230,7 @@ impl Runner {
             Meter::new(observer, cost, ledger.earlier(), workers)
         }));
 
-        if self.memory_limit.is_some() {
+        if self.memory_limit.is_some() && problem.staged().is_none() {
             Context::new(Arc::clone(&shared)).reserve(problem.shared_bytes())?;
         }
 
@@ -252,8 +252,8 @@ impl Runner {
             let sum =
                 || super::team::sum((problem, staged), ledger, (Arc::clone(&shared), workers));
             let ended = tending(ledger, fail, sum);
-            let (answer, units) = first_error.into_inner().map_or(ended, Err)?;
-            return Ok(Outcome { answer, work: None, units, threads, elapsed: started.elapsed() });
+            let (answer, units, work) = first_error.into_inner().map_or(ended, Err)?;
+            return Ok(Outcome { answer, work, units, threads, elapsed: started.elapsed() });
         }
         let task = |has_company| {
             let context = Context::new(Arc::clone(&shared)).giving_way(has_company);

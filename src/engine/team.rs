@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::context::{Reserved, Shared};
 use super::ledger::{Ledger, Witness};
 use super::runner::pool;
-use super::{Context, Outcome, Problem, Runner, Tally};
+use super::{Context, Outcome, Problem, Runner, Tally, Work};
 use crate::Result;
 use crate::machine::thread_time;
 
@@ -43,6 +43,9 @@ pub struct Team {
     spent: Mutex<(f64, Duration)>,
     /// That of the caller's thread, when the run began.
     began: Duration,
+    work: Mutex<Option<Work>>,
+    /// Whether anything hears of single pieces. If not, their tallies need only add up.
+    pub is_saving: bool,
 }
 
 impl Runner {
@@ -58,15 +61,17 @@ impl Runner {
     }
 }
 
-/// The sum of a ledger's pieces, and their units.
+/// The sum of a ledger's pieces, with their units and work.
 pub(super) fn sum<P: Problem, L: Ledger<P::Tally>>(
     (problem, staged): (&P, &dyn Staged<P::Tally>),
     ledger: &L,
     (shared, threads): (Arc<Shared>, usize),
-) -> Result<(P::Tally, u64)> {
+) -> Result<(P::Tally, u64, Option<Work>)> {
     let mut pieces = Vec::from_iter((0..ledger.len()).map(|position| ledger.piece(position)));
     pieces.dedup();
     let team = Team::new(shared, threads, pieces.iter().map(|&piece| problem.cost(piece)).sum());
+    let team = Team { is_saving: L::SAVES, ..team };
+    let _tables = team.reserve(problem.shared_bytes() as usize)?;
     let (mut total, mut units) = (P::Tally::zero(), 0);
     if !pieces.is_empty() {
         staged.run(&pieces, &team, &mut |Finished {
@@ -82,17 +87,33 @@ pub(super) fn sum<P: Problem, L: Ledger<P::Tally>>(
             total.accumulate(&tally)
         })?;
     }
-    Ok((total, units))
+    Ok((total, units, team.work.into_inner().expect("nothing panics under this lock")))
 }
 
 impl Team {
-    fn new(shared: Arc<Shared>, threads: usize, scale: f64) -> Self {
-        let (pool, tasks, spent) = Default::default();
-        Self { shared, threads, pool, tasks, scale, spent, began: thread_time() }
+    pub(super) fn new(shared: Arc<Shared>, threads: usize, scale: f64) -> Self {
+        let (pool, tasks, spent, work) = Default::default();
+        Self {
+            shared,
+            threads,
+            pool,
+            tasks,
+            scale,
+            spent,
+            began: thread_time(),
+            work,
+            is_saving: false,
+        }
     }
 
     fn spent(&self) -> std::sync::MutexGuard<'_, (f64, Duration)> {
         self.spent.lock().expect("nothing panics under this lock")
+    }
+
+    /// Adds to the run's work counters.
+    pub fn record(&self, work: Work) {
+        let mut all = self.work.lock().expect("nothing panics under this lock");
+        *all = Work::sum(*all, Some(work));
     }
 
     pub fn threads(&self) -> usize {

@@ -64,11 +64,27 @@ pub fn answers(bytes: &[u8]) -> bool {
     !claims.is_empty()
 }
 
+pub fn sized(bytes: &[u8]) -> bool {
+    use crate::sudoku::sized::{Puzzle, reader};
+
+    reader::is_needed(&mut input(bytes));
+    let puzzles =
+        reader::puzzles(input(bytes), None).filter_map(|(_, puzzle)| accepted(puzzle, bytes));
+    let reads_back = |puzzle: &Puzzle| {
+        let again = Puzzle::read(&puzzle.to_string(), Some(puzzle.boxes()));
+        assert_eq!(
+            again.unwrap().to_string().replace(' ', ""),
+            puzzle.to_string().replace(' ', "")
+        );
+    };
+    puzzles.inspect(reads_back).count() > 0
+}
+
 pub fn dlx(bytes: &[u8]) -> bool {
     let read = |bytes: &[u8]| Document::read(input(bytes));
     let Some(document) = accepted(read(bytes), bytes) else { return false };
     document.oddities().iter().for_each(|note| assert_showable(note));
     // A checkpoint holds the problem in this form.
-    assert_eq!(read(document.to_string().as_bytes()).unwrap(), document);
+    assert_eq!(Document::of_lines("", input(document.to_string())).unwrap(), document);
     true
 }

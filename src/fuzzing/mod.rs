@@ -23,7 +23,7 @@ pub struct Parser {
 }
 
 /// Every parser.
-pub const PARSERS: [Parser; 15] = [
+pub const PARSERS: [Parser; 16] = [
     Parser { name: "answers", feed: grids::answers },
     Parser { name: "boxes", feed: grids::boxes },
     Parser { name: "checkpoint", feed: checkpoint },
@@ -37,6 +37,7 @@ pub const PARSERS: [Parser; 15] = [
     Parser { name: "placements", feed: boards::placements },
     Parser { name: "problem", feed: problem },
     Parser { name: "results", feed: batch::results },
+    Parser { name: "sized", feed: grids::sized },
     Parser { name: "sudoku", feed: grids::grids },
     Parser { name: "tours", feed: boards::tours },
 ];

@@ -5,6 +5,7 @@
 //! becomes a space. A byte that is no text becomes U+FFFD, which is harmless in a comment and is
 //! refused, with its line, by whoever parses the rest.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
@@ -45,6 +46,8 @@ pub(crate) struct Input {
     reader: BufReader<Box<dyn Read + Send>>,
     longest_line: usize,
     lines_read: u64,
+    /// What [`Input::look_ahead`] has read.
+    ahead: VecDeque<Result<Line>>,
     /// Whether the last line ended in CR. An LF after it belongs to that line, which did not wait.
     is_after_return: bool,
     is_over: bool,
@@ -79,6 +82,7 @@ impl Input {
             reader: BufReader::with_capacity(1 << 16, Box::new(text)),
             longest_line: LONGEST_LINE,
             lines_read: 0,
+            ahead: VecDeque::new(),
             is_after_return: false,
             is_over: false,
         }
@@ -106,12 +110,25 @@ impl Input {
 
     /// Whether more than line endings has been read ahead. If not, the next line may be long in coming.
     pub fn has_text_at_hand(&self) -> bool {
-        self.reader.buffer().iter().any(|byte| !is_ending(byte))
+        !self.ahead.is_empty() || self.reader.buffer().iter().any(|byte| !is_ending(byte))
     }
 
     /// An [`Error::Invalid`] that reads "NAME, line N: `fault`".
     pub fn error(&self, line: u64, fault: impl Display) -> Error {
         Error::Invalid(format!("{}, line {line}: {fault}", self.name))
+    }
+
+    /// Shows `wants_more` the first lines until it says no, or they are very many. They are still to be read.
+    pub fn look_ahead(&mut self, mut wants_more: impl FnMut(&str) -> bool) {
+        let mut bytes = 0;
+        while let Some(line) = self.next_line().inspect_err(|_| self.is_over = true).transpose() {
+            bytes += 32 + line.as_ref().map_or(0, |line| line.text.len());
+            let goes_on = line.as_ref().is_ok_and(|line| wants_more(&line.text));
+            self.ahead.push_back(line);
+            if !goes_on || bytes > 2 * LONGEST_LINE {
+                break;
+            }
+        }
     }
 
     /// All the lines, which together may be as long as one.
@@ -185,7 +202,9 @@ impl Iterator for Input {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        self.next_line().inspect_err(|_| self.is_over = true).transpose()
+        self.ahead
+            .pop_front()
+            .or_else(|| self.next_line().inspect_err(|_| self.is_over = true).transpose())
     }
 }
 

@@ -3,7 +3,7 @@
 //! A square is 10 units wide.
 
 use crate::knight::{Region, Square};
-use crate::sudoku::Grid;
+use crate::sudoku::sized::Puzzle;
 use crate::{Error, Result, queens};
 
 /// The most squares of a picture. Beyond it, a square is smaller than a pixel of most screens.
@@ -69,22 +69,28 @@ pub fn knight(region: &Region, tour: &[Square], is_closed: bool, output: &mut Ve
 }
 
 /// Appends a grid. The digits that `clues` has too are bold, and the others blue.
-pub fn sudoku(clues: &Grid, grid: &Grid, output: &mut Vec<u8>) {
-    let mut body = String::from(r#"<rect width="90" height="90" fill="white"/>"#);
-    for line in 0..=9 {
-        let (at, width) = (line * 10, if line % 3 == 0 { ".6" } else { ".15" });
-        body += &format!(
-            r#"<path d="M{at} 0v90M0 {at}h90" stroke="{INK}" stroke-width="{width}" stroke-linecap="square"/>"#
-        );
+pub fn sudoku(clues: impl Into<Puzzle>, grid: impl Into<Puzzle>, output: &mut Vec<u8>) {
+    let (clues, grid) = (clues.into().cells(), grid.into());
+    let (boxes, side, size) = (grid.boxes(), grid.boxes().side(), grid.boxes().side() * 10);
+    let mut body = format!(r#"<rect width="{size}" height="{size}" fill="white"/>"#);
+    for (line, at) in (0..=side).map(|line| (line, line * 10)) {
+        for (path, step) in
+            [(format!("M{at} 0v{size}"), boxes.columns), (format!("M0 {at}h{size}"), boxes.rows)]
+        {
+            let width = if line % step == 0 { ".6" } else { ".15" };
+            body += &format!(
+                r#"<path d="{path}" stroke="{INK}" stroke-width="{width}" stroke-linecap="square"/>"#
+            );
+        }
     }
-    for (cell, (digit, &clue)) in grid.cells().iter().zip(clues.cells()).enumerate() {
-        let (x, y) = (cell % 9 * 10 + 5, cell / 9 * 10 + 7);
+    for (cell, &clue) in clues.iter().enumerate() {
+        let (x, y, symbol) = (cell % side * 10 + 5, cell / side * 10 + 7, grid.shown(cell));
         let (colour, weight) = if clue == 0 { (ACCENT, "normal") } else { (INK, "bold") };
         body += &format!(
-            r#"<text x="{x}" y="{y}" font-size="6" font-weight="{weight}" fill="{colour}">{digit}</text>"#
+            r#"<text x="{x}" y="{y}" font-size="6" font-weight="{weight}" fill="{colour}">{symbol}</text>"#
         );
     }
-    document("A solved sudoku", 9, 9, &body, output);
+    document("A solved sudoku", side as u32, side as u32, &body, output);
 }
 
 /// The squares, as a pattern: its size does not depend on the board's.

@@ -29,6 +29,9 @@ impl Count {
 
 /// The job that a definition of [`Count::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
+    if definition.has("boxes") {
+        return super::sized::read_job(definition);
+    }
     let method = Method::named(definition.word("method")?)?;
     let count = Count::new(definition.argument(0)?).method(method).isa(definition.isa);
     Some(Count { split_depth: definition.value("split-depth"), ..count }.job())

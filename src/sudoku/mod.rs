@@ -1,4 +1,5 @@
 //! Sudoku: fill a 9 by 9 grid so that every row, column and 3 by 3 box holds each digit once.
+//! [`sized`] has other sizes, pencil marks and a generator.
 //!
 //! ```
 //! use everyway::sudoku::{self, Grid};
@@ -23,6 +24,7 @@ mod links;
 pub(crate) mod many;
 mod reader;
 pub mod rotating;
+pub mod sized;
 mod solver;
 #[cfg(test)]
 mod tests;

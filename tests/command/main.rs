@@ -33,5 +33,6 @@ mod scripts;
 #[cfg(unix)]
 mod stopping;
 mod sudoku;
+mod sudoku_sizes;
 mod support;
 mod verification;

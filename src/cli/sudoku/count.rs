@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::{MethodFlags, note_clash, open};
-use crate::Result;
+use super::sized::{self, BoxesFlag};
+use super::{MethodFlags, classic, note_clash};
 use crate::cli::counter::Counter;
 use crate::cli::each::{Each, Entry, nothing_in};
 use crate::cli::flags::CountFlags;
@@ -16,7 +16,10 @@ use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::cli::values;
 use crate::engine::Context;
-use crate::sudoku::{Count, Grid, Solver};
+use crate::input::Input;
+use crate::sudoku::sized::Puzzle;
+use crate::sudoku::{Count, Grid, Method, Solver};
+use crate::{Result, cover};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,8 +37,10 @@ const FEW_CLUES: usize = 13;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Puzzles, each a line of 81 cells or nine rows [default: standard input]
+    /// Puzzles, each on one line or with a line a row [default: standard input]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    boxes: BoxesFlag,
     /// Stop each count at K
     #[arg(long, value_name = "K", allow_negative_numbers = true, conflicts_with_all = ["estimate", "checkpoint", "shard"])]
     limit: Option<u64>,
@@ -55,7 +60,11 @@ impl Arguments {
         let fields = ("sudoku", &["clues", "count", "capped", "method", "seconds"][..]);
         let each =
             Each::new(fields, file, flags.output.format, &flags.run, signals).counting(flags);
-        let puzzles = open(file)?;
+        let (input, is_sized) = self.boxes.open(file)?;
+        if is_sized {
+            return self.count_sized(&each, input, signals);
+        }
+        let puzzles = classic(input, file);
         let (source, is_long_run) = (puzzles.name(), flags.estimate || flags.is_saving());
         if self.limit.is_some() {
             return self.count_each(&each, &source, puzzles.grids());
@@ -84,6 +93,52 @@ impl Arguments {
         counter.writer.schema = each.schema(line);
         counter.count(|| self.split_depth.into_iter().fold(count, Count::split_depth).job())?;
         Ok(Status::Done)
+    }
+
+    fn count_sized(&self, each: &Each, input: Input, signals: &Signals) -> Result<Status> {
+        let (flags, source) = (&self.flags, input.name().to_string());
+        let is_long_run = flags.estimate || flags.is_saving();
+        let is_patient = is_long_run || each.plain_file().is_some();
+        let mut opening =
+            Opening::read(source.clone(), self.boxes.puzzles(input), is_patient, nothing_in)?;
+        if is_long_run {
+            opening.require_only("--estimate, --checkpoint and --shard take")?;
+        }
+        let runner = flags.run.runner();
+        let is_sparse = |puzzle: &Puzzle| {
+            runner
+                .context()
+                .and_then(|run| puzzle.count_up_to(Some(MANY), &run))
+                .is_ok_and(|count| count == MANY)
+        };
+        let Some((line, puzzle)) =
+            opening.only.filter(|only| self.limit.is_none() && (is_long_run || is_sparse(&only.1)))
+        else {
+            return each.answer(
+                &source,
+                opening.entries,
+                || (),
+                |puzzle, (), reply| sized::count(puzzle, self.limit, reply),
+            );
+        };
+        let mut counter = Counter::new(flags, signals);
+        counter.writer.schema = each.schema(line);
+        let method = if self.method.method == Method::Dlx {
+            cover::Method::Dlx
+        } else {
+            cover::Method::Auto
+        };
+        let job = || {
+            puzzle.job_by(
+                |search| {
+                    self.split_depth
+                        .into_iter()
+                        .fold(search.method(method), cover::Search::split_depth)
+                },
+                &runner,
+            )
+        };
+        counter.count(job).map(|()| Status::Done)
     }
 
     fn count_each(

@@ -15,10 +15,12 @@ use crate::{Isa, Result};
 
 mod check;
 mod count;
+mod generate;
+mod sized;
 mod solve;
 
 pub const ABOUT: &str =
-    "Fill a 9 by 9 grid so that every row, column and box holds each digit once";
+    "Fill a grid, from 4x4 to 25x25, so that every row, column and box holds each symbol once";
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +40,8 @@ pub enum Verb {
     List(solve::List),
     /// Check filled grids, alone or against their puzzles
     Check(check::Arguments),
+    /// Make a puzzle that has one solution
+    Generate(generate::Arguments),
 }
 
 impl Verb {
@@ -47,6 +51,7 @@ impl Verb {
             Self::Solve(arguments) => arguments.run(signals),
             Self::List(arguments) => arguments.run(signals),
             Self::Check(arguments) => arguments.run(signals),
+            Self::Generate(arguments) => arguments.run(signals),
         }
     }
 }
@@ -86,8 +91,9 @@ impl MethodFlags {
     }
 }
 
-fn open(path: Option<&Path>) -> Result<Puzzles> {
-    Ok(Puzzles::new(Input::open(path)?, !path.is_some_and(Path::is_file), note))
+/// The 9 by 9 puzzles of the input at `path`.
+fn classic(input: Input, path: Option<&Path>) -> Puzzles {
+    Puzzles::new(input, !path.is_some_and(Path::is_file), note)
 }
 
 /// Notes the clash, if that is why a puzzle has no solution.

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{MethodFlags, note_clash, open};
+use super::sized::{self, BoxesFlag};
+use super::{MethodFlags, classic, note_clash};
 use crate::cli::each::{Each, Reply, Vouches};
 use crate::cli::flags::{RunFlags, formats};
 use crate::cli::record::{Format, Record};
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::sudoku::many::Posed;
+use crate::sudoku::sized::Puzzle;
 use crate::sudoku::{Grid, Solver};
 use crate::{Result, render};
 
@@ -43,9 +45,11 @@ pub struct List {
 
 #[derive(Args)]
 struct Shared {
-    /// Puzzles, each a line of 81 cells or nine rows [default: standard input]
+    /// Puzzles, each on one line or with a line a row [default: standard input]
     file: Option<PathBuf>,
-    /// How to print a grid; text is its 81 digits
+    #[command(flatten)]
+    boxes: BoxesFlag,
+    /// How to print a grid; text is its cells on one line
     #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
     #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
     format: Format,
@@ -60,11 +64,17 @@ impl Shared {
         &self,
         (fields, vouches): (&[&'static str], Vouches),
         signals: &Signals,
+        answer_sized: impl Fn(Puzzle, &mut Reply) -> Result<()> + Sync,
         answer: impl Fn(Posed, &mut Solver, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
         let (file, is_spaced) = (self.file.as_deref(), matches!(self.format, Format::Board));
         let each = Each::new(("sudoku", fields), file, self.format, &self.run, signals);
-        let (each, puzzles) = (Each { vouches, is_spaced, ..each }, open(file)?);
+        let (each, (input, is_sized)) =
+            (Each { vouches, is_spaced, ..each }, self.boxes.open(file)?);
+        if is_sized {
+            return self.boxes.answer(&each, input, answer_sized);
+        }
+        let puzzles = classic(input, file);
         self.method.answer(&each, &puzzles.name(), puzzles.grids(), answer)
     }
 
@@ -81,7 +91,8 @@ impl Shared {
 impl Solve {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let fields = &["grid", "unique"];
-        self.shared.answer((fields, Vouches::Solved), signals, |posed, solver, reply| {
+        let sized = |puzzle, reply: &mut Reply| sized::solve(puzzle, self.shared.format, reply);
+        self.shared.answer((fields, Vouches::Solved), signals, sized, |posed, solver, reply| {
             let (puzzle, found) = (posed.puzzle, posed.solve(solver, reply.context())?);
             let (grid, is_unique) = found.map(|found| (found.grid, found.is_unique)).unzip();
             let digits = || grid.map(|grid| grid.to_string());
@@ -104,7 +115,9 @@ impl Solve {
 
 impl List {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer((&["grid"], Vouches::Nothing), signals, |posed, solver, reply| {
+        let sized =
+            |puzzle, reply: &mut Reply| sized::list(puzzle, self.limit, self.shared.format, reply);
+        self.shared.answer((&["grid"], Vouches::Nothing), signals, sized, |posed, solver, reply| {
             let puzzle = posed.puzzle;
             note_clash(&puzzle, reply);
             posed.list(solver, self.limit, reply.context(), |grid| {

@@ -46,7 +46,7 @@ impl Survey {
         };
         files.retain(|file| {
             let difference = file.header.difference(&common);
-            // Queens have a choice of plans, and `auto` has not always swept the knight's boards.
+            // Queens have a choice of plans, and `auto` may differ from the method of a saved search.
             let question =
                 |header: &Header| header.problem.split(" --method").next().map(String::from);
             let flag = match common.plan.name.split('-').take(2).collect::<Vec<_>>()[..] {
@@ -57,6 +57,9 @@ impl Survey {
                 }
                 ["knight", "search"] if question(&file.header) == question(&common) => {
                     Some("--method search".into())
+                }
+                ["cover", "depth"] if file.header.plan.name == "cover-memo" => {
+                    Some("--method dlx".into())
                 }
                 _ => None,
             };

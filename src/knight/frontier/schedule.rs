@@ -30,8 +30,13 @@ pub(super) fn spread_out(number: u32) -> u64 {
 }
 
 /// The bits that stay in each step of [`spaced`], and last those that it begins with.
-const SPACINGS: [u64; 5] =
-    [0x3333_3333_3333_3333, 0x0f0f_0f0f_0f0f_0f0f, 0x00ff_00ff_00ff_00ff, 0x0000_ffff_0000_ffff, 0xffff_ffff];
+const SPACINGS: [u64; 5] = [
+    0x3333_3333_3333_3333,
+    0x0f0f_0f0f_0f0f_0f0f,
+    0x00ff_00ff_00ff_00ff,
+    0x0000_ffff_0000_ffff,
+    0xffff_ffff,
+];
 
 /// Digits of two bits, with a gap of two after each.
 fn spaced(digits: u64) -> u64 {
@@ -40,7 +45,9 @@ fn spaced(digits: u64) -> u64 {
 
 /// The inverse of that, whatever is in the gaps.
 fn closed_up(digits: u64) -> u64 {
-    (0..4).fold(digits & SPACINGS[0], |digits, step| (digits | digits >> (2 << step)) & SPACINGS[step + 1])
+    (0..4).fold(digits & SPACINGS[0], |digits, step| {
+        (digits | digits >> (2 << step)) & SPACINGS[step + 1]
+    })
 }
 
 /// All about the middle of a strip that does not depend on the route.
@@ -105,7 +112,11 @@ impl Middle {
     /// A value that orders meetings as their numbers do.
     fn order(&self, meeting: u64) -> u64 {
         let (rows, bits) = (self.mirrored(meeting) & SQUARES, 2 * self.width);
-        let rows = if self.is_even { spaced(rows >> bits) << 2 | spaced(rows & ((1 << bits) - 1)) } else { rows };
+        let rows = if self.is_even {
+            spaced(rows >> bits) << 2 | spaced(rows & ((1 << bits) - 1))
+        } else {
+            rows
+        };
         rows << 2 | meeting >> (2 * HUB)
     }
 
@@ -121,7 +132,11 @@ impl Middle {
 
     pub fn meeting(&self, number: u32) -> u64 {
         let order = spread_out(number);
-        let rows = if self.is_even { closed_up(order >> 4) << (2 * self.width) | closed_up(order >> 2) } else { order >> 2 };
+        let rows = if self.is_even {
+            closed_up(order >> 4) << (2 * self.width) | closed_up(order >> 2)
+        } else {
+            order >> 2
+        };
         self.mirrored(rows | (order & 3) << (2 * HUB))
     }
 

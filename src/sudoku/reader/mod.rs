@@ -29,6 +29,11 @@ const WIDEST_GAP: usize = 2;
 /// Sections of a saved game that follow its puzzle.
 const PLAY_SECTIONS: [&str; 4] = ["[state]", "[pencilmarks]", "[colours]", "[colors]"];
 
+/// Whether a line is blank, a comment, a rule or words, with no trace of a 9 by 9 grid.
+pub(super) fn is_passed_over(text: &str) -> bool {
+    matches!(classify(text), Kind::Blank(_) | Kind::Rule | Kind::Words)
+}
+
 /// A puzzle, or what stands in its place.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Item {

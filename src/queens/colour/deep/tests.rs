@@ -123,7 +123,8 @@ fn the_plans_keep_their_pieces_and_fit_their_counters() {
             assert!(rows * columns <= tree::MOST_SETS, "{n} {queens}");
         }
     }
-    let known =
-        [36, 48, 154, 230, 1434, 2060, 60_464, 81_403, 1_805_408, 2_577_999, 60_685_051, 66_184_019];
+    let known = [
+        36, 48, 154, 230, 1434, 2060, 60_464, 81_403, 1_805_408, 2_577_999, 60_685_051, 66_184_019,
+    ];
     assert_eq!(pieces, known);
 }

@@ -1,0 +1,168 @@
+//! Every method against brute force, and the memo against published counts.
+
+use std::ops::ControlFlow;
+
+use super::super::{Document, Matrix, Method, Search};
+use crate::engine::{Job, Random, Runner, Selection, Shard};
+
+/// With `random`, the items and the options are shuffled.
+fn dominoes(side: usize, mut random: Option<Random>) -> Matrix {
+    let mut items = Vec::from_iter(0..side * side);
+    let beside =
+        (0..side * side).filter(|square| square % side > 0).map(|square| [square - 1, square]);
+    let mut pairs =
+        Vec::from_iter(beside.chain((side..side * side).map(|square| [square - side, square])));
+    if let Some(random) = &mut random {
+        random.shuffle(&mut items);
+        random.shuffle(&mut pairs);
+    }
+    let mut matrix = Matrix::new(side * side, 0).unwrap();
+    pairs
+        .into_iter()
+        .for_each(|pair| _ = matrix.add_option(pair.map(|square| items[square])).unwrap());
+    matrix
+}
+
+#[test]
+fn auto_merges_dominoes_in_any_order_and_with_any_number_of_digits() {
+    // OEIS A004003.
+    let runner = Runner::new().threads(3);
+    let count = |matrix| Search::new(&matrix).count_all(&runner).unwrap().answer.to_string();
+    assert_eq!(count(dominoes(16, None)), "2444888770250892795802079170816");
+    for seed in 0..5 {
+        assert_eq!(count(dominoes(12, Some(Random::new(seed)))), "53060477521960000");
+    }
+}
+
+#[test]
+fn too_little_memory_gives_up_merges_and_not_the_count() {
+    let mut matrix = Matrix::new(24, 0).unwrap();
+    for pair in (0..24).flat_map(|high| (0..high).map(move |low| [low, high])) {
+        matrix.add_option(pair).unwrap();
+    }
+    let search = Search::new(&matrix).method(Method::Memo);
+    let [ample, tight] =
+        [1 << 30, 400 << 10].map(|bytes| search.count(&Runner::new().memory_limit(bytes)).unwrap());
+    assert_eq!([ample.answer, tight.answer], [(1..24).step_by(2).product(); 2]);
+    assert!(tight.work.unwrap().nodes > ample.work.unwrap().nodes);
+}
+
+#[test]
+fn random_problems_with_colours_and_multiplicities_agree_with_brute_force() {
+    let (mut random, runner, mut nonzero) = (Random::new(16), Runner::new().threads(1), 0);
+    for round in 0..400 {
+        let (primary, secondary, options) =
+            (1 + random.below(6), random.below(3), random.below(13));
+        let mut bound = || {
+            let least = random.below(3);
+            if round % 3 == 0 { [1, 1] } else { [least, (least + random.below(3)).max(1)] }
+        };
+        let bounds = Vec::from_iter((0..primary).map(|_| bound()));
+        let mut text = String::from_iter(
+            (0..).zip(&bounds).map(|(item, [least, most])| format!("{least}:{most}|p{item} ")),
+        ) + "| s0 s1";
+        let mut held = Vec::new();
+        for _ in 0..options {
+            let first = random.below(primary);
+            let mut words = Vec::from_iter(
+                (0..primary)
+                    .filter(|&item| item == first || random.below(4) == 0)
+                    .map(|item| format!("p{item}")),
+            );
+            words.extend((0..secondary).filter_map(|item| {
+                ["", ":a", ":b", ":a"]
+                    .get(random.below(8) as usize)
+                    .map(|colour| format!("s{item}{colour}"))
+            }));
+            text += &format!("\n{}", words.join(" "));
+            held.push(words);
+        }
+        let is_cover = |set: &Vec<usize>| {
+            let of = |name: String| {
+                Vec::from_iter(
+                    set.iter()
+                        .flat_map(|&option| &held[option])
+                        .filter(|word| word.starts_with(&name)),
+                )
+            };
+            let agree = |words: Vec<&String>| {
+                words.len() < 2 || words.iter().all(|word| word.contains(':') && *word == words[0])
+            };
+            (0..).zip(&bounds).all(|(item, [least, most])| {
+                (*least..=*most).contains(&(of(format!("p{item}")).len() as u64))
+            }) && (0..secondary).all(|item| agree(of(format!("s{item}"))))
+        };
+        let sets = (0..1 << options).map(|set: usize| {
+            Vec::from_iter((0..options as usize).filter(|option| set >> option & 1 == 1))
+        });
+        let mut covers = Vec::from_iter(sets.filter(is_cover));
+        covers.sort();
+        nonzero += u32::from(covers.len() > 1);
+
+        let document: Document = text.parse().unwrap();
+        for method in [Method::Auto, Method::Dlx, Method::Bitset, Method::Memo] {
+            let (search, mut listed) =
+                (Search::of(&document).method(method).split_depth(round % 4), Vec::new());
+            search
+                .for_each(&runner, |cover| {
+                    listed.push(cover.to_vec());
+                    ControlFlow::Continue(())
+                })
+                .unwrap();
+            listed.sort();
+            assert_eq!(listed, covers, "{method}\n{text}");
+            let count = search.count(&runner.clone().second_route(round % 2 == 0)).unwrap().answer;
+            assert_eq!(count, covers.len() as u128, "{method}\n{text}");
+            if round % 16 == 1 {
+                assert_eq!(
+                    sharded(&search.job(&runner).unwrap()),
+                    count.to_string(),
+                    "{method}\n{text}"
+                );
+            }
+        }
+    }
+    assert!(nonzero > 100, "{nonzero}");
+}
+
+/// The total of two shards, which must pass `verify` by both its routes.
+fn sharded(job: &Job) -> String {
+    let (folder, runner) = (tempfile::tempdir().unwrap(), Runner::new());
+    let files = ["1", "2"].map(|name| folder.path().join(name));
+    for (index, file) in (1..).zip(&files) {
+        job.run_shard(&runner, Shard::new(index, 2).unwrap(), Some(&job.checkpoint(file))).unwrap();
+    }
+    let job = Job::of_checkpoints(&files).unwrap();
+    let found = job.verify(&files, &runner, &Selection::default()).unwrap();
+    assert!(found.is_sound(), "{found:?}");
+    job.merge(&files).unwrap()[0].to_string()
+}
+
+#[test]
+fn shards_of_the_memo_merge_and_verify() {
+    let job = Search::new(&dominoes(10, Some(Random::new(1)))).job(&Runner::new()).unwrap();
+    assert_eq!((job.plan().name.as_str(), sharded(&job).as_str()), ("cover-memo", "258584046368"));
+}
+
+#[test]
+fn a_matrix_reads_alike_in_every_spelling() {
+    let expected: Document = "a b c\na c\nb".parse().unwrap();
+    for text in [
+        "1,0,1\n0,1,0",
+        "# two rows\n101\n010",
+        "a b c\n1 0 1\n0 1 0",
+        "\"x, y\";b;c\r\n1;;1\r\n;1;\r\n;;",
+        ",a,b,c\n0,1.0,0.0,1.0\n1,0.0,1.0,0.0",
+        "option\ta\tb\tc\nfirst\t1\t0\t1\nsecond\t0\t1\t0",
+        "[[1, 0, 1],\n [0, 1, 0]]",
+    ] {
+        assert_eq!(text.parse::<Document>().unwrap().matrix(), expected.matrix(), "{text}");
+    }
+    for (text, fault) in [
+        ("1,0,1\n0,1", "line 2: this row has 2"),
+        ("1 0 1\n0 1 0\n0 2 0", "line 3: `2` is no entry"),
+    ] {
+        assert!(text.parse::<Document>().unwrap_err().to_string().contains(fault), "{text}");
+    }
+    assert_eq!("0 1\n0\n1".parse::<Document>().unwrap().option(0), "0");
+}

@@ -1,0 +1,94 @@
+use std::ops::ControlFlow;
+
+use super::*;
+use crate::Solutions;
+use crate::engine::{Random, Runner};
+use crate::sudoku::{self, Grid};
+
+fn boxes(text: &str) -> Boxes {
+    text.parse().unwrap()
+}
+
+fn all(puzzle: &Puzzle) -> Vec<String> {
+    let mut found = Vec::new();
+    let keep = |grid: &Puzzle| {
+        assert_eq!(grid.flaw(Some(puzzle)), None);
+        found.push(grid.to_string());
+        ControlFlow::Continue(())
+    };
+    puzzle.list(&Runner::new(), keep).unwrap();
+    found
+}
+
+#[test]
+fn the_empty_small_grid_lists_its_288_solutions_in_order() {
+    let found = all(&Puzzle::new(boxes("2x2"), &[0; 16]).unwrap());
+    assert!(found.len() == 288 && found.is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn generated_puzzles_have_one_solution_and_their_clues() {
+    for (shape, clues) in
+        [("2x2", None), ("3x2", Some(12)), ("3x3", Some(26)), ("3x4", None), ("4x4", Some(150))]
+    {
+        let puzzle = generate(boxes(shape), 7, clues, &Runner::new()).unwrap();
+        assert!(
+            all(&puzzle).len() == 1 && clues.is_none_or(|clues| clues == puzzle.clues()),
+            "{shape}"
+        );
+        assert_eq!(Puzzle::read(&puzzle.to_string(), Some(boxes(shape))).unwrap(), puzzle);
+    }
+}
+
+#[test]
+fn nine_by_nine_agrees_with_the_bitboard_solver() {
+    for seed in 0..12 {
+        let mut cells = generate(boxes("3x3"), seed, Some(28), &Runner::new()).unwrap().cells();
+        let mut random = Random::new(seed);
+        (0..9).for_each(|_| cells[random.below(81) as usize] = 0);
+        let grid = Grid::new(cells.clone().try_into().unwrap()).unwrap();
+        let expected = Vec::from_iter(sudoku::list(&grid, u64::MAX).iter().map(Grid::to_string));
+        assert_eq!(all(&Puzzle::new(boxes("3x3"), &cells).unwrap()), expected);
+    }
+}
+
+#[test]
+fn every_spelling_reads_alike() {
+    let expected =
+        Puzzle::new(boxes("2x2"), &[1, 0, 0, 4, 0, 0, 1, 0, 0, 0, 0, 0, 0, 3, 0, 0]).unwrap();
+    for text in [
+        "1..4..1......3..",
+        "Easy\n1004\n0010\n\n0000\n0300",
+        "# one\n1 . | . 4\n. . | 1 .\n----+----\n. . | . .\n. 3 | . .",
+        "1,,,4\n,,1,\n,,,\n,3,,",
+        "[[1, 0, 0, 4],\n [0, 0, 1, 0],\n [0, 0, 0, 0],\n [0, 3, 0, 0]]",
+        "Puzzle 7: 1..4..1......3..",
+    ] {
+        assert_eq!(text.parse::<Puzzle>().unwrap(), expected, "{text}");
+    }
+    let large = generate(boxes("4x4"), 1, Some(200), &Runner::new()).unwrap();
+    for (first, are_numbers) in [(0, false), (10, false), (1, true), (0, true)] {
+        let other = Puzzle { symbols: Symbols { first, are_numbers }, ..large.clone() };
+        let row = |row: usize| {
+            Vec::from_iter((0..16).map(|column| other.shown(16 * row + column))).join(" ")
+        };
+        for text in [other.to_string(), Vec::from_iter((0..16).map(row)).join("\n")] {
+            assert_eq!(text.parse::<Puzzle>().unwrap(), other, "{text}");
+        }
+    }
+    assert_eq!("12|..|..\n".repeat(6).parse::<Puzzle>().unwrap().boxes(), boxes("3x2"));
+}
+
+#[test]
+fn faults_name_their_line_and_doubts_their_remedy() {
+    for (text, fault) in [
+        (String::from("1..4\n..1.\n...."), "hold 3 rows of 4"),
+        ("1..4\n..1.\n...\n.3..".into(), "line 1"),
+        ("1..4\n..7.\n....\n.3..".into(), "`7` is no cell of a 4x4 grid"),
+        ("1...............\n".repeat(16), "--boxes"),
+        ("2".repeat(729), "pencil mark 1"),
+    ] {
+        let message = text.parse::<Puzzle>().unwrap_err().to_string();
+        assert!(message.contains(fault), "{text}: {message}");
+    }
+}
