@@ -35,8 +35,19 @@ fn cpu_name() -> Option<String> {
         _ => {
             // The first processor's lines are enough, and the whole table is slow to make.
             let table = std::io::BufReader::new(std::fs::File::open("/proc/cpuinfo").ok()?);
-            let mut lines = std::io::BufRead::lines(table).map_while(Result::ok);
-            Some(lines.find(|line| line.starts_with("model name"))?.split_once(':')?.1.into())
+            let lines = std::io::BufRead::lines(table).map_while(Result::ok);
+            let first = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
+            let fields = first.iter().filter_map(|line| line.split_once(':'));
+            let field = |name| Some(fields.clone().find(|field| field.0.trim() == name)?.1.trim());
+            // A virtual machine may hide the model's number.
+            match (field("model name")?, field("cpu family").zip(field("model"))) {
+                (name, Some((family, model)))
+                    if !name.contains(|letter: char| letter.is_ascii_digit()) =>
+                {
+                    Some(format!("{name} (family {family}, model {model})"))
+                }
+                (name, _) => Some(name.into()),
+            }
         }
     }
 }

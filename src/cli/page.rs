@@ -23,6 +23,10 @@ pub struct HtmlFlag {
 }
 
 impl HtmlFlag {
+    pub fn is_given(&self) -> bool {
+        self.html.is_some()
+    }
+
     /// Claims the file, if one is named, for a page of up to `steps` steps.
     pub fn open(&self, steps: u64) -> Result<Option<Destination>> {
         let Some(path) = self.html.clone() else { return Ok(None) };

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::plain::{Square, attack};
+use super::plain::Square;
+use super::rules::{Piece, Rules, Turn};
 use crate::{Error, Result, Symmetry};
 
 /// A diagonal of a board of side n, by a number from 0 to 2n - 2.
@@ -52,6 +53,7 @@ pub struct Board {
     placed: BTreeSet<Square>,
     blocked: BTreeSet<Square>,
     diagonals: BTreeSet<Diagonal>,
+    rules: Rules,
 }
 
 impl From<u32> for Board {
@@ -63,7 +65,37 @@ impl From<u32> for Board {
 impl Board {
     /// The board of side `n`, without constraints.
     pub fn new(n: u32) -> Self {
-        Self { n, placed: BTreeSet::new(), blocked: BTreeSet::new(), diagonals: BTreeSet::new() }
+        Self {
+            n,
+            placed: BTreeSet::new(),
+            blocked: BTreeSet::new(),
+            diagonals: BTreeSet::new(),
+            rules: Rules::default(),
+        }
+    }
+
+    /// Fills the board with this piece in place of queens. A count, a listing or a trace then takes a side of
+    /// up to 32.
+    pub fn piece(self, piece: Piece) -> Self {
+        Self { rules: Rules { piece, ..self.rules }, ..self }
+    }
+
+    /// Takes only the solutions that this turn leaves unchanged, on a side of up to 32.
+    pub fn invariant(self, turn: Turn) -> Self {
+        Self { rules: Rules { invariant: Some(turn), ..self.rules }, ..self }
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub(crate) fn under(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// As [`check`](super::check()), with the board's piece and turn. Its side and constraints are not looked at.
+    pub fn check(&self, columns: &[u32]) -> Option<super::Flaw> {
+        self.rules.check(columns)
     }
 
     /// Demands a queen on a square, which must be on the board.
@@ -177,7 +209,9 @@ impl Board {
     pub(crate) fn allowed(&self, row: u32) -> u64 {
         assert!(self.n <= u64::BITS, "a row fits a word");
         let is_open = |&column: &u32| {
-            let spares = |queen| queen == (row, column) || !attack(queen, (row, column));
+            let spares = |queen| {
+                queen == (row, column) || !self.rules.piece.attacks(self.n, queen, (row, column))
+            };
             !self.is_blocked(row, column) && self.placed().all(spares)
         };
         (0..self.n).filter(is_open).map(|column| 1 << column).sum()

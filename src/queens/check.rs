@@ -11,12 +11,28 @@ pub enum Flaw {
     OffBoard((usize, u32)),
     /// The queens on these squares, the upper one first, share a column or a diagonal.
     Clash((usize, u32), (usize, u32)),
+    /// These superqueens are a knight's move apart.
+    Leap((usize, u32), (usize, u32)),
+    /// These queens share a diagonal that wraps round.
+    Wrapped((usize, u32), (usize, u32)),
+    /// The turn takes this queen to an empty square.
+    Moved((usize, u32)),
 }
 
 impl fmt::Display for Flaw {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::OffBoard((r, c)) => write!(formatter, "the queen on {r},{c} is off the board"),
+            Self::Leap((r, c), (s, d)) => {
+                write!(formatter, "the queens on {r},{c} and {s},{d} are a knight's move apart")
+            }
+            Self::Wrapped((r, c), (s, d)) => write!(
+                formatter,
+                "the queens on {r},{c} and {s},{d} share a diagonal that wraps round"
+            ),
+            Self::Moved((r, c)) => {
+                write!(formatter, "turning takes the queen on {r},{c} to an empty square")
+            }
             Self::Clash((r, c), (s, d)) => {
                 let line = if c == d { "column" } else { "diagonal" };
                 write!(formatter, "the queens on {r},{c} and {s},{d} share a {line}")

@@ -2,18 +2,17 @@
 
 use std::sync::OnceLock;
 
-use super::Board;
 use super::bitboard::Bitboard;
 use super::board::Motion;
 use super::brute::Brute;
 use super::colour::{self, ColourSplit};
 use super::symmetric;
 use super::tight::{Remainder, Tight};
-use crate::Result;
-use crate::Symmetry;
+use super::{Board, Turn};
 use crate::engine::{Combination, Outcome, Part, Runner, Tree};
 use crate::methods::methods;
 use crate::simd::Isa;
+use crate::{Error, Result, Symmetry};
 
 /// The smallest board on which the colour split repays its setting up.
 const COLOUR_FROM: u32 = 11;
@@ -166,6 +165,9 @@ impl Count {
     pub(crate) fn chosen_symmetry(&self) -> Symmetry {
         match self.chosen_method() {
             Method::Brute | Method::Tight => Symmetry::None,
+            _ if self.board.rules().invariant.is_some() && self.symmetry == Symmetry::Full => {
+                self.board.usable_symmetry(Symmetry::Mirror)
+            }
             _ if self.board.is_plain() || self.board.side() > colour::MAX_N => self.symmetry,
             Method::Colour => ColourSplit::with_allowed(&self.masks(), self.symmetry, Isa::best())
                 .map_or(self.symmetry, |split| split.symmetry()),
@@ -187,15 +189,22 @@ impl Count {
     pub(crate) fn problem(&self) -> Result<Combination> {
         let total = self.total()?;
         let (board, n) = (&self.board, self.board.side());
-        let kept = if self.unique && n > 1 { board.kept_symmetries() } else { Vec::new() };
+        let has_classes = self.unique && n > 1 && board.rules().obstacle(n).is_none();
+        let kept = if has_classes { board.kept_symmetries() } else { Vec::new() };
         let problem = if kept.contains(&Motion::HALF_TURN) {
             // Burnside's lemma: the classes number the mean, over the kept symmetries, of the
             // solutions that each fixes. For n > 1 no reflection fixes any, and the two quarter
             // turns fix the same ones.
-            let half_turn = Part::new(symmetric::half_turn(board.clone())?).share_of_time(0.02);
-            let mut parts = vec![total.share_of_time(0.98), half_turn];
+            let mut parts = match board.rules().invariant {
+                // The half turn fixes all of these.
+                Some(_) => vec![total.share_of_time(1.0).times(2)],
+                None => {
+                    let half_turn = Part::new(symmetric::plan(board, Turn::Half, true)?);
+                    vec![total.share_of_time(0.98), half_turn.share_of_time(0.02)]
+                }
+            };
             if kept.contains(&Motion::QUARTER_TURN) {
-                let quarter_turn = Part::new(symmetric::quarter_turn(board.clone())?);
+                let quarter_turn = Part::new(symmetric::plan(board, Turn::Quarter, true)?);
                 parts.push(quarter_turn.share_of_time(0.0).times(2));
             }
             Combination::new(parts, kept.len() as u128)
@@ -209,7 +218,16 @@ impl Count {
         let Self { ref board, symmetry, split_depth, stats, .. } = *self;
         let n = board.side();
         let isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
-        Ok(match self.chosen_method() {
+        let (rules, method) = (board.rules(), self.chosen_method());
+        if !rules.are_usual() && method != Method::Bitboard {
+            return Err(Error::Invalid(format!(
+                "the {method} method counts only plain queens on a flat board; choose bitboard or auto"
+            )));
+        }
+        if let Some(turn) = rules.invariant.filter(|_| rules.obstacle(n).is_none()) {
+            return Ok(Part::new(symmetric::plan(board, turn, symmetry != Symmetry::None)?));
+        }
+        Ok(match method {
             Method::Colour if board.is_plain() || n > colour::MAX_N => {
                 ColourSplit::new(n, symmetry, isa)?.under(&self.plan)
             }
@@ -228,7 +246,7 @@ impl Count {
 /// The method that should be quickest. The choice depends on the board alone.
 fn fastest(board: &Board) -> Method {
     let n = board.side();
-    if n < COLOUR_FROM {
+    if n < COLOUR_FROM || !board.rules().are_usual() {
         return Method::Bitboard;
     }
     if board.is_plain() {

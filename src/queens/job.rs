@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Board, Count, Diagonal, List, Method, reader};
+use super::{Board, Count, Diagonal, List, Method, Piece, Rules, Turn, reader};
 use crate::engine::{About, Definition, Job, Runner};
 use crate::input::Input;
 use crate::methods::{Methods, Setting};
@@ -16,12 +16,19 @@ impl Count {
     pub fn job(&self) -> Result<Job> {
         let (board, n, problem) = (&self.board, self.board.side(), self.problem()?);
         let (method, symmetry) = (self.chosen_method(), self.chosen_symmetry());
-        let mut definition = Definition::new(format!("queens {n}"))
+        let (mut label, mut parameters) =
+            (format!("queens {n}"), Record::default().with("puzzle", "queens").with("n", n));
+        for (flag, value) in board.rules().flags() {
+            label.extend(
+                [" --", flag].into_iter().chain(value.into_iter().flat_map(|value| [" ", value])),
+            );
+            parameters = parameters.with(flag, value.map_or(true.into(), serde_json::Value::from));
+        }
+        let mut definition = Definition::new(label.clone())
             .switch("unique", self.unique)
             .with("method", Some(method))
             .with("symmetry", Some(symmetry))
             .with("split-depth", self.split_depth.filter(|_| method.heeds(Setting::SplitDepth)));
-        let mut parameters = Record::default().with("puzzle", "queens").with("n", n);
         if !board.is_plain() {
             let some = |number: usize| (number > 0).then_some(number);
             definition = definition.with_input(parameter_file(board));
@@ -35,9 +42,12 @@ impl Count {
             .with("method", method.name())
             .with("symmetry", symmetry.name())
             .with_optional("isa", self.chosen_isa().map(Isa::name));
-        let known = if board.is_plain() { Known::queens(n, self.unique) } else { Known::default() };
-        let (about, isa) =
-            (About::new(format!("queens {n}"), parameters, settings), self.chosen_isa());
+        let known = if board.is_plain() && board.rules().are_usual() {
+            Known::queens(n, self.unique)
+        } else {
+            Known::default()
+        };
+        let (about, isa) = (About::new(label, parameters, settings), self.chosen_isa());
         Ok(Job::new(definition, about, isa.unwrap_or(Isa::Portable), problem).knowing(known))
     }
 }
@@ -64,7 +74,13 @@ pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
         Some(text) => reader::read(Input::of_text(text), None).ok()?.0,
         None => Board::new(definition.argument(0)?),
     };
-    let count = Count::new(board)
+    let pieces = [("piece", Piece::Superqueen), ("toroidal", Piece::Toroidal)];
+    let piece = pieces.into_iter().find(|(flag, _)| definition.has(flag)).map(|(_, piece)| piece);
+    let rules = Rules {
+        piece: piece.unwrap_or_default(),
+        invariant: definition.word("invariant").and_then(Turn::named),
+    };
+    let count = Count::new(board.under(rules))
         .isa(definition.isa)
         .plan(&definition.plan)
         .unique(definition.has("unique"))

@@ -3,9 +3,10 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
-use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Search, whole_row};
+use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Reach, Search, whole_row};
 use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
+use super::symmetric::Orbits;
 use super::tight;
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink};
 use crate::{Error, Result};
@@ -91,8 +92,14 @@ impl List {
         encode: impl Fn(&[u32], &mut Vec<T>) + Sync,
         consume: Consume<T>,
     ) -> Result<()> {
-        let n = self.board.side();
-        if n as usize > MAX_WIDTH && self.board.is_plain() {
+        let (n, rules) = (self.board.side(), self.board.rules());
+        if rules.obstacle(n).is_some() {
+            return Ok(());
+        } else if n > 32 && !rules.are_usual() {
+            return Err(Error::Invalid(format!(
+                "n = {n} is too large to list under these rules; choose n from 0 to 32"
+            )));
+        } else if n as usize > MAX_WIDTH && self.board.is_plain() {
             return Err(Error::Invalid(format!(
                 "n = {n} is too large to list; choose n from 0 to {MAX_WIDTH}, or use solve"
             )));
@@ -107,7 +114,7 @@ impl List {
             }
         };
         let mut take_batch = Batch::up_to(self.limit, consume);
-        if tight::list::suits(&self.board) {
+        if rules.invariant.is_some() || rules.are_usual() && tight::list::suits(&self.board) {
             let (mut batch, context) = (Batch::default(), &runner.context()?);
             let visit = |columns: &[u32], is_last| {
                 keep(columns, &mut batch);
@@ -116,7 +123,10 @@ impl List {
                 }
                 take_batch(take(&mut batch), context)
             };
-            return tight::list::in_batches(&self.board, runner, tight::list::BATCH, visit);
+            return match rules.invariant {
+                Some(turn) => Orbits::new(&self.board, turn, false).list(context, visit),
+                None => tight::list::in_batches(&self.board, runner, tight::list::BATCH, visit),
+            };
         }
         let mut allowed: Vec<_> = (0..n).map(|row| self.board.allowed(row)).collect();
         if let Some(top) = allowed.first_mut().filter(|_| motions.contains(&Motion::MIRROR)) {
@@ -126,6 +136,8 @@ impl List {
         // By default a task takes under a millisecond. Its solutions then fit in its worker's
         // lead, so that all workers stay busy on any board.
         let depth = self.split_depth.map_or(n.saturating_sub(7 + n / 3), |rows| n.min(rows));
+        let (reach, has_outlook) =
+            (Reach { piece: rules.piece, n }, allowed.len() > OUTLOOK_ABOVE && rules.are_usual());
         // A node is a placement with the column of its last queen.
         let (mut descent, mut columns) = (Descent::new((Placement::empty(n), 0)), [0; MAX_WIDTH]);
         let tasks = |context: &Context| {
@@ -135,12 +147,14 @@ impl List {
                     return Ok(true);
                 }
                 let mut safe = placement.unattacked() & allowed[placement.row];
-                if safe != 0 && allowed.len() > OUTLOOK_ABOVE && is_hopeless(placement, &allowed) {
+                if safe != 0 && has_outlook && is_hopeless(placement, &allowed) {
                     safe = 0;
                 }
                 while safe != 0 {
-                    children
-                        .push((placement.with(safe & safe.wrapping_neg()), safe.trailing_zeros()));
+                    children.push((
+                        reach.with(placement, safe & safe.wrapping_neg()),
+                        safe.trailing_zeros(),
+                    ));
                     safe &= safe - 1;
                 }
                 Ok(false)
@@ -155,7 +169,7 @@ impl List {
             sink.advance(share);
             Ok(())
         };
-        runner.stream(tasks, Search::new, work, take_batch).map(drop)
+        runner.stream(tasks, || Search::new(reach), work, take_batch).map(drop)
     }
 }
 

@@ -30,6 +30,7 @@ mod list;
 mod outlook;
 mod plain;
 pub(crate) mod reader;
+mod rules;
 mod solve;
 mod symmetric;
 mod tight;
@@ -44,6 +45,8 @@ pub use construct::construct;
 pub use count::{Count, Method, count};
 pub(crate) use job::{checks, read_job};
 pub use list::List;
+pub(crate) use rules::Rules;
+pub use rules::{Piece, Turn};
 pub use solve::solve;
 pub use trace::{Counters, Step, Trace};
 

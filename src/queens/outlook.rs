@@ -59,7 +59,7 @@ mod tests {
         for n in 0..=9 {
             let (allowed, mut pending) =
                 (vec![whole_row(n); n as usize], vec![Placement::empty(n)]);
-            let mut search = Search::new();
+            let mut search = Search::new(Default::default());
             while let Some(from) = pending.pop() {
                 let found = search.start(from, allowed.clone(), &mut ());
                 let found = found + search.advance(u32::MAX, &mut ());

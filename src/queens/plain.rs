@@ -14,7 +14,12 @@ pub(super) fn attack(a: Square, b: Square) -> bool {
 
 /// The ways to cover every one of `rows` by choosing among `options`, which are sets of queens that
 /// spare each other, so that no two queens attack.
-pub(super) fn count(rows: &[u32], options: &[&[Square]], context: &Context) -> Result<u128> {
+pub(super) fn count(
+    rows: &[u32],
+    options: &[&[Square]],
+    attack: &dyn Fn(Square, Square) -> bool,
+    context: &Context,
+) -> Result<u128> {
     let Some(&row) = rows.first() else { return Ok(1) };
     if rows.len() > 5 {
         context.poll()?;
@@ -26,14 +31,40 @@ pub(super) fn count(rows: &[u32], options: &[&[Square]], context: &Context) -> R
             |option: &&[Square]| option.iter().all(|&a| chosen.iter().all(|&b| !attack(a, b)));
         let options: Vec<_> = options.iter().copied().filter(fits).collect();
         let rows: Vec<_> = rows.iter().copied().filter(|&row| !has(chosen, row)).collect();
-        found += count(&rows, &options, context)?;
+        found += count(&rows, &options, attack, context)?;
     }
     Ok(found)
 }
 
-/// The same, where each option is one of `squares`.
+/// One such choice. The row with the fewest options goes first.
+pub(super) fn first(
+    rows: &[u32],
+    options: &[&[Square]],
+    attack: &dyn Fn(Square, Square) -> bool,
+    context: &Context,
+) -> Result<Option<Vec<Square>>> {
+    context.poll()?;
+    let has = |option: &[Square], row| option.iter().any(|queen| queen.0 == row);
+    let Some(&row) =
+        rows.iter().min_by_key(|&&row| options.iter().filter(|option| has(option, row)).count())
+    else {
+        return Ok(Some(Vec::new()));
+    };
+    for &chosen in options.iter().filter(|option| has(option, row)) {
+        let fits =
+            |option: &&[Square]| option.iter().all(|&a| chosen.iter().all(|&b| !attack(a, b)));
+        let options: Vec<_> = options.iter().copied().filter(fits).collect();
+        let rows: Vec<_> = rows.iter().copied().filter(|&row| !has(chosen, row)).collect();
+        if let Some(rest) = first(&rows, &options, attack, context)? {
+            return Ok(Some([chosen, &rest].concat()));
+        }
+    }
+    Ok(None)
+}
+
+/// The same count, where each option is one of `squares`.
 pub(super) fn count_on(rows: &[u32], squares: &[Square], context: &Context) -> Result<u128> {
-    count(rows, &squares.iter().map(std::slice::from_ref).collect::<Vec<_>>(), context)
+    count(rows, &squares.iter().map(std::slice::from_ref).collect::<Vec<_>>(), &attack, context)
 }
 
 /// The ways to put one queen on each of `rows` and of as many `columns`, among `squares`. The line

@@ -8,10 +8,12 @@
 //! all of it. Every orbit but the centre has a square in the upper half, so only those rows are
 //! tried, from the middle outwards, where a queen attacks the most.
 
-use super::Board;
+use std::ops::ControlFlow;
+
 use super::bitboard::search::mirrored;
 use super::board::Motion;
 use super::plain::{self, Square};
+use super::{Board, Piece, Turn};
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::{Error, Result};
 
@@ -22,25 +24,16 @@ const UNPOLLED_ROWS: u32 = 7;
 /// The largest side whose 2n - 1 diagonals fit a word.
 const MAX_N: u32 = 32;
 
-/// The solutions that a half turn fixes, among them those that a quarter turn fixes.
-pub(crate) fn half_turn(board: impl Into<Board>) -> Result<TreeSearch<Orbits>> {
-    plan("queens-half-turn", &board.into(), 2)
-}
-
-/// The solutions that a quarter turn fixes.
-pub(crate) fn quarter_turn(board: impl Into<Board>) -> Result<TreeSearch<Orbits>> {
-    plan("queens-quarter-turn", &board.into(), 4)
-}
-
-/// The turn must keep the board's constraints.
-fn plan(name: &str, board: &Board, order: usize) -> Result<TreeSearch<Orbits>> {
+/// The solutions that a turn fixes. Those of a quarter turn are among those of a half turn.
+pub(crate) fn plan(board: &Board, turn: Turn, may_mirror: bool) -> Result<TreeSearch<Orbits>> {
     let n = board.side();
     if n > MAX_N {
         return Err(Error::Invalid(format!(
             "cannot count the symmetric solutions for n = {n}; choose n from 0 to {MAX_N}"
         )));
     }
-    TreeSearch::split(name, Orbits::new(board, order), None, &Context::default())
+    let name = format!("queens-{}{}", turn.name(), if may_mirror { "" } else { "-unmirrored" });
+    TreeSearch::split(&name, Orbits::new(board, turn, may_mirror), None, &Context::default())
 }
 
 /// The lines that some queens stand on.
@@ -52,16 +45,36 @@ pub(crate) struct Lines {
     rising: u64,
     /// Bit (n - 1 - row) + column.
     falling: u64,
+    /// The column of each upper row's queen, a byte each.
+    upper: u128,
 }
 
 impl Lines {
-    fn through(n: u32, (row, column): (u32, u32)) -> Self {
+    /// On a torus a diagonal is two of the board's.
+    fn through(n: u32, piece: Piece, (row, column): Square) -> Self {
+        let line = |bit: u32| match piece {
+            Piece::Toroidal => (1 | 1 << n) << (bit % n) & u64::MAX >> (65 - 2 * n),
+            _ => 1 << bit,
+        };
+        let upper = if row < n / 2 { u128::from(column) << (8 * row) } else { 0 };
         Self {
             rows: 1 << row,
             columns: 1 << column,
-            rising: 1 << (row + column),
-            falling: 1 << (n - 1 - row + column),
+            rising: line(row + column),
+            falling: line(n - 1 - row + column),
+            upper,
         }
+    }
+
+    /// The column of a row's queen, if it has one.
+    #[inline(always)]
+    fn column(self, n: u32, row: u32) -> Option<u32> {
+        let upper = |row: u32| u32::from((self.upper >> (8 * row)) as u8);
+        (row < n && self.rows >> row & 1 == 1).then(|| match (2 * row + 1).cmp(&n) {
+            std::cmp::Ordering::Less => upper(row),
+            std::cmp::Ordering::Equal => row,
+            std::cmp::Ordering::Greater => n - 1 - upper(n - 1 - row),
+        })
     }
 
     fn union(self, other: Self) -> Self {
@@ -70,33 +83,17 @@ impl Lines {
             columns: self.columns | other.columns,
             rising: self.rising | other.rising,
             falling: self.falling | other.falling,
+            upper: self.upper | other.upper,
         }
     }
-
-    fn meets(self, other: Self) -> bool {
-        (self.rows & other.rows | self.columns & other.columns) != 0
-            || (self.rising & other.rising | self.falling & other.falling) != 0
-    }
-
-    /// Whether these are the lines of `queens` queens, no two of which share one.
-    fn are_distinct(self, queens: usize) -> bool {
-        [self.rows.into(), self.columns.into(), self.rising, self.falling]
-            .iter()
-            .all(|lines| lines.count_ones() as usize == queens)
-    }
-}
-
-/// A square and its images under the turn that gives the identity after `order` repeats.
-fn orbit(n: u32, order: usize, square: Square) -> impl Iterator<Item = Square> {
-    let quarter_turn = move |&(row, column): &Square| Some((column, n - 1 - row));
-    std::iter::successors(Some(square), quarter_turn).step_by(4 / order).take(order)
 }
 
 /// The orbits of the squares of the upper half, and the tree of their unions.
 #[derive(Clone, Debug)]
 pub(crate) struct Orbits {
     n: u32,
-    order: usize,
+    turn: Turn,
+    piece: Piece,
     upper_rows: u32,
     /// The squares of each row that the board allows.
     open: Vec<u64>,
@@ -109,26 +106,28 @@ pub(crate) struct Orbits {
 }
 
 impl Orbits {
-    /// The orbits under the turn that gives the identity after `order` repeats, 2 or 4.
-    fn new(board: &Board, order: usize) -> Self {
+    pub(super) fn new(board: &Board, turn: Turn, may_mirror: bool) -> Self {
+        let piece = board.rules().piece;
         let (n, half) = (board.side(), board.side() / 2);
         let open: Vec<_> = (0..n).map(|row| board.allowed(row)).collect();
-        let is_halved = n > 1 && board.kept_symmetries().contains(&Motion::MIRROR);
+        let is_halved = may_mirror && n > 1 && board.kept_symmetries().contains(&Motion::MIRROR);
         let mut lines = vec![[Lines::default(); 32]; half as usize];
         let mut allowed = vec![0; half as usize];
         for row in 0..half {
             for column in 0..n {
-                let orbit = orbit(n, order, (row, column))
-                    .map(|square| Lines::through(n, square))
-                    .fold(Lines::default(), Lines::union);
-                lines[row as usize][column as usize] = orbit;
-                allowed[row as usize] |= u32::from(orbit.are_distinct(order)) << column;
+                let orbit = Vec::from_iter(turn.orbit(n, (row, column)));
+                let is_open =
+                    orbit.iter().all(|&(row, column)| open[row as usize] >> column & 1 == 1);
+                let is_safe = orbit[1..].iter().all(|&other| !piece.attacks(n, orbit[0], other));
+                let all = orbit.into_iter().map(|square| Lines::through(n, piece, square));
+                lines[row as usize][column as usize] = all.fold(Lines::default(), Lines::union);
+                allowed[row as usize] |= u32::from(is_open && is_safe) << column;
             }
             // A reflection pairs the solutions off, so the first row tried keeps to its left half.
             let columns = if is_halved && row == half - 1 { (1 << half) - 1 } else { u32::MAX };
-            allowed[row as usize] &= open[row as usize] as u32 & columns;
+            allowed[row as usize] &= columns;
         }
-        Self { n, order, upper_rows: (1 << half) - 1, open, is_halved, lines, allowed }
+        Self { n, turn, piece, upper_rows: (1 << half) - 1, open, is_halved, lines, allowed }
     }
 
     /// The solutions that each one found stands for: none, if the centre is needed and not allowed.
@@ -142,40 +141,81 @@ impl Orbits {
     fn completions_plainly(&self, taken: Lines, context: &Context) -> Result<u128> {
         let rows: Vec<u32> =
             (0..self.n / 2).rev().filter(|row| taken.rows >> row & 1 == 0).collect();
-        let mut orbits: Vec<Vec<Square>> = Vec::new();
+        let placed =
+            Vec::from_iter((0..self.n).filter_map(|row| Some((row, taken.column(self.n, row)?))));
+        let (mut orbits, attack) =
+            (Vec::<Vec<Square>>::new(), |a, b| self.piece.attacks(self.n, a, b));
         for (&row, column) in
             rows.iter().flat_map(|row| (0..self.n).map(move |column| (row, column)))
         {
-            let queens: Vec<_> = orbit(self.n, self.order, (row, column)).collect();
+            let queens: Vec<_> = self.turn.orbit(self.n, (row, column)).collect();
             let is_open = |&(r, c): &Square| {
                 let in_left_half = !self.is_halved || r + 1 != self.n / 2 || c < self.n / 2;
                 in_left_half
                     && self.open[r as usize] >> c & 1 == 1
-                    && !taken.meets(Lines::through(self.n, (r, c)))
+                    && placed.iter().all(|&queen| !attack(queen, (r, c)))
             };
             // Each orbit is taken once, from its least square.
-            let is_first = queens[1..]
-                .iter()
-                .all(|&other| other > queens[0] && !plain::attack(queens[0], other));
+            let is_first =
+                queens[1..].iter().all(|&other| other > queens[0] && !attack(queens[0], other));
             if is_first && queens.iter().all(is_open) {
                 orbits.push(queens);
             }
         }
-        plain::count(&rows, &orbits.iter().map(Vec::as_slice).collect::<Vec<_>>(), context)
+        plain::count(&rows, &orbits.iter().map(Vec::as_slice).collect::<Vec<_>>(), &attack, context)
     }
 
     /// The ways to fill the most central empty row, or `None` if the board is full.
     #[inline(always)]
     fn children(&self, taken: Lines) -> Option<impl Iterator<Item = Lines>> {
-        let row = (self.upper_rows & !taken.rows).checked_ilog2()?;
+        Some(self.children_in(taken, (self.upper_rows & !taken.rows).checked_ilog2()?))
+    }
+
+    #[inline(always)]
+    fn children_in(&self, taken: Lines, row: u32) -> impl Iterator<Item = Lines> {
         let diagonals = (taken.rising >> row | taken.falling >> (self.n - 1 - row)) as u32;
         let mut safe = self.allowed[row as usize] & !(taken.columns | diagonals);
+        for (down, across) in [(-2, 1), (-1, 2), (1, 2), (2, 1)]
+            .into_iter()
+            .filter(|_| self.piece == Piece::Superqueen)
+        {
+            let queen =
+                taken.column(self.n, row.wrapping_add_signed(down)).map_or(0, |column| 1 << column);
+            safe &= !(queen << across | queen >> across);
+        }
         let orbits = &self.lines[row as usize];
-        Some(std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let column = (safe != 0).then(|| safe.trailing_zeros())?;
             safe &= safe - 1;
             Some(taken.union(orbits[column as usize]))
-        }))
+        })
+    }
+
+    /// Shows `visit` each solution in lexicographic order, and whether it should not wait for the next.
+    pub(super) fn list(
+        &self,
+        context: &Context,
+        mut visit: impl FnMut(&[u32], bool) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut pending = Vec::from_iter((self.weight() > 0).then(|| self.root()));
+        while let Some(taken) = pending.pop() {
+            let (before, empty) = (pending.len(), self.upper_rows & !taken.rows);
+            if empty.count_ones() > 3 {
+                context.poll()?;
+            }
+            if empty != 0 {
+                pending.extend(self.children_in(taken, empty.trailing_zeros()));
+                pending[before..].reverse();
+            } else if visit(
+                &Vec::from_iter((0..self.n).filter_map(|row| taken.column(self.n, row))),
+                true,
+            )?
+            .is_break()
+            {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The completions of `taken`: at most 2^16 * 16! < 2^61.
@@ -205,7 +245,7 @@ impl Subtrees for Orbits {
     /// The middle row of an odd board turns into itself, so its queen is on the centre.
     fn root(&self) -> Lines {
         let centre = (self.n / 2, self.n / 2);
-        if self.n % 2 == 1 { Lines::through(self.n, centre) } else { Lines::default() }
+        if self.n % 2 == 1 { Lines::through(self.n, self.piece, centre) } else { Lines::default() }
     }
 
     fn scratch(&self) {}
@@ -230,7 +270,10 @@ impl Subtrees for Orbits {
             .map(|lines| mirrored(lines, (2 * self.n).saturating_sub(1)));
         let image =
             Self { allowed: self.allowed.iter().copied().map(flip).collect(), ..self.clone() };
-        let taken = Lines { columns: flip(taken.columns), rising, falling, ..taken };
+        let mirror =
+            |row: u32| Some(u128::from(self.n - 1 - taken.column(self.n, row)?) << (8 * row));
+        let upper = (0..self.n / 2).filter_map(mirror).sum();
+        let taken = Lines { columns: flip(taken.columns), rising, falling, upper, ..taken };
         Ok(self.weight() * image.completions(taken, context)?)
     }
 
@@ -246,6 +289,14 @@ mod tests {
     use super::*;
     use crate::engine::Runner;
     use crate::queens::brute::solutions;
+
+    fn half_turn(n: u32) -> Result<TreeSearch<Orbits>> {
+        plan(&n.into(), Turn::Half, true)
+    }
+
+    fn quarter_turn(n: u32) -> Result<TreeSearch<Orbits>> {
+        plan(&n.into(), Turn::Quarter, true)
+    }
 
     fn count(problem: Result<TreeSearch<Orbits>>) -> u128 {
         Runner::new().run(&problem.unwrap()).unwrap().answer

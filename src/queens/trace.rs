@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::bitboard::Bitboard;
 use super::bitboard::cases::Case;
-use super::bitboard::search::{Observer, Placement, Search, whole_row};
+use super::bitboard::search::{Observer, Placement, Reach, Search, whole_row};
 use super::board::Board;
 use crate::{Error, Result, Symmetry};
 
@@ -73,7 +73,7 @@ impl Trace {
     /// the board keeps.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the side is above 32.
+    /// [`Error::Invalid`] if the side is above 32, or the board has a [turn](Board::invariant).
     pub fn new(board: impl Into<Board>, symmetry: Symmetry) -> Result<Self> {
         let (board, most) = (board.into(), Bitboard::MAX_N);
         let n = board.side();
@@ -81,8 +81,16 @@ impl Trace {
             let fault = format!("n = {n} is too large to trace; choose n from 0 to {most}");
             return Err(Error::Invalid(fault));
         }
+        if board.rules().invariant.is_some() {
+            let fault =
+                "a trace shows the search by rows, which knows no turn; list such solutions";
+            return Err(Error::Invalid(fault.into()));
+        }
+        // Where theory rules out every solution, the search still shows that.
         let symmetry = board.usable_symmetry(symmetry);
-        let cases = Case::all(n, symmetry);
+        let cases =
+            Some(Case::of(&board, symmetry)).filter(|_| board.rules().obstacle(n).is_none());
+        let cases = cases.unwrap_or_else(|| Case::all(n, symmetry));
         let allowed: Vec<_> = (0..n).map(|row| board.allowed(row)).collect();
         let mut narrator = Narrator { allowed, ..Narrator::default() };
         if n > 0 {
@@ -90,7 +98,8 @@ impl Trace {
             let used = cases.iter().fold(0, |used, case| used | case.allowed(n, 0));
             narrator.open_row(Placement::empty(n), used & narrator.allowed[0]);
         }
-        let (search, cases) = (Box::new(Search::new()), cases.into_iter());
+        let (search, cases) =
+            (Box::new(Search::new(Reach { piece: board.rules().piece, n })), cases.into_iter());
         let counters = Counters { nodes: 1, ..Counters::default() };
         Ok(Self { search, symmetry, cases, narrator, weight: 1, counters })
     }

@@ -91,7 +91,7 @@ fn every_puzzle_is_swept_and_checked() {
         ("sudoku --method all", 2, "200 bitboard = dlx"),
         ("rotating examples/rotating.txt --method all", 2, "1 bitboard = dlx"),
         ("rotating", 1, "100 bitboard = dlx"),
-        ("cover examples/timetable.dlx --method all --nodes", 2, "COVERS bitset = dlx"),
+        ("cover examples/timetable.dlx --method all --nodes", 3, "COVERS bitset = dlx"),
     ] {
         let each = each.replace("COVERS", answer("cover examples/timetable.dlx").trim());
         assert_eq!(sweep(arguments, "count checked"), vec![each; cells], "{arguments}");

@@ -119,7 +119,7 @@ fn comments_bars_and_colours_as_other_programs_write_them() {
     ] {
         assert_eq!(fed("cover list", text).stdout, covers, "{text}");
     }
-    for text in ["2|a b\na b", "b 1:2|a\na b", "a |x|y\na", "a | x\na x::red"] {
+    for text in ["0|a b\na b", "b 1:2|a:c\na b", "a |x|y\na", "a | x\na x::red"] {
         assert_eq!(fed("cover", text).status, Some(2), "{text}");
     }
 }

@@ -53,7 +53,7 @@ fn arguments_past_a_limit_are_refused() {
         ("knight list 12 11", "128 squares"),
         ("knight trace 12 11", "128 squares"),
         ("knight 10 10 --method frontier", "9 by 10000"),
-        ("knight 3 10001 --method frontier", "8 by 10000"),
+        ("knight 3 10001 --method frontier", "9 by 10000"),
         ("knight solve 5001 5000", "at most 25000000"),
         ("knight check 5001 5000", "at most 25000000"),
         ("knight solve 1001 1000 --format svg", "at most 1000000 squares"),
@@ -80,7 +80,7 @@ fn a_split_that_is_too_deep_is_refused() {
 fn work_that_cannot_be_done_here_is_not_begun() {
     // Each thread asks for a stack of most of the cap.
     assert_refused("RUST_MIN_STACK=900000000 everyway queens list 8 -j 4", 3, "threads");
-    assert_refused("everyway knight 8 8 -j 2", 3, "out of reach");
+    assert_refused("everyway knight 8 40 -j 2", 3, "out of reach");
     assert_refused("everyway knight 4294967295 4294967295", 3, "out of reach");
     assert_refused("echo 4294967295 4294967295 3 0 0 | everyway knight judge", 3, "out of reach");
 }

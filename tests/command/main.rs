@@ -26,6 +26,7 @@ mod plans;
 mod queens;
 mod queens_constrained;
 mod queens_solutions;
+mod queens_variants;
 mod rotating;
 mod schemas;
 #[cfg(unix)]

@@ -190,10 +190,22 @@ fn heeded<T: Copy>(values: &[T], is_heeded: bool) -> Vec<Option<T>> {
 }
 
 /// Reads `5x6`.
-pub fn board(text: &str) -> std::result::Result<(u32, u32), String> {
+pub fn boards(text: &str) -> std::result::Result<Boards, String> {
     let sides = text.split_once(['x', 'X']).map(|(rows, columns)| [rows, columns]);
-    match sides.map(|sides| sides.map(values::number)) {
-        Some([Ok(rows), Ok(columns)]) => Ok((rows, columns)),
-        _ => Err("expected rows and columns in one word, such as 5x6".into()),
+    match sides.map(|sides| sides.map(|side| values::span(side).map(|span| span.values))) {
+        Some([Ok(rows), Ok(columns)])
+            if rows.clone().count().saturating_mul(columns.clone().count()) <= 1000 =>
+        {
+            Ok(Boards(
+                rows.flat_map(|row| columns.clone().map(move |column| (row, column))).collect(),
+            ))
+        }
+        _ => Err(
+            "expected rows and columns in one word, such as 5x6 or 3x10..20, for up to 1000 boards"
+                .into(),
+        ),
     }
 }
+
+#[derive(Clone)]
+pub struct Boards(pub Vec<(u32, u32)>);

@@ -37,19 +37,24 @@ pub fn time(seconds: f64) -> String {
     }
 }
 
-fn figure(value: f64) -> String {
+pub fn figure(value: f64) -> String {
     let decimals = [99.95, 9.995, 0.0995, 0.00995].into_iter().filter(|&edge| value < edge).count();
     format!("{value:.decimals$}")
 }
 
-struct Column {
-    heading: &'static str,
-    is_number: bool,
-    entries: Vec<String>,
+pub struct Column {
+    pub heading: &'static str,
+    pub is_number: bool,
+    pub entries: Vec<String>,
 }
 
-/// The table, with a sentence before it on what its cells share. A column without entries is left out.
 pub fn table(sweep: &Sweep, repeats: u32) -> String {
+    let (columns, sentence) = columns(sweep, repeats, escaped);
+    format!("## {}\n\n{sentence}\n\n{}", sweep.title, grid(&columns))
+}
+
+/// The columns that have entries, and a sentence on what the cells share. Users' text is `escaped`.
+pub fn columns(sweep: &Sweep, repeats: u32, escaped: fn(&str) -> String) -> (Vec<Column>, String) {
     let cells = || sweep.rows.iter().flat_map(|row| (0..row.cells.len()).map(move |at| (row, at)));
     let mut columns = Vec::new();
     let mut add = |heading, is_number, entry: &dyn Fn(&Row, usize, &Cell) -> Option<String>| {
@@ -110,10 +115,10 @@ pub fn table(sweep: &Sweep, repeats: u32) -> String {
     };
     let shared = shared.join(", ");
     let shared = if shared.is_empty() { shared } else { format!("everyway with {shared}. ") };
-    format!("## {}\n\n{shared}{clock}\n\n{}", sweep.title, grid(&columns))
+    (columns, shared + clock)
 }
 
-fn grid(columns: &[Column]) -> String {
+pub fn grid(columns: &[Column]) -> String {
     let mut lines = vec![String::from("|"); columns[0].entries.len() + 2];
     for Column { heading, is_number, entries } in columns {
         let longest = entries.iter().map(|entry| entry.chars().count()).max().unwrap_or(0);

@@ -5,7 +5,9 @@
 
 mod axes;
 mod check;
+mod compare;
 mod inputs;
+mod latex;
 mod markdown;
 mod measure;
 mod peer;
@@ -23,6 +25,7 @@ use clap::{Args, Subcommand, value_parser};
 
 use super::destination::ForceFlag;
 use super::flags::formats;
+use super::queens::rules::RuleFlags;
 use super::record::Format;
 use super::signals::Signals;
 use super::status::{Status, note};
@@ -54,7 +57,7 @@ pub struct Arguments {
     subject: Subject,
     #[command(flatten)]
     pace: Pace,
-    /// Also write NAME.md, NAME.csv, NAME.json and plots NAME-*.svg, as the runs go
+    /// Also write NAME.md, NAME.tex, NAME.csv, NAME.json and plots NAME-*.svg, as the runs go
     #[arg(long, value_name = "DIR/NAME", global = true, help_heading = "Output")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -118,15 +121,17 @@ enum Subject {
         #[arg(value_parser = values::span, allow_negative_numbers = true)]
         sides: Vec<Span>,
         #[command(flatten)]
+        rules: RuleFlags,
+        #[command(flatten)]
         axes: Axes,
     },
     /// Sweep knight's tours; methods: auto, search, frontier
     #[command(after_help = EXAMPLES)]
     Knight {
-        /// Boards, such as 5x6
+        /// Boards, such as 5x6 or 3x10..20
         #[arg(value_name = "ROWSxCOLS", default_value = "5x5,5x6,6x6", value_delimiter = ',')]
-        #[arg(value_parser = axes::board)]
-        boards: Vec<(u32, u32)>,
+        #[arg(value_parser = axes::boards)]
+        boards: Vec<axes::Boards>,
         /// Count the tours from this square [default: from every square]
         #[arg(long, value_name = "ROW,COLUMN", value_parser = values::square)]
         start: Option<Spot>,
@@ -158,7 +163,7 @@ enum Subject {
         #[command(flatten)]
         axes: Axes,
     },
-    /// Sweep exact cover problems; methods: auto, bitset, dlx
+    /// Sweep exact cover problems; methods: auto, bitset, dlx, memo
     #[command(after_help = EXAMPLES)]
     Cover {
         /// Problems in Knuth's DLX text format [default: generated ones]
@@ -166,10 +171,16 @@ enum Subject {
         #[command(flatten)]
         axes: Axes,
     },
+    /// Compare the times of two runs, cell by cell
+    #[command(after_help = compare::EXAMPLES)]
+    Compare(compare::Arguments),
 }
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
+        if let Subject::Compare(arguments) = &self.subject {
+            return arguments.run(self.format);
+        }
         // Throughout, so that a signal leaves no child running and no scratch file behind.
         signals.cancelling(|cancel| {
             let scratch = Scratch::new()?;
@@ -209,15 +220,17 @@ impl Subject {
             _ => files.iter().map(|file| Problem::file(file)).collect(),
         };
         let (puzzle, problems, axes) = match self {
+            Self::Compare(_) => return Ok(Vec::new()),
             Self::Symmetry => return presets::symmetry(scratch),
             Self::Pruning => return presets::pruning(),
             Self::Methods => return presets::methods(scratch),
             Self::Threads => return presets::threads(scratch),
-            Self::Queens { sides, axes } => {
+            Self::Queens { sides, rules, axes } => {
                 let sides = sides.iter().flat_map(|span| span.values.clone());
-                (Puzzle::Queens, Problem::queens(sides)?, axes)
+                (Puzzle::Queens(rules.rules()?), Problem::queens(sides, rules.rules()?)?, axes)
             }
             Self::Knight { boards, start, closed, axes } => {
+                let boards = &Vec::from_iter(boards.iter().flat_map(|boards| boards.0.clone()));
                 let start = start.map(|spot| puzzle::common_start(spot, boards)).transpose()?;
                 let tours =
                     if *closed { Tours::Closed } else { start.map_or(Tours::Open, Tours::From) };

@@ -52,7 +52,7 @@ impl Peer {
         }
         let peer = Self { name: name.trim().into(), words, count_after: None };
         let known: &[_] = match puzzle {
-            Puzzle::Queens => &["{n}", "{threads}"],
+            Puzzle::Queens(_) => &["{n}", "{threads}"],
             Puzzle::Knight(_) => &["{rows}", "{columns}", "{cols}", "{threads}"],
             _ => &["{file}", "{threads}"],
         };
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn the_count_is_found_among_other_words() {
-        let mut peer = Peer::read("p=p", Puzzle::Queens).unwrap();
+        let mut peer = Peer::read("p=p", Puzzle::Queens(Default::default())).unwrap();
         for (text, count) in [
             ("92\n", Some("92")),
             ("Q(8) = 92.", Some("92")),

@@ -1,18 +1,20 @@
-//! SVG plots: time against size on a log scale, and speed-up against threads.
+//! SVG plots: time, its ratio and nodes against size on a log scale, and speed-up against threads.
 
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::coord::types::RangedCoordi32;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::markdown::printable;
 use super::puzzle::Puzzle;
-use super::sweep::{Mark, Sweep, Variant};
+use super::sweep::{Cell, Mark, Row, Sweep, Variant};
 use crate::Error;
 
 const FONT: &str = "sans-serif";
 const CHART: (u32, u32) = (660, 440);
 const LEGEND_LINE: i32 = 20;
-const Y_NAMES: [&str; 2] = ["median time (log scale)", "speed-up"];
+const Y_NAMES: [&str; 4] =
+    ["median time (log scale)", "speed-up", "ratio of times (log scale)", "nodes (log scale)"];
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -30,9 +32,15 @@ const GREY: RGBColor = RGBColor(170, 170, 170);
 trait Scale: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>> {}
 impl<Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>> Scale for Y {}
 
+/// The lengths of a dash and of the gap after it, for all lines but the first.
+const DASHES: [(u32, u32); 4] = [(9, 5), (3, 4), (16, 6), (6, 9)];
+
+/// A value, and the least and the most that the runs allow.
+type Spread = [f64; 3];
+
 struct Line {
     label: String,
-    points: Vec<(i32, f64)>,
+    points: Vec<(i32, Spread)>,
 }
 
 struct Figure<'a> {
@@ -55,15 +63,66 @@ pub fn is_head(head: &str) -> bool {
 
 /// There is a plot if there are several sizes. It is empty until one is timed.
 pub fn times(sweep: &Sweep) -> crate::Result<Option<String>> {
+    let y_label = |seconds: &f64| match *seconds {
+        0.99.. => format!("{seconds:.0} s"),
+        0.000_99.. => format!("{:.0} ms", seconds * 1e3),
+        _ => format!("{:.0} µs", seconds * 1e6),
+    };
+    by_size(sweep, (Y_NAMES[0], &y_label), |row, index| seconds(&row.cells[index]))
+}
+
+fn seconds(cell: &Cell) -> Option<Spread> {
+    let (least, most) = cell.extremes()?;
+    Some([cell.median()?, least, most].map(|seconds| seconds.max(1e-6)))
+}
+
+/// There is a plot if more than threads vary.
+pub fn ratios(sweep: &Sweep) -> crate::Result<Option<String>> {
+    if sweep.variants.iter().all(|own| own.is_like(&sweep.variants[0])) {
+        return Ok(None);
+    }
+    by_size(
+        sweep,
+        (Y_NAMES[2], &|ratio| {
+            format!("{ratio:.3}").trim_end_matches('0').trim_end_matches('.').into()
+        }),
+        |row, index| {
+            let (own, base) = (seconds(&row.cells[index])?, sweep.base(index)?);
+            let other = seconds(&row.cells[base])?;
+            Some(if base == index {
+                [1.0; 3]
+            } else {
+                [own[0] / other[0], own[1] / other[2], own[2] / other[1]]
+            })
+        },
+    )
+}
+
+/// There is a plot if a method counts nodes.
+pub fn nodes(sweep: &Sweep) -> crate::Result<Option<String>> {
+    if sweep.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.nodes.is_none()) {
+        return Ok(None);
+    }
+    by_size(sweep, (Y_NAMES[3], &|nodes| format!("{nodes:.0e}")), |row, index| {
+        Some([row.cells[index].nodes?.max(1) as f64; 3])
+    })
+}
+
+fn by_size(
+    sweep: &Sweep,
+    (y_name, y_label): (&str, &dyn Fn(&f64) -> String),
+    value: impl Fn(&Row, usize) -> Option<Spread>,
+) -> crate::Result<Option<String>> {
     if sweep.rows.len() < 2 {
         return Ok(None);
     }
     // Boards and files have no natural scale, and stand at equal steps.
-    let is_queens = sweep.puzzle == Puzzle::Queens;
+    let is_queens = matches!(sweep.puzzle, Puzzle::Queens(_));
     let x = |row: usize| if is_queens { sweep.rows[row].problem.size() as i32 } else { row as i32 };
     let line = |(index, variant): (usize, &Variant)| {
         let cells = || sweep.rows.iter().map(|row| &row.cells[index]).enumerate();
-        let points = cells().filter_map(|(row, cell)| Some((x(row), cell.median()?.max(1e-6))));
+        let points =
+            sweep.rows.iter().enumerate().filter_map(|(at, row)| Some((x(at), value(row, index)?)));
         let mut label = sweep.describe(variant);
         let worst = cells().find(|(_, cell)| cell.has(Mark::Wrong));
         if let Some((row, cell)) = worst.or_else(|| cells().find(|(_, cell)| cell.mark.is_some())) {
@@ -72,25 +131,21 @@ pub fn times(sweep: &Sweep) -> crate::Result<Option<String>> {
         Line { label, points: points.collect() }
     };
     let lines = Vec::from_iter(sweep.variants.iter().enumerate().map(line));
-    let decades = || lines.iter().flat_map(|line| &line.points).map(|point| point.1.log10());
+    let decades =
+        || lines.iter().flat_map(|line| &line.points).flat_map(|point| point.1.map(f64::log10));
     let low = decades().reduce(f64::min).unwrap_or(-3.0).floor();
     let high = decades().fold(low + 1.0, f64::max).ceil();
     let x_label = |at: &i32| match sweep.rows.get(*at as usize) {
         Some(row) if !is_queens => printable(&row.problem.label),
         _ => at.to_string(),
     };
-    let y_label = |seconds: &f64| match *seconds {
-        0.99.. => format!("{seconds:.0} s"),
-        0.000_99.. => format!("{:.0} ms", seconds * 1e3),
-        _ => format!("{:.0} µs", seconds * 1e6),
-    };
     let figure = Figure {
         title: &sweep.title,
         x_name: sweep.puzzle.size_name(),
-        y_name: Y_NAMES[0],
+        y_name,
         x_range: (x(0), x(sweep.rows.len() - 1)),
         x_label: &x_label,
-        y_label: &y_label,
+        y_label,
         lines,
         guide: None,
     };
@@ -108,7 +163,12 @@ pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
         let at_size = |row| {
             let alike = sweep.variants.iter().enumerate().filter(|(_, own)| own.is_like(first));
             let point = |(at, own): (usize, &Variant)| {
-                Some((own.threads? as i32, sweep.speed_up(row, at)?))
+                let (speed_up, [median, least, most]) =
+                    (sweep.speed_up(row, at)?, seconds(&row.cells[at])?);
+                Some((
+                    own.threads? as i32,
+                    [median, most, least].map(|time| speed_up * median / time),
+                ))
             };
             (row, Vec::from_iter(alike.filter_map(point)))
         };
@@ -123,7 +183,8 @@ pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
     };
     let firsts = sweep.variants.iter().filter(|variant| variant.threads == Some(fewest));
     let (lines, ideal) = (Vec::from_iter(firsts.map(line)), most as f64 / fewest as f64);
-    let top = lines.iter().flat_map(|line| &line.points).map(|point| point.1).fold(ideal, f64::max);
+    let top =
+        lines.iter().flat_map(|line| &line.points).map(|point| point.1[2]).fold(ideal, f64::max);
     let (fewest, most) = (fewest as i32, most as i32);
     let figure = Figure {
         title: &sweep.title,
@@ -133,7 +194,10 @@ pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
         x_label: &i32::to_string,
         y_label: &|speed_up| format!("{speed_up:.1}"),
         lines,
-        guide: Some(Line { label: "ideal".into(), points: vec![(fewest, 1.0), (most, ideal)] }),
+        guide: Some(Line {
+            label: "ideal".into(),
+            points: vec![(fewest, [1.0; 3]), (most, [ideal; 3])],
+        }),
     };
     figure.svg(0.0..top * 1.05).map(Some)
 }
@@ -149,9 +213,11 @@ impl Figure<'_> {
     /// The legend stands below the chart, where it hides no point however long it is.
     fn draw(&self, text: &mut String, y_range: impl Scale) -> DrawResult<(), SVGBackend<'_>> {
         let guide = self.guide.iter().map(|line| (line, GREY, None));
-        let lines = self.lines.iter().enumerate().map(|(index, line)| {
-            (line, COLOURS[index % COLOURS.len()], Some(index / COLOURS.len() % 3))
-        });
+        let lines = self
+            .lines
+            .iter()
+            .enumerate()
+            .map(|(index, line)| (line, COLOURS[index % COLOURS.len()], Some(index)));
         let lines = Vec::from_iter(guide.chain(lines));
         let height = CHART.1 + LEGEND_LINE as u32 * (lines.len() as u32 + 1);
         let page = SVGBackend::with_string(text, (CHART.0, height)).into_drawing_area();
@@ -176,18 +242,50 @@ impl Figure<'_> {
             .x_label_formatter(self.x_label)
             .y_label_formatter(self.y_label)
             .draw()?;
-        for (place, (line, colour, shape)) in (0..).zip(lines) {
-            chart.draw_series(LineSeries::new(line.points.clone(), colour.stroke_width(2)))?;
+        for (place, (line, colour, index)) in (0..).zip(lines) {
             let y = LEGEND_LINE * place + 10;
-            below.draw(&PathElement::new([(90, y), (120, y)], colour.stroke_width(2)))?;
-            below.draw(&Text::new(printable(&line.label), (128, y - 6), (FONT, 16)))?;
-            let key = (105, CHART.1 as i32 + y);
-            for at in line.points.iter().map(|point| chart.backend_coord(point)).chain([key]) {
-                match shape {
+            below.draw(&Text::new(printable(&line.label), (143, y - 6), (FONT, 16)))?;
+            let places = Vec::from_iter(
+                line.points.iter().map(|&(x, spread)| spread.map(|y| chart.backend_coord(&(x, y)))),
+            );
+            let (key, pen) =
+                ([90, 112, 135].map(|x| (x, CHART.1 as i32 + y)), colour.stroke_width(2));
+            for path in [Vec::from_iter(places.iter().map(|place| place[0])), vec![key[0], key[2]]]
+            {
+                match index.unwrap_or(0) % (DASHES.len() + 1) {
+                    0 => page.draw(&PathElement::new(path, pen))?,
+                    dash => page.draw(&DashedPathElement::new(
+                        path,
+                        DASHES[dash - 1].0,
+                        DASHES[dash - 1].1,
+                        pen,
+                    ))?,
+                }
+            }
+            for [at @ (x, y), low, high] in places.into_iter().chain([[key[1]; 3]]) {
+                if low != high {
+                    let bar = [
+                        (x - 4, low.1),
+                        (x + 4, low.1),
+                        low,
+                        high,
+                        (x - 4, high.1),
+                        (x + 4, high.1),
+                    ];
+                    page.draw(&PathElement::new(bar, colour.stroke_width(1)))?;
+                }
+                match index.map(|index| index % 6) {
                     None => {}
                     Some(0) => page.draw(&Circle::new(at, 4, colour.filled()))?,
                     Some(1) => page.draw(&TriangleMarker::new(at, 6, colour.filled()))?,
-                    Some(_) => page.draw(&Cross::new(at, 4, colour.stroke_width(2)))?,
+                    Some(2) => page
+                        .draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], colour.filled()))?,
+                    Some(3) => page.draw(&Polygon::new(
+                        [(x - 6, y), (x, y - 6), (x + 6, y), (x, y + 6)],
+                        colour.filled(),
+                    ))?,
+                    Some(4) => page.draw(&Cross::new(at, 4, pen))?,
+                    Some(_) => page.draw(&Circle::new(at, 5, pen))?,
                 }
             }
         }

@@ -15,7 +15,7 @@ const ROTATING: Puzzle = Puzzle::Rotating { spin: false };
 type Rows = (Puzzle, Vec<Problem>);
 
 fn queens(sides: impl IntoIterator<Item = u32>) -> Result<Rows> {
-    Ok((Puzzle::Queens, Problem::queens(sides)?))
+    Ok((Puzzle::Queens(Default::default()), Problem::queens(sides, Default::default())?))
 }
 
 fn knight(tours: Tours, boards: &[(u32, u32)]) -> Result<Rows> {

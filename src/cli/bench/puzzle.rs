@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::input::square::Spot;
 use crate::knight::{Board, Square, Tours};
 use crate::methods::{Methods, Row, Setting};
+use crate::queens::Rules;
 use crate::{Error, Result, cover, knight, published, queens, sudoku};
 
 /// No method takes a larger board of queens.
@@ -18,7 +19,7 @@ const SEARCHED_SQUARES: u64 = 42;
 /// A puzzle, with the question that is asked of each of its problems.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Puzzle {
-    Queens,
+    Queens(Rules),
     Knight(Tours),
     Sudoku { limit: Option<u64> },
     Rotating { spin: bool },
@@ -28,7 +29,7 @@ pub enum Puzzle {
 impl Puzzle {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Queens => "queens",
+            Self::Queens(_) => "queens",
             Self::Knight(_) => "knight",
             Self::Sudoku { .. } => "sudoku",
             Self::Rotating { .. } => "rotating",
@@ -39,6 +40,12 @@ impl Puzzle {
     /// The flags of `count` that ask the question.
     pub fn flags(self) -> Vec<String> {
         match self {
+            Self::Queens(rules) => {
+                let flag = |(flag, value): (&str, Option<&str>)| {
+                    value.map_or(format!("--{flag}"), |value| format!("--{flag}={value}"))
+                };
+                rules.flags().into_iter().map(flag).collect()
+            }
             Self::Knight(Tours::From((row, column))) => vec![format!("--start={row},{column}")],
             Self::Knight(Tours::Closed) => vec!["--closed".into()],
             Self::Sudoku { limit: Some(limit) } => vec![format!("--limit={limit}")],
@@ -49,7 +56,13 @@ impl Puzzle {
 
     pub fn title(self) -> String {
         match self {
-            Self::Queens => "Queens".into(),
+            Self::Queens(_) => ["Queens".into()]
+                .into_iter()
+                .chain(self.flags())
+                .collect::<Vec<_>>()
+                .join(", ")
+                .replace("--", "")
+                .replace('=', " "),
             Self::Knight(Tours::From((row, column))) => {
                 format!("Knight's tours from {row},{column}")
             }
@@ -66,7 +79,7 @@ impl Puzzle {
     /// What its problems differ in.
     pub fn size_name(self) -> &'static str {
         match self {
-            Self::Queens => "n",
+            Self::Queens(_) => "n",
             Self::Knight(_) => "board",
             _ => "input",
         }
@@ -91,7 +104,10 @@ impl Puzzle {
                 .collect()
         }
         match self {
-            Self::Queens => rows::<queens::Method>(),
+            Self::Queens(rules) => {
+                let takes = |name| rules.are_usual() || matches!(name, "auto" | "bitboard");
+                rows::<queens::Method>().into_iter().filter(|row| takes(row.names[0])).collect()
+            }
             Self::Knight(_) => rows::<knight::Method>(),
             Self::Sudoku { .. } | Self::Rotating { .. } => rows::<sudoku::Method>(),
             Self::Cover => rows::<cover::Method>(),
@@ -113,14 +129,17 @@ impl Puzzle {
     pub fn witnesses(self, problem: &Problem) -> &'static [&'static str] {
         const OTHER_SWEEP: &str = "frontier --symmetry none --isa portable";
         match self {
-            Self::Queens => &["colour", "colour --symmetry mirror"],
+            Self::Queens(rules) if rules.are_usual() => &["colour", "colour --symmetry mirror"],
+            Self::Queens(_) => &["bitboard", "bitboard --symmetry none"],
             Self::Knight(_) if problem.size() > SEARCHED_SQUARES => &["frontier", OTHER_SWEEP],
             Self::Knight(_) => &["frontier", "search", OTHER_SWEEP],
             Self::Sudoku { .. } => &["bitboard", "dlx", "bitboard --isa portable"],
             Self::Rotating { .. } => {
                 &["bitboard", "dlx", "bitboard --symmetry mirror --isa portable"]
             }
-            Self::Cover => &["bitset", "dlx", "bitset --isa portable", "dlx --split-depth 1"],
+            Self::Cover => {
+                &["bitset", "dlx", "memo", "bitset --isa portable", "dlx --split-depth 1"]
+            }
         }
     }
 }
@@ -149,7 +168,7 @@ pub struct Problem {
 
 impl Problem {
     /// Boards of queens in increasing order, each once.
-    pub fn queens(sides: impl IntoIterator<Item = u32>) -> Result<Vec<Self>> {
+    pub fn queens(sides: impl IntoIterator<Item = u32>, rules: Rules) -> Result<Vec<Self>> {
         let checked = sides.into_iter().map(|n| match n {
             ..=LARGEST_SIDE => Ok(n),
             _ => Err(Error::Invalid(format!(
@@ -160,7 +179,7 @@ impl Problem {
             label: n.to_string(),
             sides: vec![n],
             file: None,
-            published: published::queens(n),
+            published: published::queens(n).filter(|_| rules.are_usual()),
         };
         Ok(checked.collect::<Result<BTreeSet<_>>>()?.into_iter().map(problem).collect())
     }

@@ -1,15 +1,15 @@
-//! The tables as Markdown, CSV, JSON and plots: in files as they fill, and at last on standard output.
+//! The tables as Markdown, LaTeX, CSV, JSON and plots: in files as they fill, and at last on standard output.
 
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
 use super::Schedule;
 use super::markdown::{self, escaped, printable, time};
-use super::plot;
 use super::sweep::{Row, Sweep};
+use super::{latex, plot};
 use crate::cli::destination::{Destination, ForceFlag, Kind};
 use crate::cli::info;
 use crate::cli::record::{Format, Record, RecordWriter};
@@ -28,6 +28,7 @@ const CSV: Kind =
     Kind { name: "a table", is_head: |head| head.starts_with("table,puzzle,question,size,n,") };
 const JSON: Kind =
     Kind { name: "a table", is_head: |head| head.starts_with("{\"command\":\"everyway bench") };
+const LATEX: Kind = Kind { name: "a table", is_head: |head| head.starts_with("% everyway bench") };
 const PLOT: Kind = Kind { name: "a plot", is_head: plot::is_head };
 
 pub struct Report {
@@ -71,7 +72,11 @@ impl Report {
             stem: stem.map(Into::into),
             force,
             schedule,
-            machine: info::machine("best_isa"),
+            machine: info::machine("best_isa").with(
+                "date",
+                &humantime::format_rfc3339_seconds(SystemTime::now().max(UNIX_EPOCH)).to_string()
+                    [..10],
+            ),
             command: format!("everyway {}", words.join(" ")),
             is_complete: false,
             saved_at: Instant::now(),
@@ -113,9 +118,12 @@ impl Report {
         for sweep in sweeps {
             let table = if sweeps.len() > 1 { format!("-{}", sweep.name) } else { String::new() };
             let mut own = String::new();
-            for (kind, picture) in
-                [("time", plot::times(sweep)?), ("speed-up", plot::speed_ups(sweep)?)]
-            {
+            for (kind, picture) in [
+                ("time", plot::times(sweep)?),
+                ("ratio", plot::ratios(sweep)?),
+                ("nodes", plot::nodes(sweep)?),
+                ("speed-up", plot::speed_ups(sweep)?),
+            ] {
                 let Some(picture) = picture else { continue };
                 let file = claim(&format!("{table}-{kind}.svg"), PLOT)?;
                 own += &format!("\n![{kind}]({})\n", link(file.path()));
@@ -124,6 +132,7 @@ impl Report {
             links.push(own);
         }
         files.push((claim(".md", MARKDOWN)?, self.markdown(sweeps, &links)));
+        files.push((claim(".tex", LATEX)?, self.latex(sweeps)));
         let records = Vec::from_iter(self.records(sweeps));
         let header = records.first().map(|first| Csv.header(first));
         let lines = header.into_iter().chain(records.iter().map(|record| Csv.line(record)));
@@ -162,6 +171,30 @@ impl Report {
             text.extend(links.get(index).cloned());
         }
         text
+    }
+
+    /// Tables for `\input`.
+    fn latex(&self, sweeps: &[Sweep]) -> String {
+        let fact = |name| {
+            self.machine
+                .entries()
+                .find(|fact| fact.0 == name)
+                .map(|fact| fact.1.to_string())
+                .unwrap_or_default()
+        };
+        let [cpu, physical, logical, commit, compiler, date] =
+            ["cpu", "physical_cores", "cores", "commit", "compiler", "date"].map(fact);
+        let machine = format!(
+            "{cpu} with {physical} physical and {logical} logical cores; commit {commit}, {compiler}, {date}"
+        );
+        let tables = sweeps
+            .iter()
+            .map(|sweep| format!("\n{}", latex::table(sweep, self.schedule.repeats, &machine)));
+        format!(
+            "% {}\n% It needs \\usepackage{{booktabs}}.\n{}",
+            printable(&self.command),
+            String::from_iter(tables)
+        )
     }
 
     /// One object, with a line for each cell.

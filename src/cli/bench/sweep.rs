@@ -161,11 +161,15 @@ impl Sweep {
         if words.is_empty() { variant.method.unwrap_or_default().into() } else { words }
     }
 
-    /// A cell's time over that of the first cell with as many threads, if anything else varies.
-    pub fn ratio(&self, row: &Row, index: usize) -> Option<f64> {
+    /// The first variant that has as many threads as this one.
+    pub fn base(&self, index: usize) -> Option<usize> {
         let threads = self.variants[index].threads;
-        let base =
-            self.variants.iter().position(|own| threads.is_none() || own.threads == threads)?;
+        self.variants.iter().position(|own| threads.is_none() || own.threads == threads)
+    }
+
+    /// A cell's time over that of its [`Sweep::base`], if anything else varies.
+    pub fn ratio(&self, row: &Row, index: usize) -> Option<f64> {
+        let base = self.base(index)?;
         let has_rivals = self.variants.iter().any(|own| !own.is_like(&self.variants[0]));
         quotient(row.cells[index].median(), row.cells[base].median()).filter(|_| has_rivals)
     }

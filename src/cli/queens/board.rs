@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::rules::RuleFlags;
 use crate::cli::status::note;
 use crate::cli::values::{self, Span};
 use crate::input::Input;
@@ -30,6 +31,8 @@ pub struct BoardArguments {
     #[arg(long, value_name = "D", value_parser = values::number, help_heading = "Board")]
     #[arg(requires = "from")]
     first_diagonals: Option<u32>,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 impl BoardArguments {
@@ -63,7 +66,7 @@ impl BoardArguments {
         self.constrain(board)
     }
 
-    /// Adds `--place` and `--block` to `board`.
+    /// Adds `--place`, `--block` and the rules to `board`.
     pub fn constrain(&self, mut board: Board) -> Result<Board> {
         let n = board.side();
         for spot in &self.place {
@@ -79,6 +82,6 @@ impl BoardArguments {
         } else if let Some((row, column)) = board.blocked_queen() {
             note(format_args!("note: the queen placed on {row},{column} is on a blocked square"));
         }
-        Ok(board)
+        Ok(board.under(self.rules.rules()?))
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::rules::RuleFlags;
 use crate::cli::flags::FormatFlag;
 use crate::cli::record::Record;
 use crate::cli::status::{Status, note};
@@ -12,7 +13,7 @@ use crate::cli::verdicts::Verdicts;
 use crate::input::Input;
 use crate::input::solutions::Fault;
 use crate::queens::reader::solutions::{self, Entry};
-use crate::queens::{self, Flaw};
+use crate::queens::{Flaw, Rules};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -26,12 +27,14 @@ pub struct Arguments {
     /// Solutions: columns, squares such as b1, or drawn boards; - or nothing is standard input
     file: Option<PathBuf>,
     #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
     output: FormatFlag,
 }
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let input = Input::open(self.file.as_deref())?;
+        let (rules, input) = (self.rules.rules()?, Input::open(self.file.as_deref())?);
         let name = input.name().to_owned();
         let mut verdicts = Verdicts::new(self.output.format, Some(&name));
         let mut told = HashSet::new();
@@ -41,7 +44,7 @@ impl Arguments {
             }
             let n = placement.as_ref().ok().map(|columns| columns.len() as u64);
             let puzzle = Record::default().with("puzzle", "queens").with_optional("n", n);
-            verdicts.print(puzzle, line, placement.and_then(|queens| judge(&queens)).err())
+            verdicts.print(puzzle, line, placement.and_then(|queens| judge(rules, &queens)).err())
         });
         let nothing =
             format!("{name} holds no solution; give what `queens solve` or `list` prints");
@@ -49,8 +52,8 @@ impl Arguments {
     }
 }
 
-fn judge(columns: &[u32]) -> std::result::Result<(), Fault> {
-    match queens::check(columns) {
+fn judge(rules: Rules, columns: &[u32]) -> std::result::Result<(), Fault> {
+    match rules.check(columns) {
         None => Ok(()),
         Some(flaw @ Flaw::OffBoard(_)) => {
             Err(Fault::Wrong(format!("{flaw}, whose columns are 0 to {}", columns.len() - 1)))

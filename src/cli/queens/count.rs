@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::board::BoardArguments;
 use crate::cli::counter::Counter;
-use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named};
+use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::Job;
@@ -13,6 +13,7 @@ use crate::queens::{Board, Count, Method};
 use crate::{Error, Isa, Result};
 
 #[derive(Args)]
+#[command(mut_arg("format", with_bfile))]
 pub struct CountArguments {
     /// Count solutions that differ by a rotation or a reflection as one; on a constrained board, by
     /// one that keeps the constraints
@@ -46,8 +47,16 @@ impl CountArguments {
         let largest = self.count(last.clone(), isa).plan(self.flags.saved_plan());
         if range.is_some() {
             self.flags.allow_several("a range")?;
-            // Every limit is an upper one, so the largest board speaks for the range.
-            largest.problem()?;
+            // Every limit is an upper one, so the largest board that theory leaves speaks for the range.
+            let sides = range.clone().into_iter().flatten().rev();
+            match sides
+                .take(6)
+                .find(|&n| last.rules().obstacle(n).is_none())
+                .filter(|&n| n < last.side())
+            {
+                Some(n) => self.count(Board::new(n).under(last.rules()), isa).problem()?,
+                None => largest.problem()?,
+            };
         }
         let method = largest.chosen_method();
         if self.search.split_depth.is_some() && !method.heeds(Setting::SplitDepth) {
@@ -62,6 +71,7 @@ impl CountArguments {
             ));
         }
         let Some(range) = range else {
+            counter.index(last.side(), false)?;
             return counter.count(|| self.job(&largest)).map(|()| Status::Done);
         };
         for n in range.clone() {
@@ -69,7 +79,7 @@ impl CountArguments {
                 true => largest.clone(),
                 false => self.count(self.board.constrain(Board::new(n))?, isa),
             };
-            counter.writer.prefix = format!("{n}\t");
+            counter.index(n, true)?;
             counter.count(|| self.job(&count))?;
         }
         Ok(Status::Done)

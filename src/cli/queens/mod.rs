@@ -12,6 +12,7 @@ mod board;
 mod check;
 mod count;
 mod list;
+pub mod rules;
 mod solve;
 mod trace;
 

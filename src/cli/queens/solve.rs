@@ -46,8 +46,14 @@ impl Arguments {
         let driver = Driver::new(&self.run, signals);
         let solution = driver.decide(&format!("queens {n}"), |runner| solve(&board, runner))?;
         if solution.is_none() {
-            let constraints = if board.is_plain() { "" } else { " with these constraints" };
-            note(format_args!("the {n} by {n} board has no solution{constraints}"));
+            let constraints = if board.is_plain() && board.rules().are_usual() {
+                ""
+            } else {
+                " with these constraints"
+            };
+            let reason =
+                board.rules().obstacle(n).map(|reason| format!(": {reason}")).unwrap_or_default();
+            note(format_args!("the {n} by {n} board has no solution{constraints}{reason}"));
         }
         listing::solution(&layout, solution.as_deref())
     }

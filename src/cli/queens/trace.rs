@@ -8,7 +8,7 @@ use crate::cli::page::HtmlFlag;
 use crate::cli::status::{Status, note};
 use crate::queens::{Counters, Step, Trace};
 use crate::render::player::Recording;
-use crate::{Result, Symmetry};
+use crate::{Error, Result, Symmetry};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,10 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let (board, asked) = (self.board.board()?, self.symmetry);
         let (n, mut trace) = (board.side(), Trace::new(board.clone(), asked)?);
-        if trace.symmetry() != asked {
+        if self.html.is_given() && !board.rules().are_usual() {
+            let fault = "the player draws the attacks of plain queens only; leave out --html";
+            return Err(Error::Invalid(fault.into()));
+        } else if trace.symmetry() != asked {
             let used = trace.symmetry();
             note(format_args!("note: the constraints allow only --symmetry {used}"));
         }

@@ -40,13 +40,12 @@ impl Patterns {
     }
 
     /// Every pattern that a step leads to from these.
-    pub fn after(&self, step: &Step, isa: Isa, share: f64, team: &Team) -> Result<Arc<Self>> {
+    pub fn after(self: Arc<Self>, step: &Step, isa: Isa, share: f64, team: &Team) -> Result<Arc<Self>> {
         self.spread(step, None, isa, share, team)
     }
 
     /// The same, or with a filter those that pass it and lead to these.
-    fn spread(
-        &self,
+    fn spread(self: Arc<Self>,
         step: &Step,
         back: Option<&Filter>,
         isa: Isa,
@@ -76,6 +75,7 @@ impl Patterns {
             let images = isa.with(spread).expect("the instruction set was checked");
             Ok((team.reserve(8 * images.len())?, images))
         })?;
+        drop(self);
         let length = parts.iter().map(|part| part.1.len()).sum();
         let (_memory, mut list) = (team.reserve(8 * length)?, Vec::with_capacity(length));
         parts.into_iter().for_each(|part| list.extend(part.1));
@@ -284,7 +284,7 @@ impl<'a> Reach<'a> {
                 layers[at - 1] = Arc::clone(&layers[later - 1]);
                 continue;
             }
-            let found = layers[at].spread(
+            let found = Arc::clone(&layers[at]).spread(
                 step,
                 Some(filter),
                 self.isa,

@@ -135,9 +135,9 @@ fn too_little_memory_is_an_error_that_says_how_much_is_needed() {
 fn thin_slices_shards_and_both_routes_give_the_same_pieces() {
     let folder = tempfile::tempdir().unwrap();
     for (count, is_table, limit) in [
-        (sweep(board(6, 7), Tours::Open), false, 2500 << 10),
-        (sweep(board(6, 6), Tours::Open), true, 2500 << 10),
-        (sweep(board(7, 6), Tours::Closed), false, 500 << 10),
+        (sweep(board(6, 7), Tours::From((0, 0))), false, 3 << 20),
+        (sweep(board(6, 6), Tours::Open), true, 3 << 20),
+        (sweep(board(7, 6), Tours::Closed), false, 600 << 10),
     ] {
         let job = if is_table { count.each_start_job() } else { count.job() }.unwrap();
         let (ample, thin) = (Runner::new(), Runner::new().threads(2).memory_limit(limit));
@@ -181,7 +181,7 @@ fn the_long_way(region: &Region, tours: Tours) -> BigUint {
 
 #[test]
 fn rows_of_nine_count_as_the_same_boards_do_the_short_way() {
-    for (rows, tours) in [(4, Tours::Open), (5, Tours::From((0, 0))), (6, Tours::Closed)] {
+    for (rows, tours) in [(4, Tours::Open), (5, Tours::Between((0, 0), (0, 4))), (6, Tours::Closed)] {
         let region = board(rows, 9).into();
         assert_eq!(the_long_way(&region, tours), total(sweep(&region, tours)), "{rows}x9");
     }

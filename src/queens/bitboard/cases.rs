@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 use super::search::whole_row;
 use crate::Symmetry;
+use crate::queens::{Board, Piece};
 
 /// A set of solutions that stands for `weight` sets of the same size.
 #[derive(Clone, Copy, Debug)]
@@ -23,10 +24,25 @@ enum Rule {
     /// The first queen is in the middle column, so the second is not, and that one is left of it.
     MiddleThenLeftHalf,
     Border(Border),
+    /// On a torus: the first queen is in the corner, and the second left of the middle.
+    Corner,
 }
 
 impl Case {
-    /// The cases that cover a board of side `n` exactly once.
+    /// The cases that cover a board exactly once, by as much of `symmetry` as it keeps.
+    pub(crate) fn of(board: &Board, symmetry: Symmetry) -> Vec<Self> {
+        let (n, rules) = (board.side(), board.rules());
+        match board.usable_symmetry(symmetry) {
+            _ if rules.obstacle(n).is_some() => Vec::new(),
+            // A torus can be shifted until its first queen is in the corner, and mirrored about that column.
+            Symmetry::Full if rules.piece == Piece::Toroidal && board.is_plain() && n > 1 => {
+                vec![Self { weight: 2 * n as u8, rule: Rule::Corner }]
+            }
+            symmetry => Self::all(n, symmetry),
+        }
+    }
+
+    /// The same for queens on a plain board of side `n`.
     pub(crate) fn all(n: u32, symmetry: Symmetry) -> Vec<Self> {
         let doubled = |rule| Self { weight: 2, rule };
         // Below side 2 the only solution is its own image.
@@ -47,6 +63,8 @@ impl Case {
         match (self.rule, row) {
             (Rule::LeftHalf, 0) | (Rule::MiddleThenLeftHalf, 1) => whole_row(n / 2),
             (Rule::MiddleThenLeftHalf, 0) => 1 << (n / 2),
+            (Rule::Corner, 0) => 1,
+            (Rule::Corner, 1) => whole_row(n / 2 + 1),
             (Rule::Border(border), _) => border.allowed(n, row),
             _ => whole_row(n),
         }
@@ -76,9 +94,13 @@ impl Border {
 
     /// The case of this border, if it is legal and the chosen member of its orbit.
     fn as_case(self, last: u8) -> Option<Case> {
+        // The sums of the images' sides rule out most borders at once.
+        let (sides, ends) = (self.left + self.right, self.top + self.bottom);
+        if sides < ends.max(2 * last - ends) || !self.is_legal(last) {
+            return None;
+        }
         let images = self.images(last);
-        let chosen = images.iter().all(|image| self.rank() <= image.rank());
-        (chosen && self.is_legal(last)).then(|| {
+        images.iter().all(|image| self.rank() <= image.rank()).then(|| {
             let fixing: u8 = images.iter().map(|&image| u8::from(image == self)).sum();
             Case { weight: 8 / fixing, rule: Rule::Border(self) }
         })

@@ -13,7 +13,7 @@ use crate::Symmetry;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::{Error, Result};
 use cases::Case;
-use search::{Observer, Placement, Search, mirrored};
+use search::{Observer, Placement, Reach, Search, mirrored};
 
 /// Queens placed between two polls: about a third of a millisecond.
 const STEPS_PER_POLL: u32 = 1 << 16;
@@ -24,6 +24,7 @@ pub(crate) struct Bitboard {
     /// The squares of each row that the board allows.
     open: Vec<u64>,
     cases: Vec<Case>,
+    reach: Reach,
     count_work: bool,
 }
 
@@ -48,15 +49,18 @@ impl Bitboard {
         count_work: bool,
     ) -> Result<TreeSearch<Self>> {
         let board = board.into();
-        let n = board.side();
+        // Where theory rules out every solution, there are no cases, and the side does not matter.
+        let n = if board.rules().obstacle(board.side()).is_some() { 1 } else { board.side() };
         if n > Self::MAX_N {
             let most = Self::MAX_N;
             return Err(Error::Invalid(format!(
                 "the bitboard method cannot count n = {n}; choose n from 0 to {most}"
             )));
         }
-        let (symmetry, open) = (board.usable_symmetry(symmetry), (0..n).map(|r| board.allowed(r)));
-        let tree = Self { n, open: open.collect(), cases: Case::all(n, symmetry), count_work };
+        let (symmetry, cases) = (board.usable_symmetry(symmetry), Case::of(&board, symmetry));
+        let open = (0..n).filter(|_| !cases.is_empty()).map(|row| board.allowed(row)).collect();
+        let tree =
+            Self { n, open, cases, reach: Reach { piece: board.rules().piece, n }, count_work };
         let name = format!("queens-bitboard-{symmetry}");
         TreeSearch::split(&name, tree, split_depth, &Context::default())
     }
@@ -81,7 +85,7 @@ impl Subtrees for Bitboard {
     }
 
     fn scratch(&self) -> Search {
-        Search::new()
+        Search::new(self.reach)
     }
 
     fn expand(
@@ -100,7 +104,8 @@ impl Subtrees for Bitboard {
             let mut safe = placement.unattacked() & allowed;
             while safe != 0 {
                 let queen = safe & safe.wrapping_neg();
-                children.push(Node { placement: placement.with(queen), case: Some(case) });
+                children
+                    .push(Node { placement: self.reach.with(placement, queen), case: Some(case) });
                 safe ^= queen;
             }
         }
@@ -121,7 +126,7 @@ impl Subtrees for Bitboard {
         let (n, case) = (self.n, self.cases[case as usize]);
         // The second route searches the mirror image.
         let is_mirrored = context.is_second_route();
-        let from = if is_mirrored { node.placement.mirrored(n) } else { node.placement };
+        let from = if is_mirrored { self.reach.mirrored(node.placement) } else { node.placement };
         let allowed = (0..n).map(|row| self.allowed(case, row));
         let allowed = allowed.map(|open| if is_mirrored { mirrored(open, n) } else { open });
         let found = if self.count_work {
@@ -139,12 +144,15 @@ impl Subtrees for Bitboard {
         let rows: Vec<u32> = (node.placement.row as u32..self.n).collect();
         let mut total = 0;
         for case in self.cases_of(node).map(|case| self.cases[case as usize]) {
-            let mut squares = Vec::new();
-            for (&row, ahead) in rows.iter().zip(0..) {
-                let open = self.allowed(case, row) & node.placement.unattacked_ahead(ahead);
+            let (mut squares, mut ahead) = (Vec::new(), node.placement);
+            for &row in &rows {
+                let open = self.allowed(case, row) & ahead.unattacked();
                 squares.extend((0..self.n).filter(|c| open >> c & 1 == 1).map(|c| (row, c)));
+                ahead = self.reach.with(ahead, 0);
             }
-            total += u128::from(case.weight) * plain::count_on(&rows, &squares, context)?;
+            let options = Vec::from_iter(squares.iter().map(std::slice::from_ref));
+            let attack = |a, b| self.reach.piece.attacks(self.n, a, b);
+            total += u128::from(case.weight) * plain::count(&rows, &options, &attack, context)?;
         }
         Ok(total)
     }

@@ -7,6 +7,7 @@
 use std::hint::select_unpredictable;
 
 use crate::engine::fault;
+use crate::queens::Piece;
 
 /// The widest board whose rows fit a word.
 pub(crate) const MAX_WIDTH: usize = 64;
@@ -82,6 +83,62 @@ impl Placement {
     }
 }
 
+/// How a piece's attacks go down a board. Other pieces than the queen take a side of up to 32.
+///
+/// Superqueens have their diagonals in the upper halves of a [`Placement`]'s words. In the lower ones,
+/// `rightward` has all that they attack in the next row, and `leftward` the last of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reach {
+    pub piece: Piece,
+    pub n: u32,
+}
+
+impl Reach {
+    /// [`Placement::with`], for this piece. With no `queen` it only moves on a row.
+    #[inline(always)]
+    pub(crate) fn with(self, placement: Placement, queen: u64) -> Placement {
+        let (Placement { rightward, leftward, .. }, plain) = (placement, placement.with(queen));
+        let (rightward, leftward) = match self.piece {
+            Piece::Queen => return plain,
+            Piece::Toroidal => {
+                let last = self.n.wrapping_sub(1) % 64;
+                let wrapped =
+                    plain.rightward & (2_u64 << last).wrapping_sub(1) | (rightward | queen) >> last;
+                (wrapped, plain.leftward | ((leftward | queen) & 1) << last)
+            }
+            Piece::Superqueen => {
+                let (queen, before) = (queen as u32, leftward as u32);
+                let (right, left) = (
+                    ((rightward >> 32) as u32 | queen) << 1,
+                    ((leftward >> 32) as u32 | queen) >> 1,
+                );
+                let attacked = right | left | queen << 2 | queen >> 2 | before << 1 | before >> 1;
+                (
+                    u64::from(right) << 32 | u64::from(attacked),
+                    u64::from(left) << 32 | u64::from(queen),
+                )
+            }
+        };
+        Placement { rightward, leftward, ..plain }
+    }
+
+    /// [`Placement::mirrored`], for this piece.
+    pub(crate) fn mirrored(self, placement: Placement) -> Placement {
+        let (Placement { rightward, leftward, .. }, plain) =
+            (placement, placement.mirrored(self.n));
+        if self.piece != Piece::Superqueen {
+            return plain;
+        }
+        let word =
+            |upper: u64, lower: u64| mirrored(upper >> 32, self.n) << 32 | mirrored(lower, self.n);
+        Placement {
+            rightward: word(leftward, rightward),
+            leftward: word(rightward, leftward),
+            ..plain
+        }
+    }
+}
+
 /// Watches a [`Search`]. Methods that are left empty cost nothing.
 pub(crate) trait Observer {
     /// The search reaches an incomplete placement and will try the squares `safe` of its next row.
@@ -114,12 +171,13 @@ pub(crate) struct Search {
     /// has none, and ends the search.
     stack: [Frame; TABLE],
     height: u8,
+    reach: Reach,
 }
 
 impl Search {
     /// A search with nothing to do yet.
-    pub(crate) fn new() -> Self {
-        Self { allowed: [0; TABLE], stack: [Frame::default(); TABLE], height: 0 }
+    pub(crate) fn new(reach: Reach) -> Self {
+        Self { allowed: [0; TABLE], stack: [Frame::default(); TABLE], height: 0, reach }
     }
 
     /// Starts again below `from`, with the queen of row r kept to the r-th mask of `allowed`.
@@ -145,8 +203,27 @@ impl Search {
     }
 
     /// Places at most `steps` more queens, and returns the number of solutions met.
-    #[inline(never)]
     pub(crate) fn advance(&mut self, steps: u32, observer: &mut impl Observer) -> u32 {
+        // Each piece gets a loop of its own.
+        let n = self.reach.n;
+        match self.reach.piece {
+            Piece::Queen => self.advance_by(steps, observer, Placement::with),
+            Piece::Toroidal => self.advance_by(steps, observer, |from, queen| {
+                Reach { piece: Piece::Toroidal, n }.with(from, queen)
+            }),
+            Piece::Superqueen => self.advance_by(steps, observer, |from, queen| {
+                Reach { piece: Piece::Superqueen, n }.with(from, queen)
+            }),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_by(
+        &mut self,
+        steps: u32,
+        observer: &mut impl Observer,
+        with: impl Fn(Placement, u64) -> Placement,
+    ) -> u32 {
         // Nothing wraps: a step finds at most one solution, and the stack holds at most one frame
         // a row. The height passes below 0 only when entry 0 is taken, and is restored at the end.
         let mut found = 0_u32;
@@ -163,7 +240,7 @@ impl Search {
             height = height.wrapping_add(u8::from(rest != 0));
 
             observer.place(placement.row, queen.trailing_zeros());
-            let child = placement.with(queen);
+            let child = with(placement, queen);
             let safe = self.arrive(child, observer);
             let is_found =
                 child.is_complete() && !fault::strikes(child.rightward ^ child.leftward << 32);

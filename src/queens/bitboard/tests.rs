@@ -99,7 +99,7 @@ impl Observer for Lister {
 
 /// The solutions within `allowed`, from a search that is paused every `steps` steps.
 fn list(allowed: &[u64], steps: u32) -> Vec<Vec<u32>> {
-    let (mut search, mut lister) = (Search::new(), Lister::default());
+    let (mut search, mut lister) = (Search::new(Reach::default()), Lister::default());
     let empty = Placement::empty(allowed.len() as u32);
     let mut found = search.start(empty, allowed.iter().copied(), &mut lister);
     while !search.is_finished() {

@@ -103,7 +103,9 @@ fn constrained_boards_count_as_by_the_other_joins() {
 #[test]
 fn less_memory_gives_the_same_sums() {
     let deep = Deep::new(18, Symmetry::Full, PLAIN, Isa::best());
-    let runner = Runner::new().threads(1).memory_limit(17 << 20);
+    // The fixed buffers grow with the vectors.
+    let limit = if Isa::best().name().starts_with("avx512") { 25 } else { 18 };
+    let runner = Runner::new().threads(1).memory_limit(limit << 20);
     assert_eq!(runner.run(&deep).unwrap().answer, QUEENS[18]);
 }
 

@@ -1,0 +1,35 @@
+//! The flags that ask for another sequence of the queens.
+
+use clap::Args;
+
+use crate::queens::{Piece, Rules, Turn};
+use crate::{Error, Result};
+
+#[derive(Args)]
+pub struct RuleFlags {
+    /// Only the solutions that this turn leaves unchanged
+    #[arg(long, value_name = "TURN", value_parser = ["half-turn", "quarter-turn"], help_heading = "Board")]
+    invariant: Option<String>,
+    /// Let the diagonals wrap round the edges
+    #[arg(long, help_heading = "Board")]
+    toroidal: bool,
+    /// A superqueen also moves as a knight
+    #[arg(long, default_value = "queen", value_parser = ["queen", "superqueen"], help_heading = "Board")]
+    piece: String,
+}
+
+impl RuleFlags {
+    pub fn rules(&self) -> Result<Rules> {
+        let piece = match (self.toroidal, self.piece == "superqueen") {
+            (true, true) => {
+                return Err(Error::Invalid(
+                    "--toroidal takes only queens; leave out --piece".into(),
+                ));
+            }
+            (true, false) => Piece::Toroidal,
+            (false, true) => Piece::Superqueen,
+            (false, false) => Piece::Queen,
+        };
+        Ok(Rules { piece, invariant: self.invariant.as_deref().and_then(Turn::named) })
+    }
+}
