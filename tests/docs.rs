@@ -1,6 +1,6 @@
 //! The examples of the README, of every page under `docs` and of every `--help`.
 //!
-//! `docs/testing.md` says what is asked of each kind.
+//! `docs/architecture.md` says what is asked of each kind.
 #![cfg(all(unix, feature = "cli"))]
 
 use std::collections::HashSet;

@@ -38,7 +38,7 @@ pub(crate) use count::Route;
 pub use count::{Count, Method, count};
 pub(crate) use job::{checks, read_job};
 pub use region::Region;
-pub use search::{DeadEnd, List, Step, Trace};
+pub use search::{DeadEnd, List, Pruning, Step, Trace};
 pub use theory::Obstacle;
 
 /// Reads tours of `board`, as lists of squares or numbered boards, for [`check()`]. An error names

@@ -14,7 +14,7 @@ use crate::methods::methods;
 use crate::simd::Isa;
 use crate::{Error, Result, Symmetry};
 
-/// The smallest board on which the colour split repays its setting up.
+/// The smallest board on which the colour split may repay its setting up. On a plain one it needs a row more.
 const COLOUR_FROM: u32 = 11;
 
 /// The colour split's time on that board, in nodes of the tight search, and its factor a row.
@@ -22,7 +22,7 @@ const COLOUR_NODES: f64 = 2000.0;
 const COLOUR_GROWTH: f64 = 4.5;
 
 /// The largest board that a method other than brute force counts before threads could start.
-const TINY_UP_TO: u32 = 10;
+const TINY_UP_TO: u32 = 11;
 
 /// A way to count. The answer never depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -138,7 +138,7 @@ impl Count {
     }
 
     /// Has the colour split cut its work as this [`Plan`](crate::engine::Plan) does, such as
-    /// `colour-tiles-full.v1`, to go on with a run that has it. Any other plan changes nothing.
+    /// `colour-tiles-full.v1`, to go on with a run that has it, under [`Method::Auto`] too. Any other plan changes nothing.
     pub fn plan(self, plan: impl ToString) -> Self {
         Self { plan: plan.to_string(), ..self }
     }
@@ -156,6 +156,14 @@ impl Count {
     /// The method that will run, which is never [`Method::Auto`].
     pub(crate) fn chosen_method(&self) -> Method {
         match self.method {
+            // A run that the colour split began goes on by it.
+            Method::Auto
+                if self.plan.contains("colour-")
+                    && self.board.rules().are_usual()
+                    && self.board.side() <= colour::MAX_N =>
+            {
+                Method::Colour
+            }
             Method::Auto => *self.fastest.get_or_init(|| fastest(&self.board)),
             method => method,
         }
@@ -250,7 +258,7 @@ fn fastest(board: &Board) -> Method {
         return Method::Bitboard;
     }
     if board.is_plain() {
-        return Method::Colour;
+        return if n == COLOUR_FROM { Method::Bitboard } else { Method::Colour };
     }
     if n > colour::MAX_N {
         return Method::Tight;

@@ -7,6 +7,7 @@ use super::bitboard::Bitboard;
 use super::bitboard::cases::Case;
 use super::bitboard::search::{Observer, Placement, Reach, Search, whole_row};
 use super::board::Board;
+use super::plain::attack;
 use crate::{Error, Result, Symmetry};
 
 /// One step of the search. A square is a row and a column, from 0.
@@ -21,6 +22,10 @@ pub enum Step {
     Blocked((u32, u32)),
     /// This square is open, but symmetry accounts for its solutions elsewhere.
     Skip((u32, u32)),
+    /// A search begins for the solutions with these queens on the top, bottom, left and right edges.
+    Pass([(u32, u32); 4]),
+    /// The first square is open, but the pass puts a queen that attacks it on the second.
+    Barred((u32, u32), (u32, u32)),
     /// The queens on the board are a solution.
     Solution,
     /// The last queen is taken back from this square.
@@ -41,6 +46,10 @@ pub struct Counters {
     pub blocked: u64,
     /// Steps that are a [`Step::Skip`].
     pub skipped: u64,
+    /// Steps that are a [`Step::Barred`].
+    pub barred: u64,
+    /// Steps that are a [`Step::Solution`].
+    pub found: u64,
     /// Steps of every kind.
     pub steps: u64,
 }
@@ -130,6 +139,9 @@ impl Trace {
                 self.search.advance(1, &mut self.narrator);
             } else if let Some(case) = self.cases.next() {
                 self.weight = case.weight;
+                if let Some(edges) = case.edges(n) {
+                    self.narrator.begin_pass(edges);
+                }
                 let rows = (0..n).zip(self.narrator.allowed.clone());
                 let allowed = rows.map(|(row, mask)| mask & case.allowed(n, row));
                 self.search.start(Placement::empty(n), allowed, &mut self.narrator);
@@ -153,8 +165,12 @@ impl Iterator for Trace {
             Step::Conflict(_) => counters.conflicts += 1,
             Step::Blocked(_) => counters.blocked += 1,
             Step::Skip(_) => counters.skipped += 1,
-            Step::Solution => counters.solutions += u64::from(self.weight),
-            Step::Undo(_) => {}
+            Step::Barred(..) => counters.barred += 1,
+            Step::Solution => {
+                counters.found += 1;
+                counters.solutions += u64::from(self.weight);
+            }
+            Step::Undo(_) | Step::Pass(_) => {}
         }
         Some(step)
     }
@@ -181,10 +197,19 @@ struct Narrator {
     queens: Vec<(u32, u32)>,
     /// The rows with a queen, and the next if there is one.
     rows: Vec<Row>,
+    /// The edge queens of the pass, if there are passes.
+    edges: Vec<(u32, u32)>,
     steps: VecDeque<Step>,
 }
 
 impl Narrator {
+    fn begin_pass(&mut self, edges: [(u32, u32); 4]) {
+        self.retreat(0);
+        self.tell_before(edges[0].1);
+        self.edges = edges.into();
+        self.steps.push_back(Step::Pass(edges));
+    }
+
     fn open_row(&mut self, placement: Placement, safe: u64) {
         let untold = whole_row(self.allowed.len() as u32) & !safe;
         self.rows.push(Row { unattacked: placement.unattacked(), untold });
@@ -201,7 +226,11 @@ impl Narrator {
             self.steps.push_back(match (has(row.unattacked), has(self.allowed[index])) {
                 (false, _) => Step::Conflict(square),
                 (true, false) => Step::Blocked(square),
-                (true, true) => Step::Skip(square),
+                // The first row is shared by all passes, and has only what none of them takes.
+                (true, true) => {
+                    (self.edges.iter().find(|&&edge| index > 0 && attack(edge, square)))
+                        .map_or(Step::Skip(square), |&edge| Step::Barred(square, edge))
+                }
             });
         }
     }
@@ -237,7 +266,6 @@ impl Observer for Narrator {
 
 #[cfg(test)]
 mod tests {
-    use super::super::plain::attack;
     use super::super::{Count, Method};
     use super::*;
     use crate::engine::Runner;
@@ -288,6 +316,31 @@ mod tests {
                     "{n} {symmetry}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn no_queen_goes_where_the_same_board_was_skipped_and_passes_fix_the_edges() {
+        for (n, symmetry) in (2..=9).flat_map(|n| [(n, Symmetry::Mirror), (n, Symmetry::Full)]) {
+            let (mut queens, mut edges) = (Vec::new(), Vec::new());
+            let (mut skipped, mut placed) = (Vec::new(), Vec::new());
+            for step in Trace::new(n, symmetry).unwrap() {
+                match step {
+                    Step::Place(square) => {
+                        queens.push(square);
+                        placed.push(queens.clone());
+                    }
+                    Step::Undo(_) => queens.truncate(queens.len() - 1),
+                    Step::Skip(square) => skipped.push([&queens[..], &[square]].concat()),
+                    Step::Pass(new) => edges = new.into(),
+                    Step::Barred(square, edge) => {
+                        assert!(edges.contains(&edge) && attack(edge, square))
+                    }
+                    Step::Solution => assert!(edges.iter().all(|edge| queens.contains(edge))),
+                    Step::Conflict(_) | Step::Blocked(_) => {}
+                }
+            }
+            assert!(!skipped.is_empty() && skipped.iter().all(|board| !placed.contains(board)));
         }
     }
 

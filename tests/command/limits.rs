@@ -1,4 +1,4 @@
-//! The limits on size, as `docs/limits.md` gives them. Only Linux enforces the cap on memory.
+//! The limits on size, as `docs/commands.md` gives them. Only Linux enforces the cap on memory.
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader, Write};

@@ -1,5 +1,5 @@
-// Clicks through the pages that the command writes, in headless Chromium.
-// EVERYWAY names the command and CHROMIUM the browser. SCREENSHOTS names a directory for pictures.
+// Clicks through the pages that the command writes, in a headless browser: BROWSER is chromium or firefox.
+// EVERYWAY names the command, and CHROMIUM or FIREFOX that browser. SCREENSHOTS names a directory for pictures.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -8,21 +8,23 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const command = process.env.EVERYWAY ?? inRepository("target/debug/everyway");
 const directory = mkdtempSync(join(tmpdir(), "everyway-player-"));
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+const isFirefox = process.env.BROWSER === "firefox";
+const PHONE = { viewport: { width: 375, height: 553 }, ...(!isFirefox && { hasTouch: true, isMobile: true }) };
 let browser, page;
 const faults = [];
 
 before(async () => {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(executablePath, "install chromium, or name it in CHROMIUM");
+  const names = isFirefox ? ["firefox", "firefox-esr"] : ["chromium"];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const executablePath = process.env[names[0].toUpperCase()] ?? onPath.find(existsSync);
+  assert.ok(executablePath, `install ${names[0]}, or name it in ${names[0].toUpperCase()}`);
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
-  browser = await chromium.launch({ executablePath, args });
+  browser = await (isFirefox ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath, args }));
 });
 afterEach(async () => {
   await page?.close();
@@ -38,6 +40,7 @@ const text = (selector) => page.textContent(selector);
 const count = (selector) => page.locator(selector).count();
 const counter = async (name) => Number((await text(`dt:text-is("${name}") + dd`)).replaceAll(",", ""));
 const position = async () => Number(await page.inputValue("#scrubber"));
+const goTo = (index) => page.locator("#scrubber").fill(String(index + 1));
 const drawing = () => page.innerHTML("#board");
 const stamps = async (style) => ((await count(`#board .${style}`)) ? (await page.getAttribute(`#board .${style}`, "d")).split("M").length - 1 : 0);
 const shoot = (name) => process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
@@ -106,7 +109,7 @@ test("the knight's page counts what the command counts", async () => {
     const printed = await open(`knight trace ${board} --max-steps 100000`);
     await page.click("#end");
     const [solutions, nodes, deadEnds] = [await counter("Solutions"), await counter("Nodes"), await counter("Dead ends")];
-    assert.match(printed, new RegExp(`^solutions ${solutions}, nodes ${nodes}, pruned \\d+, dead ends ${deadEnds}, steps ${await position()}\n$`));
+    assert.match(printed, new RegExp(`^solutions ${solutions}, nodes ${nodes}, pruned ${await counter("Ruled out")}, dead ends ${deadEnds}, steps ${await position()}\n$`));
   }
 });
 
@@ -185,12 +188,96 @@ test("rotating sudoku turns, then fills, with and without spin", async () => {
     }));
     await page.evaluate(() => document.getAnimations().forEach((animation) => (animation.currentTime = 1400)));
     await shoot(`rotating-phone${rules.trim()}`);
-    assert.ok((await text("#message")).startsWith(`Turn ${answer.turns[0]}:`));
+    assert.ok((await text("#message")).startsWith(`Turn 1 of ${answer.turns.length}:`));
     await page.click("#next");
     assert.equal(await digits(), answer.grid);
     assert.equal(await counter("Turns made"), answer.turns.length);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   }
+});
+
+test("the end compares the search with brute force", async () => {
+  await open("queens trace 4");
+  await page.click("#end");
+  assert.match(await text("#message"), /17 nodes and 44 conflicts, where brute force tries 24 permutations/);
+  assert.match(await text("#rules"), /^A node is/);
+});
+
+test("passes are announced, and the images of the solutions are all 92", async () => {
+  await open("queens trace 8 --symmetry full");
+  const lines = run("queens trace 8 --symmetry full").split("\n");
+  await page.locator("#scrubber").fill(String(lines.findIndex((line) => line.includes(" pass ")) + 1));
+  assert.match(await text("#message"), /^Pass 1: /);
+  assert.equal(await stamps("edge"), 4);
+  await page.locator("#scrubber").fill(String(lines.findLastIndex((line) => line.includes(" barred ") && !line.startsWith("sol")) + 1));
+  await shoot("queens-pass");
+  const images = await page.evaluate(() => {
+    document.getElementById("start").click();
+    return Array.from({ length: 12 }, () => {
+      document.getElementById("next").click();
+      return Array.from(document.querySelectorAll(".image .queen"), (path) => path.getAttribute("d").match(/M\d+ \d+/g).toSorted().join());
+    }).flat();
+  });
+  await shoot("queens-images");
+  const expected = run("queens list 8").trim().split("\n").map((line) => line.split(",").map((column, row) => `M${column * 10} ${row * 10}`).toSorted().join());
+  assert.deepEqual(images.toSorted(), expected.toSorted());
+  await page.click("#end");
+  assert.match(await text("#message"), /12 found stand for 92 solutions/);
+});
+
+test("the knight's reasons are drawn, and a move that led to a tour gets a tick", async () => {
+  await open("knight trace 5 4 --start 0,0");
+  const lines = run("knight trace 5 4 --start 0,0").split("\n");
+  await goTo(lines.findIndex((line) => line.includes("must both come next")));
+  assert.match(await text("#message"), /leads only to .* neither can be last, since/);
+  assert.equal(await count("#board .ray"), 2);
+  await shoot("knight-reason");
+  const ruling = lines.findIndex((line) => line.includes("rule out"));
+  await goTo(ruling);
+  assert.equal(await stamps("skipped"), lines[ruling].split(":")[0].match(/,/g).length);
+  await goTo(lines.findIndex((line) => line.endsWith("solution 1")) + 1);
+  assert.deepEqual([await stamps("tick"), await stamps("cross")], [1, 0]);
+  assert.match(await text("#message"), /led to 1 tour/);
+});
+
+test("the turns are listed and outlined, and a step back names the turn that it undoes", async () => {
+  await open("rotating solve", { input: readFileSync(inRepository("examples/rotating.txt")), reducedMotion: "reduce" });
+  assert.deepEqual([await count("#aside li"), await count(".axis")], [8, 18]);
+  await page.click("#forward");
+  await page.click("#forward");
+  await shoot("rotating-turn");
+  await page.click("#back");
+  assert.match(await text("#message"), /^Turn 2 of 8 is taken back: the top right block/);
+  assert.deepEqual([await page.getAttribute(".turned", "x"), await counter("Turns made")], ["30", 1]);
+});
+
+test("a small phone shows the board and the buttons together", async () => {
+  for (const words of ["queens trace 8 --symmetry full", "knight trace 5 4 --start 0,0"]) {
+    await open(words, PHONE);
+    const [board, button] = [await page.locator("#board").boundingBox(), await page.locator("#forward").boundingBox()];
+    assert.ok(board.y > 0 && board.height > 280 && button.y + button.height <= PHONE.viewport.height, words);
+  }
+});
+
+test("Space plays or pauses once, from the speed menu and when it is held", async () => {
+  await open("queens trace 8");
+  await page.focus("#speed");
+  await page.keyboard.press("Space");
+  assert.equal(await text("#play"), "Pause");
+  await page.keyboard.down("Space");
+  await page.keyboard.down("Space");
+  await page.keyboard.up("Space");
+  assert.equal(await text("#play"), "Play");
+});
+
+test("the address keeps the step", async () => {
+  await open("queens trace 6");
+  await page.locator("#scrubber").fill("123");
+  const picture = await drawing();
+  await page.reload();
+  assert.deepEqual([await position(), await drawing()], [123, picture]);
+  await page.evaluate(() => (location.hash = "step=99999"));
+  await page.waitForSelector("#end[aria-disabled=true]");
 });
 
 test("reduced motion is honoured, and a file's name stays text", async () => {

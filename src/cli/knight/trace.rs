@@ -48,13 +48,21 @@ impl Arguments {
             length += u32::from(matches!(step, Step::Place(_)));
             dead_ends += u64::from(matches!(step, Step::DeadEnd(_)));
             solutions += u64::from(step == Step::Solution);
+            let pruning = trace.pruning();
+            let reason = pruning.map_or("", |it| &it.reason);
             let words = match step {
                 Step::Place((row, column)) => format!("place {row},{column}"),
-                Step::DeadEnd(reason) => format!("dead end: {reason}"),
+                Step::DeadEnd(_) => format!("dead end: {reason}"),
+                Step::RuleOut => {
+                    let squares = pruning.iter().flat_map(|it| &it.ruled_out);
+                    let squares =
+                        Vec::from_iter(squares.map(|(row, column)| format!("{row},{column}")));
+                    format!("rule out {}: {reason}", squares.join(" "))
+                }
                 Step::Solution => format!("solution {solutions}"),
                 Step::Undo((row, column)) => format!("undo {row},{column}"),
             };
-            show.step(length, &words, |recording| recording.push_knight(step))?;
+            show.step(length, &words, |recording| recording.push_knight(step, pruning))?;
             length -= u32::from(matches!(step, Step::Undo(_)));
         }
         let (nodes, pruned, steps) = (trace.work().nodes, trace.work().pruned, show.steps);

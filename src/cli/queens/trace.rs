@@ -52,6 +52,22 @@ impl Arguments {
                 Step::Conflict(square) => on("conflict", square),
                 Step::Blocked(square) => on("blocked", square),
                 Step::Skip(square) => on("skip", square),
+                Step::Barred(square, (row, column)) => {
+                    let (queens, words) = on("barred", square);
+                    (queens, format!("{words} by the edge queen on {row},{column}"))
+                }
+                Step::Pass(edges) => {
+                    let mut edges = edges.map(|(row, column)| format!("{row},{column}")).to_vec();
+                    edges.sort();
+                    edges.dedup();
+                    (
+                        0,
+                        format!(
+                            "pass with edge queens {} (counts {weight} times)",
+                            edges.join(" ")
+                        ),
+                    )
+                }
                 Step::Undo(square) => on("undo", square),
                 Step::Solution if weight == 1 => (n, format!("solution {found}")),
                 Step::Solution => {
@@ -60,10 +76,14 @@ impl Arguments {
             };
             show.step(queens, &words, |recording| recording.push_queens(step, weight))?;
         }
-        let Counters { solutions, nodes, conflicts, blocked, skipped, steps } = trace.counters();
+        let Counters { solutions, nodes, conflicts, blocked, skipped, barred, found, steps } =
+            trace.counters();
         let mut totals = format!("solutions {solutions}, nodes {nodes}, conflicts {conflicts}");
-        for (name, squares) in [("blocked", blocked), ("skipped", skipped)] {
-            totals.extend((squares > 0).then(|| format!(", {name} {squares}")));
+        let found = if found < solutions { found } else { 0 };
+        for (name, steps) in
+            [("blocked", blocked), ("skipped", skipped), ("barred", barred), ("found", found)]
+        {
+            totals.extend((steps > 0).then(|| format!(", {name} {steps}")));
         }
         // A trace has a side of at most 32, and 32! < 2^118.
         let permutations: u128 = (1..=u128::from(n)).product();

@@ -40,12 +40,19 @@ impl Patterns {
     }
 
     /// Every pattern that a step leads to from these.
-    pub fn after(self: Arc<Self>, step: &Step, isa: Isa, share: f64, team: &Team) -> Result<Arc<Self>> {
+    pub fn after(
+        self: Arc<Self>,
+        step: &Step,
+        isa: Isa,
+        share: f64,
+        team: &Team,
+    ) -> Result<Arc<Self>> {
         self.spread(step, None, isa, share, team)
     }
 
     /// The same, or with a filter those that pass it and lead to these.
-    fn spread(self: Arc<Self>,
+    fn spread(
+        self: Arc<Self>,
         step: &Step,
         back: Option<&Filter>,
         isa: Isa,

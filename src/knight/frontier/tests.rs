@@ -181,7 +181,8 @@ fn the_long_way(region: &Region, tours: Tours) -> BigUint {
 
 #[test]
 fn rows_of_nine_count_as_the_same_boards_do_the_short_way() {
-    for (rows, tours) in [(4, Tours::Open), (5, Tours::Between((0, 0), (0, 4))), (6, Tours::Closed)] {
+    for (rows, tours) in [(4, Tours::Open), (5, Tours::Between((0, 0), (0, 4))), (6, Tours::Closed)]
+    {
         let region = board(rows, 9).into();
         assert_eq!(the_long_way(&region, tours), total(sweep(&region, tours)), "{rows}x9");
     }

@@ -9,6 +9,7 @@ mod bits;
 mod list;
 mod outlook;
 mod plain;
+mod reasons;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -24,8 +25,9 @@ use crate::{Error, Result, Symmetry};
 pub(crate) use any::any_tour;
 use bits::Bits;
 pub use list::List;
+pub use reasons::{DeadEnd, Pruning};
 use rules::View;
-pub use trace::{DeadEnd, Step, Trace};
+pub use trace::{Step, Trace};
 pub(crate) use tree::MAX_SQUARES;
 use tree::{Path, Paths};
 pub(crate) use walk::AnyWalk;

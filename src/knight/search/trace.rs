@@ -1,9 +1,9 @@
 //! The search as a stream of typed steps.
 
 use std::collections::VecDeque;
-use std::fmt;
 
 use super::bits::Bits;
+use super::reasons::{DeadEnd, Landing, Pruning};
 use super::rules::View;
 use super::tree::{Paths, Position};
 use super::walk::{Observer, Walk};
@@ -19,50 +19,12 @@ pub enum Step {
     Place(Square),
     /// No tour continues the path.
     DeadEnd(DeadEnd),
+    /// Some legal moves lead to no tour, and are not tried. [`Trace::pruning`] has them.
+    RuleOut,
     /// The path is a tour.
     Solution,
     /// The knight leaves the path's last square again.
     Undo(Square),
-}
-
-/// Why no tour continues a path. It prints as a clause that gives the reason.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DeadEnd {
-    /// Every square a move away has been visited.
-    NoMove,
-    /// The colours of the free squares cannot alternate.
-    Colour,
-    /// No loop can return to its start, by the board's shape or the colours of its squares.
-    NoReturn,
-    /// This square is a move away, but has no way onward.
-    CutOff(Square),
-    /// Each of these squares has one way onward, and so must come next, but only one can.
-    Rivals(Square, Square),
-    /// Each of these squares must come next or last.
-    ThreeRivals(Square, Square, Square),
-    /// The only move is to this square, which must be the last.
-    LastTooEarly(Square),
-}
-
-impl fmt::Display for DeadEnd {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::NoMove => write!(formatter, "no free square is a move away"),
-            Self::Colour => write!(formatter, "the colours of the free squares cannot alternate"),
-            Self::NoReturn => write!(formatter, "no last square leads back to the start"),
-            Self::CutOff((r, c)) => write!(formatter, "{r},{c} has no way onward"),
-            Self::Rivals((r, c), (s, d)) => {
-                write!(formatter, "{r},{c} and {s},{d} must both come next")
-            }
-            Self::ThreeRivals((r, c), (s, d), (t, e)) => {
-                write!(formatter, "{r},{c}, {s},{d} and {t},{e} must each come next or last")
-            }
-            Self::LastTooEarly((r, c)) => {
-                write!(formatter, "the only move is to {r},{c}, which must come last")
-            }
-        }
-    }
 }
 
 /// The steps of the search that counts tours, without symmetries, made as they are asked for.
@@ -102,8 +64,13 @@ impl Trace {
             walk: Box::new(Walk::new(&tree)),
             starts: starts.into_iter(),
             work: Work { nodes: tree.root().is_none().into(), pruned: 0 },
-            narrator: Narrator { tree, path: Vec::new(), steps: VecDeque::new(), pruned: 0 },
+            narrator: Narrator { tree, path: Vec::new(), steps: VecDeque::new(), pruning: None },
         }
+    }
+
+    /// The moves and the reason of the latest step, if it is a [`Step::RuleOut`] or a [`Step::DeadEnd`].
+    pub fn pruning(&self) -> Option<&Pruning> {
+        self.narrator.pruning.as_ref().filter(|_| self.narrator.steps.is_empty())
     }
 
     /// The work of the steps so far.
@@ -120,7 +87,7 @@ impl Iterator for Trace {
             if self.walk.is_finished() {
                 match self.starts.next() {
                     Some(start) => self.walk.start(start),
-                    None => self.narrator.retreat(0),
+                    None => self.narrator.finish(),
                 }
             }
             self.walk.advance(1, &mut self.narrator);
@@ -128,8 +95,8 @@ impl Iterator for Trace {
         let step = self.narrator.steps.pop_front()?;
         if let Step::Place(_) = step {
             self.work.nodes += 1;
-            self.work.pruned += u128::from(self.narrator.pruned);
         }
+        self.work.pruned += self.pruning().map_or(0, |it| it.ruled_out.len() as u128);
         Some(step)
     }
 }
@@ -140,8 +107,8 @@ struct Narrator {
     tree: Paths,
     path: Vec<Square>,
     steps: VecDeque<Step>,
-    /// The moves that were ruled out at the latest square.
-    pruned: u32,
+    /// That of the last of the steps.
+    pruning: Option<Pruning>,
 }
 
 impl Narrator {
@@ -150,22 +117,9 @@ impl Narrator {
         self.steps.extend(self.path.drain(length..).rev().map(Step::Undo));
     }
 
-    /// Why `view` has no moves.
-    fn reason(&self, view: &View<u128>) -> DeadEnd {
-        let list = |set: u128| set.squares().map(|at| self.tree.square(at)).collect::<Vec<_>>();
-        if !view.near.any() {
-            return DeadEnd::NoMove;
-        }
-        if !view.ends.any() {
-            let is_loop = self.tree.tours == Tours::Closed;
-            return if is_loop { DeadEnd::NoReturn } else { DeadEnd::Colour };
-        }
-        match (&list(view.cut_off)[..], &list(view.tight & !view.ends)[..], &list(view.tight)[..]) {
-            (&[square, ..], _, _) => DeadEnd::CutOff(square),
-            (_, &[first, second, ..], _) => DeadEnd::Rivals(first, second),
-            (_, _, &[first, second, third, ..]) => DeadEnd::ThreeRivals(first, second, third),
-            _ => DeadEnd::LastTooEarly(self.tree.square(view.ends.first())),
-        }
+    fn finish(&mut self) {
+        self.retreat(0);
+        self.pruning = None;
     }
 }
 
@@ -175,11 +129,15 @@ impl Observer<u128> for Narrator {
         let square = self.tree.square(square);
         self.path.push(square);
         self.steps.push_back(Step::Place(square));
-        self.pruned = (view.near ^ moves).len();
+        let landing = Landing { tree: &self.tree, square, view, moves };
+        self.pruning =
+            (left > 0 && (moves != view.near || !moves.any())).then(|| landing.pruning());
         if left == 0 {
             self.steps.push_back(Step::Solution);
         } else if !moves.any() {
-            self.steps.push_back(Step::DeadEnd(self.reason(view)));
+            self.steps.push_back(Step::DeadEnd(landing.dead_end()));
+        } else if moves != view.near {
+            self.steps.push_back(Step::RuleOut);
         }
     }
 }
@@ -192,7 +150,7 @@ mod tests {
     use crate::engine::{Context, Runner};
 
     #[test]
-    fn steps_replay_to_the_count_and_its_work_and_dead_ends_are_dead() {
+    fn steps_replay_to_the_count_and_its_work_and_what_is_left_out_has_no_tour() {
         for (board, tours, prune) in [
             (board(1, 1), Tours::Open, true),
             (board(1, 1), Tours::Closed, true),
@@ -204,12 +162,29 @@ mod tests {
             let mut trace = if prune { Trace::new } else { Trace::unpruned }(board, tours).unwrap();
             let (mut path, mut found, all) = (Vec::new(), 0, squares(board));
             let ends = if tours == Tours::Closed { &[(2, 1)] } else { &all[..] };
-            for step in &mut trace {
+            while let Some(step) = trace.next() {
                 let free: Vec<_> = all.iter().copied().filter(|at| !path.contains(at)).collect();
                 match step {
                     Step::Place(square) => path.push(square),
                     Step::Undo(square) => assert_eq!(path.pop(), Some(square)),
                     Step::Solution => found += u128::from(free.is_empty()),
+                    Step::RuleOut => {
+                        let pruning = trace.pruning().unwrap();
+                        assert!(!pruning.ruled_out.is_empty());
+                        for &next in &pruning.ruled_out {
+                            let rest =
+                                Vec::from_iter(free.iter().copied().filter(|&at| at != next));
+                            assert_eq!(
+                                plain::count(next, &rest, ends, &Context::default()).unwrap(),
+                                0
+                            );
+                        }
+                        // The reason never gives a square two exits, or none.
+                        for exits in pruning.reason.split("leads only to ").skip(1) {
+                            let words = Vec::from_iter(exits.split(' '));
+                            assert!(words[0].contains(',') && words[1] == "and", "{exits}");
+                        }
+                    }
                     Step::DeadEnd(_) => {
                         let below =
                             plain::count(path[path.len() - 1], &free, ends, &Context::default());

@@ -50,12 +50,18 @@ impl Case {
             vec![Self { weight: 1, rule: Rule::Anywhere }]
         } else if symmetry == Symmetry::Full {
             let last = u8::try_from(n - 1).expect("a row fits a word");
-            Border::all(last).filter_map(|border| border.as_case(last)).collect()
+            Border::candidates(last).into_iter().filter_map(|border| border.as_case(last)).collect()
         } else if n.is_multiple_of(2) {
             vec![doubled(Rule::LeftHalf)]
         } else {
             vec![doubled(Rule::LeftHalf), doubled(Rule::MiddleThenLeftHalf)]
         }
+    }
+
+    /// The queens of the top, bottom, left and right edges, if this case fixes them.
+    pub(crate) fn edges(self, n: u32) -> Option<[(u32, u32); 4]> {
+        let Rule::Border(border) = self.rule else { return None };
+        Some(border.queens((n - 1) as u8).map(|(row, column)| (row.into(), column.into())))
     }
 
     /// The squares of `row` on which this case allows a queen.
@@ -85,20 +91,31 @@ struct Border {
 }
 
 impl Border {
-    fn all(last: u8) -> impl Iterator<Item = Self> {
-        let pairs = move || (0..=last).flat_map(move |a| (0..=last).map(move |b| (a, b)));
-        pairs().flat_map(move |(top, bottom)| {
-            pairs().map(move |(left, right)| Self { top, bottom, left, right })
-        })
+    /// Legal borders in increasing order, among them the chosen member of every orbit.
+    ///
+    /// That member has its top queen in the left half, or its mirror image would be less. Its side
+    /// queens stand at least as low as those of its images.
+    fn candidates(last: u8) -> Vec<Self> {
+        let mut borders = Vec::new();
+        for (top, bottom) in (0..=last / 2).flat_map(|a| (0..=last).map(move |b| (a, b))) {
+            let spares = |a: (u8, u8), b: (u8, u8)| {
+                let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+                a == b || (rows != 0 && columns != 0 && rows != columns)
+            };
+            let ends = [(0, top), (last, bottom)];
+            let fits = |queen| ends.iter().all(|&end| spares(end, queen));
+            let least = (top + bottom).max(2 * last - top - bottom);
+            for left in (0..=last).filter(|&left| fits(ends[0]) && fits((left, 0))) {
+                let rights = (least.saturating_sub(left)..=last)
+                    .filter(|&right| fits((right, last)) && spares((left, 0), (right, last)));
+                borders.extend(rights.map(|right| Self { top, bottom, left, right }));
+            }
+        }
+        borders
     }
 
-    /// The case of this border, if it is legal and the chosen member of its orbit.
+    /// The case of this border, if it is the chosen member of its orbit.
     fn as_case(self, last: u8) -> Option<Case> {
-        // The sums of the images' sides rule out most borders at once.
-        let (sides, ends) = (self.left + self.right, self.top + self.bottom);
-        if sides < ends.max(2 * last - ends) || !self.is_legal(last) {
-            return None;
-        }
         let images = self.images(last);
         images.iter().all(|image| self.rank() <= image.rank()).then(|| {
             let fixing: u8 = images.iter().map(|&image| u8::from(image == self)).sum();
@@ -136,16 +153,6 @@ impl Border {
     /// The queens, as row and column.
     fn queens(self, last: u8) -> [(u8, u8); 4] {
         [(0, self.top), (last, self.bottom), (self.left, 0), (self.right, last)]
-    }
-
-    fn is_legal(self, last: u8) -> bool {
-        let queens = self.queens(last);
-        queens.iter().all(|a| {
-            queens.iter().all(|b| {
-                let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
-                a == b || (rows != 0 && columns != 0 && rows != columns)
-            })
-        })
     }
 
     /// The border's own queen if it has one in `row`, and otherwise what it leaves unattacked.

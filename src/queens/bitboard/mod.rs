@@ -18,6 +18,9 @@ use search::{Observer, Placement, Reach, Search, mirrored};
 /// Queens placed between two polls: about a third of a millisecond.
 const STEPS_PER_POLL: u32 = 1 << 16;
 
+/// The largest side for which the automatic split of all symmetries has depth 0.
+const ONE_UNIT_UP_TO: u32 = 11;
+
 /// The number of solutions, by backtracking: the trees of all the cases, joined at the empty board.
 pub(crate) struct Bitboard {
     n: u32,
@@ -59,6 +62,9 @@ impl Bitboard {
         }
         let (symmetry, cases) = (board.usable_symmetry(symmetry), Case::of(&board, symmetry));
         let open = (0..n).filter(|_| !cases.is_empty()).map(|row| board.allowed(row)).collect();
+        // So small a tree is one unit, and sampling it would cost as much as a count.
+        let is_small = symmetry == Symmetry::Full && board.is_plain() && n <= ONE_UNIT_UP_TO;
+        let split_depth = split_depth.or(is_small.then_some(0));
         let tree =
             Self { n, open, cases, reach: Reach { piece: board.rules().piece, n }, count_work };
         let name = format!("queens-bitboard-{symmetry}");

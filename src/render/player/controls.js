@@ -18,7 +18,7 @@ function part(id) {
 const recording = JSON.parse(part("recording").textContent ?? "");
 const scenes = { queens: queensScene, knight: knightScene, rotating: rotatingScene };
 /** @type {Scene} */
-const scene = scenes[/** @type {keyof scenes} */ (recording.puzzle)](part("board"), recording);
+const scene = scenes[/** @type {keyof scenes} */ (recording.puzzle)](part("board"), recording, part("aside"));
 const scrubber = /** @type {HTMLInputElement} */ (part("scrubber"));
 const speed = /** @type {HTMLSelectElement} */ (part("speed"));
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -28,6 +28,30 @@ let position = 0;
 /** The animation frame that is awaited while playing, or 0. */
 let frame = 0;
 
+/** Browsers allow only about ten changes of the address a second. */
+const MOST_CHANGES = 8;
+let changes = 0;
+
+/**
+ * Keeps the step in the address.
+ * @returns {void}
+ */
+function remember() {
+  if (changes === 0) {
+    setTimeout(() => {
+      const isBehind = changes > MOST_CHANGES;
+      changes = 0;
+      if (isBehind) remember();
+    }, 1000);
+  }
+  if (++changes <= MOST_CHANGES) history.replaceState(null, "", `#step=${position}`);
+}
+
+/** @returns {number} */
+function addressedStep() {
+  return Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0);
+}
+
 /**
  * @param {number} target
  * @returns {void}
@@ -36,13 +60,14 @@ function go(target) {
   const from = position;
   position = Math.max(0, Math.min(scene.length, target));
   const milliseconds = reducedMotion.matches ? 0 : 1000 / Number(speed.value);
-  const { kind, message, counters } = scene.show(position, from, milliseconds);
+  const { kind, message, counters, summary = "" } = scene.show(position, from, milliseconds);
   document.body.className = kind;
   const isOver = position === scene.length && kind !== "solution" && recording.steps;
-  const ending = recording.notice ? " The recording stops here." : " The search is over.";
+  const ending = recording.notice ? " The recording stops here." : ` The search is over. ${summary}`.trimEnd();
   part("message").textContent = message + (isOver ? ending : "");
   part("position").textContent = `Step ${numerals.format(position)} of ${numerals.format(scene.length)}`;
   scrubber.value = String(position);
+  remember();
   part("counters").replaceChildren(...Object.entries(counters).map(([name, value]) => {
     const counter = document.createElement("div");
     counter.appendChild(document.createElement("dt")).textContent = name;
@@ -119,16 +144,20 @@ function jump(target) {
 
 /** @type {Record<string, string>} */
 const BUTTON_OF_KEY = {
-  " ": "play", arrowleft: "back", arrowright: "forward", home: "start", end: "end", n: "next", p: "previous",
+  arrowleft: "back", arrowright: "forward", home: "start", end: "end", n: "next", p: "previous",
 };
 /** @type {Record<string, number>} */
 const SPEED_CHANGE_OF_KEY = { "+": 1, "=": 1, "-": -1 };
 
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  const pressesControl = key === " " && event.target instanceof Element && event.target.matches("button, select");
+  const pressesControl = key === " " && event.target instanceof Element && event.target.matches("button");
   if (event.ctrlKey || event.metaKey || event.altKey || pressesControl) return;
-  if (key in BUTTON_OF_KEY) {
+  if (key === " ") {
+    // Firefox opens a menu that has the focus, whatever the handler does.
+    speed.blur();
+    if (!event.repeat) part("play").click();
+  } else if (key in BUTTON_OF_KEY) {
     part(BUTTON_OF_KEY[key]).click();
   } else if (key in SPEED_CHANGE_OF_KEY) {
     speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + SPEED_CHANGE_OF_KEY[key]));
@@ -146,10 +175,12 @@ for (const [id, destination] of Object.entries(destinations)) {
 }
 part("play").addEventListener("click", () => (frame ? pause() : play()));
 scrubber.addEventListener("input", () => jump(scrubber.valueAsNumber));
+addEventListener("hashchange", () => jump(addressedStep()));
 
 document.title = `${recording.title} · everyway`;
 part("title").textContent = recording.title;
 part("subtitle").textContent = recording.subtitle;
+part("rules").textContent = scene.rules;
 part("notice").textContent = recording.notice ?? "";
 part("notice").hidden = !recording.notice;
 for (const [style, outline, meaning] of scene.legend) {
@@ -158,4 +189,5 @@ for (const [style, outline, meaning] of scene.legend) {
   item.append(meaning);
 }
 scrubber.max = String(scene.length);
-go(0);
+position = Math.min(addressedStep(), scene.length);
+go(position);

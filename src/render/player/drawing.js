@@ -1,12 +1,13 @@
 // What the scenes share. A square is 10 units wide.
 
 /** @typedef {[row: number, column: number]} Square */
-/** @typedef {{kind: string, message: string, counters: Record<string, number>}} Caption */
+/** @typedef {{kind: string, message: string, counters: Record<string, number>, summary?: string}} Caption */
 /**
  * @typedef {object} Scene
  * @property {number} length The number of steps. Position 0 is before the first.
  * @property {number[]} solutions The positions that show a solution, ascending.
  * @property {[style: string, outline: string, meaning: string][]} legend
+ * @property {string} rules What the page's terms mean.
  * @property {(position: number) => number} beats How long a position is held, against other steps.
  * @property {(position: number, from: number, milliseconds: number) => Caption} show
  *   Draws a position, at a cost that depends on the board alone. Motion may take `milliseconds`.
@@ -33,6 +34,9 @@ export const OUTLINES = {
   frame: "m.4 .4h9.2v9.2h-9.2z",
   block: "m2 2h6v6h-6z",
   hatch: "m0 5l5-5m-5 10l10-10m-5 10l5-5",
+  tick: "m2.8 5.2l1.6 1.7l2.9-3.8",
+  ring: "m3.6 5a1.4 1.4 0 1 0 2.8 0a1.4 1.4 0 1 0-2.8 0",
+  flag: "m7.2 4v-3l2.2 .9l-2.2 .9",
   cross: "m3 3l4 4m0-4l-4 4",
   disc: "m2.4 5a2.6 2.6 0 1 0 5.2 0a2.6 2.6 0 1 0-5.2 0",
   crown: "m2.6 6.9l-1-4 2.1 1.9 1.3-3 1.3 3 2.1-1.9-1 4zm0 .5h4.8v.9h-4.8z",
@@ -74,25 +78,45 @@ export function squaresOf(rows, columns) {
 }
 
 /**
- * Draws a chessboard with numbered rows and columns, and returns an empty layer above it.
+ * A number and its noun.
+ * @param {number | bigint} number
+ * @param {string} noun
+ * @returns {string}
+ */
+export function amount(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${Number(number) === 1 ? "" : "s"}`;
+}
+
+/**
+ * Numbers the rows and columns, and makes room for that.
+ * @param {Element} board
+ * @param {number} rows
+ * @param {number} columns
+ * @returns {void}
+ */
+export function axes(board, rows, columns) {
+  const size = Math.min(5, Math.max(rows, columns) * 0.32);
+  const margin = size * 2;
+  board.setAttribute("viewBox", `${-margin} ${-margin} ${columns * 10 + margin + 1} ${rows * 10 + margin + 1}`);
+  const labels = draw(board, "g", { "font-size": size });
+  for (let row = 0; row < rows; row++) {
+    draw(labels, "text", { class: "axis", x: -size, y: row * 10 + 5 }, String(row));
+  }
+  for (let column = 0; column < columns; column++) {
+    draw(labels, "text", { class: "axis", x: column * 10 + 5, y: -size }, String(column));
+  }
+}
+
+/**
+ * Draws a chessboard, and returns an empty layer above it.
  * @param {Element} board
  * @param {number} rows
  * @param {number} columns
  * @returns {SVGElement}
  */
 export function chessboard(board, rows, columns) {
-  const size = Math.min(5, Math.max(rows, columns) * 0.32);
-  const margin = size * 2;
-  board.setAttribute("viewBox", `${-margin} ${-margin} ${columns * 10 + margin} ${rows * 10 + margin}`);
   const squares = squaresOf(rows, columns);
   stamp(board, "light", OUTLINES.square, squares);
   stamp(board, "dark", OUTLINES.square, squares.filter(([row, column]) => (row + column) % 2));
-  const axes = draw(board, "g", { "font-size": size });
-  for (let row = 0; row < rows; row++) {
-    draw(axes, "text", { class: "axis", x: -size, y: row * 10 + 5 }, String(row));
-  }
-  for (let column = 0; column < columns; column++) {
-    draw(axes, "text", { class: "axis", x: column * 10 + 5, y: -size }, String(column));
-  }
   return draw(board, "g");
 }

@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use crate::knight::{self, DeadEnd, Square, Tours};
+use crate::knight::{self, Pruning, Tours};
 use crate::sudoku::rotating::{Answer, Puzzle, State};
 use crate::{Symmetry, queens};
 
@@ -46,6 +46,7 @@ impl Recording {
             "placed": Vec::from_iter(board.placed()),
             "blocked": Vec::from_iter(super::blocked_squares(board)),
             "nodes": nodes,
+            "symmetry": symmetry.to_string(),
         });
         Self { setting, steps: String::new() }
     }
@@ -57,6 +58,8 @@ impl Recording {
             queens::Step::Conflict(square) => json!(["conflict", [square]]),
             queens::Step::Blocked(square) => json!(["blocked", [square]]),
             queens::Step::Skip(square) => json!(["skip", [square]]),
+            queens::Step::Barred(square, edge) => json!(["barred", [square, edge]]),
+            queens::Step::Pass(edges) => json!(["pass", edges, weight]),
             queens::Step::Undo(square) => json!(["undo", [square]]),
             queens::Step::Solution => json!(["solution", [], weight]),
         });
@@ -83,12 +86,16 @@ impl Recording {
     }
 
     /// Adds a step of the knight's search.
-    pub fn push_knight(&mut self, step: knight::Step) {
+    pub fn push_knight(&mut self, step: knight::Step, pruning: Option<&Pruning>) {
+        let explained = |kind: &str| {
+            json!(pruning.map(|it| (kind, &it.causes, &it.reason, &it.ruled_out, it.last)))
+        };
         self.push(&match step {
             knight::Step::Place(square) => json!(["place", [square]]),
             knight::Step::Undo(square) => json!(["undo", [square]]),
             knight::Step::Solution => json!(["solution", [], 1]),
-            knight::Step::DeadEnd(reason) => json!(["dead", culprits(reason), reason.to_string()]),
+            knight::Step::DeadEnd(_) => explained("dead"),
+            knight::Step::RuleOut => explained("prune"),
         });
     }
 
@@ -107,16 +114,6 @@ impl Recording {
         let mut object = self.setting.to_string();
         object.pop();
         page(&format!(r#"{object},"steps":[{}]}}"#, self.steps))
-    }
-}
-
-/// The squares that a dead end's reason names.
-fn culprits(reason: DeadEnd) -> Vec<Square> {
-    match reason {
-        DeadEnd::NoMove | DeadEnd::Colour | DeadEnd::NoReturn => Vec::new(),
-        DeadEnd::CutOff(square) | DeadEnd::LastTooEarly(square) => vec![square],
-        DeadEnd::Rivals(first, second) => vec![first, second],
-        DeadEnd::ThreeRivals(first, second, third) => vec![first, second, third],
     }
 }
 

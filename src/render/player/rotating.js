@@ -1,4 +1,4 @@
-import { OUTLINES, draw, squaresOf, stamp } from "./drawing.js";
+import { OUTLINES, axes, draw, squaresOf, stamp } from "./drawing.js";
 
 /** @import { Scene, Square } from "./drawing.js" */
 /** @typedef {{name: string, block: number, clockwise: boolean}} Turn */
@@ -27,14 +27,35 @@ function swing(element, [y, x], degrees, duration, shrinks = false) {
 }
 
 /**
+ * Outlines the block of a turn, with an arrow round its centre.
+ * @param {Element} board
+ * @param {number} block
+ * @param {boolean} clockwise
+ * @returns {void}
+ */
+function markTurn(board, block, clockwise) {
+  const [y, x] = [(block >> 1) * 30, (block & 1) * 30];
+  draw(board, "rect", { class: "turned", x, y, width: 60, height: 60 });
+  const transform = `translate(${x + 30} ${y + 30}) scale(${clockwise ? 1 : -1} 1)`;
+  draw(board, "circle", { class: "hub", r: 4.6, transform });
+  draw(board, "path", { class: "arrow", transform, d: "M0 2.8A2.8 2.8 0 1 1 2.8 0m-1.4-1.1l1.4 1.4l1.1-1.6" });
+}
+
+/**
  * The turns of a rotating sudoku, and then its empty cells filled in reading order.
  * @param {Element} board
  * @param {{spin: boolean, turns: Turn[], layouts: Layout[], grid: number[] | null}} recording
  *   There is a layout before the first turn and after each.
+ * @param {Element} aside
  * @returns {Scene}
  */
-export function rotatingScene(board, { spin, turns, layouts, grid }) {
-  board.setAttribute("viewBox", "-1 -1 92 92");
+export function rotatingScene(board, { spin, turns, layouts, grid }, aside) {
+  const list = aside.appendChild(document.createElement("ol"));
+  const items = turns.map((turn) => {
+    const item = list.appendChild(document.createElement("li"));
+    item.textContent = `${BLOCK_NAMES[turn.block]} ${turn.clockwise ? "↻" : "↺"}`;
+    return item;
+  });
   const empty = layouts[turns.length].clues.flatMap((clue, cell) => (clue || !grid ? [] : [cell]));
   const length = turns.length + empty.length;
 
@@ -51,6 +72,7 @@ export function rotatingScene(board, { spin, turns, layouts, grid }) {
     const [top, left] = moving ? [moving.block >> 1, moving.block & 1] : [NaN, NaN];
 
     board.replaceChildren();
+    axes(board, 9, 9);
     const [resting, block] = [draw(board, "g"), draw(board, "g")];
     if (moving) swing(block, [top * 30 + 30, left * 30 + 30], degrees, duration, true);
     squaresOf(3, 3).forEach(([band, stack], place) => {
@@ -74,18 +96,25 @@ export function rotatingScene(board, { spin, turns, layouts, grid }) {
 
     const counters = { "Turns made": made, "Turns left": turns.length - made, "Cells filled": filled.length };
     if (!grid) return { kind: "dead", message: "No turns lead to a grid that can be completed.", counters };
+    // A step back undoes the turn after this position.
+    const isBack = from === position + 1 && position < turns.length;
+    const latest = isBack ? position : position - 1;
+    items.forEach((item, index) => (item.className = index === latest ? "current" : index < made ? "done" : ""));
+    if (turns[latest]) {
+      const { name, block: which, clockwise } = turns[latest];
+      markTurn(board, which, clockwise !== isBack);
+      const move = `the ${BLOCK_NAMES[which]} block, ${clockwise ? "" : "anti"}clockwise (written ${name})`;
+      const message = `Turn ${latest + 1} of ${turns.length}${isBack ? " is taken back" : ""}: ${move}.`;
+      if (position < length) return { kind: "turn", message, counters };
+    }
     if (position === length) return { kind: "solution", message: "The grid is complete.", counters };
     if (position === 0) return { kind: "start", message: "The puzzle as given. Each box keeps its colour as it moves.", counters };
-    if (position === made) {
-      const { name, block: which, clockwise } = turns[made - 1];
-      const message = `Turn ${name}: the ${BLOCK_NAMES[which]} block, ${clockwise ? "" : "anti"}clockwise.`;
-      return { kind: "turn", message, counters };
-    }
     const cell = filled[filled.length - 1];
     /** @type {Square} */
     const square = [Math.floor(cell / 9), cell % 9];
     stamp(board, "focus", OUTLINES.frame, [square]);
     return { kind: "fill", message: `Write ${grid[cell]} in ${square}.`, counters };
   }
-  return { length, solutions: grid ? [length] : [], legend: [], show, beats: (at) => (at > 0 && at <= turns.length ? TURN_BEATS : 1) };
+  const rules = "A turn moves a block of four boxes a quarter round. Answers write the blocks as 0 to 3, in reading order.";
+  return { length, solutions: grid ? [length] : [], legend: [], rules, show, beats: (at) => (at > 0 && at <= turns.length ? TURN_BEATS : 1) };
 }
