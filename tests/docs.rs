@@ -217,12 +217,10 @@ fn inputs(command: &str) -> &'static str {
     match command.split(' ').nth(1).unwrap_or_default() {
         "queens" => "everyway queens list 6 > solutions.txt",
         "knight" => "echo 1 5 4 0 0 > cases.txt; everyway knight solve 8 8 --closed > tour.txt",
-        "bench" if command.contains("compare") => {
-            "everyway bench queens 6 --repeats 2 --out old 2>&1; cp old.json new.json"
-        }
         "sudoku" | "bench" => {
             "cp examples/sudoku.txt puzzles.txt; cp puzzles.txt puzzle.txt; cp puzzle.txt sparse.txt
-             everyway sudoku solve puzzles.txt | tee grids.txt > answers.txt"
+             everyway sudoku solve puzzles.txt | tee grids.txt > answers.txt
+             everyway bench queens 6 --repeats 2 --out old; cp old.json new.json"
         }
         "rotating" => {
             "cp examples/rotating.txt puzzles.txt; cp puzzles.txt puzzle.txt

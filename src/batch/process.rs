@@ -20,6 +20,7 @@ use crate::{Error, Result};
 const MOST_INLINE_BYTES: u64 = 1 << 20;
 
 /// What a job has between SIGTERM and SIGKILL, to save its checkpoint.
+#[cfg(unix)]
 const GRACE: Duration = Duration::from_secs(30);
 
 /// How soon a waiting thread sees that the batch is cancelled.

@@ -68,11 +68,13 @@ fn make_directory(path: &Path) -> Result<()> {
 /// Lets whoever may read a plain file run it.
 fn make_executable(path: &Path) -> io::Result<()> {
     let facts = fs::metadata(path)?;
-    #[cfg(unix)]
     if facts.is_file() {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = facts.permissions().mode();
-        fs::set_permissions(path, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = facts.permissions().mode();
+            fs::set_permissions(path, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))?;
+        }
     }
     Ok(())
 }

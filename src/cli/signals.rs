@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+use signal_hook::low_level;
 
 use super::status;
 use crate::engine::Cancel;
@@ -75,8 +75,8 @@ impl Signals {
         {
             // SIGXFSZ is caught only so that a limit on file size fails a write, as a full disk does.
             use signal_hook::consts::{SIGUSR1, SIGXFSZ};
-            flag::register(SIGUSR1, Arc::clone(&self.wants_progress))?;
-            flag::register(SIGXFSZ, Arc::default())?;
+            signal_hook::flag::register(SIGUSR1, Arc::clone(&self.wants_progress))?;
+            signal_hook::flag::register(SIGXFSZ, Arc::default())?;
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ fn each_variant_is_counted_listed_solved_checked_and_sharded() {
             "valid\n".repeat(count + 1)
         );
         folder
-            .write("other", answer("queens list 13 --limit 1 --place 0,1 --place 1,3 --place 2,0"));
+            .write("other", answer("queens list 13 --limit 1 --place 0,0 --place 1,2 --place 2,5"));
         assert!(
             folder.run(&format!("queens check other {flags}"), 1).stdout.starts_with("invalid")
         );

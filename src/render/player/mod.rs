@@ -11,7 +11,8 @@ use crate::{Symmetry, queens};
 /// The most steps of a page. A browser keeps a state for each.
 pub const MOST_STEPS: u64 = 1_000_000;
 
-/// The modules, each after those that it imports.
+/// The modules, each after those that it imports. They are joined into one, so each import takes one
+/// line and top-level names are unique.
 const SCRIPTS: [&str; 6] = [
     include_str!("drawing.js"),
     include_str!("history.js"),

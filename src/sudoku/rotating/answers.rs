@@ -110,7 +110,7 @@ impl Draft {
     fn set(&mut self, name: &str, value: &str) -> Parsed<()> {
         let words = || value.split([' ', '\t', ',']).filter(|word| !word.is_empty());
         let nine = || {
-            let numbers: Option<Vec<u8>> = words().map(|word| word.parse().ok()).collect();
+            let numbers: Option<Vec<u8>> = words().map(|word| word.parse::<u8>().ok()).collect();
             let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
             numbers.map(Some).ok_or_else(|| format!("the {name} must be nine numbers from 0 to 8"))
         };

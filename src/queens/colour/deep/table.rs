@@ -1,6 +1,8 @@
 //! Fills one colour's table of counts, by whichever join suits it.
 //!
 //! The choices here are tuning: they may depend on the CPU and the memory, and never change a sum.
+//! The tree join is the faster for a colour that leads by 4 queens, and the bisecting join for one that
+//! leads by 6. Listing a part again under its diagonals costs far more than moving it.
 
 use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
