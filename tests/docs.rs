@@ -23,7 +23,7 @@ const MOMENT: Duration = Duration::from_millis(300);
 
 /// Parts of the examples of `--help` that take too long, and what must succeed in their place.
 const SHORTENED: [(&str, &str); 7] = [
-    ("everyway bench ", "everyway bench --budget 2s "),
+    ("everyway bench ", "everyway bench --budget 500ms "),
     ("knight 8 8 --closed", "knight 6 6 --closed"),
     ("queens 4..18", "queens 4..12"),
     ("queens 18", "queens 12"),
@@ -86,7 +86,8 @@ impl Sandbox {
     /// What is wrong with a line of examples in `--help`, which must end within `time`.
     fn fault(&self, line: &str, time: Duration) -> Option<String> {
         let (example, remark) = line.split_once("  ").unwrap_or((line, ""));
-        let short = SHORTENED.iter().fold(example.to_string(), |text, (a, b)| text.replace(a, b));
+        let long = SHORTENED.iter().filter(|_| !example.contains("bench compare"));
+        let short = long.fold(example.to_string(), |text, (a, b)| text.replace(a, b));
         if short != example {
             // As it is written, it must at least get going.
             let (status, output) = Self::new().run(example, MOMENT);
@@ -217,10 +218,12 @@ fn inputs(command: &str) -> &'static str {
     match command.split(' ').nth(1).unwrap_or_default() {
         "queens" => "everyway queens list 6 > solutions.txt",
         "knight" => "echo 1 5 4 0 0 > cases.txt; everyway knight solve 8 8 --closed > tour.txt",
+        "bench" if command.contains("compare") => {
+            "everyway bench queens 6 --repeats 2 --out old 2>&1; cp old.json new.json"
+        }
         "sudoku" | "bench" => {
             "cp examples/sudoku.txt puzzles.txt; cp puzzles.txt puzzle.txt; cp puzzle.txt sparse.txt
-             everyway sudoku solve puzzles.txt | tee grids.txt > answers.txt
-             everyway bench queens 6 --repeats 2 --out old; cp old.json new.json"
+             everyway sudoku solve puzzles.txt | tee grids.txt > answers.txt"
         }
         "rotating" => {
             "cp examples/rotating.txt puzzles.txt; cp puzzles.txt puzzle.txt
