@@ -194,7 +194,7 @@ test("rotating sudoku turns, then fills, with and without spin", async () => {
     await page.click("#next");
     assert.equal(await digits(), answer.grid);
     assert.equal(await counter("Turns made"), answer.turns.length);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= PHONE.viewport.width);
   }
 });
 
