@@ -37,6 +37,7 @@ fn on_ice_lake<R>(kernel: impl FnOnce() -> R) -> R {
 
 impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     type Vector = __m512i;
+    const POOL: usize = if ICE_LAKE { 64 } else { 16 };
 
     #[inline(always)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -68,7 +69,12 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     }
 
     intrinsics! {
-        fn shuffle_bytes(table, indices) -> __m512i { _mm512_shuffle_epi8(table, indices) }
+        fn shuffle_bytes(table, indices) -> __m512i {
+            if !ICE_LAKE {
+                return _mm512_shuffle_epi8(table, indices);
+            }
+            _mm512_permutexvar_epi8(indices, table)
+        }
         fn ints_without(a, bits) -> u32 { _mm512_testn_epi32_mask(a, bits).into() }
         fn and(a, b) -> __m512i { _mm512_and_si512(a, b) }
         fn nor(a, b) -> __m512i { _mm512_xor_si512(_mm512_or_si512(a, b), _mm512_set1_epi8(-1)) }

@@ -33,6 +33,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Vector: bytemuck::Pod + Send + Sync;
     const BYTES: usize = size_of::<Self::Vector>();
 
+    /// The bytes among which [`Simd::shuffle_bytes`] chooses: a segment, or more.
+    const POOL: usize = 16;
+
     /// Calls `kernel` from a function that is compiled for this instruction set. The closure, and
     /// all that it calls, must be `#[inline(always)]` to be compiled that way too.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
@@ -69,7 +72,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// the front of that. Says how many they are; the ints behind them may be anything.
     fn pack_ints(self, a: Self::Vector, b: Self::Vector) -> ([Self::Vector; 2], usize);
 
-    /// [`Simd::shuffle`] in each segment.
+    /// [`Simd::shuffle`] in each pool. An index of 255 gives 0 if the last byte of `table` is 0.
     fn shuffle_bytes(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
 
     /// A bit for each int of `a` that has none of the bits of that in `bits`.

@@ -49,10 +49,15 @@ impl WithSimd for Operations<'_> {
             (0..).zip(ints(a)).filter(|(at, _)| keep >> at & 1 == 1).map(|int| int.1),
         );
         assert_eq!(ints(simd.compress_ints(a, keep))[..chosen.len()], chosen);
-        let indices = simd.and(b, pod_read_unaligned(&[0x8f; MAX_BYTES][..S::BYTES]));
-        let segment =
-            |i: usize| simd.shuffle(x.as_chunks().0[i], bytes_of(&indices).as_chunks().0[i]);
-        assert_eq!(bytes_of(&simd.shuffle_bytes(a, indices)), bytes_of(&simd.gather(segment)));
+        let table = [&x[1..], &[0]].concat();
+        let index = |&y: &u8| if y >= 192 { 255 } else { y % S::POOL as u8 };
+        let indices = Vec::from_iter(y.iter().map(index));
+        let chosen = indices.iter().enumerate().map(|(at, &index)| match index {
+            255 => 0,
+            _ => table[at / S::POOL * S::POOL + usize::from(index)],
+        });
+        let shuffled = simd.shuffle_bytes(pod_read_unaligned(&table), pod_read_unaligned(&indices));
+        assert_eq!(bytes_of(&shuffled), chosen.collect::<Vec<_>>());
         assert_eq!(simd.is_nonzero(a), kept > 0);
         assert!(!simd.is_nonzero(simd.and(a, simd.nor(a, a))));
 

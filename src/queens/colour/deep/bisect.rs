@@ -23,7 +23,7 @@ use crate::simd::Simd;
 pub(super) const PLACEMENT_BYTES: u64 = 48;
 
 /// Lists with no more pairs than this for each byte of a vector are not split.
-const FEW_PAIRS: usize = 6000;
+const FEW_PAIRS: usize = 4000;
 
 /// Shorter lists are split by the diagonals that were busiest in the lists that they came from.
 const RANKED: usize = 8000;
@@ -33,7 +33,7 @@ pub(super) struct Bisector<S: Simd> {
     simd: S,
     /// The lanes are its first list.
     pub arena: Arena,
-    meeting: Meeting<S>,
+    pub meeting: Meeting<S>,
 }
 
 impl<S: Simd> Bisector<S> {
@@ -50,10 +50,11 @@ impl<S: Simd> Bisector<S> {
         context: &Context,
     ) -> Result<()> {
         let lanes = self.arena.close(0);
+        self.meeting.hits.prepare(cells.len());
         if !tree.0.nodes.is_empty() {
             self.descend(tree, 0, (lanes, !(1 << NO_DIAGONAL)), cells, context)?;
         }
-        self.meeting.add_pending(cells);
+        self.meeting.hits.finish(cells);
         Ok(())
     }
 

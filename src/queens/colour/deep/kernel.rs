@@ -135,10 +135,11 @@ impl Sheet {
     /// About the bytes of the tables and lists, of all trees together, and of the largest as it grows.
     fn bytes(&self) -> [u64; 3] {
         let (mut lists, mut trees, mut largest) = (0, 0, 0);
+        let cells = self.sizes[0].max(self.sizes[1]);
         for join in self.joins.iter().flatten() {
             let [kept, passing] = join.tree_bytes();
             (lists, trees, largest) =
-                (join.list_bytes().max(lists), trees + kept, (kept + passing).max(largest));
+                (join.list_bytes(cells).max(lists), trees + kept, (kept + passing).max(largest));
         }
         [2 * self.sizes.iter().sum::<usize>() as u64 + lists, trees, largest]
     }
@@ -346,7 +347,7 @@ impl<S: Simd> Kernel for Generic<S> {
             let (joins, joiner, mut grown) = (&sheet.joins[colour], &mut self.joiner, None);
             let (join, scale) =
                 (&joins[random.below(joins.len() as u64) as usize], joins.len() as f64);
-            joiner.warm(join);
+            joiner.warm(join, table.len());
             // With equal colours the two share their trees.
             let sharing = if queens[0] == queens[1] { 2.0 } else { 1.0 };
             seconds.trees += scale / sharing

@@ -4,6 +4,7 @@
 use bytemuck::{Zeroable, cast_slice, pod_read_unaligned};
 
 use super::board::{NO_DIAGONAL, push_half, splat, transpose_bits};
+use super::packing::Columns;
 use crate::simd::ints::{load, store};
 use crate::simd::{MAX_BYTES, Simd, transpose};
 
@@ -74,20 +75,22 @@ impl Lanes {
         }
     }
 
-    /// Bit-slices one *layer*: byte i of a vector holds `lengths[i]` placements, at most eight, from
-    /// `firsts[i]` on. `put` gets, for each diagonal, those that exist and are not on it.
+    /// Bit-slices one *layer* of some columns: byte i of a vector holds at most eight placements of
+    /// column i. `spared` gets, for each diagonal, those that exist and are not on it.
     #[inline(always)]
     pub fn slice<S: Simd>(
         &self,
         (simd, bytes): (S, usize),
-        firsts: &[u32; MAX_BYTES],
-        lengths: &[u8; MAX_BYTES],
-        mut put: impl FnMut(usize, S::Vector),
+        (columns, layer): (&Columns, usize),
+        spared: &mut [S::Vector; 64],
     ) {
-        const ABSENT: [u8; 16] = [255, 254, 252, 248, 240, 224, 192, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-        let absent =
-            simd.shuffle_bytes(simd.gather(|_| ABSENT), pod_read_unaligned(&lengths[..S::BYTES]));
-        put(NO_DIAGONAL, simd.nor(absent, absent));
+        let (mut firsts, mut absent) = ([0; MAX_BYTES], [0; MAX_BYTES]);
+        for lane in 0..S::BYTES {
+            firsts[lane] = columns.firsts[lane].wrapping_add(8 * layer as u32);
+            absent[lane] =
+                (u32::MAX << columns.ends[lane].saturating_sub(firsts[lane]).min(8)) as u8;
+        }
+        let absent = pod_read_unaligned(&absent[..S::BYTES]);
         for (half, ints) in self.halves.iter().enumerate() {
             let (last, mut eights) = (ints.len() - 8, [[S::Vector::zeroed(); 16]; 2]);
             let eight = {
@@ -124,9 +127,10 @@ impl Lanes {
                 }
                 transpose_bits(&mut rows);
                 for (bit, on) in rows.into_iter().enumerate() {
-                    put(32 * half + 8 * byte + bit, simd.nor(on, absent));
+                    spared[32 * half + 8 * byte + bit] = simd.nor(on, absent);
                 }
             }
         }
+        spared[NO_DIAGONAL] = simd.nor(absent, absent);
     }
 }

@@ -2,14 +2,16 @@
 //!
 //! Each pair that fits adds 1 to its cell, which stops at 65,535.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 
 use super::arena::Arena;
 use super::board::transpose_bits;
-use crate::simd::ints::{each_int, load, store};
-use crate::simd::{MAX_BYTES, Simd, prefetch};
+use super::hits::Hits;
+use crate::simd::ints::{each_int, first_bit, load, store};
+use crate::simd::{MAX_BYTES, Simd};
 
 /// The layers that are sliced at once.
 const PASS: usize = 4;
@@ -17,8 +19,14 @@ const PASS: usize = 4;
 /// The placements that are tested before their pairs are collected.
 const RUN: usize = 128;
 
-/// Pairs that wait for their cells, which are seldom in a cache.
-const PENDING: usize = 256;
+/// The ints that may wait to be taken apart: those of a run, and fewer than as many from before.
+const QUEUE: usize = 2 * RUN * PASS * MAX_BYTES / 4;
+
+/// So many are worth taking apart.
+const BATCH: usize = 256;
+
+/// The placements that are tested against one slicing. Their places have 16 bits.
+const WALK: usize = 1 << 16;
 
 /// One thread's buffers.
 pub(super) struct Meeting<S: Simd> {
@@ -27,9 +35,10 @@ pub(super) struct Meeting<S: Simd> {
     spared: Box<[[S::Vector; PASS]; 65]>,
     /// The survivors of a run that are not zero, each with its placement in the run and its layer.
     found: Vec<(S::Vector, u32)>,
-    /// Their ints that are not zero, and where each was.
-    ints: [Vec<u32>; 2],
-    pending: Vec<u32>,
+    /// Their ints that are not zero, where each was, and where the first bit of each is.
+    queue: Box<[[u32; QUEUE + MAX_BYTES / 4]; 3]>,
+    queued: usize,
+    pub hits: Hits,
 }
 
 impl<S: Simd> Meeting<S> {
@@ -38,8 +47,9 @@ impl<S: Simd> Meeting<S> {
             simd,
             spared: Box::new([[Zeroable::zeroed(); PASS]; 65]),
             found: vec![(Zeroable::zeroed(), 0); RUN * PASS + 1],
-            ints: [(); 2].map(|()| vec![0; (RUN * PASS + 1) * S::BYTES / 4]),
-            pending: Vec::new(),
+            queue: bytemuck::zeroed_box(),
+            queued: 0,
+            hits: Hits::default(),
         }
     }
 
@@ -66,28 +76,32 @@ impl<S: Simd> Meeting<S> {
                 || self.slice(arena, part.clone()),
             );
             for from in walked.clone().step_by(RUN) {
-                let run = from..walked.end.min(from + RUN);
+                let (run, before) =
+                    (from..walked.end.min(from + RUN), (from - walked.start) % WALK);
+                macro_rules! test {
+                    ($layers:literal) => {
+                        simd.run(
+                            #[inline(always)]
+                            || self.test::<$layers>(arena, run.clone(), live),
+                        )
+                    };
+                }
                 let found = match part.len().div_ceil(layer) {
-                    1 => simd.run(
-                        #[inline(always)]
-                        || self.test::<1>(arena, run, live),
-                    ),
-                    2 => simd.run(
-                        #[inline(always)]
-                        || self.test::<2>(arena, run, live),
-                    ),
-                    3 => simd.run(
-                        #[inline(always)]
-                        || self.test::<3>(arena, run, live),
-                    ),
-                    _ => simd.run(
-                        #[inline(always)]
-                        || self.test::<4>(arena, run, live),
-                    ),
+                    1 => test!(1),
+                    2 => test!(2),
+                    3 => test!(3),
+                    _ => test!(4),
                 };
+                let is_last = run.end == walked.end || before + RUN == WALK;
+                let places = [first, from - before].map(|start| &arena.ints[2][start..]);
                 simd.run(
                     #[inline(always)]
-                    || self.collect(arena, found, [first, from], cells),
+                    || {
+                        self.collect(found, before as u32);
+                        while self.queued > if is_last { 0 } else { BATCH } {
+                            self.take_first_bits(places, cells);
+                        }
+                    },
                 );
             }
         }
@@ -97,8 +111,7 @@ impl<S: Simd> Meeting<S> {
     #[inline(always)]
     fn slice(&mut self, arena: &Arena, part: Range<usize>) {
         let (simd, width) = (self.simd, S::BYTES / 4);
-        let places: S::Vector =
-            load(&std::array::from_fn::<_, { MAX_BYTES / 4 }, _>(|int| int as u32));
+        let places: S::Vector = load(&from_fn::<_, { MAX_BYTES / 4 }, _>(|int| int as u32));
         for (layer, first) in part.clone().step_by(32 * width).enumerate() {
             let last = ((part.end - first).min(32 * width) + width - 1) as u32;
             let absent = each_int(places, places, |int, _| {
@@ -149,52 +162,41 @@ impl<S: Simd> Meeting<S> {
         kept
     }
 
-    /// Notes the cell of each pair among so many `found`, of lists that begin at these places.
+    /// Queues the ints of so many `found`, of a run that has so many placements `before` it.
     #[inline(always)]
-    fn collect(
-        &mut self,
-        arena: &Arena,
-        found: usize,
-        [sliced, walked]: [usize; 2],
-        cells: &mut [u16],
-    ) {
-        let (simd, width) = (self.simd, S::BYTES / 4);
-        let [ints, tags] = self.ints.each_mut().map(Vec::as_mut_slice);
-        let places: S::Vector =
-            load(std::hint::black_box(&std::array::from_fn::<_, { MAX_BYTES / 4 }, _>(|int| {
-                int as u32
-            })));
-        let mut queued = 0;
+    fn collect(&mut self, found: usize, before: u32) {
+        let ([ints, tags, _], mut queued) = (&mut *self.queue, self.queued);
+        let places = from_fn::<_, { MAX_BYTES / 4 }, _>(|int| before << 16 | int as u32);
+        let places: S::Vector = load(std::hint::black_box(&places));
         for &(fit, tag) in &self.found[..found] {
-            let (packed, kept) = simd.pack_ints(fit, each_int(places, places, |int, _| int | tag));
-            store(packed[0], &mut ints[queued..]);
-            store(packed[1], &mut tags[queued..]);
-            queued += kept;
+            let tag = each_int(places, places, |int, _| int.wrapping_add(tag));
+            let (packed, kept) = self.simd.pack_ints(fit, tag);
+            store(packed[0], &mut ints[queued % QUEUE..]);
+            store(packed[1], &mut tags[queued % QUEUE..]);
+            queued = queued.wrapping_add(kept);
         }
-        let (sliced, walked) = (&arena.ints[2][sliced..], &arena.ints[2][walked..]);
-        while queued > 0 {
-            let (before, mut again) = (self.pending.len(), 0_usize);
-            self.pending.resize(before + queued, 0);
-            for (at, cell) in self.pending[before..].iter_mut().enumerate() {
-                let (int, tag) = (ints[at], tags[at]);
-                let position = (tag as usize & 0xffff) | (int.trailing_zeros() as usize * width);
-                *cell = sliced[position].wrapping_add(walked[tag as usize >> 16]);
-                prefetch(&cells[*cell as usize..][..1]);
-                (ints[again], tags[again]) = (int & int.wrapping_sub(1), tag);
-                again = again.wrapping_add(usize::from(int & int.wrapping_sub(1) != 0));
-            }
-            queued = again;
-        }
-        if self.pending.len() >= PENDING {
-            self.add_pending(cells);
-        }
+        self.queued = queued;
     }
 
-    /// Counts the pairs that have waited.
+    /// Counts the first pair of each queued int, for lists with these places, and keeps the others.
     #[inline(always)]
-    pub fn add_pending(&mut self, cells: &mut [u16]) {
-        for cell in self.pending.drain(..) {
-            cells[cell as usize] = cells[cell as usize].saturating_add(1);
+    fn take_first_bits(&mut self, [sliced, walked]: [&[u32]; 2], cells: &mut [u16]) {
+        let (width, queued, mut again) = (S::BYTES / 4, self.queued, 0_usize);
+        let [ints, tags, pairs] = &mut *self.queue;
+        store(S::Vector::zeroed(), &mut ints[queued..]);
+        for at in (0..queued.div_ceil(width)).map(|vector| vector.wrapping_mul(width) % QUEUE) {
+            let [int, tag]: [S::Vector; 2] = [load(&ints[at..]), load(&tags[at..])];
+            let pair = each_int(int, tag, |int, tag| tag | (first_bit(int.to_le()) * width as u32));
+            store(pair, &mut pairs[at..]);
+            let rest = each_int(int, int, |int, _| int & int.wrapping_sub(1));
+            let (packed, kept) = self.simd.pack_ints(rest, tag);
+            store(packed[0], &mut ints[again % QUEUE..]);
+            store(packed[1], &mut tags[again % QUEUE..]);
+            again = again.wrapping_add(kept);
         }
+        self.queued = again;
+        let place =
+            |&pair: &u32| sliced[pair as usize & 0xffff].wrapping_add(walked[pair as usize >> 16]);
+        self.hits.add(pairs[..queued].iter().map(place), cells);
     }
 }

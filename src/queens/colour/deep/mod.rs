@@ -6,8 +6,8 @@
 //! | [`kernel`] | computes a task: a [`table`] for each colour, and their product |
 //! | [`board`] | lists the placements |
 //! | [`tree`], [`forest`] | sort one quarter into a tree, which the threads share |
-//! | [`lanes`], [`sweep`] | take the other quarter down that tree |
-//! | [`bisect`], [`arena`], [`meeting`] | join a colour whose pairs seldom fit |
+//! | [`lanes`], [`packing`], [`sweep`] | take the other quarter down that tree |
+//! | [`bisect`], [`arena`], [`meeting`], [`hits`] | join a colour whose pairs seldom fit |
 //! | [`plain`] | computes the same units with none of that |
 //!
 //! A unit is one set of rows with a *strip* of the sets of columns.
@@ -17,9 +17,11 @@ mod bisect;
 mod board;
 mod cells;
 mod forest;
+mod hits;
 mod kernel;
 mod lanes;
 mod meeting;
+mod packing;
 mod plain;
 mod rings;
 mod sample;

@@ -1,7 +1,7 @@
 //! Fills one colour's table of counts, by whichever join suits it.
 //!
 //! The choices here are tuning: they may depend on the CPU and the memory, and never change a sum.
-//! The tree join is the faster for a colour that leads by 4 queens, and the bisecting join for one that
+//! The tree join is the faster for a colour that leads by 5 queens, and the bisecting join for one that
 //! leads by 6. Listing a part again under its diagonals costs far more than moving it.
 
 use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
@@ -9,6 +9,7 @@ use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligne
 use super::bisect::{Bisector, PLACEMENT_BYTES};
 use super::board::{Board, Listing, Role, Sets};
 use super::cells::Axis;
+use super::hits::Hits;
 use super::sweep::Sweeper;
 use super::tree::{GROWING_BYTES, RECORD_BYTES, Tree};
 use crate::Result;
@@ -23,7 +24,7 @@ pub(super) const LONGEST_LIST: usize = 5 << 19;
 
 /// Whether so few of a colour's pairs fit that bisecting beats the tree join.
 fn is_bisected(n: u32, queens: u32) -> bool {
-    2 * queens >= n + 5
+    2 * queens >= n + 6
 }
 
 /// One join: a panel of a table's rows with a panel of its columns.
@@ -98,9 +99,9 @@ impl Join {
         self.group(MAX_BYTES) * self.board.typical(self.lanes.rows[0])
     }
 
-    /// About the bytes of the lists that a thread holds.
-    pub fn list_bytes(&self) -> u64 {
-        PLACEMENT_BYTES * self.grouped() as u64
+    /// About the bytes of the lists that a thread holds, for a table of so many cells.
+    pub fn list_bytes(&self, cells: usize) -> u64 {
+        PLACEMENT_BYTES * self.grouped() as u64 + self.longest.map_or(0, |_| Hits::bytes(cells))
     }
 }
 
@@ -128,7 +129,8 @@ impl<S: Simd> Joiner<S> {
     }
 
     /// Touches the memory of the lists, which a probe must not time.
-    pub fn warm(&mut self, join: &Join) {
+    pub fn warm(&mut self, join: &Join, cells: usize) {
+        self.bisector.meeting.hits.prepare(join.longest.map_or(0, |_| cells));
         self.bisector.arena.top = 0;
         self.bisector.arena.make_room(join.longest.map_or(0, |_| 3 * join.grouped()));
     }

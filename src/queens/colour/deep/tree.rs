@@ -8,7 +8,7 @@
 //! its records as they are.
 
 use super::board::{Board, Listing, NO_DIAGONAL, Role, Sets, bits};
-use super::sweep::entry_place;
+use super::sweep::{READ_AHEAD, entry_place};
 use crate::Result;
 use crate::engine::{Context, Random};
 use crate::simd::Simd;
@@ -21,7 +21,7 @@ const LOOKED_AT: usize = 192;
 const LEAF_COST: f32 = 450.0;
 
 /// Lanes with fewer placements than this fill less than a layer, and cannot be made cheaper.
-const SHORT_LANE: f64 = 3.0;
+const SHORT_LANE: f64 = 4.0;
 
 /// The records that a leaf of the bisecting join may always have, and the most that it may have.
 const COARSE_LEAF: [f64; 2] = [8e3, 1e6];
@@ -127,6 +127,7 @@ impl Tree {
         if !records.is_empty() {
             simd.run(|| grower.grow(&mut records, 0, &sample, &[0.0; 64]))?;
         }
+        grower.tree.stream.extend([0; READ_AHEAD]);
         grower.tree.stream.shrink_to_fit();
         if bisected.is_some() {
             records.shrink_to_fit();
