@@ -7,6 +7,12 @@ pub(crate) fn quoted(word: &str) -> String {
     format!("`{}{rest}`", shown.escape_debug())
 }
 
+/// A number with its noun: "1 piece", "2 pieces".
+pub(crate) fn counted(number: impl std::fmt::Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
 /// Bytes, in the largest unit of which there is at least one.
 pub(crate) fn size(bytes: f64) -> String {
     let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"];

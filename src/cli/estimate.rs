@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use crate::engine::{Estimate, Interval};
-use crate::words::time_unit;
+use crate::words::{counted, time_unit};
 
 /// The fields that stand in place of `count`.
 pub fn fields(estimate: &Estimate) -> Record {
@@ -35,8 +35,11 @@ pub fn sentence(estimate: &Estimate) -> String {
     };
     let Estimate { pieces, most_cores, most_shards, .. } = estimate;
     format!(
-        "estimate: {count}, in {}; {pieces} pieces, worth up to {most_cores} cores and {most_shards} shards",
-        core_time(estimate.core_seconds)
+        "estimate: {count}, in {}; {}, worth up to {} and {}",
+        core_time(estimate.core_seconds),
+        counted(pieces, "piece"),
+        counted(most_cores, "core"),
+        counted(most_shards, "shard")
     )
 }
 

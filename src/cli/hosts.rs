@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::engine::{FACTS, Survey};
-use crate::words::core_time;
+use crate::words::{core_time, counted};
 
 /// The field `hosts`: an object for each.
 pub fn field(survey: &Survey) -> Value {
@@ -26,12 +26,13 @@ pub fn field(survey: &Survey) -> Value {
 pub fn lines(survey: &Survey) -> impl Iterator<Item = String> {
     survey.hosts().into_iter().map(|(name, host)| {
         let last = host.facts[0].last().copied().unwrap_or_default();
-        let [_, routes, versions, commits, _, isas, cpus] = host.facts.map(|values| Vec::from_iter(values).join(" and "));
+        let [_, routes, versions, commits, _, isas, cpus] =
+            host.facts.map(|values| Vec::from_iter(values).join(" and "));
         format!(
-            "host     {name}: {} pieces in {} runs, {}; {cpus}, {isas}; version {versions}, commit {commits}; \
+            "host     {name}: {} in {}, {}; {cpus}, {isas}; version {versions}, commit {commits}; \
              {routes} route; last begun {last}",
-            host.pieces,
-            host.runs,
+            counted(host.pieces, "piece"),
+            counted(host.runs, "run"),
             core_time(host.core_seconds)
         )
     })

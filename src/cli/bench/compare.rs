@@ -23,6 +23,9 @@ const KEYS: [&str; 10] = [
     "threads",
 ];
 
+/// The one verdict without a ratio that counts as a failure.
+const LOST: &str = "lost its time";
+
 #[derive(Args)]
 pub struct Arguments {
     /// What `bench --out` or `bench --format json` wrote for the earlier run
@@ -87,7 +90,7 @@ fn verdict(old: Option<&Cell>, new: Option<&Cell>) -> (Option<f64>, &'static str
     let (before, after) = match (old.seconds, new.seconds) {
         _ if old.clock != new.clock => return (None, "other clock"),
         (Some(before), Some(after)) => (before, after),
-        (Some(_), None) => return (None, "lost its time"),
+        (Some(_), None) => return (None, LOST),
         (None, _) => return (None, "no time before"),
     };
     let change = match () {
@@ -113,7 +116,7 @@ impl Arguments {
                 .map(|cell| (cell, None, Some(cell))),
         );
         let verdicts = Vec::from_iter(pairs.iter().map(|&(_, old, new)| verdict(old, new)));
-        if verdicts.iter().all(|verdict| verdict.0.is_none() && verdict.1 != "lost its time") {
+        if verdicts.iter().all(|verdict| verdict.0.is_none() && verdict.1 != LOST) {
             return Err(Error::Invalid(
                 "the two runs timed no cell alike; give two runs of one `bench` command".into(),
             ));
@@ -152,9 +155,7 @@ impl Arguments {
         let Some(most) = self.fail_above else { return printed.map(|()| Status::Done) };
         let failed = verdicts
             .iter()
-            .filter(|(ratio, change)| {
-                ratio.is_some_and(|ratio| ratio > most) || *change == "lost its time"
-            })
+            .filter(|(ratio, change)| ratio.is_some_and(|ratio| ratio > most) || *change == LOST)
             .count();
         if failed == 0 {
             return printed.map(|()| Status::Done);

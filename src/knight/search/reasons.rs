@@ -5,6 +5,7 @@ use std::fmt;
 use super::bits::Bits;
 use super::rules::View;
 use super::tree::Paths;
+use crate::knight::check::is_move;
 use crate::knight::{Square, Tours};
 
 /// Why no tour continues a path. It prints as a clause that gives the reason.
@@ -155,7 +156,7 @@ impl Landing<'_> {
     fn exits(&self, squares: &[Square]) -> String {
         let free = self.list(self.view.free);
         let exit = |&(row, column): &Square| {
-            let is_near = |to: &&Square| to.0.abs_diff(row) * to.1.abs_diff(column) == 2;
+            let is_near = |to: &&Square| is_move((row, column), **to);
             let exits = Vec::from_iter(free.iter().filter(is_near).map(|&to| name(to)));
             format!("{row},{column} leads only to {}", exits.join(" "))
         };

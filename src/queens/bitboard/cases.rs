@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::search::whole_row;
 use crate::Symmetry;
-use crate::queens::{Board, Piece};
+use crate::queens::{Board, Piece, plain};
 
 /// A set of solutions that stands for `weight` sets of the same size.
 #[derive(Clone, Copy, Debug)]
@@ -96,16 +96,17 @@ impl Border {
     /// That member has its top queen in the left half, or its mirror image would be less. Its side
     /// queens stand at least as low as those of its images.
     fn candidates(last: u8) -> Vec<Self> {
+        let wide = |(row, column): (u8, u8)| (row.into(), column.into());
+        let spares = |a, b| a == b || !plain::attack(wide(a), wide(b));
         let mut borders = Vec::new();
         for (top, bottom) in (0..=last / 2).flat_map(|a| (0..=last).map(move |b| (a, b))) {
-            let spares = |a: (u8, u8), b: (u8, u8)| {
-                let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
-                a == b || (rows != 0 && columns != 0 && rows != columns)
-            };
             let ends = [(0, top), (last, bottom)];
             let fits = |queen| ends.iter().all(|&end| spares(end, queen));
+            if !fits(ends[0]) {
+                continue;
+            }
             let least = (top + bottom).max(2 * last - top - bottom);
-            for left in (0..=last).filter(|&left| fits(ends[0]) && fits((left, 0))) {
+            for left in (0..=last).filter(|&left| fits((left, 0))) {
                 let rights = (least.saturating_sub(left)..=last)
                     .filter(|&right| fits((right, last)) && spares((left, 0), (right, last)));
                 borders.extend(rights.map(|right| Self { top, bottom, left, right }));
