@@ -43,11 +43,20 @@ impl Chunk {
 }
 
 /// The states of one pattern.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Group<'a> {
     pub pairings: &'a [u64],
     pub counts: &'a [u32],
     pub digits: usize,
+}
+
+impl Group<'_> {
+    /// Fetches the first states. The CPU finds the later ones by itself.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.pairings[..self.pairings.len().min(32)]);
+        prefetch(&self.counts[..self.counts.len().min(32)]);
+    }
 }
 
 #[derive(Clone)]
@@ -82,8 +91,7 @@ impl Layer {
             let chunk =
                 self.chunks.get(place / CHUNK).filter(|_| self.patterns[place] == *pattern)?;
             let group = chunk.group(place % CHUNK);
-            prefetch(&group.pairings[..group.pairings.len().min(16)]);
-            prefetch(&group.counts[..group.counts.len().min(16)]);
+            group.prefetch();
             Some(group).filter(|group| !group.pairings.is_empty())
         };
         patterns.iter().zip(found).map(group).collect()

@@ -9,7 +9,7 @@ use super::layer::{Chunk, Group};
 use super::loops::PAIRINGS;
 use super::pairing::Splice;
 use super::sources::Sources;
-use super::step::{Choice, Step, path_ends};
+use super::step::{Choice, MOST_CHOICES, Step, path_ends};
 use super::wide::{Move, is_wide};
 use crate::engine::{Context, Reserved};
 use crate::simd::{Simd, WithSimd};
@@ -39,12 +39,18 @@ impl WithSimd for Gather<'_> {
             #[inline(always)]
             || {
                 let mut rest = &sources.all[..];
+                let mut groups = [(0, Group::default()); MOST_CHOICES];
                 for (&target, &count) in targets.iter().zip(&sources.counts) {
                     let own = rest.split_off(..usize::from(count)).unwrap_or_default();
-                    let groups = own.iter().map(|source| {
-                        let chunk = &sources.chunks[usize::from(source.chunk)];
-                        (&choices[usize::from(source.choice)], chunk.group(source.place.into()))
-                    });
+                    for (found, source) in groups.iter_mut().zip(own) {
+                        let group =
+                            sources.chunks[usize::from(source.chunk)].group(source.place.into());
+                        group.prefetch();
+                        *found = (usize::from(source.choice), group);
+                    }
+                    let groups = groups[..own.len()]
+                        .iter()
+                        .map(|&(choice, group)| (&choices[choice], group));
                     merger.gather(simd, step, target, groups, context)?;
                 }
                 merger.finish(context)
@@ -246,8 +252,11 @@ impl Merger {
         let sums = &self.sums[..self.states * self.counters * self.digits];
         // A top digit's sum that is below this stays one digit, whatever is carried into it.
         let safe = (1 << 32) - if self.digits == 1 { 0 } else { 1 << 10 };
-        let tops = sums.iter().skip(self.digits - 1).step_by(self.digits);
-        let digits = self.digits + usize::from(tops.fold(0, |top, &sum| sum.max(top)) >= safe);
+        let highest = match self.digits {
+            1 => sums.iter().fold(0, |top, &sum| sum.max(top)),
+            digits => sums.chunks_exact(digits).fold(0, |top, sums| sums[digits - 1].max(top)),
+        };
+        let digits = self.digits + usize::from(highest >= safe);
         let bytes = self.states * (8 + 4 * self.counters * digits) + 4 * self.bounds.len() + 256;
         let memory = context.hold(bytes as u64)?;
         let counts = if digits == 1 {

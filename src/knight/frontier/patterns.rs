@@ -9,11 +9,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::step::{Choice, Step, filled};
 use crate::engine::{Reserved, Team};
-use crate::simd::{Simd, WithSimd};
+use crate::simd::{Simd, WithSimd, prefetch};
 use crate::{Isa, Result};
 
 /// About the patterns that one task reads.
 const TASK: usize = 1 << 12;
+
+/// The patterns whose words of a filter are fetched together.
+const BATCH: usize = 128;
+
+/// The bits of those first slots of a pattern that do not choose a filter's window, and its words.
+const NEAR_BITS: u32 = 14;
+const WINDOW: usize = 256;
 
 /// Patterns in rising order.
 pub(super) struct Patterns {
@@ -130,10 +137,18 @@ impl WithSimd for Spread<'_> {
                 let Some(filter) = back else {
                     return images.iter().map(|&sum| step.lowered(sum)).collect();
                 };
-                let mut kept = 0_usize;
-                for at in 0..images.len() {
-                    images[kept] = images[at];
-                    kept = kept.wrapping_add(filter.passes(images[at]).into());
+                let (images, mut kept) = (&mut images[..], 0_usize);
+                for first in (0..images.len()).step_by(BATCH) {
+                    let (batch, mut places) =
+                        (first..images.len().min(first + BATCH), [(0, 0); BATCH]);
+                    for (place, &image) in places.iter_mut().zip(&images[batch.clone()]) {
+                        *place = filter.place(image);
+                        prefetch(&filter.words[place.0..][..1]);
+                    }
+                    for (at, place) in batch.zip(places) {
+                        images[kept] = images[at];
+                        kept = kept.wrapping_add(filter.has(place).into());
+                    }
                 }
                 images[..kept].to_vec()
             },
@@ -184,6 +199,8 @@ pub(super) fn places(list: &[u64], keys: &[u64], places: &mut [usize]) {
 }
 
 /// A Bloom filter of a layer's patterns. The few others that pass it have no states, and so cost little.
+///
+/// Patterns are tested in order, so those that differ only in their first slots share a *window* of it.
 pub(super) struct Filter {
     words: Vec<AtomicU64>,
     _memory: Reserved,
@@ -198,6 +215,7 @@ impl Filter {
         team.map(patterns.len().div_ceil(4 * TASK), 0.0, |task, (): &mut (), _| {
             for &pattern in patterns[task * 4 * TASK..].iter().take(4 * TASK) {
                 let (word, bits) = filter.place(pattern);
+                let word = &filter.words[word];
                 if is_alone {
                     word.store(word.load(Relaxed) | bits, Relaxed);
                 } else {
@@ -210,20 +228,22 @@ impl Filter {
     }
 
     #[inline(always)]
-    fn place(&self, pattern: u64) -> (&AtomicU64, u64) {
-        let product = u128::from(pattern) * 0x9e37_79b9_7f4a_7c15;
-        let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        let word = ((hash >> 32).wrapping_mul(self.words.len() as u64) >> 32) as usize;
-        (
-            &self.words[word],
-            1 << (hash >> 14 & 63) | 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63),
-        )
+    fn place(&self, pattern: u64) -> (usize, u64) {
+        let mixed = |bits: u64| {
+            let product = u128::from(bits) * 0x9e37_79b9_7f4a_7c15;
+            (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+        };
+        let below =
+            |hash: u64, bound: usize| ((hash >> 32).wrapping_mul(bound as u64) >> 32) as usize;
+        let (hash, window) = (mixed(pattern), self.words.len().min(WINDOW));
+        let start = below(mixed(pattern >> NEAR_BITS), self.words.len() - window + 1);
+        let word = start.wrapping_add(below(hash, window));
+        (word, 1 << (hash >> 14 & 63) | 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63))
     }
 
     #[inline(always)]
-    pub fn passes(&self, pattern: u64) -> bool {
-        let (word, bits) = self.place(pattern);
-        word.load(Relaxed) & bits == bits
+    fn has(&self, (word, bits): (usize, u64)) -> bool {
+        self.words[word].load(Relaxed) & bits == bits
     }
 }
 
@@ -269,7 +289,7 @@ impl<'a> Reach<'a> {
 
     /// Whether a pattern may be among those after the last step.
     pub fn may_end_in(&self, pattern: u64) -> bool {
-        self.filters.last().is_none_or(|filter| filter.passes(pattern))
+        self.filters.last().is_none_or(|filter| filter.has(filter.place(pattern)))
     }
 
     /// For each step, the patterns after it that lead to `last`.
