@@ -11,6 +11,7 @@ use super::signals::Signals;
 use super::status::{Status, note};
 use crate::Result;
 use crate::engine::{Comparison, Findings, Job, Selection, Survey};
+use crate::words::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -152,7 +153,9 @@ fn sentences(found: &Findings, comparison: Option<Comparison>) -> String {
         Some(Comparison::Pieces { crossed }) => {
             format!("compared {part}, {crossed} of them by different routes")
         }
-        None => format!("recounted {part}, and {units} saved units by the plain route"),
+        None => {
+            format!("recounted {part}, and {} by the plain route", counted(units, "saved unit"))
+        }
     };
     let gap = match found.seed {
         _ if sums == saved => "no saved sum was left out".into(),

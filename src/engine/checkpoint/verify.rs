@@ -77,7 +77,8 @@ impl Findings {
         // Files that should hold work and hold none have passed no check.
         let is_idle = saved == 0 && !survey.files.iter().all(Saved::is_finished);
         faults.extend(is_idle.then(|| "nothing is saved yet".into()));
-        let share = if sums == saved { 1.0 } else { share };
+        // An empty sum is -0.
+        let share = if sums == saved { 1.0 } else { share.abs() };
         Self {
             saved,
             pieces: sums,
