@@ -77,12 +77,6 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
-        // SAFETY: `self` proves that the CPU has this instruction.
-        cast(unsafe { _mm_shuffle_epi8(cast(table), cast(indices)) })
-    }
-
-    #[inline(always)]
     fn compress_ints(self, a: __m256i, keep: u32) -> __m256i {
         // SAFETY: `self` proves that the CPU has these instructions.
         unsafe {
@@ -92,7 +86,7 @@ impl Simd for Avx2 {
     }
 
     intrinsics! {
-        fn shuffle_bytes(table, indices) -> __m256i { _mm256_shuffle_epi8(table, indices) }
+        fn shuffle(table, indices) -> __m256i { _mm256_shuffle_epi8(table, indices) }
         fn ints_without(a, bits) -> u32 {
             let none = _mm256_cmpeq_epi32(_mm256_and_si256(a, bits), _mm256_setzero_si256());
             _mm256_movemask_ps(_mm256_castsi256_ps(none)) as u32
@@ -119,6 +113,9 @@ impl Simd for Avx2 {
         }
         fn zip_shorts(a, b) -> [__m256i; 2] {
             [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)]
+        }
+        fn zip_words(a, b) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
         }
         fn widen(a) -> [__m256i; 2] {
             let (low, high) = (_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));

@@ -57,18 +57,13 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     }
 
     #[inline(always)]
-    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
-        // SAFETY: `self` proves that the CPU has this instruction.
-        cast(unsafe { _mm_shuffle_epi8(cast(table), cast(indices)) })
-    }
-
-    #[inline(always)]
     fn compress_ints(self, a: __m512i, keep: u32) -> __m512i {
         // SAFETY: `self` proves that the CPU has this instruction.
         unsafe { _mm512_mask_compress_epi32(a, keep as u16, a) }
     }
 
     intrinsics! {
+        fn shuffle(table, indices) -> __m512i { _mm512_shuffle_epi8(table, indices) }
         fn shuffle_bytes(table, indices) -> __m512i {
             if !ICE_LAKE {
                 return _mm512_shuffle_epi8(table, indices);
@@ -94,6 +89,9 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
         }
         fn zip_shorts(a, b) -> [__m512i; 2] {
             [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)]
+        }
+        fn zip_words(a, b) -> [__m512i; 2] {
+            [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)]
         }
         fn widen(a) -> [__m512i; 2] {
             let (low, high) = (_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64::<1>(a));

@@ -1,4 +1,4 @@
-//! Vectors as arrays of 32-bit ints, in plain Rust that the compiler turns into vector instructions.
+//! Vectors as arrays of ints or words, in plain Rust that the compiler turns into vector instructions.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
 
@@ -19,6 +19,16 @@ pub(crate) fn store<V: Pod>(vector: V, ints: &mut [u32]) {
 pub(crate) fn each_int<V: Pod>(a: V, b: V, operation: impl Fn(u32, u32) -> u32) -> V {
     let (mut a, b) = ([a], [b]);
     for (a, &b) in cast_slice_mut::<_, u32>(&mut a).iter_mut().zip(cast_slice(&b)) {
+        *a = operation(*a, b);
+    }
+    a[0]
+}
+
+/// As [`each_int`], for words.
+#[inline(always)]
+pub(crate) fn each_word<V: Pod>(a: V, b: V, operation: impl Fn(u64, u64) -> u64) -> V {
+    let (mut a, b) = ([a], [b]);
+    for (a, &b) in cast_slice_mut::<_, u64>(&mut a).iter_mut().zip(cast_slice(&b)) {
         *a = operation(*a, b);
     }
     a[0]

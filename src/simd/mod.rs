@@ -43,8 +43,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// The vector whose segment `i` is `segment(i)`.
     fn gather(self, segment: impl Fn(usize) -> Segment) -> Self::Vector;
 
-    /// `table[index]` for each index below 16, and 0 for each of 128 or more.
-    fn shuffle(self, table: Segment, indices: Segment) -> Segment;
+    /// In each segment, `table[index]` for each index below 16, and 0 for each of 128 or more.
+    fn shuffle(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
 
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
@@ -73,7 +73,10 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn pack_ints(self, a: Self::Vector, b: Self::Vector) -> ([Self::Vector; 2], usize);
 
     /// [`Simd::shuffle`] in each pool. An index of 255 gives 0 if the last byte of `table` is 0.
-    fn shuffle_bytes(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
+    #[inline(always)]
+    fn shuffle_bytes(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector {
+        self.shuffle(table, indices)
+    }
 
     /// A bit for each int of `a` that has none of the bits of that in `bits`.
     fn ints_without(self, a: Self::Vector, bits: Self::Vector) -> u32;
@@ -86,6 +89,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
     /// As [`Simd::zip_bytes`], for shorts.
     fn zip_shorts(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    /// As [`Simd::zip_bytes`], for words.
+    fn zip_words(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
 
     /// The bytes as shorts, in order.
     fn widen(self, a: Self::Vector) -> [Self::Vector; 2];

@@ -50,18 +50,12 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
-        // SAFETY: `self` proves that the CPU has this instruction.
-        bytemuck::cast(unsafe { vqtbl1q_u8(bytemuck::cast(table), bytemuck::cast(indices)) })
-    }
-
-    #[inline(always)]
     fn compress_ints(self, a: uint8x16_t, keep: u32) -> uint8x16_t {
-        self.shuffle_bytes(a, bytemuck::cast(PACK[keep as usize % 16].0))
+        self.shuffle(a, bytemuck::cast(PACK[keep as usize % 16].0))
     }
 
     intrinsics! {
-        fn shuffle_bytes(table, indices) -> uint8x16_t { vqtbl1q_u8(table, indices) }
+        fn shuffle(table, indices) -> uint8x16_t { vqtbl1q_u8(table, indices) }
         fn ints_without(a, bits) -> u32 {
             let some = vtstq_u32(vreinterpretq_u32_u8(a), vreinterpretq_u32_u8(bits));
             vaddvq_u32(vbicq_u32(bytemuck::cast([1_u32, 2, 4, 8]), some))
@@ -87,6 +81,10 @@ impl Simd for Neon {
         fn zip_shorts(a, b) -> [uint8x16_t; 2] {
             let (a, b) = (vreinterpretq_u16_u8(a), vreinterpretq_u16_u8(b));
             [vreinterpretq_u8_u16(vzip1q_u16(a, b)), vreinterpretq_u8_u16(vzip2q_u16(a, b))]
+        }
+        fn zip_words(a, b) -> [uint8x16_t; 2] {
+            let (a, b) = (vreinterpretq_u64_u8(a), vreinterpretq_u64_u8(b));
+            [vreinterpretq_u8_u64(vzip1q_u64(a, b)), vreinterpretq_u8_u64(vzip2q_u64(a, b))]
         }
         fn widen(a) -> [uint8x16_t; 2] {
             [vreinterpretq_u8_u16(vmovl_u8(vget_low_u8(a))), vreinterpretq_u8_u16(vmovl_high_u8(a))]

@@ -50,8 +50,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn shuffle(self, table: Segment, indices: Segment) -> Segment {
-        indices.map(|index| table[usize::from(index % 16)] & u8::from(index < 128).wrapping_neg())
+    fn shuffle(self, table: Bytes, indices: Bytes) -> Bytes {
+        let (table, indices): (Segment, Segment) = (cast(table), cast(indices));
+        let entry =
+            |index: u8| table[usize::from(index % 16)] & u8::from(index < 128).wrapping_neg();
+        cast(indices.map(entry))
     }
 
     #[inline(always)]
@@ -106,11 +109,6 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn shuffle_bytes(self, table: Bytes, indices: Bytes) -> Bytes {
-        cast(self.shuffle(cast(table), cast(indices)))
-    }
-
-    #[inline(always)]
     fn ints_without(self, a: Bytes, bits: Bytes) -> u32 {
         let common: [u32; 4] = cast(self.and(a, bits));
         (0..4).fold(0, |mask, int| mask | u32::from(common[int] == 0) << int)
@@ -134,6 +132,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn zip_shorts(self, a: Bytes, b: Bytes) -> [Bytes; 2] {
         zip::<u16, 8>(a, b)
+    }
+
+    #[inline(always)]
+    fn zip_words(self, a: Bytes, b: Bytes) -> [Bytes; 2] {
+        zip::<u64, 2>(a, b)
     }
 
     #[inline(always)]

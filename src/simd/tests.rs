@@ -24,9 +24,12 @@ impl WithSimd for Operations<'_> {
         assert_eq!(simd.has_full_byte(a), x.contains(&255));
         assert_eq!(bytes_of(&simd.gather(|i| x.as_chunks().0[i])), x);
 
-        let (table, indices) = (x.as_chunks().0[0], y.as_chunks().0[0].map(|index| index & 0x8f));
-        let looked_up = indices.map(|index| table.get(usize::from(index)).copied().unwrap_or(0));
-        assert_eq!(simd.shuffle(table, indices), looked_up);
+        let indices = each(|_, y| y & 0x8f);
+        let looked_up = x.chunks(16).zip(indices.chunks(16)).flat_map(|(table, indices)| {
+            indices.iter().map(|&index| table.get(usize::from(index)).copied().unwrap_or(0))
+        });
+        let shuffled = simd.shuffle(a, pod_read_unaligned(&indices));
+        assert_eq!(bytes_of(&shuffled), looked_up.collect::<Vec<_>>());
 
         let shorts = |vectors: &[S::Vector]| cast_slice::<_, u16>(vectors).to_vec();
         let sums = shorts(&[a]).into_iter().zip(shorts(&[b])).map(|(x, y)| x.saturating_add(y));
@@ -61,7 +64,9 @@ impl WithSimd for Operations<'_> {
         assert_eq!(simd.is_nonzero(a), kept > 0);
         assert!(!simd.is_nonzero(simd.and(a, simd.nor(a, a))));
 
-        for (size, zipped) in [(1, simd.zip_bytes(a, b)), (2, simd.zip_shorts(a, b))] {
+        for (size, zipped) in
+            [(1, simd.zip_bytes(a, b)), (2, simd.zip_shorts(a, b)), (8, simd.zip_words(a, b))]
+        {
             for (half, vector) in zipped.iter().enumerate() {
                 for (i, item) in bytes_of(vector).chunks(size).enumerate() {
                     let (segment, place) = (i * size / 16, i % (16 / size));

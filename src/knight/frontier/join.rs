@@ -48,7 +48,7 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
         {
             let ends = path_ends(partner);
             let Some((near, far)) = near.zip(far).filter(|_| ends != 0) else { continue };
-            if near.pairings.len() > 1000 {
+            if near.pairings().len() > 1000 {
                 context.poll()?;
                 joiner.reserve([near, far], context)?;
             }
@@ -89,6 +89,8 @@ pub(super) struct Joiner {
     /// The near states in order of rank: rank above place, and then rank alone.
     order: Vec<u64>,
     near_ranks: Vec<u32>,
+    /// The far states as the near half sees them, and their ranks.
+    turned: Vec<u64>,
     far_ranks: Vec<u32>,
     weighted: Vec<Weighted>,
     sums: Vec<u64>,
@@ -98,7 +100,7 @@ pub(super) struct Joiner {
 
 impl Joiner {
     fn reserve(&mut self, [near, far]: [Group; 2], context: &Context) -> Result<()> {
-        let lists = 20 * near.pairings.len() + 36 * far.pairings.len();
+        let lists = 20 * near.pairings().len() + 44 * far.pairings().len();
         context.hold_at_least(&mut self.memory, lists + self.meeter.bytes())
     }
 
@@ -116,20 +118,22 @@ impl Joiner {
         };
         let placed =
             |(&pairing, place): (&u64, u64)| u64::from(rank(pairing, [0; 2])) << 32 | place;
-        self.order.splice(.., near.pairings.iter().zip(0..).map(placed));
+        self.order.splice(.., near.pairings().iter().zip(0..).map(placed));
         self.far_ranks
-            .splice(.., far.pairings.iter().map(|&pairing| rank(pairing, [lower, upper])));
+            .splice(.., far.pairings().iter().map(|&pairing| rank(pairing, [lower, upper])));
     }
 
     #[inline(always)]
     fn rank<S: Simd>(&mut self, simd: S, [near, far]: [Group; 2], turn: &Splice, pieces: usize) {
         self.order.clear();
-        for (&pairing, place) in near.pairings.iter().zip(0..) {
+        for (&pairing, place) in near.pairings().iter().zip(0..) {
             self.order.push(u64::from(rank(pairing, pieces)) << 32 | place);
         }
         self.far_ranks.clear();
-        for &pairing in far.pairings {
-            self.far_ranks.push(rank(turn.apply(simd, pairing), pieces));
+        self.turned.resize(far.padded.len(), 0);
+        turn.apply(simd, far.padded, &mut self.turned);
+        for &pairing in &self.turned[..far.pairings().len()] {
+            self.far_ranks.push(rank(pairing, pieces));
         }
     }
 
@@ -148,7 +152,7 @@ impl Joiner {
         self.near_ranks.extend(self.order.iter().map(|entry| (entry >> 32) as u32));
         self.sums.resize(self.order.len(), 0);
         let [near_size, far_size] =
-            [near, far].map(|group| group.counts.len() / group.pairings.len());
+            [near, far].map(|group| group.counts.len() / group.pairings().len());
         for far_digit in 0..far.digits {
             let digits = far.counts[far_digit..].iter().step_by(far_size);
             self.weighted.clear();

@@ -7,11 +7,14 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::merger::{Gather, Merger};
+use super::pairing::PADDING;
 use super::patterns::{Patterns, places};
 use super::sources::{Buffers, Tracing};
 use super::step::Step;
-use crate::engine::{Reserved, Team};
+use crate::engine::{Context, Reserved, Team};
 use crate::simd::prefetch;
 use crate::{Isa, Result};
 
@@ -20,23 +23,47 @@ pub(super) const CHUNK: usize = 128;
 
 pub(super) struct Chunk {
     /// Where each pattern's states start, and where the last ends.
-    pub bounds: Box<[u32]>,
-    pub pairings: Box<[u64]>,
-    /// By state, counter and digit, the lowest first.
-    pub counts: Box<[u32]>,
-    pub counters: usize,
+    bounds: [u32; CHUNK + 1],
+    states: usize,
+    /// The pairings, then the counts by state, counter and digit, the lowest first, and then padding.
+    /// They are one block, since the allocator is slow with so many sizes.
+    words: Box<[u64]>,
+    counters: usize,
     pub digits: usize,
-    pub memory: Reserved,
+    memory: Reserved,
 }
 
 impl Chunk {
+    /// A chunk whose counts are 0.
+    #[inline(always)]
+    pub fn new(
+        (bounds, pairings): (&[u32], &[u64]),
+        [counters, digits]: [usize; 2],
+        context: &Context,
+    ) -> Result<Self> {
+        let states = pairings.len();
+        let length = states + (states * counters * digits).div_ceil(2) + PADDING;
+        let memory = context.hold((8 * length + size_of::<Self>() + 64) as u64)?;
+        let (mut words, mut all) = (Vec::with_capacity(length), [states as u32; CHUNK + 1]);
+        words.extend_from_slice(pairings);
+        words.resize(length, 0);
+        all[..bounds.len()].copy_from_slice(bounds);
+        Ok(Self { bounds: all, states, words: words.into(), counters, digits, memory })
+    }
+
+    #[inline(always)]
+    pub fn counts_mut(&mut self) -> &mut [u32] {
+        let counts = cast_slice_mut(&mut self.words[self.states..]);
+        &mut counts[..self.states * self.counters * self.digits]
+    }
+
     #[inline(always)]
     pub fn group(&self, place: usize) -> Group<'_> {
         let [start, end] = [0, 1].map(|side| self.bounds[place + side] as usize);
         let size = self.counters * self.digits;
         Group {
-            pairings: &self.pairings[start..end],
-            counts: &self.counts[start * size..end * size],
+            padded: &self.words[start..end + PADDING],
+            counts: &cast_slice(&self.words[self.states..])[start * size..end * size],
             digits: self.digits,
         }
     }
@@ -45,16 +72,22 @@ impl Chunk {
 /// The states of one pattern.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Group<'a> {
-    pub pairings: &'a [u64],
+    /// Their pairings, and [`PADDING`].
+    pub padded: &'a [u64],
     pub counts: &'a [u32],
     pub digits: usize,
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    #[inline(always)]
+    pub fn pairings(&self) -> &'a [u64] {
+        &self.padded[..self.padded.len().saturating_sub(PADDING)]
+    }
+
     /// Fetches the first states. The CPU finds the later ones by itself.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch(&self.pairings[..self.pairings.len().min(32)]);
+        prefetch(&self.padded[..self.padded.len().min(32)]);
         prefetch(&self.counts[..self.counts.len().min(32)]);
     }
 }
@@ -71,14 +104,8 @@ pub(super) struct Layer {
 impl Layer {
     /// The layer before the first step: one way to have chosen nothing.
     pub fn first(counters: usize, team: &Team) -> Result<Self> {
-        let chunk = Chunk {
-            bounds: [0, 1].into(),
-            pairings: [0].into(),
-            counts: (0..counters).map(|counter| u32::from(counter == 0)).collect(),
-            counters,
-            digits: 1,
-            memory: team.reserve(0)?,
-        };
+        let mut chunk = Chunk::new((&[0], &[0]), [counters, 1], &team.context())?;
+        chunk.counts_mut()[0] = 1;
         let patterns = Patterns::of([0].into_iter(), 1, team)?;
         Ok(Self { patterns, counters, digits: 1, chunks: vec![Arc::new(chunk)] })
     }
@@ -92,7 +119,7 @@ impl Layer {
                 self.chunks.get(place / CHUNK).filter(|_| self.patterns[place] == *pattern)?;
             let group = chunk.group(place % CHUNK);
             group.prefetch();
-            Some(group).filter(|group| !group.pairings.is_empty())
+            Some(group).filter(|group| !group.pairings().is_empty())
         };
         patterns.iter().zip(found).map(group).collect()
     }

@@ -5,9 +5,11 @@
 //! end. A state is the sum of fewer than 2^10 others (16 choices, by 20 places for a splice, twice for
 //! a mark), so those sums cannot wrap.
 
+use std::hint::select_unpredictable;
+
 use super::layer::{Chunk, Group};
 use super::loops::PAIRINGS;
-use super::pairing::Splice;
+use super::pairing::{CLOSED, PADDING, Splice};
 use super::sources::Sources;
 use super::step::{Choice, MOST_CHOICES, Step, path_ends};
 use super::wide::{Move, is_wide};
@@ -73,8 +75,8 @@ pub(super) struct Merger {
     /// chunks read as empty, and the table need not be cleared.
     table: Vec<u32>,
     offset: u32,
-    /// Some pairings of one source after its splice, and their places in it.
-    spliced: Vec<(u64, usize)>,
+    /// Some pairings of one source after its splice.
+    spliced: Vec<u64>,
     /// For all of these buffers.
     memory: Option<Reserved>,
 }
@@ -89,7 +91,7 @@ impl Merger {
         }
         (self.counters, self.digits, self.states) = (counters, digits, 0);
         self.bounds.splice(.., [0]);
-        self.spliced.resize(RUN + 1, (0, 0));
+        self.spliced.resize(RUN + PADDING, 0);
     }
 
     /// Makes room for so many states, and so many entries of the table.
@@ -100,7 +102,7 @@ impl Merger {
         }
         let sums = self.sums.len().max(states * self.counters * self.digits);
         let (states, slots) = (self.pairings.len().max(states), self.table.len().max(slots));
-        context.hold_at_least(&mut self.memory, 8 * (states + sums + 2 * RUN) + 4 * slots)?;
+        context.hold_at_least(&mut self.memory, 8 * (states + sums + RUN) + 4 * slots)?;
         self.pairings.resize(states, 0);
         self.sums.resize(sums, 0);
         self.table.resize(slots, 0);
@@ -118,7 +120,7 @@ impl Merger {
         context: &Context,
     ) -> Result<()> {
         let (ends, is_alone) = (path_ends(target).count_ones(), groups.len() == 1);
-        let total = groups.clone().map(|(_, group)| group.pairings.len()).sum::<usize>();
+        let total = groups.clone().map(|(_, group)| group.pairings().len()).sum::<usize>();
         let most = total.min(PAIRINGS[ends as usize / 2] as usize);
         let (first, room) = (self.states, self.states + most + 1);
         let slots = (8 * most).min(2 * most + (1 << 14)).next_power_of_two().max(64);
@@ -128,120 +130,88 @@ impl Merger {
         {
             self.grow(room + RUN, slots, context)?;
         }
+        let mut spliced = std::mem::take(&mut self.spliced);
         for (choice, group) in groups {
             let pattern = step.lifted(target).wrapping_sub(choice.added);
-            // Only a move that connects two pieces can make different pairings equal.
-            let slots = if is_alone && ends >= path_ends(pattern).count_ones() { 0 } else { slots };
-            for (run, pairings) in group.pairings.chunks(RUN).enumerate() {
+            // Only a move that connects two pieces can make different pairings equal, or close a loop.
+            let is_new = is_alone && ends >= path_ends(pattern).count_ones();
+            let size = self.counters * group.digits;
+            for (run, old) in group.pairings().chunks(RUN).enumerate() {
                 if run % 64 == 63 {
                     context.poll()?;
                 }
-                let kept = match choice.link {
-                    None => self.splice(pairings, run, |pairing| (pairing, true)),
+                let pairings = match choice.link {
+                    None => old,
                     Some(link) if is_wide(pattern) || is_wide(target) => {
-                        self.splice_wide(pairings, run, &Move::new(pattern, link))
+                        splice_wide(old, &Move::new(pattern, link), &mut spliced);
+                        &spliced[..old.len()]
                     }
                     Some(link) => {
-                        let splice = Splice::of_move(pattern, link);
-                        self.splice(
-                            pairings,
-                            run,
-                            #[inline(always)]
-                            |pairing| (splice.apply(simd, pairing), !splice.closes_loop(pairing)),
-                        )
+                        let padded = &group.padded[run * RUN..][..old.len() + PADDING];
+                        Splice::of_move(pattern, link).apply(simd, padded, &mut spliced);
+                        &spliced[..old.len()]
                     }
                 };
-                if self.counters * self.digits == 1 {
-                    self.add::<true>(group, kept, choice.mark, first, slots);
+                let counts = &group.counts[run * RUN * size..][..old.len() * size];
+                if is_new && group.digits == self.digits && choice.mark.is_none() {
+                    self.append(pairings, counts);
+                } else if self.counters * self.digits == 1 {
+                    let add = |sums: &mut [u64], state: usize, &count: &u32| {
+                        sums[state] = sums[state].wrapping_add(count.into());
+                    };
+                    self.merge(pairings.iter().zip(counts), [first, slots], add);
                 } else {
-                    self.add::<false>(group, kept, choice.mark, first, slots);
+                    let (counters, digits) = (self.counters, [self.digits, group.digits]);
+                    let add = |sums: &mut [u64], state: usize, counts: &[u32]| {
+                        let length = counters.wrapping_mul(digits[0]);
+                        let sums = &mut sums[state.wrapping_mul(length)..][..length];
+                        add_state(sums, counts, digits, choice.mark);
+                    };
+                    self.merge(pairings.iter().zip(counts.chunks_exact(size)), [first, slots], add);
                 }
             }
         }
+        self.spliced = spliced;
         self.bounds.push(self.states as u32);
         Ok(())
     }
 
-    /// Notes what `change` makes of each pairing, where it says to keep that. Returns how many it kept.
+    /// Adds states that are known to be new.
     #[inline(always)]
-    fn splice(
-        &mut self,
-        pairings: &[u64],
-        run: usize,
-        change: impl Fn(u64) -> (u64, bool),
-    ) -> usize {
-        let (spliced, mut kept) = (&mut self.spliced[..RUN], 0_usize);
-        for (place, &pairing) in pairings.iter().enumerate() {
-            let (pairing, keep) = change(pairing);
-            spliced[kept % RUN] = (pairing, place.wrapping_add(run.wrapping_mul(RUN)));
-            kept = kept.wrapping_add(usize::from(keep));
-        }
-        kept
+    fn append(&mut self, pairings: &[u64], counts: &[u32]) {
+        self.pairings[self.states..][..pairings.len()].copy_from_slice(pairings);
+        add_digits(&mut self.sums[self.states * self.counters * self.digits..], counts);
+        self.states += pairings.len();
     }
 
+    /// Finds each of these among the states from `first` on, or makes it one, by `slots` entries of the
+    /// table. Then `add` adds its counts to the sums of that state.
     #[inline(never)]
-    fn splice_wide(&mut self, pairings: &[u64], run: usize, change: &Move) -> usize {
-        self.splice(pairings, run, |pairing| {
-            change.apply(pairing).map_or((0, false), |to| (to, true))
-        })
-    }
-
-    /// Adds the `kept` spliced states of `group` to the states from `first` on, using `slots` entries
-    /// of the table. With none, they are known to be new. `SMALL` says that a state has one counter of
-    /// one digit.
-    #[inline(always)]
-    fn add<const SMALL: bool>(
+    fn merge<'a, C>(
         &mut self,
-        group: Group,
-        kept: usize,
-        mark: Option<usize>,
-        first: usize,
-        slots: usize,
+        spliced: impl Iterator<Item = (&'a u64, C)>,
+        [first, slots]: [usize; 2],
+        add: impl Fn(&mut [u64], usize, C),
     ) {
         let (table, pairings, sums) =
             (&mut self.table[..slots], &mut self.pairings[..], &mut self.sums[..]);
         let (offset, mut states) = (self.offset as usize, self.states);
-        let shift = 64 - slots.max(2).ilog2();
-        for &(pairing, place) in &self.spliced[..kept] {
+        let (least, mask, shift) = (offset + first, slots - 1, 64 - slots.ilog2());
+        for (&pairing, counts) in spliced.filter(|(pairing, _)| **pairing != CLOSED) {
             // Whether a state is new is a coin toss, so nothing here branches on it.
             pairings[states] = pairing;
-            let mut state = states;
-            if slots > 0 {
-                let mut slot = (pairing.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize;
-                loop {
-                    let entry = table[slot] as usize;
-                    let is_empty = entry < offset.wrapping_add(first);
-                    state = std::hint::select_unpredictable(
-                        is_empty,
-                        states,
-                        entry.wrapping_sub(offset),
-                    );
-                    if pairings[state] == pairing {
-                        break;
-                    }
-                    slot = slot.wrapping_add(1) & slots.wrapping_sub(1);
+            let mut slot = (pairing.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize;
+            let state = loop {
+                let entry = table[slot] as usize;
+                let state = select_unpredictable(entry < least, states, entry.wrapping_sub(offset));
+                if pairings[state] == pairing {
+                    break state;
                 }
-                table[slot] = state.wrapping_add(offset) as u32;
-            }
+                slot = slot.wrapping_add(1) & mask;
+            };
+            table[slot] = state.wrapping_add(offset) as u32;
             states = states.wrapping_add(usize::from(state == states));
-            if SMALL {
-                sums[state] = sums[state].wrapping_add(group.counts[place].into());
-                continue;
-            }
-            let (from, to) = (self.counters * group.digits, self.counters * self.digits);
-            let (counts, sums) =
-                (&group.counts[place * from..][..from], &mut sums[state * to..][..to]);
-            if from == to {
-                add_digits(sums, counts);
-            } else {
-                for (sums, counts) in sums.chunks_mut(self.digits).zip(counts.chunks(group.digits))
-                {
-                    add_digits(sums, counts);
-                }
-            }
-            if let Some(mark) = mark {
-                add_digits(&mut sums[mark * self.digits..], &counts[..group.digits]);
-            }
+            add(sums, state, counts);
         }
         self.states = states;
     }
@@ -257,12 +227,12 @@ impl Merger {
             digits => sums.chunks_exact(digits).fold(0, |top, sums| sums[digits - 1].max(top)),
         };
         let digits = self.digits + usize::from(highest >= safe);
-        let bytes = self.states * (8 + 4 * self.counters * digits) + 4 * self.bounds.len() + 256;
-        let memory = context.hold(bytes as u64)?;
-        let counts = if digits == 1 {
-            sums.iter().map(|&sum| sum as u32).collect()
+        let states = (&self.bounds[..], &self.pairings[..self.states]);
+        let mut chunk = Chunk::new(states, [self.counters, digits], context)?;
+        let counts = chunk.counts_mut();
+        if digits == 1 {
+            counts.iter_mut().zip(sums).for_each(|(count, &sum)| *count = sum as u32);
         } else {
-            let mut counts = vec![0; self.states * self.counters * digits].into_boxed_slice();
             for (count, sums) in counts.chunks_exact_mut(digits).zip(sums.chunks_exact(self.digits))
             {
                 let mut carry = 0;
@@ -271,10 +241,30 @@ impl Merger {
                     (*digit, carry) = (carry as u32, carry >> 32);
                 }
             }
-            counts
-        };
-        let (bounds, pairings) = (self.bounds[..].into(), self.pairings[..self.states].into());
-        Ok(Chunk { bounds, pairings, counts, counters: self.counters, digits, memory })
+        }
+        Ok(chunk)
+    }
+}
+
+#[inline(never)]
+fn splice_wide(pairings: &[u64], change: &Move, out: &mut [u64]) {
+    for (new, &old) in out.iter_mut().zip(pairings) {
+        *new = change.apply(old).unwrap_or(CLOSED);
+    }
+}
+
+/// Adds one state's `counts` to `sums`, where each has so many `digits`, and its ways to the counter `mark`.
+#[inline(always)]
+fn add_state(sums: &mut [u64], counts: &[u32], digits: [usize; 2], mark: Option<usize>) {
+    if sums.len() == counts.len() {
+        add_digits(sums, counts);
+    } else {
+        for (sums, counts) in sums.chunks_mut(digits[0]).zip(counts.chunks(digits[1])) {
+            add_digits(sums, counts);
+        }
+    }
+    if let Some(mark) = mark {
+        add_digits(&mut sums[mark * digits[0]..], &counts[..digits[1]]);
     }
 }
 

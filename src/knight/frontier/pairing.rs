@@ -7,11 +7,20 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
+use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
+
 use super::step::path_ends;
-use crate::simd::{Segment, Simd};
+use crate::simd::ints::each_word;
+use crate::simd::{MAX_BYTES, Segment, Simd};
 
 /// The most ends that a pairing holds.
 pub(super) const MAX_ENDS: usize = 16;
+
+/// What a move that closes a loop makes of a pairing. No pairing has this value, however many its ends.
+pub(super) const CLOSED: u64 = u64::MAX;
+
+/// The words behind a list of pairings that a splice may read or write.
+pub(super) const PADDING: usize = MAX_BYTES / 8 - 1;
 
 /// As an index, it makes a shuffle give 0.
 const NONE: u8 = 0x80;
@@ -130,21 +139,33 @@ impl Splice {
         splice
     }
 
+    /// Writes what becomes of each of the `padded` pairings to `out`. Both lists end in [`PADDING`].
     #[inline(always)]
-    pub fn closes_loop(&self, pairing: u64) -> bool {
-        pairing & self.closing.0 == self.closing.1
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, pairing: u64) -> u64 {
-        let mates =
-            bytemuck::cast([pairing, pairing >> 4].map(|word| (word & LOW_NIBBLES).to_le()));
-        let renamed = simd.shuffle(self.renamed, mates);
-        // An end whose mate is connected to another end gets that one's mate.
-        let beyond = simd.shuffle(renamed, simd.shuffle(self.across, mates));
-        let moved = simd.shuffle(from_fn(|end| renamed[end] | beyond[end]), self.origin);
-        let [low, high] = bytemuck::cast::<_, [u64; 2]>(moved).map(u64::from_le);
-        (low | high << 4) & self.used | self.fresh
+    pub fn apply<S: Simd>(&self, simd: S, padded: &[u64], out: &mut [u64]) {
+        let renamed = simd.gather(|_| self.renamed);
+        let across = simd.gather(|_| self.across);
+        let origin = simd.gather(|_| self.origin);
+        let length = padded.len().wrapping_sub(PADDING).wrapping_add(S::BYTES / 8 - 1);
+        let from = cast_slice(&padded[..length]).chunks_exact(S::BYTES);
+        for (from, to) in from.zip(cast_slice_mut(&mut out[..length]).chunks_exact_mut(S::BYTES)) {
+            let old: S::Vector = pod_read_unaligned(from);
+            let low = each_word(old, old, |word, _| (word & LOW_NIBBLES).to_le());
+            let high = each_word(old, old, |word, _| (word >> 4 & LOW_NIBBLES).to_le());
+            let mut both = simd.zip_words(low, high);
+            for mates in &mut both {
+                let renamed = simd.shuffle(renamed, *mates);
+                // An end whose mate is connected to another end gets that one's mate.
+                let beyond = simd.shuffle(renamed, simd.shuffle(across, *mates));
+                *mates = simd.shuffle(each_word(renamed, beyond, |a, b| a | b), origin);
+            }
+            let [low, high] = simd.zip_words(both[0], both[1]);
+            let new = each_word(low, high, |low, high| u64::from_le(low) | u64::from_le(high) << 4);
+            let new = each_word(new, old, |new, old| {
+                let closes = u64::from(old & self.closing.0 == self.closing.1).wrapping_neg();
+                new & self.used | self.fresh | closes & CLOSED
+            });
+            to.copy_from_slice(bytes_of(&new));
+        }
     }
 }
 

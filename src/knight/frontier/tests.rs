@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::loops::{Meeter, PAIRINGS, is_one_loop, mates};
-use super::pairing::Splice;
+use super::pairing::{CLOSED, PADDING, Splice};
 use super::step::HUB;
 use super::*;
 use crate::engine::{Random, Runner, Selection, Shard};
@@ -285,7 +285,12 @@ proptest! {
         impl WithSimd for Apply {
             type Output = Option<u64>;
             fn call<S: Simd>(self, simd: S) -> Option<u64> {
-                (!self.0.closes_loop(self.1)).then(|| self.0.apply(simd, self.1))
+                // Its neighbours in a vector are no pairings, and must change nothing.
+                let (mut padded, mut out) = ([!self.1; 11 + PADDING], [0; 11 + PADDING]);
+                let place = self.1 as usize % 11;
+                padded[place] = self.1;
+                self.0.apply(simd, &padded[..place + 1 + PADDING], &mut out);
+                Some(out[place]).filter(|&pairing| pairing != CLOSED)
             }
         }
         // Ten pieces on twenty slots, and then random moves, beside a list of the pieces.
