@@ -18,6 +18,9 @@ const FULL: u16 = u16::MAX;
 /// The groups of lanes that a probe times.
 const TIMED_GROUPS: usize = 8;
 
+/// The most bytes of trees that are kept from task to task. It holds a process to about 4 GiB.
+const KEPT_TREES: u64 = 5 << 29;
+
 /// Processor time, by phase.
 #[derive(Default)]
 pub(super) struct Seconds {
@@ -132,6 +135,16 @@ impl Sheet {
         Self { rows, axes, joins, sizes }
     }
 
+    /// The first joins, whose trees together take less than `bytes`.
+    fn kept_trees(&self, bytes: u64) -> Vec<&Join> {
+        let mut sum = 0;
+        let fits = |join: &&Join| {
+            sum += join.tree_bytes()[0];
+            sum < bytes
+        };
+        self.joins.iter().flatten().take_while(fits).collect()
+    }
+
     /// About the bytes of the tables and lists, of all trees together, and of the largest as it grows.
     fn bytes(&self) -> [u64; 3] {
         let (mut lists, mut trees, mut largest) = (0, 0, 0);
@@ -178,7 +191,7 @@ impl<S: Simd> Generic<S> {
         Ok(())
     }
 
-    /// Fills the tables. Trees are shared if `is_roomy`, and otherwise dropped after their one use.
+    /// Fills the tables. If `is_roomy`, trees are shared and the first are kept. All others are dropped after their use.
     fn fill(
         &mut self,
         deep: &Deep,
@@ -186,11 +199,11 @@ impl<S: Simd> Generic<S> {
         is_roomy: bool,
         context: &Context,
     ) -> Result<()> {
-        let with_trees = || sheet.joins.iter().flatten().filter(|_| is_roomy);
-        self.plots =
-            with_trees().map(|join| deep.forest.plot(&join.board, &join.records)).collect();
+        let shared = |join: &Join| deep.forest.plot(&join.board, &join.records);
+        let kept = sheet.kept_trees(if is_roomy { KEPT_TREES } else { 0 });
+        self.plots = kept.iter().copied().map(shared).collect();
         // Threads that start together grow different trees.
-        for (join, plot) in with_trees().zip(&self.plots) {
+        for (join, plot) in kept.iter().zip(&self.plots) {
             plot.try_tree(|| self.joiner.grow(join, context))?;
         }
         let mut plots = self.plots.iter();
@@ -199,7 +212,8 @@ impl<S: Simd> Generic<S> {
             table.reserve_exact(size);
             table.resize(size, 0);
             for join in joins {
-                let plot = plots.next().cloned().unwrap_or_default();
+                let passing = || if is_roomy { shared(join) } else { Arc::default() };
+                let plot = plots.next().cloned().unwrap_or_else(passing);
                 let tree = plot.tree(|| self.joiner.grow(join, context), context)?;
                 self.joiner.join((join, tree), table, |_, work| work(), context)?;
             }
