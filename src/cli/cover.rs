@@ -13,7 +13,7 @@ use super::signals::Signals;
 use super::status::{Status, note};
 use super::{listing, values};
 use crate::Result;
-use crate::cover::{Document, Method, Search};
+use crate::cover::{self, Document, Method, Search};
 use crate::input::Input;
 use crate::render::layout::Frame;
 
@@ -74,8 +74,11 @@ pub enum Verb {
 // The problem, and how to search it.
 #[derive(Args)]
 pub struct Source {
-    /// A problem in Knuth's DLX text format [default: standard input]
+    /// A problem in Knuth's DLX text format, or a matrix [default: standard input]
     file: Option<PathBuf>,
+    /// The format of the file [default: the only one that it fits]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<cover::Format>())]
+    input: Option<cover::Format>,
     /// How to search; the output never depends on it. memo counts without visiting each cover
     #[arg(long, default_value_t, value_parser = named::<Method>(), help_heading = "Method")]
     method: Method,
@@ -90,19 +93,26 @@ impl Verb {
     pub fn run(self, signals: &Signals) -> Result<Status> {
         match self {
             Self::Count { source, limit, flags } => source.count(limit, &flags, signals),
-            Self::List { source, limit, output, run } => {
-                source.list(limit, output.format, Driver::new(&run, signals))
-            }
+            Self::List { source, limit, output, run } => source.list(
+                &source.document(&run)?,
+                limit,
+                output.format,
+                Driver::new(&run, signals),
+            ),
             Self::Solve { source, output, run } => {
-                source.solve(output.format, &Driver::new(&run, signals))
+                source.solve(&source.document(&run)?, output.format, &Driver::new(&run, signals))
             }
         }
     }
 }
 
 impl Source {
-    fn document(&self) -> Result<Document> {
-        let document = Document::read(Input::open(self.file.as_deref())?)?;
+    fn document(&self, run: &RunFlags) -> Result<Document> {
+        let document = Document::read(
+            Input::open(self.file.as_deref())?,
+            self.input,
+            run.runner().memory_budget(),
+        )?;
         document.oddities().iter().for_each(|oddity| note(format_args!("note: {oddity}")));
         Ok(document)
     }
@@ -113,7 +123,7 @@ impl Source {
     }
 
     fn count(&self, limit: Option<u64>, flags: &CountFlags, signals: &Signals) -> Result<Status> {
-        let (mut counter, document) = (Counter::new(flags, signals), self.document()?);
+        let (mut counter, document) = (Counter::new(flags, signals), self.document(&flags.run)?);
         let search = self.search(&document)?;
         let Some(limit) = limit else {
             // A checkpoint resumes by the method that began it.
@@ -137,28 +147,32 @@ impl Source {
         Ok(Status::Done)
     }
 
-    fn list(&self, limit: Option<u64>, format: Format, driver: Driver) -> Result<Status> {
-        let document = self.document()?;
-        let search = self.search(&document)?;
+    fn list(
+        &self,
+        document: &Document,
+        limit: Option<u64>,
+        format: Format,
+        driver: Driver,
+    ) -> Result<Status> {
+        let search = self.search(document)?;
         let encode = |cover: &[usize], lines: &mut Vec<u8>| match format.encoder() {
             Some(encoder) => {
-                lines.extend(encoder.line(&record(&document, Some(cover), format)).bytes())
+                lines.extend(encoder.line(&record(document, Some(cover), format)).bytes())
             }
-            None => lines.extend(text(&document, cover).bytes().chain(*b"\n")),
+            None => lines.extend(text(document, cover).bytes().chain(*b"\n")),
         };
         let frame =
-            Frame { opening: format.header(&record(&document, None, format)), ..Frame::default() };
+            Frame { opening: format.header(&record(document, None, format)), ..Frame::default() };
         listing::list(driver, "cover", &frame, |runner, print| {
             search.stream(limit, runner, encode, print).map(drop)
         })
     }
 
-    fn solve(&self, format: Format, driver: &Driver<'_>) -> Result<Status> {
-        let document = self.document()?;
-        let search = self.search(&document)?;
+    fn solve(&self, document: &Document, format: Format, driver: &Driver<'_>) -> Result<Status> {
+        let search = self.search(document)?;
         let cover = driver.decide("cover", |runner| search.solve(runner))?;
-        let words = cover.as_ref().map_or("none".into(), |cover| text(&document, cover));
-        let record = record(&document, cover.as_deref(), format);
+        let words = cover.as_ref().map_or("none".into(), |cover| text(document, cover));
+        let record = record(document, cover.as_deref(), format);
         let status = if cover.is_some() { Status::Done } else { Status::Negative };
         status.despite(RecordWriter::new(format).write(&record, words))
     }

@@ -5,10 +5,26 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Matrix, table};
+use super::Matrix;
+use super::table::{self, require};
 use crate::input::{Input, Line};
 use crate::words::quoted;
 use crate::{Error, Result};
+
+/// How a problem is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A line of items, and a line of names for each option.
+    Dlx,
+    /// A row of 0s and 1s for each option.
+    Matrix,
+}
+
+crate::methods::methods!(Format {
+    Dlx ["dlx"] heeds [],
+    Matrix ["matrix"] heeds [],
+});
 
 /// A matrix whose items and colours have names.
 ///
@@ -67,7 +83,7 @@ impl Document {
                 None => format!("{} ", entry.item),
             }));
         }
-        Self::of_lines("the matrix", Input::of_text(&text))
+        Self::of_dlx(&text)
     }
 
     /// The memory that it takes beside the matrix.
@@ -83,41 +99,50 @@ impl Document {
         &self.text[self.ends[option]..self.ends[option + 1] - 1]
     }
 
-    pub(crate) fn read(mut input: Input) -> Result<Self> {
-        let (name, mut data) = (input.name().to_string(), Vec::new());
-        input.look_ahead(|line| {
-            data.extend((!table::is_blank(line)).then(|| line.to_string()));
-            data.len() < 2
-        });
-        if data.first().is_some_and(|first| table::begins(first, data.get(1).map(String::as_str))) {
-            return Self::of_lines(&name, table::translate(input)?.into_iter().map(Ok));
-        }
-        Self::of_lines(&name, input)
+    pub(crate) fn of_dlx(text: &str) -> Result<Self> {
+        Self::read(Input::of_text(text), Some(Format::Dlx), u64::MAX)
     }
 
-    pub(crate) fn of_lines(name: &str, lines: impl Iterator<Item = Result<Line>>) -> Result<Self> {
-        let mut reader = None::<Reader>;
-        for line in lines {
-            let line = line?;
-            let (number, line) = (line.number, line.text.trim());
-            if line.is_empty()
-                || line.starts_with('|')
-                || reader.is_none() && line.starts_with("//")
-            {
-                continue;
-            }
-            let result = match &mut reader {
-                None => Reader::new(number, line).map(|new| reader = Some(new)),
-                Some(reader) => reader.add_option(number, line),
-            };
-            result.map_err(|fault| Error::Invalid(format!("{name}, line {number}: {fault}")))?;
+    /// Reads the input in this format, or else in the only one that it fits, within `budget` bytes.
+    pub(crate) fn read(input: Input, format: Option<Format>, budget: u64) -> Result<Self> {
+        let mut input = if format == Some(Format::Dlx) { input } else { input.unfolding() };
+        let (mut dlx, mut matrix) = (None::<Builder>, table::Reader::default());
+        // Each reading goes on until its first fault.
+        let skipped = |other| if format == Some(other) { refuse("") } else { Ok(()) };
+        let (mut as_dlx, mut as_matrix) = (skipped(Format::Matrix), skipped(Format::Dlx));
+        while (as_dlx.is_ok() || as_matrix.is_ok())
+            && let Some(line) = input.next().transpose()?
+        {
+            as_dlx = as_dlx.and_then(|()| {
+                Builder::add_line(&mut dlx, &line, budget)
+                    .map_err(|error| input.placed(line.number, error))
+            });
+            as_matrix = as_matrix.and_then(|()| matrix.push(&input, &line, budget));
+            dlx.take_if(|_| as_dlx.is_err());
         }
-        reader.map(|reader| reader.document).ok_or_else(|| {
-            Error::Invalid(format!(
-                "{name} names no items; put them on the first line, then one option a line \
-                 (lines that start with | or // are comments)"
-            ))
-        })
+        let as_dlx = as_dlx.and_then(|()| {
+            dlx.map(Builder::finish).ok_or_else(|| {
+                Error::Invalid(format!(
+                    "{} names no items; put them on the first line, then one option a line \
+                 (lines that start with | or // are comments)",
+                    input.name()
+                ))
+            })
+        });
+        let is_trivial = |dlx: &Self| dlx.matrix.options() == 0 || dlx.matrix.items() == 1;
+        match (as_dlx, as_matrix.and_then(|()| matrix.finish(&input, budget))) {
+            (dlx, _) if format == Some(Format::Dlx) => dlx,
+            (Err(error @ Error::Memory { .. }), _) | (_, Err(error @ Error::Memory { .. })) => Err(error),
+            (Ok(dlx), Ok(other)) if matrix.is_listed && is_trivial(&dlx) => Ok(other),
+            (Ok(dlx), Ok(_)) if matrix.has_titles() => Ok(dlx),
+            (Ok(_), Ok(_)) => Err(input.error(
+                input.lines_read(),
+                "up to here the text is both a matrix and a problem in the DLX format; give --input matrix or --input dlx",
+            )),
+            (Ok(dlx), Err(fault)) if matrix.is_likely && matrix.is_listed && dlx.matrix.options() == 0 => Err(fault),
+            (Ok(document), _) | (_, Ok(document)) => Ok(document),
+            (Err(fault), Err(other)) => Err(if matrix.is_likely || format.is_some() { other } else { fault }),
+        }
     }
 
     /// What is allowed but probably a slip: options and primary items that no cover can use.
@@ -140,8 +165,8 @@ impl Document {
         bare.into_iter().chain(unusable).collect()
     }
 
-    fn keep(&mut self, words: &[&str]) {
-        words.iter().for_each(|word| self.text.extend([word, " "]));
+    fn keep<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+        words.for_each(|word| self.text.extend([word, " "]));
         self.text.pop();
         self.text.push('\n');
         self.ends.push(self.text.len());
@@ -153,7 +178,7 @@ impl FromStr for Document {
 
     /// Fails with [`Error::Invalid`], which names the line.
     fn from_str(text: &str) -> Result<Self> {
-        Self::read(Input::of_text(text))
+        Self::read(Input::of_text(text), None, u64::MAX)
     }
 }
 
@@ -163,22 +188,70 @@ impl fmt::Display for Document {
     }
 }
 
-/// A document whose line of items has been read.
-struct Reader {
+/// The memory that an item or a colour takes while a document is read, beside its name.
+const NAME_BYTES: usize = 160;
+
+/// A document that is being read: first its items, and then its options.
+pub(super) struct Builder {
     document: Document,
     items_line: u64,
     items: HashMap<String, usize>,
     colours: HashMap<String, u32>,
-    /// For each item, the last line that held it.
-    last_seen: Vec<u64>,
+    /// For each item, the options up to the last that held it.
+    last_seen: Vec<usize>,
+    budget: u64,
 }
 
-impl Reader {
-    fn new(items_line: u64, line: &str) -> Result<Self> {
-        let (mut items, mut primary, mut bounds) = (HashMap::new(), None, Vec::new());
-        let words = item_words(line);
-        for &word in &words {
+impl Builder {
+    pub fn new(items_line: u64, budget: u64) -> Self {
+        let matrix = Matrix::new(0, 0).expect("no items are not too many").into();
+        let document = Document { matrix, text: String::new(), ends: Vec::new() };
+        let (items, colours, last_seen) = Default::default();
+        Self { document, items_line, items, colours, last_seen, budget }
+    }
+
+    pub fn finish(self) -> Document {
+        self.document
+    }
+
+    /// Fails unless the budget has room for so many more names.
+    pub fn require(&self, names: usize) -> Result<()> {
+        let names = (names + self.items.len() + self.colours.len()) * NAME_BYTES;
+        require(
+            (names + self.document.text_bytes()) as u64 + self.document.matrix.bytes(),
+            self.budget,
+        )
+    }
+
+    /// Takes a line in the DLX format.
+    fn add_line(builder: &mut Option<Self>, line: &Line, budget: u64) -> Result<()> {
+        let (number, text) = (line.number, line.text.trim());
+        match builder {
+            _ if text.is_empty() || text.starts_with('|') => Ok(()),
+            None if text.starts_with("//") => Ok(()),
+            None => builder.insert(Self::new(number, budget)).add_items(item_words(text)),
+            Some(builder) => {
+                // An item whose name begins with the comment's mark is still an item.
+                let is_item =
+                    |word: &str| builder.items.contains_key(word.split(':').next().unwrap_or(word));
+                let comment = text.contains("//").then(|| {
+                    text.split_whitespace().position(|w| w.starts_with("//") && !is_item(w))
+                });
+                match comment.flatten() {
+                    Some(0) => Ok(()),
+                    words => builder
+                        .add_option(text.split_whitespace().take(words.unwrap_or(usize::MAX))),
+                }
+            }
+        }
+    }
+
+    pub fn add_items<'a>(&mut self, words: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+        let (mut primary, mut bounds) = (None, Vec::new());
+        for word in words.clone() {
             require_text(word)?;
+            self.require(0)?;
+            let items = &mut self.items;
             let (times, word) = multiplicity(word).unwrap_or(("", word));
             bounds.extend((!times.is_empty()).then_some((items.len(), times, word)));
             if word == "|" && times.is_empty() {
@@ -193,8 +266,8 @@ impl Reader {
                 return refuse(format!("the item {} is named twice; name it once", quoted(word)));
             }
         }
-        let primary = primary.unwrap_or(items.len());
-        let mut matrix = Matrix::new(primary, items.len() - primary)?;
+        let primary = primary.unwrap_or(self.items.len());
+        let mut matrix = Matrix::new(primary, self.items.len() - primary)?;
         for (item, times, name) in bounds {
             let (least, most) = times.split_once(':').unwrap_or((times, times));
             let (Ok(least), Ok(most)) = (least.parse(), most.parse()) else {
@@ -206,29 +279,20 @@ impl Reader {
             let set = matrix.set_multiplicity(item, least..=most);
             set.map_err(|fault| Error::Invalid(format!("{}: {fault}", quoted(name))))?;
         }
-        let mut document =
-            Document { matrix: matrix.into(), text: String::new(), ends: Vec::new() };
-        document.keep(&words);
-        let last_seen = vec![0; items.len()];
-        Ok(Self { document, items_line, items, colours: HashMap::new(), last_seen })
-    }
-
-    fn add_option(&mut self, number: u64, line: &str) -> Result<()> {
-        // An item whose name begins with the comment's mark is still an item.
-        let is_item = |word: &str| self.items.contains_key(word.split(':').next().unwrap_or(word));
-        let words = line.split_whitespace().take_while(|w| !w.starts_with("//") || is_item(w));
-        let words = Vec::from_iter(words);
-        if words.is_empty() {
-            return Ok(());
-        }
-        let entries = words.iter().map(|word| self.entry(number, word));
-        let entries = entries.collect::<Result<Vec<_>>>()?;
-        Arc::make_mut(&mut self.document.matrix).add_coloured_option(entries)?;
-        self.document.keep(&words);
+        (self.document.matrix, self.last_seen) = (matrix.into(), vec![0; self.items.len()]);
+        self.document.keep(words);
         Ok(())
     }
 
-    fn entry(&mut self, number: u64, word: &str) -> Result<(usize, Option<u32>)> {
+    pub fn add_option<'a>(&mut self, words: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+        let entries = words.clone().map(|word| self.entry(word));
+        let entries = entries.collect::<Result<Vec<_>>>()?;
+        Arc::make_mut(&mut self.document.matrix).add_coloured_option(entries)?;
+        self.document.keep(words);
+        self.require(0)
+    }
+
+    fn entry(&mut self, word: &str) -> Result<(usize, Option<u32>)> {
         require_text(word)?;
         let (name, colour) = word.split_once(':').map_or((word, None), |(a, b)| (a, Some(b)));
         if name.contains('|') {
@@ -241,6 +305,7 @@ impl Reader {
                 self.items_line
             ));
         };
+        let number = self.document.ends.len();
         if std::mem::replace(&mut self.last_seen[item], number) == number {
             return refuse(format!(
                 "the item {} occurs twice in this option; drop one",
@@ -265,22 +330,15 @@ impl Reader {
 }
 
 /// The words of the line of items, up to a lone `//`. A bar is a word, with or without spaces.
-fn item_words(line: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for word in line.split_whitespace() {
-        if multiplicity(word).is_some() {
-            words.push(word);
-            continue;
-        }
-        for part in word.split('|').flat_map(|part| ["|", part]).skip(1) {
-            match part {
-                "//" => return words,
-                "" => {}
-                _ => words.push(part),
-            }
-        }
-    }
-    words
+fn item_words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let parts = |word| {
+        let has_bars = multiplicity(word).is_none();
+        word.split(move |letter| has_bars && letter == '|').flat_map(|part| ["|", part]).skip(1)
+    };
+    line.split_whitespace()
+        .flat_map(parts)
+        .filter(|part| !part.is_empty())
+        .take_while(|&part| part != "//")
 }
 
 /// The two parts of `2|item` or `1:3|item`.

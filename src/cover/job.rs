@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Document, Matrix, Method, Search, count};
 use crate::engine::{About, Definition, Job, Runner};
-use crate::input::Input;
 use crate::published::QUEENS;
 use crate::record::Record;
 use crate::selftest::{Check, compare, sequence};
@@ -85,7 +84,7 @@ impl Search<'_> {
 
 /// The job that a definition of [`Search::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
-    let document = Document::of_lines("the problem", Input::of_text(definition.input()?)).ok()?;
+    let document = Document::of_dlx(definition.input()?).ok()?;
     let depth = definition.value("split-depth");
     Some(
         depth

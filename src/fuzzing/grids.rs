@@ -1,32 +1,25 @@
 //! The readers of sudokus, rotating sudokus and exact-cover problems.
 
-use super::{accepted, assert_line, assert_showable, input, joined};
+use super::{accepted, assert_showable, input, joined};
 use crate::Result;
 use crate::cover::Document;
 use crate::input::Input;
 use crate::sudoku::rotating::Puzzle;
 use crate::sudoku::rotating::answers::{self, Given};
 use crate::sudoku::rotating::reader::Reader;
-use crate::sudoku::{self, Grid};
+use crate::sudoku::{self, reader, sized};
 
+/// Sudokus of every size.
 pub fn grids(bytes: &[u8]) -> bool {
-    let (mut reader, mut last, mut has_read) = (sudoku::Reader::default(), 0, false);
-    input(bytes).flatten().for_each(|line| reader.push(line.number, &line.text));
-    reader.finish();
-    for item in reader.items {
-        assert!(std::mem::replace(&mut last, item.line) < item.line, "out of order");
-        match item.content {
-            Ok((grid, _)) => {
-                has_read = true;
-                assert_eq!(grid.to_string().parse::<Grid>().unwrap(), grid);
-            }
-            Err((line, message)) => {
-                assert_line(line, bytes);
-                assert_showable(&message);
-            }
-        }
-    }
-    has_read
+    let entries =
+        Vec::from_iter(reader::Reader::new(input(bytes), reader::Settings::default()).puzzles());
+    assert!(entries.is_sorted_by_key(|entry| entry.0), "out of order");
+    let reads_back = |puzzle: &sized::Puzzle| {
+        let again = sized::Puzzle::read(&puzzle.to_string(), Some(puzzle.boxes())).unwrap();
+        assert_eq!(again.to_string().replace(' ', ""), puzzle.to_string().replace(' ', ""));
+    };
+    let puzzles = entries.into_iter().filter_map(|(_, puzzle)| accepted(puzzle, bytes));
+    puzzles.map(sized::Puzzle::from).inspect(reads_back).count() > 0
 }
 
 fn puzzles_of(input: Input) -> Vec<(u64, Result<Puzzle>)> {
@@ -64,27 +57,11 @@ pub fn answers(bytes: &[u8]) -> bool {
     !claims.is_empty()
 }
 
-pub fn sized(bytes: &[u8]) -> bool {
-    use crate::sudoku::sized::{Puzzle, reader};
-
-    reader::is_needed(&mut input(bytes));
-    let puzzles =
-        reader::puzzles(input(bytes), None).filter_map(|(_, puzzle)| accepted(puzzle, bytes));
-    let reads_back = |puzzle: &Puzzle| {
-        let again = Puzzle::read(&puzzle.to_string(), Some(puzzle.boxes()));
-        assert_eq!(
-            again.unwrap().to_string().replace(' ', ""),
-            puzzle.to_string().replace(' ', "")
-        );
-    };
-    puzzles.inspect(reads_back).count() > 0
-}
-
 pub fn dlx(bytes: &[u8]) -> bool {
-    let read = |bytes: &[u8]| Document::read(input(bytes));
+    let read = |bytes: &[u8]| Document::read(input(bytes), None, u64::MAX);
     let Some(document) = accepted(read(bytes), bytes) else { return false };
     document.oddities().iter().for_each(|note| assert_showable(note));
     // A checkpoint holds the problem in this form.
-    assert_eq!(Document::of_lines("", input(document.to_string())).unwrap(), document);
+    assert_eq!(Document::of_dlx(&document.to_string()).unwrap(), document);
     true
 }

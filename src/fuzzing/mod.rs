@@ -2,6 +2,8 @@
 
 mod batch;
 mod boards;
+#[cfg(test)]
+mod decorated;
 mod grids;
 
 use std::fmt::Debug;
@@ -37,7 +39,7 @@ pub const PARSERS: [Parser; 16] = [
     Parser { name: "placements", feed: boards::placements },
     Parser { name: "problem", feed: problem },
     Parser { name: "results", feed: batch::results },
-    Parser { name: "sized", feed: grids::sized },
+    Parser { name: "sized", feed: grids::grids },
     Parser { name: "sudoku", feed: grids::grids },
     Parser { name: "tours", feed: boards::tours },
 ];

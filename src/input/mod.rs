@@ -16,15 +16,18 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use crate::words::quoted;
 use crate::{Error, Result};
 
-pub(crate) mod grid;
 pub(crate) mod solutions;
 pub(crate) mod square;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 
 /// Bytes that a line may hold in UTF-8, unless [`Input::longest_line`] says otherwise.
 /// The cap keeps a file that is no text from filling the memory.
 const LONGEST_LINE: usize = 1 << 24;
+
+/// The last has no width, and is what begins the second of two files that were joined.
+const NON_BREAKING_SPACES: [char; 4] = ['\u{A0}', '\u{2007}', '\u{202F}', '\u{FEFF}'];
 
 /// The most lines of [`Input::whole`].
 const MOST_LINES: usize = 1 << 20;
@@ -37,7 +40,7 @@ pub(crate) struct Line {
     pub text: String,
 }
 
-/// An iterator over lines, which never waits for more input than the line that it returns.
+/// An iterator over lines, which after the first three bytes waits for no more than the line that it returns.
 ///
 /// A line that is too long or holds a NUL is an [`Error::Invalid`], and a failed read an [`Error::Io`].
 /// Either is the end, since what follows is no text.
@@ -46,7 +49,8 @@ pub(crate) struct Input {
     reader: BufReader<Box<dyn Read + Send>>,
     longest_line: usize,
     lines_read: u64,
-    /// What [`Input::look_ahead`] has read.
+    /// Whether it joins the lines of a list, and those that it has read to find out.
+    is_unfolding: bool,
     ahead: VecDeque<Result<Line>>,
     /// Whether the last line ended in CR. An LF after it belongs to that line, which did not wait.
     is_after_return: bool,
@@ -74,7 +78,6 @@ impl Input {
 
     /// Lines from any source, which messages call `name`.
     pub fn new(name: impl Into<String>, source: impl Read + Send + 'static) -> Self {
-        let source = Prompt { source, awaited: 3, is_pausing: false, is_over: false };
         let text =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Self {
@@ -82,6 +85,7 @@ impl Input {
             reader: BufReader::with_capacity(1 << 16, Box::new(text)),
             longest_line: LONGEST_LINE,
             lines_read: 0,
+            is_unfolding: false,
             ahead: VecDeque::new(),
             is_after_return: false,
             is_over: false,
@@ -118,15 +122,31 @@ impl Input {
         Error::Invalid(format!("{}, line {line}: {fault}", self.name))
     }
 
-    /// Shows `wants_more` the first lines until it says no, or they are very many. They are still to be read.
-    pub fn look_ahead(&mut self, mut wants_more: impl FnMut(&str) -> bool) {
-        let mut bytes = 0;
-        while let Some(line) = self.next_line().inspect_err(|_| self.is_over = true).transpose() {
-            bytes += 32 + line.as_ref().map_or(0, |line| line.text.len());
-            let goes_on = line.as_ref().is_ok_and(|line| wants_more(&line.text));
-            self.ahead.push_back(line);
-            if !goes_on || bytes > 2 * LONGEST_LINE {
-                break;
+    /// The same error, with its place if it is one of the input.
+    pub fn placed(&self, line: u64, error: Error) -> Error {
+        if let Error::Invalid(fault) = error { self.error(line, fault) } else { error }
+    }
+
+    /// Makes one line of a list that has a line for each number, as indented JSON has.
+    pub fn unfolding(self) -> Self {
+        Self { is_unfolding: true, ..self }
+    }
+
+    /// Adds to a line that opens a list the rest of it, if that is numbers one below the other.
+    fn unfold(&mut self, line: &mut Line) {
+        let is_item = |text: &str| text.trim().trim_end_matches(',').parse::<f64>().is_ok();
+        for at in 0..MOST_LINES >> 4 {
+            if at == self.ahead.len() {
+                let next = self.next_line();
+                self.ahead.extend(next);
+            }
+            match self.ahead.get(at) {
+                Some(Ok(next)) if is_item(&next.text) => {}
+                Some(Ok(next)) if at > 0 && next.text.trim_start().starts_with(']') => {
+                    let rest = self.ahead.drain(..=at).flatten();
+                    return rest.for_each(|next| line.text += next.text.trim());
+                }
+                _ => return,
             }
         }
     }
@@ -172,7 +192,11 @@ impl Input {
         Ok(bytes)
     }
 
-    fn next_line(&mut self) -> Result<Option<Line>> {
+    fn next_line(&mut self) -> Option<Result<Line>> {
+        self.decode_line().inspect_err(|_| self.is_over = true).transpose()
+    }
+
+    fn decode_line(&mut self) -> Result<Option<Line>> {
         let bytes = self.read_line().map_err(|e| Error::io(format!("read {}", self.name), e))?;
         let (number, most) = (self.lines_read + 1, self.longest_line);
         let fault = if bytes.len() > most {
@@ -202,33 +226,14 @@ impl Iterator for Input {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        self.ahead
-            .pop_front()
-            .or_else(|| self.next_line().inspect_err(|_| self.is_over = true).transpose())
-    }
-}
-
-/// Keeps a conversation going. The decoder waits for its first three bytes, unless a read gives none;
-/// so one read gives none after a first line that is shorter.
-struct Prompt<R> {
-    source: R,
-    /// How many of those bytes are still to come.
-    awaited: usize,
-    is_pausing: bool,
-    /// A terminal tells of its end only once.
-    is_over: bool,
-}
-
-impl<R: Read> Read for Prompt<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.is_over || std::mem::take(&mut self.is_pausing) {
-            return Ok(0);
+        let mut next = self.ahead.pop_front().or_else(|| self.next_line());
+        if let Some(Ok(line)) = &mut next
+            && self.is_unfolding
+            && line.text.ends_with('[')
+        {
+            self.unfold(line);
         }
-        let length = self.source.read(buffer)?;
-        self.is_over = length == 0;
-        self.is_pausing = length < self.awaited && buffer[..length].iter().any(is_ending);
-        self.awaited = if self.is_pausing { 0 } else { self.awaited.saturating_sub(length) };
-        Ok(length)
+        next
     }
 }
 
@@ -236,11 +241,11 @@ fn is_ending(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-/// Drops the marks at a file's two ends, from any line since files may have been joined.
+/// Drops a Ctrl-Z, from any line since files may have been joined, and makes all spaces plain.
 fn tidied(text: String) -> String {
-    let trimmed = text.trim_matches(['\u{FEFF}', '\u{1A}']);
+    let trimmed = text.trim_matches('\u{1A}');
     if trimmed.len() == text.len() && text.is_ascii() {
         return text;
     }
-    trimmed.replace(['\u{A0}', '\u{2007}', '\u{202F}'], " ")
+    trimmed.replace(NON_BREAKING_SPACES, " ")
 }

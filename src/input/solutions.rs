@@ -6,13 +6,11 @@ use std::io::{Cursor, SeekFrom};
 use csv::StringRecord;
 use serde_json::value::RawValue;
 
-use super::square;
+use super::table::text::{is_comment, is_title};
+use super::{Line, square};
 
 /// What stands between the cells of a table, as spreadsheets save them.
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
-
-/// What a spreadsheet writes in a cell that it cannot compute.
-const CELL_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 /// Why some text is not a solution.
 #[derive(Debug, PartialEq, Eq)]
@@ -25,25 +23,43 @@ pub(crate) enum Fault {
 
 /// Whether a trimmed line is empty, a comment, a Markdown fence or a spreadsheet's filler.
 pub(crate) fn is_blank(text: &str) -> bool {
-    text.trim_start_matches([',', ';', '\t', '"']).is_empty()
-        || ["#", "//", "```", "sep="].iter().any(|mark| text.starts_with(mark))
-            && !is_cell_error(text)
+    text.trim_start_matches([',', ';', '\t', '"']).is_empty() || is_comment(text, |_| false)
 }
 
-/// Whether a line begins with a spreadsheet's error, which must not pass for a comment.
-pub(crate) fn is_cell_error(text: &str) -> bool {
-    CELL_ERRORS.iter().any(|error| text.starts_with(error))
+/// The line of a title, until it is known that a board follows. Above anything else it may be a solution
+/// in a form that is not understood.
+#[derive(Default)]
+pub(crate) struct Title(Option<Line>);
+
+impl Title {
+    /// Takes a line if it could be one.
+    pub fn takes(&mut self, line: &Line, is_symbol: fn(char) -> bool) -> bool {
+        let has_data =
+            line.text.split_once(':').is_some_and(|(_, rest)| rest.contains(char::is_numeric));
+        let is_answer = matches!(line.text.trim(), "none" | "null" | "error");
+        let is_title =
+            self.0.is_none() && !has_data && !is_answer && is_title(&line.text, is_symbol);
+        if is_title {
+            self.0 = Some(line.clone());
+        }
+        is_title
+    }
+
+    /// Gives it back.
+    pub fn end(&mut self) -> Option<Line> {
+        self.0.take()
+    }
 }
 
 /// The rows under a CSV header that names a column of solutions.
-pub(crate) struct Table {
+pub(crate) struct Records {
     reader: csv::Reader<Cursor<Vec<u8>>>,
     header: StringRecord,
     row: StringRecord,
     name: &'static str,
 }
 
-impl Table {
+impl Records {
     /// The table that `line` begins, if it has a cell `name` and holds no data.
     pub fn of_header(line: &str, name: &'static str) -> Option<Self> {
         let head = line.split(|letter: char| letter.is_ascii_digit()).next()?;

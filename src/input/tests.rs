@@ -64,16 +64,6 @@ fn no_line_waits_for_the_next() {
             assert!(input.next().is_none());
         }
     }
-    for (text, lines) in
-        [("\n", &[""][..]), ("1\n", &["1"]), ("1\r", &["1"]), ("\n\n1\n", &["", "", "1"])]
-    {
-        for bytes in encodings(text) {
-            assert_eq!(
-                texts(Input::new("test", Trickle(bytes.into_iter())).take(lines.len())),
-                lines
-            );
-        }
-    }
 }
 
 #[test]

@@ -1,10 +1,9 @@
 //! Reads the drawing of a board with holes.
 
 use super::{Board, Region, Square};
-use crate::input::grid::{self, Row, Shape, are_labels};
-use crate::input::solutions::{is_blank, is_cell_error};
+use crate::Result;
+use crate::input::table::{self, Shape, Size};
 use crate::input::{Input, quoted};
-use crate::{Error, Result};
 
 const FREE: &str = ".·•□⬜░◻▫oO";
 const STARTS: &str = "SsN♞♘";
@@ -15,6 +14,16 @@ const MARKS: &str = "#*■█⬛▓◼▪";
 
 const REMEDY: &str =
     "write . for a square, x for a hole, and if you like S for the start and E for the end";
+
+const SHAPE: Shape = Shape {
+    size: Size::Any,
+    is_symbol: |letter| {
+        [FREE, STARTS, ENDS, CROSSES, MARKS].iter().any(|kind| kind.contains(letter))
+    },
+    packing: table::marks,
+    noun: "square",
+    remedy: REMEDY,
+};
 
 /// A board, with the start and the end if they are drawn.
 #[derive(Debug, PartialEq)]
@@ -27,82 +36,34 @@ fn is_in(kind: &str, cell: &str) -> bool {
     cell.chars().count() == 1 && kind.contains(cell)
 }
 
-/// `#` also draws a hole, so it begins a comment only before a word.
-fn is_comment(text: &str) -> bool {
-    let is_foreign = |letter: char| {
-        letter.is_alphanumeric() && ![FREE, STARTS, ENDS, CROSSES].concat().contains(letter)
-    };
-    match text.strip_prefix('#') {
-        Some(rest) => rest.matches(is_foreign).nth(1).is_some() && !is_cell_error(text),
-        None => is_blank(text),
-    }
-}
-
-pub(crate) fn read(mut input: Input) -> Result<Drawing> {
-    let mut rows = Vec::new();
-    for line in input.whole()? {
-        if !is_comment(line.text.trim()) && !grid::is_frame(&line.text) {
-            let lists = grid::lists(&line.text).filter(|list| !list.is_empty());
-            rows.extend(lists.flat_map(|list| Shape::Square.rows(line.number, list)));
-        }
-    }
-    rows.pop_if(|row| row.is_heading());
-    let rows = &rows[usize::from(rows.first().is_some_and(Row::is_heading))..];
-    let mut cells = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.cells())));
-    // Frames, a spreadsheet's padding and the labels of rows.
-    let edges: [fn(usize) -> usize; 2] = [|_| 0, |length| length - 1];
-    for edge in edges {
-        while !cells.is_empty() && cells.iter().all(|row| row.len() > 1) {
-            let column = cells.iter().map(|row| row[edge(row.len())]);
-            if !(column.clone().all(str::is_empty)
-                || are_labels(column.clone())
-                || are_labels(column.rev()))
-            {
-                break;
-            }
-            cells.iter_mut().for_each(|row| _ = row.remove(edge(row.len())));
-        }
-    }
-    let Some(width) = cells.first().map(Vec::len) else {
-        return Err(Error::Invalid(format!("{} holds no board; {REMEDY}", input.name())));
-    };
+pub(crate) fn read(input: Input) -> Result<Drawing> {
+    let mut input = input.unfolding();
+    let lines = input.whole()?;
+    let table = SHAPE.only(&input, &lines)?;
     let (mut ends, mut holes, mut colours) = ([None; 2], Vec::new(), [[false; 2]; 2]);
-    for ((row, cells), line) in (0..).zip(&cells).zip(rows.iter().map(|row| row.line)) {
-        for (column, &cell) in (0..).zip(cells) {
-            let colour = (row + column) as usize % 2;
-            if let Some(end) = [STARTS, ENDS].iter().position(|kind| is_in(kind, cell)) {
-                if ends[end].replace((row, column)).is_some() {
-                    return Err(
-                        input.error(line, format!("{} is drawn twice; keep one", quoted(cell)))
-                    );
-                }
-            } else if is_in(CROSSES, cell) || is_in(MARKS, cell) {
-                holes.push((row, column));
-                colours[1][colour] |= is_in(MARKS, cell);
-            } else if is_in(FREE, cell) {
-                colours[0][colour] = true;
-            } else {
-                let found = if cell.is_empty() { "a blank".into() } else { quoted(cell) };
-                return Err(input.error(line, format!("{found} is no square; {REMEDY}")));
+    for (line, (row, column), cell) in table.cells() {
+        let colour = (row + column) as usize % 2;
+        if let Some(end) = [STARTS, ENDS].iter().position(|kind| is_in(kind, cell)) {
+            if ends[end].replace((row, column)).is_some() {
+                return Err(input.error(line, format!("{} is drawn twice; keep one", quoted(cell))));
             }
-        }
-        if cells.len() != width {
-            let fault = format!(
-                "this row has {} squares, but that on line {} has {width}",
-                cells.len(),
-                rows[0].line
-            );
-            return Err(input.error(line, format!("{fault}; draw every square, with x for a hole")));
+        } else if is_in(CROSSES, cell) || is_in(MARKS, cell) {
+            holes.push((row, column));
+            colours[1][colour] |= is_in(MARKS, cell);
+        } else if is_in(FREE, cell) {
+            colours[0][colour] = true;
+        } else {
+            return Err(input.error(line, SHAPE.no_cell(cell)));
         }
     }
     // Where marks are drawn, free squares of one colour alone would leave no move.
     if colours[1] != [false; 2] && colours[0] != [true; 2] {
         let fault = "its dark marks could mean squares, shading or holes";
-        return Err(input.error(rows[0].line, format!("{fault}; {REMEDY}")));
+        return Err(input.error(table.top(), format!("{fault}; {REMEDY}")));
     }
-    let board = Region::from(Board::new(cells.len() as u32, width as u32)?);
+    let board = Region::from(Board::new(table.height() as u32, table.width() as u32)?);
     let region = holes.into_iter().try_fold(board, Region::block);
-    Ok(Drawing { region: region.map_err(|fault| input.error(rows[0].line, fault))?, ends })
+    Ok(Drawing { region: region.map_err(|fault| input.error(table.top(), fault))?, ends })
 }
 
 #[cfg(test)]

@@ -3,32 +3,58 @@
 use super::check::is_move;
 use super::{Board, Region, Square};
 use crate::Result;
-use crate::input::grid::{self, Grid, Pending, Row, Shape};
-use crate::input::solutions::{Fault, Object, Parsed, Table, is_blank};
+use crate::input::solutions::{Fault, Object, Parsed, Records, Title, is_blank};
 use crate::input::square::{self, is_number, words};
+use crate::input::table::{Pending, Row, Shape, Size, Table, are_labels, text};
 use crate::input::{Input, Line, quoted};
 
 /// The bytes that a line may spend on each square.
 const BYTES_PER_SQUARE: usize = 20;
 
-/// What a numbered board may have on a hole, besides 0 or nothing.
-const HOLES: [&str; 6] = ["x", "X", "#", ".", "-", "*"];
+/// What a numbered board may have on a hole, besides 0, -1 or nothing. A mark may be repeated.
+const HOLES: &str = "xX#.-*_·";
+
+fn is_hole_mark(cell: &str) -> bool {
+    cell == "-1" || cell.chars().all(|mark| HOLES.contains(mark))
+}
+
+fn is_symbol(letter: char) -> bool {
+    letter.is_ascii_digit() || HOLES.contains(letter)
+}
 
 /// Gives `take` each tour and its line, or its fault and the line of that.
 pub(crate) fn read(
     input: Input,
     region: &Region,
-    take: impl FnMut(u64, Parsed<Square>) -> Result<()>,
+    mut take: impl FnMut(u64, Parsed<Square>) -> Result<()>,
 ) -> Result<()> {
     let (board, region) = (region.board(), region.clone());
-    let shape = Shape::Numbers(board.rows() as usize, board.columns() as usize);
-    let (pending, path, starts) = Default::default();
-    let mut reader = Reader { take, board, region, shape, table: None, pending, path, starts };
-    for line in input.longest_line(board.squares() as usize * BYTES_PER_SQUARE) {
+    let shape = Shape {
+        size: Size::Exactly(board.rows() as usize, board.columns() as usize),
+        is_symbol,
+        packing: |_| |_| false,
+        noun: "number",
+        remedy: "give each square its place in the tour",
+    };
+    let take =
+        move |line, tour: Parsed<Square>| take(line, tour.map(|tour| from_zero(board, tour)));
+    let (pending, (table, title, path, starts)) = (Pending::new(shape), Default::default());
+    let mut reader = Reader { take, board, region, shape, table, title, pending, path, starts };
+    for line in input.longest_line(board.squares() as usize * BYTES_PER_SQUARE).unfolding() {
         reader.line(&line?)?;
     }
-    reader.end_board()?;
-    reader.end_path()
+    reader.end_all()
+}
+
+/// Moves squares that count from 1, as shows where one is off the board and none is in a row or column 0.
+fn from_zero(board: Board, mut tour: Vec<Square>) -> Vec<Square> {
+    let (rows, columns) = (board.rows(), board.columns());
+    if tour.iter().all(|(row, column)| (1..=rows).contains(row) && (1..=columns).contains(column))
+        && tour.iter().any(|&(row, column)| row == rows || column == columns)
+    {
+        tour.iter_mut().for_each(|square| *square = (square.0 - 1, square.1 - 1));
+    }
+    tour
 }
 
 struct Reader<F> {
@@ -36,7 +62,8 @@ struct Reader<F> {
     board: Board,
     region: Region,
     shape: Shape,
-    table: Option<Table>,
+    table: Option<Records>,
+    title: Title,
     pending: Pending,
     /// The squares of lines that are each too short for a tour, and so may be one together.
     path: Vec<Square>,
@@ -47,39 +74,47 @@ struct Reader<F> {
 impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
     fn line(&mut self, line: &Line) -> Result<()> {
         let (number, text, board) = (line.number, line.text.trim(), self.board);
-        let is_holes = !self.region.is_whole() && {
-            let is_cell = |word| is_number(word) || HOLES.contains(&word);
-            words(text).count() == board.columns() as usize
-                && words(text).all(is_cell)
-                && words(text).any(|word| !is_number(word))
-        };
-        if is_holes {
-            // Without its marks, such a row cannot pass for a comment or a rule.
-            let cells = words(text).map(|word| if is_number(word) { word } else { "x" });
-            let list = Vec::from_iter(cells).join(" ");
-            return self.row(number, &list);
+        // A row with holes must not pass for a comment or a rule.
+        let is_holes = !self.region.is_whole()
+            && words(text).count() == board.columns() as usize
+            && words(text).all(|word| is_number(word) || is_hole_mark(word))
+            && words(text).any(|word| !is_number(word))
+            && !(text::is_rule(text) && text.contains("---"));
+        // A spreadsheet's empty row may be one of holes.
+        let is_filler = text.is_empty() == line.text.contains('\t')
+            && !text.contains(|mark| !",;\"".contains(mark));
+        if is_holes
+            || is_filler && !self.region.is_whole() && self.table.is_none() && self.path.is_empty()
+        {
+            return text::lists(&line.text).try_for_each(|list| self.row(number, list));
         } else if is_blank(text)
             && !self.table.as_mut().is_some_and(|table| table.has_row(&line.text))
         {
             if self.path.len() as u64 >= self.region.squares() {
                 self.end_path()?;
             }
-            let ended = self.pending.pause(self.shape, |_| false);
+            let ended = self.pending.pause(|_| false);
             return ended.iter().try_for_each(|rows| self.answer(rows));
-        } else if grid::is_frame(text) || text.chars().all(|letter| "-_".contains(letter)) {
-            return Ok(());
+        } else if text::is_rule(text) || text.chars().all(|letter| "-_".contains(letter)) {
+            return self.pending.rule().iter().try_for_each(|rows| self.answer(rows));
         }
         let tour = if Object::begins(text) {
             record(board, text)
-        } else if let Some(table) = Table::of_header(&line.text, "tour") {
+        } else if let Some(table) = Records::of_header(&line.text, "tour") {
             self.table = Some(table);
             return Ok(());
         } else if let Some(table) = &mut self.table {
             table.read(&line.text).and_then(|cell| squares(board, cell))
+        } else if text::is_title(text, is_symbol) {
+            self.end_all()?;
+            if self.title.takes(line, is_symbol) {
+                return Ok(());
+            }
+            squares(board, text)
         } else {
             let tour = squares(board, text);
             if self.is_drawn(text, tour.is_ok()) {
-                return grid::lists(&line.text).try_for_each(|list| self.row(number, list));
+                return text::lists(&line.text).try_for_each(|list| self.row(number, list));
             }
             match tour {
                 Ok(part) if (part.len() as u64) < self.region.squares() => {
@@ -88,14 +123,25 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
                 tour => tour,
             }
         };
+        self.end_all()?;
+        (self.take)(number, tour)
+    }
+
+    fn end_all(&mut self) -> Result<()> {
         self.end_board()?;
         self.end_path()?;
-        (self.take)(number, tour)
+        self.refuse_title()
+    }
+
+    fn refuse_title(&mut self) -> Result<()> {
+        self.title
+            .end()
+            .map_or(Ok(()), |line| (self.take)(line.number, squares(self.board, line.text.trim())))
     }
 
     /// Whether a line is rows of a numbered board, or only the brackets around them.
     fn is_drawn(&self, text: &str, is_squares: bool) -> bool {
-        let Some(list) = grid::lists(text).find(|list| !list.is_empty()) else {
+        let Some(list) = text::lists(text).find(|list| !list.is_empty()) else {
             return text != "[]";
         };
         let (list, columns) =
@@ -113,10 +159,12 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             return false;
         }
         let has_numbers = words(list).any(is_number) && !list.contains(':');
+        let is_sparse =
+            !self.region.is_whole() && words(list).all(|word| word.chars().all(is_symbol));
         let is_first = list.trim_start_matches(square::is_gap).starts_with(char::is_numeric);
         length == 0
-            || grid::are_labels(words(list))
-            || is_even() && (is_first || has_numbers && length == columns)
+            || are_labels(words(list))
+            || is_even() && (is_first || is_sparse || has_numbers && length == columns)
     }
 
     fn row(&mut self, line: u64, list: &str) -> Result<()> {
@@ -124,16 +172,19 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             return self.end_board();
         }
         self.end_path()?;
-        let ended = self.pending.add(self.shape.rows(line, list), self.shape);
-        self.answer(&ended)
+        self.title.end();
+        self.shape.rows(line, list).into_iter().try_for_each(|row| {
+            let ended = self.pending.add(row);
+            self.answer(&ended)
+        })
     }
 
     fn end_board(&mut self) -> Result<()> {
-        self.pending.end(self.shape).iter().try_for_each(|rows| self.answer(rows))
+        self.pending.end().iter().try_for_each(|rows| self.answer(rows))
     }
 
     fn answer(&mut self, rows: &[Row]) -> Result<()> {
-        self.shape.grids(rows).into_iter().try_for_each(|grid| {
+        self.shape.tables(rows).into_iter().try_for_each(|grid| {
             let (line, tour) = match grid {
                 Ok(grid) => in_order(&self.region, &grid),
                 Err((line, fault)) => (line, Err(Fault::Unreadable(fault))),
@@ -145,6 +196,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
     /// Adds a short line to the path if it carries the path on, and otherwise begins another.
     fn extend(&mut self, line: u64, part: Vec<Square>) -> Result<()> {
         self.end_board()?;
+        self.refuse_title()?;
         if let (Some(first), Some(&last)) = (self.path.first(), self.path.last()) {
             let room = self.region.squares() + u64::from(part.last() == Some(first));
             let fits = (self.path.len() + part.len()) as u64 <= room;
@@ -206,10 +258,11 @@ fn no_tour() -> Fault {
 }
 
 /// The squares in the order of their numbers, which count from 1, or from 0 if there is a 0.
-fn in_order(region: &Region, grid: &Grid) -> (u64, Parsed<Square>) {
+fn in_order(region: &Region, grid: &Table) -> (u64, Parsed<Square>) {
     const UNSET: Square = (u32::MAX, u32::MAX);
-    let is_hole =
-        |square, cell| !region.has(square) && (HOLES.contains(&cell) || matches!(cell, "" | "0"));
+    let is_hole = |square, cell| {
+        !region.has(square) && (is_hole_mark(cell) || cell.bytes().all(|digit| digit == b'0'))
+    };
     let cells = grid.cells().filter(|&(_, square, cell)| !is_hole(square, cell));
     let mut numbers = Vec::new();
     for (line, (row, column), cell) in cells.clone() {

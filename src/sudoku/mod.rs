@@ -22,7 +22,7 @@ mod job;
 mod lanes;
 mod links;
 pub(crate) mod many;
-mod reader;
+pub(crate) mod reader;
 pub mod rotating;
 pub mod sized;
 mod solver;
@@ -34,18 +34,16 @@ pub use count::Count;
 pub use grid::{Clash, Grid};
 pub(crate) use job::{checks, read_job};
 pub use many::{count_many, solve_many};
-pub(crate) use reader::{Reader, puzzles::Puzzles};
 pub(crate) use solver::Solver;
 pub use solver::{Method, Solution};
 
 use crate::engine::{Context, Runner};
 use crate::{Isa, Result};
 
-/// Reads the puzzles of a file, in any spelling that the command takes. One that is damaged is an
-/// error that names its line, and the others follow it.
+/// Reads the 9 by 9 puzzles of a file, in any spelling that the command takes. One that is damaged is an
+/// error that names its line, and the others follow it. [`sized::read`] takes every size.
 pub fn read(source: impl std::io::Read + Send + 'static) -> impl Iterator<Item = Result<Grid>> {
-    let input = crate::input::Input::new("the input", source);
-    Puzzles::new(input, false, drop).grids().map(|(_, grid)| grid)
+    reader::grids(crate::input::Input::new("the input", source))
 }
 
 /// The solution of `puzzle`, or the least of several as strings of digits. It takes one thread.

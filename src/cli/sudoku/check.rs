@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use super::classic;
-use super::sized::BoxesFlag;
+use super::InputFlags;
 use crate::cli::each::{Each, Entry, Reply, Vouches};
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::Record;
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
+use crate::sudoku::reader::Sudoku;
 use crate::sudoku::sized::Puzzle;
-use crate::sudoku::{self, Grid};
-use crate::{Error, Result};
+use crate::{Error, Result, sudoku};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,15 +27,24 @@ pub struct Arguments {
     /// A filled grid for each puzzle of FILE, or any number for its only puzzle
     answers: Option<PathBuf>,
     #[command(flatten)]
-    boxes: BoxesFlag,
+    input: InputFlags,
+    /// What 0 is in a grid that has it in the place of its last symbol, such as 9
+    #[arg(long, value_name = "MEANING")]
+    zero: Option<Zero>,
     #[command(flatten)]
     output: FormatFlag,
     #[command(flatten)]
     run: RunFlags,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Zero {
+    Symbol,
+    Empty,
+}
+
 /// A filled grid, and its puzzle if that is known.
-type Claim<G> = (G, Option<G>);
+type Claim = (Sudoku, Option<Sudoku>);
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
@@ -50,48 +58,51 @@ impl Arguments {
                     .into(),
             ));
         }
-        let puzzles =
-            self.answers.as_ref().map(|_| self.boxes.open(self.file.as_deref())).transpose()?;
-        let (answers, is_sized) = self.boxes.open(file)?;
-        let source = answers.name().to_string();
-        if is_sized || puzzles.as_ref().is_some_and(|puzzles| puzzles.1) {
-            let claims = self
-                .boxes
-                .puzzles(answers)
-                .map(|(line, grid)| (line, grid.map(|grid| (grid, None))));
-            let puzzles =
-                puzzles.map(|(input, _)| (input.name().to_string(), self.boxes.puzzles(input)));
-            return answer(&each, source, claims, puzzles, Puzzle::flaw);
-        }
-        let claim = |(grid, solution): (Grid, Option<Grid>)| {
-            (solution.unwrap_or(grid), solution.and(Some(grid)))
+        let puzzles = self
+            .answers
+            .as_ref()
+            .map(|_| self.input.open(self.file.as_deref(), None))
+            .transpose()?;
+        let answers = self.input.open(file, Some(self.zero != Some(Zero::Empty)))?;
+        let source = answers.name();
+        let claim = |(grid, solution)| match solution {
+            Some(solution) => (solution, Some(grid)),
+            None => (grid, None),
         };
-        let claims = classic(answers, file).map(move |(line, content)| (line, content.map(claim)));
-        let puzzles = puzzles.map(|(input, _)| {
-            (input.name().to_string(), classic(input, self.file.as_deref()).grids())
-        });
-        answer(&each, source, claims, puzzles, |grid, puzzle| {
-            sudoku::check(grid, puzzle).map(|flaw| flaw.to_string())
-        })
-    }
-}
-
-/// Judges the claims of `source`, with the puzzles of another input if there is one.
-fn answer<G: Clone + Send + 'static>(
-    each: &Each,
-    source: String,
-    claims: impl Iterator<Item = Entry<Claim<G>>> + Send + 'static,
-    puzzles: Option<(String, impl Iterator<Item = Entry<G>> + Send + 'static)>,
-    flaw: impl Fn(&G, Option<&G>) -> Option<String> + Sync,
-) -> Result<Status> {
-    let judge = |(grid, puzzle): Claim<G>, (): &mut (), reply: &mut Reply| {
-        judge(flaw(&grid, puzzle.as_ref()), reply)
-    };
-    match puzzles {
-        Some(puzzles) => {
-            each.answer(&source, paired(puzzles, claims, source.clone()), || (), judge)
+        let claims = answers.map(move |(line, content)| (line, content.map(claim)));
+        let judge = |claim, (): &mut (), reply: &mut Reply| judge(self.flaw(claim)?, reply);
+        match puzzles {
+            Some(puzzles) => {
+                let claims = paired((puzzles.name(), puzzles.puzzles()), claims, source.clone());
+                each.answer(&source, claims, || (), judge)
+            }
+            None => each.answer(&source, claims, || (), judge),
         }
-        None => each.answer(&source, claims, || (), judge),
+    }
+
+    fn flaw(&self, claim: Claim) -> Result<Option<String>> {
+        let (grid, puzzle) = match claim {
+            (Sudoku::Classic(grid), None) => {
+                return Ok(sudoku::check(&grid, None).map(|flaw| flaw.to_string()));
+            }
+            (Sudoku::Classic(grid), Some(Sudoku::Classic(puzzle))) => {
+                return Ok(sudoku::check(&grid, Some(&puzzle)).map(|flaw| flaw.to_string()));
+            }
+            (grid, puzzle) => (Puzzle::from(grid), puzzle.map(Puzzle::from)),
+        };
+        let (flaw, side) = (grid.flaw(puzzle.as_ref()), grid.boxes().side());
+        // As a grid with empty cells it would be invalid.
+        if flaw.is_none()
+            && side <= 9
+            && grid.has_zero()
+            && self.zero.is_none()
+            && !puzzle.is_some_and(|puzzle| puzzle.has_zero())
+        {
+            return Err(Error::Invalid(format!(
+                "0 stands wherever {side} would, as a symbol or as an empty cell; give --zero symbol or --zero empty"
+            )));
+        }
+        Ok(flaw)
     }
 }
 
@@ -109,11 +120,11 @@ fn judge(reason: Option<String>, reply: &mut Reply) -> Result<()> {
 }
 
 /// Gives each answer its puzzle. Whatever is left over on either side is an error.
-fn paired<G: Clone>(
-    (name, mut puzzles): (String, impl Iterator<Item = Entry<G>>),
-    mut answers: impl Iterator<Item = Entry<Claim<G>>>,
+fn paired(
+    (name, mut puzzles): (String, impl Iterator<Item = Entry<Sudoku>>),
+    mut answers: impl Iterator<Item = Entry<Claim>>,
     source: String,
-) -> impl Iterator<Item = Entry<Claim<G>>> {
+) -> impl Iterator<Item = Entry<Claim>> {
     let (mut seen, mut only, mut last_line) = (0_u64, None, 0);
     std::iter::from_fn(move || {
         let puzzle = puzzles.next();

@@ -5,10 +5,9 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::sized::{self, BoxesFlag};
-use super::{MethodFlags, classic, note_clash};
+use super::{InputFlags, MethodFlags, note_clash, sized};
 use crate::cli::counter::Counter;
-use crate::cli::each::{Each, Entry, nothing_in};
+use crate::cli::each::{Each, Entry, Reply, nothing_in};
 use crate::cli::flags::CountFlags;
 use crate::cli::opening::Opening;
 use crate::cli::record::Record;
@@ -16,8 +15,7 @@ use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::cli::values;
 use crate::engine::Context;
-use crate::input::Input;
-use crate::sudoku::sized::Puzzle;
+use crate::sudoku::reader::Sudoku;
 use crate::sudoku::{Count, Grid, Method, Solver};
 use crate::{Result, cover};
 
@@ -40,7 +38,7 @@ pub struct Arguments {
     /// Puzzles, each on one line or with a line a row [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
-    boxes: BoxesFlag,
+    input: InputFlags,
     /// Stop each count at K
     #[arg(long, value_name = "K", allow_negative_numbers = true, conflicts_with_all = ["estimate", "checkpoint", "shard"])]
     limit: Option<u64>,
@@ -60,95 +58,71 @@ impl Arguments {
         let fields = ("sudoku", &["clues", "count", "capped", "method", "seconds"][..]);
         let each =
             Each::new(fields, file, flags.output.format, &flags.run, signals).counting(flags);
-        let (input, is_sized) = self.boxes.open(file)?;
-        if is_sized {
-            return self.count_sized(&each, input, signals);
-        }
-        let puzzles = classic(input, file);
-        let (source, is_long_run) = (puzzles.name(), flags.estimate || flags.is_saving());
+        let reader = self.input.open(file, None)?;
+        let (source, is_long_run) = (reader.name(), flags.estimate || flags.is_saving());
         if self.limit.is_some() {
-            return self.count_each(&each, &source, puzzles.grids());
+            return self.count_each(&each, &source, reader.puzzles());
         }
         let is_patient = is_long_run || each.plain_file().is_some();
-        let mut opening = Opening::read(source.clone(), puzzles.grids(), is_patient, nothing_in)?;
-        if is_long_run {
-            opening.require_only("--estimate, --checkpoint and --shard take")?;
-        }
-        let is_sparse = |puzzle: &Grid| {
-            let count =
-                Solver::new(method, isa).count(puzzle.cells(), Some(MANY), &Context::default());
-            count.is_ok_and(|count| count == MANY)
-        };
-        let alone = opening.only.filter(|only| is_long_run || flags.stats || is_sparse(&only.1));
-        let Some((line, puzzle)) = alone else {
-            return self.count_each(&each, &source, opening.entries);
-        };
-        if let Some(clash) = puzzle.clash() {
-            note(format_args!("note: {source}, line {line}: the clues clash: {clash}"));
-        } else if !is_long_run && puzzle.clues() < FEW_CLUES {
-            note(format_args!("note: {source}, line {line}: {}", warning(&puzzle)));
-        }
-        let (count, mut counter) =
-            (Count::new(puzzle).method(method).isa(isa), Counter::new(flags, signals));
-        counter.writer.schema = each.schema(line);
-        counter.count(|| self.split_depth.into_iter().fold(count, Count::split_depth).job())?;
-        Ok(Status::Done)
-    }
-
-    fn count_sized(&self, each: &Each, input: Input, signals: &Signals) -> Result<Status> {
-        let (flags, source) = (&self.flags, input.name().to_string());
-        let is_long_run = flags.estimate || flags.is_saving();
-        let is_patient = is_long_run || each.plain_file().is_some();
-        let mut opening =
-            Opening::read(source.clone(), self.boxes.puzzles(input), is_patient, nothing_in)?;
+        let mut opening = Opening::read(source.clone(), reader.puzzles(), is_patient, nothing_in)?;
         if is_long_run {
             opening.require_only("--estimate, --checkpoint and --shard take")?;
         }
         let runner = flags.run.runner();
-        let is_sparse = |puzzle: &Puzzle| {
-            runner
-                .context()
-                .and_then(|run| puzzle.count_up_to(Some(MANY), &run))
-                .is_ok_and(|count| count == MANY)
+        let is_sparse = |puzzle: &Sudoku| match puzzle {
+            Sudoku::Classic(grid) => {
+                let count = || {
+                    Solver::new(method, isa).count(grid.cells(), Some(MANY), &Context::default())
+                };
+                flags.stats || count().is_ok_and(|count| count == MANY)
+            }
+            Sudoku::Sized(puzzle) => {
+                let count = runner.context().and_then(|run| puzzle.count_up_to(Some(MANY), &run));
+                count.is_ok_and(|count| count == MANY)
+            }
         };
-        let Some((line, puzzle)) =
-            opening.only.filter(|only| self.limit.is_none() && (is_long_run || is_sparse(&only.1)))
+        let Some((line, puzzle)) = opening.only.filter(|only| is_long_run || is_sparse(&only.1))
         else {
-            return each.answer(
-                &source,
-                opening.entries,
-                || (),
-                |puzzle, (), reply| sized::count(puzzle, self.limit, reply),
-            );
+            return self.count_each(&each, &source, opening.entries);
         };
         let mut counter = Counter::new(flags, signals);
         counter.writer.schema = each.schema(line);
+        match puzzle {
+            Sudoku::Classic(puzzle) => {
+                if let Some(clash) = puzzle.clash() {
+                    note(format_args!("note: {source}, line {line}: the clues clash: {clash}"));
+                } else if !is_long_run && puzzle.clues() < FEW_CLUES {
+                    note(format_args!("note: {source}, line {line}: {}", warning(&puzzle)));
+                }
+                let count = Count::new(puzzle).method(method).isa(isa);
+                counter
+                    .count(|| self.split_depth.into_iter().fold(count, Count::split_depth).job())?;
+            }
+            Sudoku::Sized(puzzle) => {
+                counter.count(|| puzzle.job_by(|search| self.sized(search), &runner))?
+            }
+        }
+        Ok(Status::Done)
+    }
+
+    fn sized<'a>(&self, search: cover::Search<'a>) -> cover::Search<'a> {
         let method = if self.method.method == Method::Dlx {
             cover::Method::Dlx
         } else {
             cover::Method::Auto
         };
-        let job = || {
-            puzzle.job_by(
-                |search| {
-                    self.split_depth
-                        .into_iter()
-                        .fold(search.method(method), cover::Search::split_depth)
-                },
-                &runner,
-            )
-        };
-        counter.count(job).map(|()| Status::Done)
+        self.split_depth.into_iter().fold(search.method(method), cover::Search::split_depth)
     }
 
     fn count_each(
         &self,
         each: &Each,
         source: &str,
-        puzzles: impl Iterator<Item = Entry<Grid>> + Send + 'static,
+        puzzles: impl Iterator<Item = Entry<Sudoku>> + Send + 'static,
     ) -> Result<Status> {
         let ((method, _), began) = (self.method.require()?, Instant::now());
-        let status = self.method.answer(each, source, puzzles, |posed, solver, reply| {
+        let sized = |puzzle, reply: &mut Reply| sized::count(puzzle, self.limit, reply);
+        let status = self.method.answer(each, source, puzzles, sized, |posed, solver, reply| {
             let (puzzle, started, context) = (posed.puzzle, Instant::now(), reply.context());
             let mut count =
                 posed.count(solver, Some(self.limit.unwrap_or(MANY).min(MANY)), context)?;

@@ -10,7 +10,9 @@ use super::signals::Signals;
 use super::status::{Status, note};
 use crate::input::Input;
 use crate::sudoku::many::{Posed, pose};
-use crate::sudoku::{Grid, Method, Puzzles, Solver};
+use crate::sudoku::reader::{Form, Reader, Settings, Sudoku};
+use crate::sudoku::sized::{Boxes, Puzzle};
+use crate::sudoku::{Grid, Method, Solver};
 use crate::{Isa, Result};
 
 mod check;
@@ -72,28 +74,64 @@ impl MethodFlags {
         Ok((self.method.chosen(), self.isa.require()?))
     }
 
-    /// Runs `each` with a solver on each thread, and the puzzles that it takes together screened.
+    /// Runs `each` with a solver on each thread, and the 9 by 9 puzzles that it takes together screened.
     fn answer(
         &self,
         each: &Each,
         source: &str,
-        puzzles: impl Iterator<Item = Entry<Grid>> + Send + 'static,
+        puzzles: impl Iterator<Item = Entry<Sudoku>> + Send + 'static,
+        answer_sized: impl Fn(Puzzle, &mut Reply) -> Result<()> + Sync,
         answer: impl Fn(Posed, &mut Solver, &mut Reply) -> Result<()> + Sync,
     ) -> Result<Status> {
         let (method, isa) = self.require()?;
-        let prepare = |entries: Vec<Entry<Grid>>| {
-            let grids = entries.iter().filter_map(|(_, puzzle)| puzzle.as_ref().ok());
+        let prepare = |entries: Vec<Entry<Sudoku>>| {
+            let grids = entries.iter().filter_map(|(_, puzzle)| match puzzle {
+                Ok(Sudoku::Classic(grid)) => Some(grid),
+                _ => None,
+            });
             let mut posed = Vec::from_iter(pose(grids, method, isa)).into_iter();
-            let mut next = move |_| posed.next().expect("every puzzle was posed");
+            let mut next = move |puzzle| match puzzle {
+                Sudoku::Classic(_) => Task::Classic(posed.next().expect("every grid was posed")),
+                Sudoku::Sized(puzzle) => Task::Sized(puzzle),
+            };
             entries.into_iter().map(move |(line, puzzle)| (line, puzzle.map(&mut next)))
         };
-        each.answer_prepared(source, puzzles, prepare, || Solver::new(method, isa), answer)
+        each.answer_prepared(
+            source,
+            puzzles,
+            prepare,
+            || Solver::new(method, isa),
+            |task, solver, reply| match task {
+                Task::Classic(posed) => answer(posed, solver, reply),
+                Task::Sized(puzzle) => answer_sized(puzzle, reply),
+            },
+        )
     }
 }
 
-/// The 9 by 9 puzzles of the input at `path`.
-fn classic(input: Input, path: Option<&Path>) -> Puzzles {
-    Puzzles::new(input, !path.is_some_and(Path::is_file), note)
+/// A [`Sudoku`] that is ready for its solver.
+enum Task {
+    Classic(Posed),
+    Sized(Puzzle),
+}
+
+// What the text of a puzzle may leave in doubt.
+#[derive(Args)]
+struct InputFlags {
+    /// The rows and columns of a box, such as 2x3 [default: the usual ones for the grid's size]
+    #[arg(long, value_name = "RxC")]
+    boxes: Option<Boxes>,
+    /// What lines are that could each be a grid, or a row of one grid's pencil marks
+    #[arg(long, value_name = "FORM", value_parser = named::<Form>())]
+    input: Option<Form>,
+}
+
+impl InputFlags {
+    fn open(&self, path: Option<&Path>, is_filled: Option<bool>) -> Result<Reader> {
+        let settings = Settings { boxes: self.boxes, form: self.input, is_filled };
+        Ok(Reader::new(Input::open(path)?, settings)
+            .attended(!path.is_some_and(Path::is_file), note))
+    }
 }
 
 /// Notes the clash, if that is why a puzzle has no solution.

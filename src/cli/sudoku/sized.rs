@@ -1,48 +1,13 @@
 //! The verbs of `everyway sudoku` for other sizes than 9 by 9, and for pencil marks.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::Instant;
 
-use clap::Args;
-
-use crate::cli::each::{Each, Entry, Reply};
+use crate::cli::each::Reply;
 use crate::cli::record::{Format, Record};
 use crate::cli::status::Status;
-use crate::input::Input;
-use crate::sudoku::sized::{Boxes, Puzzle, reader};
+use crate::sudoku::sized::Puzzle;
 use crate::{Result, render};
-
-#[derive(Args)]
-pub struct BoxesFlag {
-    /// The rows and columns of a box, such as 2x3 [default: the usual ones for the grid's size]
-    #[arg(long, value_name = "RxC")]
-    pub boxes: Option<Boxes>,
-}
-
-impl BoxesFlag {
-    /// The input, and whether it is for these verbs.
-    pub fn open(&self, path: Option<&Path>) -> Result<(Input, bool)> {
-        let mut input = Input::open(path)?;
-        let is_sized =
-            self.boxes.is_some_and(|boxes| boxes.side() != 9) || reader::is_needed(&mut input);
-        Ok((input, is_sized))
-    }
-
-    pub fn puzzles(&self, input: Input) -> impl Iterator<Item = Entry<Puzzle>> + Send + use<> {
-        reader::puzzles(input, self.boxes)
-    }
-
-    pub fn answer(
-        &self,
-        each: &Each,
-        input: Input,
-        answer: impl Fn(Puzzle, &mut Reply) -> Result<()> + Sync,
-    ) -> Result<Status> {
-        let source = input.name().to_string();
-        each.answer(&source, self.puzzles(input), || (), |puzzle, (), reply| answer(puzzle, reply))
-    }
-}
 
 pub fn draw(format: Format, puzzle: &Puzzle, grid: Option<&Puzzle>, text: &mut Vec<u8>) {
     match (grid, format) {

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::sized::{self, BoxesFlag};
-use super::{MethodFlags, classic, note_clash};
+use super::{InputFlags, MethodFlags, note_clash, sized};
 use crate::cli::each::{Each, Reply, Vouches};
 use crate::cli::flags::{RunFlags, formats};
 use crate::cli::record::{Format, Record};
@@ -48,7 +47,7 @@ struct Shared {
     /// Puzzles, each on one line or with a line a row [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
-    boxes: BoxesFlag,
+    input: InputFlags,
     /// How to print a grid; text is its cells on one line
     #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
     #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
@@ -69,13 +68,8 @@ impl Shared {
     ) -> Result<Status> {
         let (file, is_spaced) = (self.file.as_deref(), matches!(self.format, Format::Board));
         let each = Each::new(("sudoku", fields), file, self.format, &self.run, signals);
-        let (each, (input, is_sized)) =
-            (Each { vouches, is_spaced, ..each }, self.boxes.open(file)?);
-        if is_sized {
-            return self.boxes.answer(&each, input, answer_sized);
-        }
-        let puzzles = classic(input, file);
-        self.method.answer(&each, &puzzles.name(), puzzles.grids(), answer)
+        let (each, reader) = (Each { vouches, is_spaced, ..each }, self.input.open(file, None)?);
+        self.method.answer(&each, &reader.name(), reader.puzzles(), answer_sized, answer)
     }
 
     fn draw(&self, puzzle: &Grid, grid: Option<&Grid>, text: &mut Vec<u8>) {

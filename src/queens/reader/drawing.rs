@@ -1,12 +1,23 @@
 //! What the symbols of a drawn board mean, for `--from` and for `check`.
 
-use crate::input::grid::{self, Grid, Misfit, Shape};
-use crate::input::solutions::{is_blank, is_cell_error};
-use crate::input::square::is_gap;
-use crate::input::{Input, Line, quoted};
+use std::borrow::Cow;
+
+use crate::Result;
+use crate::input::table::{self, Misfit, Shape, Size, Table, text};
+use crate::input::{Input, Line};
 use crate::queens::Board;
 use crate::queens::plain::Square;
-use crate::{Error, Result};
+
+pub(super) const SHAPE: Shape = Shape {
+    size: Size::Square,
+    is_symbol,
+    packing: table::marks,
+    noun: "square",
+    remedy: "write Q for a queen, x for a blocked square and . for an empty one",
+};
+
+/// The most ranks of a position in FEN.
+const MOST_RANKS: usize = 1 << 10;
 
 const QUEENS: &str = "Qq♛♕👑1";
 const EMPTY: &str = "._-·•0□⬜░◻▫";
@@ -21,38 +32,47 @@ pub(super) fn is_symbol(letter: char) -> bool {
     [EMPTY, QUEENS, CROSSES, SHADES, MARKS].iter().any(|kind| kind.contains(letter))
 }
 
-/// Whether a trimmed line is a comment. `#` also draws a square, so it begins one only on a line
-/// with something that a row cannot hold.
 pub(super) fn is_comment(text: &str) -> bool {
-    let is_foreign = |letter| !is_symbol(letter) && !is_gap(letter) && !"│…".contains(letter);
-    match text.chars().next() {
-        Some('$' | '%') => true,
-        // One stray letter in a row is a slip, and must not hide the row.
-        Some('#') if text.matches(['.', 'Q']).count() > 1 => {
-            text.matches(is_foreign).nth(1).is_some() && !is_cell_error(text)
-        }
-        Some('#') => text.contains(is_foreign) && !is_cell_error(text),
-        Some(letter) => !is_gap(letter) && is_blank(text),
-        None => false,
-    }
+    !text.trim().is_empty() && text::is_comment(text, is_symbol)
+}
+
+/// A position in the Forsyth-Edwards notation of chess as a list of rows, and any other line as it is.
+pub(super) fn without_fen(text: &str) -> Cow<'_, str> {
+    let mut fields = text.trim_matches([' ', '"']).split(' ');
+    let ranks = fields.next().unwrap_or_default().split('/');
+    let is_rank = |rank: &str| {
+        !rank.is_empty()
+            && !rank.starts_with('0')
+            && rank.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    let side = ranks.clone().count();
+    let row = |rank: &str| {
+        let run = |run: &[u8]| match str::from_utf8(run).ok()?.parse() {
+            Ok(empty) => (empty <= side).then(|| ".,".repeat(empty)),
+            Err(_) => Some(format!("{},", char::from(run[0]))),
+        };
+        let cells: Option<String> = rank
+            .as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
+            .map(run)
+            .collect();
+        Some(format!("[{}]", cells?.trim_end_matches(',')))
+    };
+    let is_state = matches!(fields.next(), None | Some("w" | "b")) && fields.count() <= 5;
+    let is_fen = (2..=MOST_RANKS).contains(&side)
+        && is_state
+        && ranks.clone().all(|rank| is_rank(rank) && rank.len() <= side);
+    let rows = is_fen.then(|| ranks.map(row).collect::<Option<Vec<_>>>()).flatten();
+    rows.map_or(text.into(), |rows| format!("[{}]", rows.join(",")).into())
 }
 
 /// The one board that the lines draw, and a note on its reading.
-pub(super) fn read(input: &Input, lines: &[Line]) -> Result<(Board, Option<String>)> {
-    let mut rows = Vec::new();
-    for line in lines.iter().filter(|line| !grid::is_frame(&line.text)) {
-        let lists = grid::lists(&line.text).filter(|list| !list.is_empty());
-        rows.extend(lists.flat_map(|list| Shape::Square.rows(line.number, list)));
+pub(super) fn read(input: &Input, lines: &mut [Line]) -> Result<(Board, Option<String>)> {
+    for line in lines.iter_mut().filter(|line| line.text.contains('/')) {
+        line.text = without_fen(&line.text).into();
     }
-    let name = input.name();
-    if rows.is_empty() {
-        return Err(Error::Invalid(format!(
-            "{name} holds no board; draw one with Q for a queen, x for a blocked square and . for \
-             an empty one"
-        )));
-    }
+    let (name, grid) = (input.name(), SHAPE.only(input, lines)?);
     let fault = |(line, fault): Misfit| input.error(line, fault);
-    let grid = Shape::Square.grid(&rows).map_err(fault)?;
     let mut board = Board::new(grid.height() as u32);
     for (_, (row, column)) in queens(&grid).map_err(fault)? {
         board = board.place(row, column)?;
@@ -100,12 +120,11 @@ pub(super) fn is_marked(cell: &str) -> bool {
 }
 
 /// The line and square of each queen, if every cell is a known symbol.
-pub(super) fn queens(grid: &Grid) -> std::result::Result<Vec<(u64, Square)>, Misfit> {
+pub(super) fn queens(grid: &Table) -> std::result::Result<Vec<(u64, Square)>, Misfit> {
     let mut queens = Vec::new();
     for (line, square, cell) in grid.cells().filter(|cell| !matches!(cell.2, "." | "")) {
         if cell.chars().nth(1).is_some() || !cell.starts_with(is_symbol) {
-            let remedy = "write Q for a queen, x for a blocked square and . for an empty one";
-            return Err((line, format!("{} is no square; {remedy}", quoted(cell))));
+            return Err((line, SHAPE.no_cell(cell)));
         }
         queens.extend(is_queen(cell).then_some((line, square)));
     }

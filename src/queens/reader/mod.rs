@@ -11,10 +11,8 @@ use crate::input::Input;
 
 /// The board in `input`, and a note if its drawing could be read in another way. With
 /// `first_diagonals`, only that many of its forbidden diagonals count.
-pub(crate) fn read(
-    mut input: Input,
-    first_diagonals: Option<u32>,
-) -> Result<(Board, Option<String>)> {
+pub(crate) fn read(input: Input, first_diagonals: Option<u32>) -> Result<(Board, Option<String>)> {
+    let mut input = input.unfolding();
     let mut lines = input.whole()?;
     lines.retain(|line| !drawing::is_comment(line.text.trim()));
     let ((board, note), has_diagonals) = if lines.iter().any(|line| parameters::assigns(&line.text))
@@ -22,7 +20,7 @@ pub(crate) fn read(
         let (board, has_diagonals) = parameters::read(&input, &lines, first_diagonals)?;
         ((board, None), has_diagonals)
     } else {
-        (drawing::read(&input, &lines)?, false)
+        (drawing::read(&input, &mut lines)?, false)
     };
     if first_diagonals.is_some() && !has_diagonals {
         let name = input.name();

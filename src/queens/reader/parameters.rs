@@ -9,6 +9,8 @@ use crate::Result;
 use crate::input::{Input, Line, quoted};
 use crate::queens::{Board, Diagonal};
 
+const NAMES: [&str; 5] = ["n", "init", "blocks", "numdiags", "diags"];
+
 /// A word or a sign, and the number of its line.
 type Token = (u64, String);
 
@@ -20,7 +22,8 @@ pub(super) fn assigns(text: &str) -> bool {
     let text = text.trim_start();
     let (name, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
     ["letting", "language"].iter().any(|word| name.eq_ignore_ascii_case(word))
-        || !name.is_empty() && rest.trim_start().starts_with('=')
+        || NAMES.iter().any(|word| name.eq_ignore_ascii_case(word))
+            && rest.trim_start().starts_with('=')
 }
 
 /// The board, and whether the file has a list of diagonals.

@@ -1,10 +1,10 @@
 //! One solution, from its columns, its squares or its drawing.
 
 use super::drawing;
-use crate::input::grid::Grid;
 use crate::input::quoted;
 use crate::input::solutions::{Fault, Parsed};
 use crate::input::square::{self, Spot, is_number, words};
+use crate::input::table::Table;
 use crate::queens::Board;
 
 const FROM_ONE: &str =
@@ -90,7 +90,7 @@ impl Entry {
         })
     }
 
-    pub(super) fn of_grid(grid: &Grid) -> Self {
+    pub(super) fn of_grid(grid: &Table) -> Self {
         let (top, n) = (grid.top(), grid.height());
         let marks = || grid.cells().map(|cell| cell.2).filter(|cell| drawing::is_marked(cell));
         match drawing::queens(grid) {

@@ -1,11 +1,12 @@
 //! Finds the solutions in a file: lists, drawn boards, JSON records, CSV rows or a parameter file.
 
+use super::drawing::{self, SHAPE};
+use super::parameters;
 pub(crate) use super::placement::Entry;
-use super::{drawing, parameters};
 use crate::Result;
-use crate::input::grid::{self, Pending, Row, Shape, Style};
-use crate::input::solutions::{Fault, Object, Table, is_blank};
+use crate::input::solutions::{Fault, Object, Records, Title, is_blank};
 use crate::input::square::{Spot, is_number, words};
+use crate::input::table::{Pending, Row, Style, are_labels, text};
 use crate::input::{Input, Line};
 use crate::queens::MAX_SIDE;
 
@@ -14,8 +15,9 @@ const BYTES_PER_QUEEN: usize = 11;
 
 /// Gives `take` each solution, or its fault.
 pub(crate) fn read(input: Input, take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-    let mut input = input.longest_line(MAX_SIDE as usize * BYTES_PER_QUEEN);
-    let mut reader = Reader { take, table: None, pending: Pending::default() };
+    let mut input = input.longest_line(MAX_SIDE as usize * BYTES_PER_QUEEN).unfolding();
+    let mut reader =
+        Reader { take, table: None, title: Title::default(), pending: Pending::new(SHAPE) };
     let (mut is_first, mut is_one_empty_line) = (true, false);
     while let Some(line) = input.next().transpose()? {
         is_one_empty_line = line.number == 1 && line.text.is_empty();
@@ -35,12 +37,13 @@ pub(crate) fn read(input: Input, take: impl FnMut(Entry) -> Result<()>) -> Resul
         let remark = Some("the input is one empty line, which is the solution for n = 0");
         return (reader.take)(Entry { remark, ..Entry::new(1, Ok(Vec::new())) });
     }
-    reader.end_drawing()
+    reader.end_all()
 }
 
 struct Reader<F> {
     take: F,
-    table: Option<Table>,
+    table: Option<Records>,
+    title: Title,
     pending: Pending,
 }
 
@@ -50,15 +53,15 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
         let is_comment = drawing::is_comment(text) || self.table.is_some() && is_blank(text);
         let is_empty = text.is_empty() && !line.text.contains('\t');
         if is_empty || is_comment && !self.table.as_mut().is_some_and(|t| t.has_row(&line.text)) {
-            let ended = self.pending.pause(Shape::Square, is_upright_list);
+            let ended = self.pending.pause(is_upright_list);
             return ended.iter().try_for_each(|rows| self.answer(rows));
-        } else if grid::is_frame(text) {
-            return Ok(());
+        } else if text::is_rule(text) {
+            return self.pending.rule().iter().try_for_each(|rows| self.answer(rows));
         }
         let is_picture = || words(text).all(is_symbols) && !text.contains(['0', '1']);
         let entry = if Object::begins(text) {
             record(number, text)
-        } else if let Some(table) = Table::of_header(&line.text, "columns") {
+        } else if let Some(table) = Records::of_header(&line.text, "columns") {
             self.table = Some(table);
             return self.end_drawing();
         } else if let Some(table) = self.table.as_mut().filter(|_| !is_picture()) {
@@ -72,10 +75,17 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             Entry::of_list(number, text)
         } else if let Some(entry) = Entry::of_squares(number, text, 2) {
             entry
+        } else if text::is_title(text, drawing::is_symbol) {
+            self.end_all()?;
+            if self.title.takes(line, drawing::is_symbol) {
+                return Ok(());
+            }
+            Entry::of_list(number, text)
         } else {
-            return grid::lists(&line.text).try_for_each(|list| self.list(number, list));
+            return text::lists(&drawing::without_fen(&line.text))
+                .try_for_each(|list| self.list(number, list));
         };
-        self.end_drawing()?;
+        self.end_all()?;
         (self.take)(entry)
     }
 
@@ -83,18 +93,21 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
         if list.is_empty() {
             return self.end_drawing();
         }
-        let rows = if self.may_be_row(list) { Shape::Square.rows(line, list) } else { Vec::new() };
+        let rows = if self.may_be_row(list) { SHAPE.rows(line, list) } else { Vec::new() };
         if rows.is_empty() {
-            self.end_drawing()?;
+            self.end_all()?;
             return (self.take)(Entry::of_list(line, list));
         }
+        self.title.end();
         let is_whole_board = rows.len() > 1 && rows.len() == rows[0].width;
         if is_whole_board {
             self.end_drawing()?;
             return self.answer(&rows);
         }
-        let ended = self.pending.add(rows, Shape::Square);
-        self.answer(&ended)
+        rows.into_iter().try_for_each(|row| {
+            let ended = self.pending.add(row);
+            self.answer(&ended)
+        })
     }
 
     /// Whether a list belongs with its neighbours, as the rows of a board do. No solution with more
@@ -122,11 +135,19 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
                 .contains(|letter: char| !letter.is_ascii_digit() && !matches!(letter, ',' | ' '))
                 && all.clone().any(is_drawn)
                 && all.clone().all(|word| word.matches(is_prose).nth(1).is_none())
-            || may_head && grid::are_labels(all)
+            || may_head && are_labels(all)
     }
 
     fn end_drawing(&mut self) -> Result<()> {
-        self.pending.end(Shape::Square).iter().try_for_each(|rows| self.answer(rows))
+        self.pending.end().iter().try_for_each(|rows| self.answer(rows))
+    }
+
+    /// Also refuses a title that no board has followed.
+    fn end_all(&mut self) -> Result<()> {
+        self.end_drawing()?;
+        self.title
+            .end()
+            .map_or(Ok(()), |line| (self.take)(Entry::of_list(line.number, line.text.trim())))
     }
 
     /// Answers rows that belong together: boards, or lists of numbers that only looked like one.
@@ -138,7 +159,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             let list = Vec::from_iter(solid().map(Row::typed)).join(" ");
             return (self.take)(Entry::of_list(first.line, &list));
         }
-        let entries = Shape::Square.grids(rows).into_iter().map(|grid| match grid {
+        let entries = SHAPE.tables(rows).into_iter().map(|grid| match grid {
             Ok(grid) => Entry::of_grid(&grid),
             Err((line, fault)) => Entry::unreadable(line, fault),
         });

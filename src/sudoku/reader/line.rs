@@ -1,190 +1,218 @@
 //! What one line of a sudoku file is, seen by itself.
 
-use super::words::{
-    CELLS, cell, foreign_marks, grids, is_commented_out, is_separator, miscount, no_cell, plain,
-    remains, shown, words,
-};
-use crate::sudoku::Grid;
+use super::titles::number;
+use super::words::{is_commented_out, is_mark, plain, words};
+use super::{Content, Settings, Sudoku};
+use crate::input::square::{is_gap, is_number};
+use crate::input::table::{Packing, Row, Shape, Size, text};
+use crate::sudoku::sized::cells::{is_group, value};
+use crate::sudoku::sized::{Boxes, MAX_SIDE, Puzzle};
 
-/// More cells than this on a line were meant as a whole grid, and fewer as a row.
-const LONGEST_ROW: usize = 16;
+/// More cells than this on a line were meant as a whole grid, and fewer as a row with labels and a frame.
+const LONGEST_ROW: usize = MAX_SIDE + 8;
+
+/// The most bytes of a line that is cells alone. The largest pencil marks take a quarter of them.
+const LONGEST_GRID: usize = 1 << 17;
 
 pub(super) enum Kind {
     /// Nothing, or a comment, and whether that holds a grid.
     Blank(bool),
-    /// A line that is drawn between boxes.
     Rule,
-    /// Nine dashes: an empty row or a rule.
-    Dashes,
     /// Words or a short number, with no trace of a grid.
     Words,
-    /// Nine cells and whether a dash is among them, or what is wrong.
-    Row(Result<([u8; 9], bool), String>),
+    /// Rows, among which `None` is the end of a list of lists.
+    Rows(Vec<Option<Row>>),
     /// A grid and the solution that may follow it, or what is wrong.
-    Whole(Result<(Grid, Option<Grid>), String>),
+    Whole(Result<Content, String>),
 }
 
-pub(super) fn classify(text: &str) -> Kind {
-    if let Some(grid) = plain(text) {
-        return Kind::Whole(Ok((grid, None)));
-    }
-    if is_commented_out(text, LONGEST_ROW) {
-        return Kind::Blank(matches!(grids(text), Some(Ok((grid, _))) if grid.clues() > 0));
-    }
-    if let Some(content) = grids(text) {
-        return Kind::Whole(content);
-    }
-    if let Some(error) = fields(text).find(|field| is_cell_error(field)) {
-        let fault = format!("{} is no cell; {CELLS}", shown(error));
-        let is_row = fields(text).count() == 9;
-        return if is_row { Kind::Row(Err(fault)) } else { Kind::Whole(Err(fault)) };
-    }
-    let bare = text.split('#').next().and_then(|text| text.split("//").next()).unwrap_or_default();
-    // Source code may name its array.
-    let bare = bare
-        .split_once('=')
-        .filter(|(_, value)| value.trim_start().starts_with(['[', '{']))
-        .map_or(bare, |(_, value)| value);
-    if let Some(cells) = delimited(bare).or_else(|| ruled(bare)) {
-        return of_cells(&cells, bare);
-    }
-    let cells: Vec<_> = bare.chars().filter_map(cell).collect();
-    let is_cells = foreign_marks(bare).is_empty() && (cells.len() > 4 || bare.contains('|'));
-    // A grid that lacks a cell must not take one from the rating beside it.
-    let is_parted = cells.len() == 81 && words(bare).all(|word| word.chars().count() <= 27);
-    match remains(text) {
-        Some(fault) if !(is_cells && (cells.len() == 9 || is_parted)) => Kind::Whole(Err(fault)),
-        _ if bare.trim().is_empty() || bare.trim_start().starts_with('%') => {
-            let name = text.trim_start().strip_prefix('#').unwrap_or_default();
-            let is_record = name.starts_with(|mark: char| mark.is_ascii_digit()) && is_table(text);
-            if is_record { among_words(text) } else { Kind::Blank(false) }
+impl Settings {
+    pub(super) fn classify(self, line: u64, text: &str) -> Kind {
+        if let Some(grid) = plain(text).filter(|_| self.allows(9)) {
+            return Kind::Whole(Ok((Sudoku::Classic(grid), None)));
+        } else if is_commented_out(text, 16) {
+            let holds_grid = |(grid, _): Content| Puzzle::from(grid).clues() > 0;
+            return Kind::Blank(self.beside(text).is_some_and(|grid| grid.is_ok_and(holds_grid)));
         }
-        _ if is_rule(bare, cells.len()) && (bare.len() == text.len() || !is_table(text)) => {
-            let is_row = cells.len() == 9 && bare.chars().all(|mark| "-| ".contains(mark));
-            if is_row { Kind::Dashes } else { Kind::Rule }
+        let long = Some(text).filter(|text| text.len() >= 16);
+        if let Some(content) = long.and_then(|text| self.beside(text)) {
+            return Kind::Whole(content);
+        } else if let Some(fault) =
+            text.contains('+').then_some(text).or(long).and_then(|text| self.remains(text))
+        {
+            return Kind::Whole(Err(fault));
         }
-        _ if is_cells => {
-            let is_row = cells.len() == 9 && fields(bare).count() == 9;
-            match fields(bare).find(|field| is_row && field.chars().filter_map(cell).count() > 1) {
-                Some(field) => Kind::Row(Err(format!("{} is no cell; {CELLS}", shown(field)))),
-                None => of_cells(&cells, bare),
+        let bare = text::without_comment(text);
+        if text::is_comment(text, is_mark) {
+            // `#2,` is a record that has lost its grid.
+            let is_record = text.trim_start().starts_with('#') && text.contains([',', ';', '\t']);
+            let is_named =
+                text.trim_start().chars().nth(1).is_some_and(|mark| mark.is_ascii_digit());
+            return if is_record && is_named { Kind::Words } else { Kind::Blank(false) };
+        } else if is_rule(bare) {
+            return Kind::Rule;
+        } else if number(bare).is_some_and(|digits| {
+            !matches!(digits.len(), 4 | 6) && bare.trim().len() < digits.len() + 2
+        }) || text::is_title(bare, is_mark) && !are_letters(bare) && !text.contains(",#")
+        {
+            return Kind::Words;
+        } else if bare.len() > LONGEST_GRID {
+            return Kind::Whole(Err(self.miscount(words(bare).count())));
+        }
+        let rows_of = |text: &str| {
+            let rows = |list: &str| {
+                if list.is_empty() {
+                    vec![None]
+                } else {
+                    self.shape().rows(line, list).into_iter().map(Some).collect()
+                }
+            };
+            Vec::from_iter(text::lists(text).flat_map(rows))
+        };
+        let mut rows = if bare.contains(['/', '!']) {
+            rows_of(&bare.replace('/', " ").replace('!', "|"))
+        } else {
+            rows_of(bare)
+        };
+        // Brackets or commas may part the boxes of one row.
+        let widths = || rows.iter().flatten().map(|row| row.width);
+        if widths().count() > 1 && widths().all(|width| (2..4).contains(&width)) {
+            rows = rows_of(&bare.replace(|mark| is_gap(mark) && mark != ' ', "|"));
+        }
+        let mut all = rows.iter().flatten();
+        match (all.next(), all.next()) {
+            (Some(row), None)
+                if row.width > LONGEST_ROW
+                    && (!row.is_hollow()
+                        || self.boxes_for(row.width).is_some() && row.is_blank()) =>
+            {
+                Kind::Whole(self.row(row).map(|grid| (grid, None)))
             }
-        }
-        _ => among_words(text),
-    }
-}
-
-/// A line with more than cells on it is a damaged row or grid, if it has as many cells as one.
-fn among_words(text: &str) -> Kind {
-    let is_stump = |word: &&str| {
-        word.len() > 9
-            && word.contains("..")
-            && word.contains(|mark: char| mark.is_ascii_digit())
-            && word.chars().all(|mark| cell(mark).is_some())
-    };
-    if let Some(stump) = words(text).find(is_stump) {
-        return Kind::Whole(Err(miscount(stump.chars().count())));
-    }
-    let is_group = |word: &&str| {
-        // After a comma, three digits are part of a number.
-        matches!((word.chars().count(), text.contains(',')), (1 | 9, _) | (3, false))
-            && word.chars().all(|mark| cell(mark).is_some())
-            && word.contains(|mark| !"-*".contains(mark))
-            && !matches!(word.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9'])
-    };
-    let cells: usize = words(text).filter(is_group).map(|word| word.chars().count()).sum();
-    let (foreign, marks) =
-        (foreign_marks(text), text.chars().filter(|&m| !is_separator(m)).count());
-    let is_misspelt = foreign.len() == 1
-        && (matches!(marks, 9 | 81) && !text.contains(['o', 'O']) || cells > 4)
-        && text.contains(|mark: char| mark.is_ascii_digit());
-    let is_table_row = fields(text).count() >= 9
-        && fields(text).any(|field| matches!(field.as_bytes(), [b'0'..=b'9']));
-    let bad_field = fields(text).find(|field| is_table_row && !foreign_marks(field).is_empty());
-    let fault = match (bad_field, foreign.first()) {
-        (Some(field), _) => format!("{} is no cell; {CELLS}", shown(field)),
-        (_, Some(&mark)) if is_misspelt || cells >= 9 && !text.contains("://") => no_cell(mark),
-        _ => return Kind::Words,
-    };
-    if cells > LONGEST_ROW || is_misspelt && marks == 81 {
-        return Kind::Whole(Err(fault));
-    }
-    Kind::Row(Err(fault))
-}
-
-pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split([',', ';', '\t']).map(|field| field.trim().trim_matches('"'))
-}
-
-/// Whether a line has fields. A comma with a space after it is prose.
-pub(super) fn is_table(text: &str) -> bool {
-    text.trim().contains([';', '\t', '|']) || text.split(',').skip(1).any(|f| !f.starts_with(' '))
-}
-
-/// What a spreadsheet writes, in any language, in a cell that it cannot compute.
-fn is_cell_error(field: &str) -> bool {
-    let is_shouted = !field.contains(|mark: char| mark.is_lowercase() || mark == ' ');
-    matches!(field, "#N/A" | "#NV" | "#N/D")
-        || field.starts_with('#') && field.ends_with(['!', '?']) && is_shouted
-}
-
-/// Cells between commas, semicolons, tabs or bars, where an empty field is an empty cell.
-fn delimited(text: &str) -> Option<Vec<u8>> {
-    let delimiter = [',', ';', '\t', '|'].into_iter().find(|&mark| text.contains(mark))?;
-    let mut fields: Vec<_> =
-        text.split(delimiter).map(|field| field.trim().trim_matches(['"', '\'']).trim()).collect();
-    if let ('|', ["", inner @ .., ""]) = (delimiter, &fields[..])
-        && inner.len() >= 9
-    {
-        fields = inner.to_vec();
-    }
-    // A last delimiter only ends the row, unless empty fields are cells here.
-    if matches!(fields.len(), 10 | 82)
-        && fields.iter().position(|field| field.is_empty()) == Some(fields.len() - 1)
-    {
-        fields.pop();
-    }
-    let is_bare = fields.iter().all(|field| field.is_empty());
-    if fields.len() < 6 || (is_bare && !matches!(fields.len(), 9 | 81)) {
-        return None;
-    }
-    let digit = |field: &&str| {
-        // A column of numbers with gaps is often saved as floating point.
-        let mut marks = field.strip_suffix(".0").filter(|f| f.len() == 1).unwrap_or(field).chars();
-        marks.next().map_or(Some(0), cell).filter(|_| marks.next().is_none())
-    };
-    fields.iter().map(digit).collect()
-}
-
-/// A row drawn as `| 5 3   |   7   |       |`, where a space is an empty cell.
-fn ruled(text: &str) -> Option<Vec<u8>> {
-    let marks: [char; 25] = text.trim().chars().collect::<Vec<_>>().try_into().ok()?;
-    let mut cells = Vec::new();
-    for (place, mark) in marks.into_iter().enumerate() {
-        match (place % 8, mark) {
-            (0, '|' | '│' | '║' | '┃') | (1 | 3 | 5 | 7, ' ') => {}
-            (2 | 4 | 6, ' ') => cells.push(0),
-            (2 | 4 | 6, _) => cells.push(cell(mark)?),
-            _ => return None,
+            _ => Kind::Rows(rows),
         }
     }
-    Some(cells)
-}
 
-fn is_rule(text: &str, cells: usize) -> bool {
-    let is_drawn = |mark: char| is_separator(mark) || "-=~*_.".contains(mark);
-    let is_solid = cells > 10 && cells != 81 && !text.contains('.');
-    text.chars().all(is_drawn)
-        && (is_solid
-            || text.contains(['-', '=', '~', '─', '━', '═'])
-            || text.chars().all(is_separator))
-}
-
-fn of_cells(cells: &[u8], text: &str) -> Kind {
-    match (cells.try_into(), cells.try_into(), cells.len()) {
-        (Ok(row), _, _) => Kind::Row(Ok((row, text.contains('-')))),
-        (_, Ok(grid), _) => Kind::Whole(Ok((Grid(grid), None))),
-        (_, _, count) if count > LONGEST_ROW => Kind::Whole(Err(miscount(count))),
-        (_, _, count) => Kind::Row(Err(format!("this row has {count} cells, not 9; {CELLS}"))),
+    /// The grid that is all of one row, but for a frame or a last separator.
+    pub(super) fn row(self, row: &Row) -> Result<Sudoku, String> {
+        let (cells, [left, right]) =
+            (Vec::from_iter(row.cells().map(|cell| (0, cell))), row.margins());
+        let mut spans =
+            [0..row.width, 0..row.width - right.min(1), left.min(1)..row.width - right.min(1)]
+                .into_iter();
+        spans.find_map(|span| self.cells(cells.get(span)?, !row.is_packed)).unwrap_or_else(|| {
+            let foreign = row.filled().find(|cell| value(cell, 0).is_err());
+            Err(foreign.map_or_else(|| self.miscount(row.width), |cell| self.shape().no_cell(cell)))
+        })
     }
+
+    /// The grid with these cells or places, if they are as many as one has.
+    pub(super) fn cells(
+        self,
+        cells: &[(u64, &str)],
+        are_separated: bool,
+    ) -> Option<Result<Sudoku, String>> {
+        let read = |boxes| Puzzle::of_cells(cells, boxes, are_separated, self.is_filled);
+        // The places of a 4x4 grid are as many as the cells of an 8x8 one, which would clash.
+        let is_small =
+            cells.len() == 64 && self.boxes.is_none() && self.form != Some(super::Form::Grids);
+        let small =
+            is_small.then(|| read(Boxes::usual(4)?).ok().filter(|marks| !marks.has_dead_cell()));
+        let puzzle = small.flatten().map_or(read(self.boxes_for(cells.len())?), Ok);
+        Some(puzzle.map(Sudoku::from).map_err(|(_, fault)| fault))
+    }
+
+    /// The boxes of a grid that has this many cells or places.
+    pub(super) fn boxes_for(self, count: usize) -> Option<Boxes> {
+        let side =
+            |power| (4..=MAX_SIDE).find(|&side| side.pow(power) == count && self.allows(side));
+        side(2).or_else(|| side(3)).and_then(|side| self.boxes.or(Boxes::usual(side)))
+    }
+
+    pub(super) fn allows(self, side: usize) -> bool {
+        self.boxes.map_or_else(|| Boxes::usual(side).is_some(), |boxes| boxes.side() == side)
+    }
+
+    pub(super) fn miscount(self, count: usize) -> String {
+        let squares = (4..=MAX_SIDE).filter(|&side| self.allows(side)).map(|side| side * side);
+        let nearest = squares.min_by_key(|cells| cells.abs_diff(count)).unwrap_or_default();
+        format!("this grid has {count} cells, not {nearest}; {}", self.shape().remedy)
+    }
+
+    pub(in crate::sudoku) fn shape(self) -> Shape {
+        // The sides from 4 to 25 that are no primes.
+        let sides =
+            self.boxes.map_or(0b11_0111_0101_1101_0111_0101_0000, |boxes| 1 << boxes.side());
+        Shape {
+            size: Size::Boxed(sides, pick),
+            is_symbol: |mark| mark.is_ascii_alphanumeric() || is_mark(mark),
+            packing,
+            noun: "cell",
+            remedy: "write a symbol in each, or . if it is empty",
+        }
+    }
+}
+
+/// Words are cells if they can be: the numbers of a large grid, or nine groups of candidates.
+fn packing(row: &Row) -> Packing {
+    let is_cell = |cell: &str| match value(cell, 0) {
+        _ if cell.chars().nth(1).is_none() => true,
+        Ok(Some(number)) if number < 10 => {
+            row.width >= 4 && row.margins() == [0; 2] && row.bars.is_empty()
+        }
+        Ok(number) => {
+            row.width >= 10 && number.is_none_or(|number| number as usize <= MAX_SIDE)
+                || cell == "-1"
+        }
+        Err(()) => false,
+    };
+    let mut cells = row.filled().skip(usize::from(row.width > 4 && row.filled().nth(1).is_some()));
+    let are_groups = (9..=12).contains(&row.width) && cells.clone().all(is_group);
+    let is_labelled = |first: &str| is_cell(first) || !first.chars().all(is_mark);
+    if are_groups || cells.all(is_cell) && row.filled().next().is_none_or(is_labelled) {
+        return |_| false;
+    }
+    // A label may stand before a packed row.
+    if row.width == 2 && row.filled().last().is_some_and(|word| word.len() >= 4) {
+        |word| word.len() >= 4
+    } else {
+        |_| true
+    }
+}
+
+/// Of several sides that fit, the one that has room for the symbols. That is 9 if it can be, unless they
+/// fill a smaller grid.
+fn pick(sides: &[usize], rows: &[&Row]) -> Option<usize> {
+    let least =
+        |cell: &str| Some(value(cell, 0).ok()?? as usize - if is_number(cell) { 0 } else { 9 });
+    let most = rows.iter().flat_map(|row| row.filled()).filter_map(least).max().unwrap_or(0);
+    let sides = Vec::from_iter(sides.iter().copied().filter(|&side| side >= most));
+    match sides[..] {
+        [side] => Some(side),
+        _ => (sides.contains(&9) && (most == 9 || !sides.contains(&most))).then_some(9),
+    }
+}
+
+/// A rule may have dots or stars for corners. Dashes and bars alone may be an empty row.
+fn is_rule(text: &str) -> bool {
+    let is_row = text.chars().all(|mark| "-| ".contains(mark))
+        && Boxes::usual(text.matches('-').count()).is_some();
+    let is_starred = text.contains("---")
+        && text.chars().all(|mark| "-.*':+| ".contains(mark))
+        && text.contains(['.', '*', '\'']);
+    text::is_rule(text) && !is_row || is_starred
+}
+
+/// Whether the words of a line are the letters of a row: of one case, in even groups, and early enough
+/// in the alphabet.
+fn are_letters(text: &str) -> bool {
+    let lengths = || words(text).map(str::len).filter(|&length| length > 1);
+    let is_drawn = text.matches(['|', '│']).count() > 2 && lengths().all(|length| length <= 5);
+    let room = if is_drawn { MAX_SIDE } else { words(text).map(str::len).sum() };
+    let is_early = |mark: char| {
+        is_mark(mark) || mark.to_digit(36).is_some_and(|value| value as usize <= room + 9)
+    };
+    let letters = || text.chars().filter(|&mark| !is_mark(mark));
+    (is_drawn || lengths().min() == lengths().max())
+        && !(letters().any(char::is_lowercase) && letters().any(char::is_uppercase))
+        && words(text).flat_map(str::chars).all(is_early)
 }

@@ -1,171 +1,298 @@
-//! Puzzles from text, in the spellings that people and programs use.
+//! Sudokus of every size from text.
 //!
-//! A puzzle is a line of 81 cells, or nine rows. Rows that follow each other form a *group*, which
-//! must hold whole puzzles. Short groups that only blank lines part form a *run*, which must be all
-//! bands or all single rows. Nothing is cut into puzzles before its end is seen, since one missing
-//! row would otherwise join the halves of two.
+//! A puzzle is one line or a table. Which lines are rows, and which rows are a table, is for
+//! [`input::table`](crate::input::table) to say.
 
 use std::collections::VecDeque;
 use std::str::FromStr;
 
 use super::Grid;
-use crate::Error;
-use line::{Kind, classify};
+use super::sized::{Boxes, Puzzle};
+use crate::input::table::{Misfit, Pending, Row, Table};
+use crate::input::{Input, Line, quoted};
+use crate::{Error, Result};
+use line::Kind;
 use titles::Titles;
+pub(super) use words::is_commented_out;
 
 mod line;
-pub(crate) mod puzzles;
+mod marks;
 #[cfg(test)]
 mod tests;
-mod titles;
-pub(super) mod words;
-
-/// Whole puzzles are let go once this many rows are held, so that memory stays flat.
-const MOST_ROWS: usize = 9 << 12;
-
-/// The most blank lines between the bands, or the rows, of one puzzle.
-const WIDEST_GAP: usize = 2;
+pub(super) mod titles;
+mod words;
 
 /// Sections of a saved game that follow its puzzle.
 const PLAY_SECTIONS: [&str; 4] = ["[state]", "[pencilmarks]", "[colours]", "[colors]"];
 
-/// Whether a line is blank, a comment, a rule or words, with no trace of a 9 by 9 grid.
-pub(super) fn is_passed_over(text: &str) -> bool {
-    matches!(classify(text), Kind::Blank(_) | Kind::Rule | Kind::Words)
+/// A puzzle of any size, in the form that its fastest solver takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Sudoku {
+    Classic(Grid),
+    Sized(Puzzle),
 }
 
-/// A puzzle, or what stands in its place.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Item {
-    /// The line on which it starts.
-    pub line: u64,
-    /// The grid and the solution that may follow it on its line, or the fault and its line.
-    pub content: Result<(Grid, Option<Grid>), (u64, String)>,
+/// A puzzle, and the solution that may follow it on its line.
+pub(crate) type Content = (Sudoku, Option<Sudoku>);
+
+/// What lines are that could be puzzles, or the rows of one puzzle's pencil marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Grids,
+    Marks,
 }
 
-struct Row {
-    line: u64,
-    cells: Result<[u8; 9], String>,
-    /// Nine dashes, which are a row only where a dash is an empty cell.
-    is_dashes: bool,
+crate::methods::methods!(Form {
+    Grids ["grids"] heeds [],
+    Marks ["marks"] heeds [],
+});
+
+/// What the text need not show by itself.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Settings {
+    pub boxes: Option<Boxes>,
+    pub form: Option<Form>,
+    /// Whether a grid is filled if it has 0 wherever its last symbol would be. By default only 9 by 9 is not.
+    pub is_filled: Option<bool>,
 }
 
-/// Takes lines, and gives items as soon as they are certain.
-#[derive(Default)]
+/// The puzzles of an input, each with its line, as soon as they are certain. One that is damaged is an
+/// error in its place.
 pub(crate) struct Reader {
-    /// Those that are certain.
-    pub items: VecDeque<Item>,
-    group: Vec<Row>,
-    group_has_dashes: bool,
-    run: Vec<Row>,
-    /// The size of the run's first group, and whether another differs from it.
-    run_unit: usize,
-    is_run_uneven: bool,
-    /// The blank lines just passed, and those after the run's first group.
-    gap: usize,
-    run_gap: usize,
-    is_after_rule: bool,
+    input: Input,
+    settings: Settings,
+    /// Whether somebody may wait for an answer before writing more.
+    is_live: bool,
+    /// It is told of the first grid that is commented out.
+    note: Option<fn(String)>,
+    items: VecDeque<(u64, Result<Content>)>,
+    pending: Pending,
+    /// One-line puzzles that may be rows of pencil marks.
+    marks: Vec<(u64, Puzzle)>,
+    titles: Titles,
     /// Where the rows began that were answered before their end was seen.
     answered_from: Option<u64>,
-    titles: Titles,
     /// The rows still to come of a saved game's state of play.
     play_rows: u8,
-    /// The first line on which a grid was commented out.
-    commented: Option<u64>,
+    is_over: bool,
+}
+
+impl Iterator for Reader {
+    type Item = (u64, Result<Content>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.items.is_empty() && !self.is_over {
+            match self.input.next() {
+                Some(Ok(line)) => self.push(&line),
+                end => {
+                    self.finish();
+                    self.end_marks();
+                    self.items.extend(
+                        end.and_then(Result::err)
+                            .map(|error| (self.input.lines_read(), Err(error))),
+                    );
+                    self.is_over = true;
+                }
+            }
+            if self.is_live && !self.input.has_text_at_hand() {
+                let rows = self.pending.take_whole();
+                self.settle_early(&rows);
+            }
+        }
+        self.items.pop_front()
+    }
 }
 
 impl Reader {
-    /// Takes the line with this number.
-    pub fn push(&mut self, line: u64, text: &str) {
-        let kind = match classify(text) {
-            Kind::Row(Err(_)) if self.titles.is_count(text) => Kind::Words,
-            kind => kind,
-        };
+    pub fn new(input: Input, settings: Settings) -> Self {
+        let (items, marks, titles) = Default::default();
+        let (input, pending) = (input.unfolding(), Pending::new(settings.shape()));
+        let (is_live, note, answered_from, play_rows, is_over) = Default::default();
+        Self {
+            input,
+            settings,
+            is_live,
+            note,
+            items,
+            pending,
+            marks,
+            titles,
+            answered_from,
+            play_rows,
+            is_over,
+        }
+    }
+
+    /// The same for a person, who gets notes and if `is_live` does not wait for answers.
+    pub fn attended(self, is_live: bool, note: fn(String)) -> Self {
+        Self { is_live, note: Some(note), ..self }
+    }
+
+    pub fn name(&self) -> String {
+        self.input.name().into()
+    }
+
+    /// The puzzles alone.
+    pub fn puzzles(self) -> impl Iterator<Item = (u64, Result<Sudoku>)> + Send + use<> {
+        self.map(|(line, content)| (line, content.map(|(puzzle, _)| puzzle)))
+    }
+
+    fn push(&mut self, &Line { number, ref text }: &Line) {
+        let kind = self.settings.classify(number, text);
         if self.is_play(&kind, text) {
             return;
         }
-        let is_break = matches!(kind, Kind::Blank(_) | Kind::Words | Kind::Whole(_));
-        let is_after_rule = std::mem::replace(&mut self.is_after_rule, matches!(kind, Kind::Rule));
+        let is_after_blank =
+            std::mem::replace(&mut self.titles.is_after_blank, matches!(kind, Kind::Blank(_)));
         match kind {
-            Kind::Words => self.words(line, text.trim()),
-            Kind::Blank(holds_grid) => {
-                if holds_grid {
-                    self.commented.get_or_insert(line);
-                }
-                self.end_group();
-                self.gap += 1;
-                if self.run.len() == self.run_unit && self.gap <= WIDEST_GAP {
-                    self.run_gap = self.gap;
-                } else if self.gap > self.run_gap {
-                    self.finish();
-                }
-            }
-            // One grid's lower edge, and the next one's upper.
-            Kind::Rule if is_after_rule => self.finish(),
-            Kind::Rule => self.gap = 0,
-            Kind::Dashes => self.row(Row { line, cells: Ok([0; 9]), is_dashes: true }),
-            Kind::Row(row) => {
-                self.group_has_dashes |= matches!(row, Ok((_, true)));
-                self.titles.row();
-                self.row(Row { line, cells: row.map(|(cells, _)| cells), is_dashes: false });
-            }
-            Kind::Whole(content) => {
+            Kind::Whole(content) => self.whole(number, text, content),
+            Kind::Words => {
                 self.finish();
-                self.gap = 0;
-                if let Some(above) = self.titles.puzzle(text) {
-                    self.refuse(above);
+                self.end_marks();
+                let text = text.trim();
+                self.play_rows =
+                    9 * u8::from(PLAY_SECTIONS.iter().any(|name| text.eq_ignore_ascii_case(name)));
+                if !self.titles.admits(number, text, is_after_blank) {
+                    self.refuse(number, text);
                 }
-                self.items
-                    .push_back(Item { line, content: content.map_err(|fault| (line, fault)) });
+            }
+            Kind::Blank(holds_grid) => {
+                if let Some(note) = self.note.take_if(|_| holds_grid) {
+                    let words =
+                        "a grid in a comment gets no answer; remove the mark if it needs one";
+                    note(format!("note: {}, line {number}: {words}", self.input.name()));
+                }
+                self.pending.pause(|_| false).iter().for_each(|rows| self.settle(rows));
+                self.answered_from.take_if(|_| self.pending.rows().is_empty());
+            }
+            Kind::Rule => self.pending.rule().iter().for_each(|rows| self.settle(rows)),
+            Kind::Rows(rows) => rows.into_iter().for_each(|row| self.row(row, text)),
+        }
+    }
+
+    fn whole(&mut self, line: u64, text: &str, content: std::result::Result<Content, String>) {
+        self.finish();
+        if let Some((above, text)) = self.titles.puzzle(text) {
+            self.refuse(above, &text);
+        }
+        self.one_line(line, content.map_err(|fault| (line, fault)));
+    }
+
+    fn row(&mut self, row: Option<Row>, text: &str) {
+        let Some(row) = row else { return self.finish() };
+        // A row of 16 repeats no symbol, and a grid of 4 by 4 has none above 4.
+        let is_sure = |grid: &Puzzle| {
+            let cells = grid.cells();
+            self.settings.boxes.is_some()
+                || (1..=4).any(|symbol| cells.iter().filter(|&&cell| cell == symbol).count() > 1)
+        };
+        let is_small = |row: &Row| row.is_hollow() || self.small(row).is_some();
+        let sure = self
+            .small(&row)
+            .filter(|grid| is_sure(grid) && self.pending.rows().iter().all(is_small));
+        match sure {
+            Some(grid) => self.whole(row.line, text, Ok((grid.into(), None))),
+            None => {
+                let rows = self.pending.add(row);
+                self.settle_early(&rows);
             }
         }
-        if is_break && self.run.is_empty() && self.group.is_empty() {
-            self.answered_from = None;
-        }
+    }
+
+    /// The grid of 4 by 4 that a row could be.
+    fn small(&self, row: &Row) -> Option<Puzzle> {
+        let is_possible = row.width == 16
+            && self.settings.allows(4)
+            && (!row.is_hollow() || row.typed().starts_with('_'));
+        is_possible.then(|| self.settings.row(row).ok().map(Puzzle::from))?
     }
 
     /// Ends the puzzle in hand, whole or not.
-    pub fn finish(&mut self) {
-        self.end_group();
-        self.end_run();
+    fn finish(&mut self) {
+        if !self.pending.rows().is_empty() {
+            self.pending.end().iter().for_each(|rows| self.settle(rows));
+        }
+        self.answered_from = None;
     }
 
-    /// Lets go of the rows in hand if they are whole puzzles, for when the next line may be long in
-    /// coming.
-    pub fn pause(&mut self) {
-        let is_row = |row: &&Row| !row.is_dashes || self.group_has_dashes;
-        let rows = self.run.len() + self.group.iter().filter(is_row).count();
-        let is_even = self.run.is_empty() || [0, self.run_unit].contains(&(rows - self.run.len()));
-        if rows > 0 && rows.is_multiple_of(9) && is_even {
-            let first = self.run.first().or(self.group.first()).map(|row| row.line);
-            self.finish();
-            self.answered_from = self.answered_from.or(first);
+    fn settle_early(&mut self, rows: &[Row]) {
+        self.settle(rows);
+        self.answered_from = self.answered_from.or(rows.first().map(|row| row.line));
+    }
+
+    /// Answers rows that belong together.
+    fn settle(&mut self, mut rows: &[Row]) {
+        if let [first, rest @ ..] = rows
+            && rest.first().is_none_or(|second| second.width != first.width)
+            && self.titles.takes_number(&first.typed())
+        {
+            rows = rest;
+        }
+        let solid = || rows.iter().filter(|row| !row.is_hollow() || self.small(row).is_some());
+        let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return };
+        let small =
+            Option::<Vec<_>>::from_iter(solid().map(|row| Some((row.line, self.small(row)?))));
+        if let Some(small) = small.filter(|small| !small.is_empty()) {
+            if small.len().is_multiple_of(16) || rows.len() == 16 {
+                let fault = "these lines could be rows of 16 or grids of 4x4; give --boxes 4x4 or --boxes 2x2";
+                return self.give(first.line, Err((first.line, fault.into())));
+            }
+            return small
+                .into_iter()
+                .for_each(|(line, grid)| self.one_line(line, Ok((grid.into(), None))));
+        }
+        for table in self.settings.shape().tables(rows) {
+            self.titles.row();
+            let puzzle = table.and_then(|table| Ok((table.top(), self.table(&table)))).map_err(
+                |(line, fault)| {
+                    let Some(start) = self.answered_from else { return (line, fault) };
+                    let doubt = format!(
+                        "lines {start} to {} are not whole grids, so discard their answers",
+                        last.line
+                    );
+                    (line, format!("{fault}; {doubt}"))
+                },
+            );
+            match puzzle {
+                Ok((line, puzzle)) => self.give(line, puzzle.map(|puzzle| (puzzle.into(), None))),
+                Err((line, fault)) => self.give(line, Err((line, fault))),
+            }
         }
     }
 
-    fn row(&mut self, row: Row) {
-        self.gap = 0;
-        self.group.push(row);
-        match self.run.len() + self.group.len() {
-            held if held > MOST_ROWS + 18 => self.finish(),
-            held if held >= MOST_ROWS => self.pause(),
-            _ => {}
+    fn table(&self, table: &Table) -> std::result::Result<Puzzle, Misfit> {
+        let (side, [band, stack]) = (table.height(), table.steps());
+        let drawn = stack.and_then(|columns| Boxes::new(side / columns, columns).ok());
+        let boxes = self
+            .settings
+            .boxes
+            .or(drawn)
+            .or(Boxes::usual(side))
+            .expect("the shape allows the side");
+        if let Some(band) = band.filter(|&band| band != boxes.rows && self.settings.boxes.is_none())
+        {
+            let fault = format!(
+                "the rows come in bands of {band}, but the boxes would be {boxes}; give --boxes"
+            );
+            return Err((table.top(), fault));
         }
+        let cells = Vec::from_iter(table.cells().map(|(line, _, cell)| (line, cell)));
+        let are_separated = table.rows().all(|row| !row.is_packed);
+        Puzzle::of_cells(&cells, boxes, are_separated, self.settings.is_filled)
     }
 
-    fn words(&mut self, line: u64, text: &str) {
-        self.finish();
-        if PLAY_SECTIONS.iter().any(|section| text.eq_ignore_ascii_case(section)) {
-            self.play_rows = 9;
-        }
-        if !self.titles.admits(line, text, std::mem::take(&mut self.gap) > 0) {
-            self.refuse(line);
-        }
+    fn refuse(&mut self, line: u64, text: &str) {
+        let fault = format!(
+            "{} holds no grid; give all its cells, or begin a comment with `# `",
+            quoted(text)
+        );
+        self.give(line, Err((line, fault)));
     }
 
-    fn refuse(&mut self, line: u64) {
-        let fault = "this line holds no grid; give 81 cells, or begin a comment with `# `";
-        self.items.push_back(Item { line, content: Err((line, fault.into())) });
+    fn give(&mut self, line: u64, content: std::result::Result<Content, Misfit>) {
+        self.end_marks();
+        self.items
+            .push_back((line, content.map_err(|(line, fault)| self.input.error(line, fault))));
     }
 
     /// Whether a line belongs to a state of play, which is one grid at most.
@@ -181,75 +308,60 @@ impl Reader {
         };
         is_play
     }
+}
 
-    fn end_group(&mut self) {
-        if self.group.is_empty() {
-            return;
-        }
-        let (mut group, has_dashes) =
-            (std::mem::take(&mut self.group), std::mem::take(&mut self.group_has_dashes));
-        group.retain(|row| has_dashes || !row.is_dashes);
-        // The next band is due, so a long group may be the end of one puzzle and the start of another.
-        let is_among_bands = self.run_unit == 3 && !self.run.len().is_multiple_of(9);
-        if group.len() > 6 && !is_among_bands {
-            self.end_run();
-            return self.settle(&group, true);
-        }
-        if self.run.is_empty() {
-            self.run_unit = group.len();
-        }
-        let is_unit = group.len() == self.run_unit && matches!(group.len(), 1 | 3);
-        // One puzzle's last band and the next one's first need no blank line between them.
-        let is_seam = is_among_bands && self.run.len() % 9 == 6 && group.len() == 6;
-        self.is_run_uneven |= !(group.is_empty() || is_unit || is_seam);
-        self.run.extend(group);
-        // A puzzle with a row too few or too many ends here, and the next may be sound.
-        if self.is_run_uneven && self.run.len() >= 8 && matches!(self.run.len() % 9, 8 | 0 | 1) {
-            self.end_run();
+impl Sudoku {
+    fn is_filled(&self) -> bool {
+        match self {
+            Self::Classic(grid) => grid.clues() == 81,
+            Self::Sized(puzzle) => !puzzle.cells().contains(&0),
         }
     }
 
-    fn end_run(&mut self) {
-        if !self.run.is_empty() {
-            let (run, is_uneven) =
-                (std::mem::take(&mut self.run), std::mem::take(&mut self.is_run_uneven));
-            self.settle(&run, !is_uneven);
-        }
+    /// Whether it is a solution of `puzzle` in which 0 was taken for an empty cell.
+    fn is_nearly_filled(&self, puzzle: &Self) -> bool {
+        matches!((self, puzzle), (Self::Classic(grid), Self::Sized(puzzle)) if puzzle.has_zero() && grid.clues() == 72)
     }
+}
 
-    /// Cuts rows into puzzles, or gives an error for each puzzle that they seem to be.
-    fn settle(&mut self, rows: &[Row], is_even: bool) {
-        let (first, last, count) = (rows[0].line, rows[rows.len() - 1].line, rows.len());
-        let fault = if !count.is_multiple_of(9) {
-            Some(match (self.answered_from, count) {
-                (Some(start), _) => format!(
-                    "the rows of lines {start} to {last} are not whole grids, so discard their answers; mend them, and put a blank line between grids"
-                ),
-                (_, 1) => "this row stands alone, and a grid has 9; add the others".into(),
-                _ => format!(
-                    "lines {first} to {last} hold {count} rows, and a grid has 9; mend them, and put a blank line between grids"
-                ),
-            })
-        } else {
-            (!is_even).then(|| {
-                format!(
-                    "blank lines cut lines {first} to {last} unevenly; remove those inside a grid"
-                )
-            })
-        };
-        for puzzle in rows.chunks(9).take(((count + 4) / 9).max(1)) {
-            let line = puzzle[0].line;
-            let mut grid = Grid([0; 81]);
-            let filled =
-                puzzle.iter().zip(grid.0.as_chunks_mut().0).try_for_each(|(row, cells)| {
-                    *cells = row.cells.clone().map_err(|fault| (row.line, fault))?;
-                    Ok(())
-                });
-            let content =
-                filled.and(fault.clone().map_or(Ok((grid, None)), |fault| Err((line, fault))));
-            self.items.push_back(Item { line, content });
+impl From<Puzzle> for Sudoku {
+    fn from(puzzle: Puzzle) -> Self {
+        puzzle.classic().map_or(Self::Sized(puzzle), Self::Classic)
+    }
+}
+
+impl From<Sudoku> for Puzzle {
+    fn from(sudoku: Sudoku) -> Self {
+        match sudoku {
+            Sudoku::Classic(grid) => Self::from(&grid),
+            Sudoku::Sized(puzzle) => puzzle,
         }
     }
+}
+
+/// The plain 9 by 9 puzzles of an input.
+pub(super) fn grids(input: Input) -> impl Iterator<Item = Result<Grid>> {
+    let reader = Reader::new(input, Settings { boxes: Boxes::usual(9), ..Settings::default() });
+    let name = reader.name();
+    reader.puzzles().map(move |(line, puzzle)| match puzzle? {
+        Sudoku::Classic(grid) => Ok(grid),
+        Sudoku::Sized(_) => Err(Error::Invalid(format!(
+            "{name}, line {line}: the grid has pencil marks, or other symbols than 1 to 9; read it with `sized::read`"
+        ))),
+    })
+}
+
+/// The puzzles of an input, of any size or with these boxes.
+pub(super) fn puzzles(input: Input, boxes: Option<Boxes>) -> impl Iterator<Item = Result<Puzzle>> {
+    Reader::new(input, Settings { boxes, ..Settings::default() })
+        .puzzles()
+        .map(|(_, puzzle)| Ok(puzzle?.into()))
+}
+
+pub(super) fn only<T>(all: impl Iterator<Item = Result<T>>) -> Result<T> {
+    let mut all = all.collect::<Result<Vec<_>>>()?;
+    let fault = Error::Invalid(format!("the text holds {} grids; give one", all.len()));
+    all.pop().filter(|_| all.is_empty()).ok_or(fault)
 }
 
 /// Reads one grid: 81 cells on a line, or nine rows, with or without borders, commas and comments.
@@ -257,20 +369,7 @@ impl Reader {
 impl FromStr for Grid {
     type Err = Error;
 
-    fn from_str(text: &str) -> crate::Result<Self> {
-        let mut reader = Reader::default();
-        (1..)
-            .zip(text.trim_start_matches('\u{FEFF}').lines())
-            .for_each(|(line, text)| reader.push(line, text));
-        reader.finish();
-        let grids = reader.items.into_iter().map(|item| {
-            item.content.map_err(|(line, fault)| Error::Invalid(format!("line {line}: {fault}")))
-        });
-        match grids.collect::<crate::Result<Vec<_>>>()?[..] {
-            [(grid, _)] => Ok(grid),
-            ref grids => {
-                Err(Error::Invalid(format!("the text holds {} grids; give one", grids.len())))
-            }
-        }
+    fn from_str(text: &str) -> Result<Self> {
+        words::plain(text).map_or_else(|| only(grids(Input::of_text(text))), Ok)
     }
 }

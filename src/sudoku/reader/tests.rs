@@ -4,13 +4,10 @@ use super::*;
 use crate::sudoku::tests::HARD;
 
 /// The grids of a text, with the line of the fault in place of each that is refused.
-fn read(text: &str) -> Vec<Result<String, u64>> {
-    let mut reader = Reader::default();
-    (1..).zip(text.lines()).for_each(|(line, text)| reader.push(line, text));
-    reader.finish();
-    let shown =
-        |item: Item| item.content.map(|(grid, _)| grid.to_string()).map_err(|(line, _)| line);
-    reader.items.into_iter().map(shown).collect()
+fn read(text: &str) -> Vec<std::result::Result<String, u64>> {
+    let line = |error: Error| error.to_string().split([' ', ':']).nth(3).unwrap().parse().unwrap();
+    let puzzles = super::puzzles(Input::of_text(text), None);
+    puzzles.map(|puzzle| puzzle.map(|puzzle| puzzle.to_string()).map_err(line)).collect()
 }
 
 fn rows(grid: &str, spell: impl Fn(usize, &str) -> String) -> String {
@@ -177,13 +174,11 @@ fn titles_and_comments_get_no_answer() {
 
 #[test]
 fn rows_that_were_answered_early_are_disowned_if_they_end_badly() {
-    let mut reader = Reader::default();
-    for line in 1..=17 {
-        reader.push(line, &HARD[..9]);
-        reader.pause();
-    }
-    reader.finish();
-    let (_, fault) = reader.items[1].content.clone().unwrap_err();
+    let rows = |count| std::io::Cursor::new(format!("{}\n", &HARD[..9]).repeat(count));
+    let input = Input::new("a pipe", std::io::Read::chain(rows(9), rows(8)));
+    let mut reader = Reader::new(input, Settings::default()).attended(true, drop);
+    assert!(reader.next().unwrap().1.is_ok());
+    let fault = reader.next().unwrap().1.unwrap_err().to_string();
     assert!(fault.contains("lines 1 to 17") && fault.contains("discard"), "{fault}");
 }
 

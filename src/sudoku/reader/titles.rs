@@ -1,7 +1,5 @@
 //! Whether a line of words is a title, or a record that has lost its grid.
 
-use super::line::{fields, is_table};
-
 /// Words that begin a title.
 const HEADINGS: [&str; 4] = ["grid", "puzzle", "sudoku", "solution"];
 
@@ -10,7 +8,8 @@ const MISSING: [&str; 5] = ["none", "n/a", "na", "nan", "null"];
 
 /// What the lines so far say about the next.
 #[derive(Default)]
-pub(super) struct Titles {
+pub(in crate::sudoku) struct Titles {
+    pub is_after_blank: bool,
     has_begun: bool,
     /// Whether a one-line puzzle or a table's header came last, so that a record is due.
     is_in_list: bool,
@@ -19,29 +18,38 @@ pub(super) struct Titles {
     last_title: String,
     /// Its line, if nothing has followed it and it may be the first record of a table.
     doubtful: Option<u64>,
+    /// The titles since the last puzzle that were one word as long as the last.
+    alike: usize,
 }
 
 impl Titles {
     pub fn row(&mut self) {
         (self.has_begun, self.is_in_list) = (true, false);
-        self.doubtful = None;
+        (self.doubtful, self.alike) = (None, 0);
     }
 
     /// Takes a one-line puzzle. Gives the line above, if this one shows that it was a record too.
-    pub fn puzzle(&mut self, text: &str) -> Option<u64> {
-        (self.has_begun, self.is_in_list) = (true, true);
+    pub fn puzzle(&mut self, text: &str) -> Option<(u64, String)> {
+        (self.has_begun, self.is_in_list, self.alike) = (true, true, 0);
         first_word(text).clone_into(&mut self.name);
         let (above, own) = (fields(&self.last_title), fields(text));
-        self.doubtful.take().filter(|_| {
+        let line = self.doubtful.take().filter(|_| {
             first_word(&self.last_title) == self.name
                 && own.clone().next().is_some_and(|name| name.len() < 70)
                 && above.count() == own.count()
-        })
+        });
+        line.map(|line| (line, self.last_title.clone()))
     }
 
-    /// Whether a line is the number of puzzles, with which many collections begin.
-    pub fn is_count(&self, text: &str) -> bool {
-        !self.has_begun && number(text).is_some() && number(&self.last_title).is_none()
+    /// Takes digits that could be a row, if they are the count of the puzzles or the number of the next.
+    pub fn takes_number(&mut self, text: &str) -> bool {
+        let is_title = number(text).is_some() && (!self.has_begun || self.is_next_number(text));
+        is_title && self.admits(0, text, false)
+    }
+
+    fn is_next_number(&self, text: &str) -> bool {
+        let value = |text| number(text)?.parse::<u32>().ok();
+        value(text).is_some_and(|next| value(&self.last_title) == Some(next.wrapping_sub(1)))
     }
 
     /// Takes a trimmed line of words, and says whether it is a title.
@@ -56,7 +64,12 @@ impl Titles {
         let is_header = is_table(text) && names.nth(1).is_some() && !has_digit;
         let is_due = self.is_in_list && (self.has_begun || !(is_header && is_after_blank));
         self.doubtful = None;
-        if is_record || is_due && !self.stands_out(text, is_after_blank) {
+        // Numbers one below the other are cells, and so are words of one length.
+        let is_word = |text: &str| !text.is_empty() && text.chars().all(char::is_alphabetic);
+        let is_alike = number(text).and(number(&self.last_title)).is_some()
+            || is_word(text) && is_word(&self.last_title) && text.len() == self.last_title.len();
+        self.alike = if is_alike { self.alike + 1 } else { 1 };
+        if is_record || self.alike > 2 || is_due && !self.stands_out(text, is_after_blank) {
             return false;
         }
         self.is_in_list |= is_header;
@@ -76,7 +89,7 @@ impl Titles {
         }
         let is_heading = HEADINGS.iter().any(|heading| word.eq_ignore_ascii_case(heading))
             || !word.is_empty() && word == first_word(last)
-            || number(text).is_some_and(|next| number(last) == Some(next.wrapping_sub(1)))
+            || self.is_next_number(text)
             || text.ends_with([':', ']'])
             || text.contains("://");
         text.starts_with('<') && text.ends_with('>')
@@ -90,8 +103,17 @@ fn first_word(text: &str) -> &str {
     &text[..text.find(|mark: char| !mark.is_alphabetic()).unwrap_or(text.len())]
 }
 
-/// A number that is too short for a row.
-fn number(text: &str) -> Option<u32> {
+/// The digits of a line that is one short number.
+pub(in crate::sudoku) fn number(text: &str) -> Option<&str> {
     let digits = text.trim_matches([' ', '\t', ',', ';', '"']).trim_end_matches(['.', ')']);
-    digits.parse().ok().filter(|_| digits.len() < 8)
+    Some(digits).filter(|digits| digits.len() < 8 && crate::input::square::is_number(digits))
+}
+
+fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split([',', ';', '\t']).map(|field| field.trim().trim_matches('"'))
+}
+
+/// Whether a line has fields. A comma with a space after it is prose.
+fn is_table(text: &str) -> bool {
+    text.trim().contains([';', '\t', '|']) || text.split(',').skip(1).any(|f| !f.starts_with(' '))
 }

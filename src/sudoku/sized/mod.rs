@@ -11,9 +11,8 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
+pub(super) mod cells;
 mod generate;
-mod line;
-pub(crate) mod reader;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -21,12 +20,31 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
+use super::reader;
+use crate::input::Input;
 use crate::{Error, Result};
 pub use generate::generate;
 pub(crate) use solver::read_job;
 
 /// The largest side.
-const MAX_SIDE: usize = 25;
+pub(super) const MAX_SIDE: usize = 25;
+
+/// Reads the puzzles of a file, in any spelling that the command takes. They have these boxes, or without
+/// them any size. One that is damaged is an error that names its line, and the others follow it.
+///
+/// ```
+/// let file = format!("1..4..1......3..\n123456{}\n", ".".repeat(30));
+/// let puzzles = everyway::sudoku::sized::read(std::io::Cursor::new(file), None);
+/// let sides = puzzles.map(|puzzle| puzzle.map(|puzzle| puzzle.boxes().side()));
+/// assert_eq!(sides.collect::<Result<Vec<_>, _>>()?, [4, 6]);
+/// # Ok::<(), everyway::Error>(())
+/// ```
+pub fn read(
+    source: impl std::io::Read + Send + 'static,
+    boxes: Option<Boxes>,
+) -> impl Iterator<Item = Result<Puzzle>> {
+    reader::puzzles(Input::new("the input", source), boxes)
+}
 
 /// The rows and the columns of a box. Their product is the side of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,6 +147,11 @@ impl Puzzle {
         Ok(Self { boxes, symbols: Symbols::USUAL, cells: cells.collect() })
     }
 
+    /// Reads one grid that has these boxes, or without them the usual ones for its size.
+    pub fn read(text: &str, boxes: Option<Boxes>) -> Result<Self> {
+        reader::only(reader::puzzles(Input::of_text(text), boxes))
+    }
+
     /// The shape of its boxes.
     pub fn boxes(&self) -> Boxes {
         self.boxes
@@ -224,6 +247,14 @@ impl Puzzle {
 impl From<&super::Grid> for Puzzle {
     fn from(grid: &super::Grid) -> Self {
         Self::new(Boxes { rows: 3, columns: 3 }, grid.cells()).expect("it has 81 digits")
+    }
+}
+
+impl FromStr for Puzzle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(text, None)
     }
 }
 
