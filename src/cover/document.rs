@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::Matrix;
-use super::table::{self, require};
+use super::table;
 use crate::input::{Input, Line};
 use crate::words::quoted;
 use crate::{Error, Result};
@@ -134,7 +134,7 @@ impl Document {
             (dlx, _) if format == Some(Format::Dlx) => dlx,
             (Err(error @ Error::Memory { .. }), _) | (_, Err(error @ Error::Memory { .. })) => Err(error),
             (Ok(dlx), Ok(other)) if matrix.is_listed && is_trivial(&dlx) => Ok(other),
-            (Ok(dlx), Ok(_)) if matrix.has_titles() => Ok(dlx),
+            (Ok(dlx), Ok(_)) if matrix.has_titles => Ok(dlx),
             (Ok(_), Ok(_)) => Err(input.error(
                 input.lines_read(),
                 "up to here the text is both a matrix and a problem in the DLX format; give --input matrix or --input dlx",
@@ -199,15 +199,17 @@ pub(super) struct Builder {
     colours: HashMap<String, u32>,
     /// For each item, the options up to the last that held it.
     last_seen: Vec<usize>,
+    /// The memory that it may take, and how much of that is taken by others.
     budget: u64,
+    taken: u64,
 }
 
 impl Builder {
-    pub fn new(items_line: u64, budget: u64) -> Self {
+    pub fn new(items_line: u64, budget: u64, taken: u64) -> Self {
         let matrix = Matrix::new(0, 0).expect("no items are not too many").into();
         let document = Document { matrix, text: String::new(), ends: Vec::new() };
         let (items, colours, last_seen) = Default::default();
-        Self { document, items_line, items, colours, last_seen, budget }
+        Self { document, items_line, items, colours, last_seen, budget, taken }
     }
 
     pub fn finish(self) -> Document {
@@ -218,7 +220,7 @@ impl Builder {
     pub fn require(&self, names: usize) -> Result<()> {
         let names = (names + self.items.len() + self.colours.len()) * NAME_BYTES;
         require(
-            (names + self.document.text_bytes()) as u64 + self.document.matrix.bytes(),
+            (names + self.document.text_bytes()) as u64 + self.document.matrix.bytes() + self.taken,
             self.budget,
         )
     }
@@ -229,7 +231,7 @@ impl Builder {
         match builder {
             _ if text.is_empty() || text.starts_with('|') => Ok(()),
             None if text.starts_with("//") => Ok(()),
-            None => builder.insert(Self::new(number, budget)).add_items(item_words(text)),
+            None => builder.insert(Self::new(number, budget, 0)).add_items(item_words(text)),
             Some(builder) => {
                 // An item whose name begins with the comment's mark is still an item.
                 let is_item =
@@ -355,6 +357,10 @@ fn no_name(word: &str) -> String {
          and a multiplicity is written 2|item or 1:3|item",
         quoted(word)
     )
+}
+
+pub(super) fn require(needed: u64, limit: u64) -> Result<()> {
+    if needed > limit { Err(Error::Memory { needed, limit }) } else { Ok(()) }
 }
 
 fn refuse<T>(fault: impl Into<String>) -> Result<T> {

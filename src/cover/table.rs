@@ -1,281 +1,223 @@
 //! A problem as a matrix of 0s and 1s, with a row for each option.
 
 use super::Document;
-use super::document::Builder;
-use crate::input::square::is_number;
-use crate::input::table::{Packing, Row, Shape, Size, are_labels, text};
+use super::document::{Builder, require};
+use crate::input::square::{is_gap, is_number};
+use crate::input::table::{Packing, Row, Shape, Size, Style, text};
 use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 
 /// The secondary item of a row that has no 1, which keeps the numbers of the later rows.
 const NOTHING: &str = "(nothing)";
 
-/// The most titles, sizes and headers above a matrix.
-const MOST_ABOVE: usize = 32;
+/// The most lines about a matrix that are none of its rows.
+const MOST_OTHERS: usize = 32;
 
 const SHAPE: Shape = Shape {
     size: Size::Any,
     is_symbol: |letter| matches!(letter, '0' | '1'),
     packing,
-    noun: "entry of a matrix",
-    remedy: "write 0 or 1",
+    noun: "entry",
+    remedy: "write 0 or 1 for each item",
 };
 
 /// Entries stand side by side in a word that is alone, in a list of strings, or after a label.
 fn packing(row: &Row) -> Packing {
-    let is_labelled = row.width == 2 && !row.filled().all(is_number);
-    if row.width == 1 || row.is_listed || is_labelled {
-        |word| word.chars().all(SHAPE.is_symbol)
-    } else {
-        |_| false
+    match row.filled().count() {
+        2 if !row.is_listed => |word| word.len() > 2 && word.chars().all(SHAPE.is_symbol),
+        3.. if !row.is_listed => |_| false,
+        _ => |word| word.chars().all(SHAPE.is_symbol),
     }
 }
 
-fn is_bit(cell: &str) -> bool {
-    matches!(cell, "0" | "1")
+fn bits(row: &Row) -> usize {
+    row.filled().filter(|cell| matches!(*cell, "0" | "1")).count()
 }
 
 /// The lines of a matrix so far.
 #[derive(Default)]
 pub(super) struct Reader {
-    /// Each line above it, cut as a header is, and whether it could be a title.
-    above: Vec<(Row, bool)>,
+    /// The titles, sizes and header above it.
+    above: Vec<Line>,
     rows: Vec<Row>,
-    /// The first title below it.
-    caption: Option<Line>,
+    others: usize,
     bytes: u64,
     /// Whether a line is mostly 0s and 1s, so that the text was meant as a matrix.
     pub is_likely: bool,
     /// Whether its entries have commas or brackets, which hardly any name of an item has.
     pub is_listed: bool,
+    pub has_titles: bool,
 }
 
 impl Reader {
-    pub fn has_titles(&self) -> bool {
-        self.caption.is_some() || self.above.iter().any(|above| above.1)
-    }
-
     pub fn push(&mut self, input: &Input, line: &Line, budget: u64) -> Result<()> {
-        let bare = line.text.trim();
-        // `#1` and `#` may be labels, and Markdown's rows end in a bar as no comment does.
+        let (number, bare) = (line.number, line.text.trim());
+        // `#1` may be a label, and Markdown's rows end in a bar as no comment does.
         let is_labelled =
-            bare.starts_with('#') && !bare.starts_with("# ") && bare.contains([',', ';', '\t']);
+            !bare.starts_with("# ") && bare.starts_with('#') && bare.contains([',', ';', '\t']);
         let is_comment = text::is_comment(bare, SHAPE.is_symbol)
             || bare.starts_with('|') && !bare.ends_with('|');
         if is_comment && !is_labelled
             || text::is_rule(bare)
-            || bare.chars().all(|mark| "-_ ".contains(mark))
+            || bare.chars().all(|c| "-_ ".contains(c))
         {
             return Ok(());
         }
-        // A long line is held twice more while it is cut.
-        require(self.bytes + 3 * line.text.len() as u64, budget)?;
+        // A line is held twice more while it is cut.
+        require(self.bytes + 3 * bare.len() as u64, budget)?;
         let text = if is_labelled { &line.text } else { text::without_comment(&line.text) };
-        let is_title = || text::is_title(text, SHAPE.is_symbol);
-        for list in text::lists(text).filter(|list| !list.is_empty()) {
-            for row in SHAPE.rows(line.number, list).into_iter().filter(|row| !row.is_blank()) {
-                let (cells, bits) =
-                    (row.filled().count(), row.filled().filter(|cell| is_bit(cell)).count());
-                let stray = row
-                    .filled()
-                    .skip(1)
-                    .find(|cell| !is_bit(cell))
-                    .or(row.filled().next().filter(|_| bits == 0));
-                self.is_likely |= 2 * bits > cells && bits > 1
-                    || bits > 0 && (row.is_listed || list.len() < text.len());
-                self.is_listed |=
-                    self.rows.is_empty() && bits > 0 && text.contains([',', ';', '[']);
-                let is_data = stray.is_none()
-                    && !(cells == 2
+        for row in SHAPE.rows(number, text).filter(|row| !row.is_blank()) {
+            let (cells, bits) = (row.filled().count(), bits(&row));
+            let is_listed = bits > 0 && text.contains([',', ';', '[']);
+            self.is_listed |= is_listed && self.rows.is_empty();
+            self.is_likely |= is_listed || bits > 1 && 2 * bits > cells;
+            let is_row =
+                bits > usize::from(
+                    cells == 2
                         && !row.is_listed
                         && self.rows.is_empty()
-                        && self.above.is_empty()
-                        && is_title());
-                if is_data
-                    || cells == 1
-                        && row.width > 1
-                        && (self.has_header() || !self.rows.is_empty() && !is_title())
-                {
-                    if let Some(Line { number, text }) = &self.caption {
-                        return Err(input.error(*number, SHAPE.no_cell(text.trim())));
-                    }
-                    let row = row.shrunk();
-                    self.bytes += row.bytes() as u64;
-                    self.rows.push(row);
-                    require(self.bytes, budget)?;
-                } else if self.rows.is_empty() && self.above.len() < MOST_ABOVE {
-                    self.above.push((Row::of_fields(line.number, list), is_title()));
-                    break;
-                } else if !self.rows.is_empty()
-                    && bits == 0
-                    && (cells == 1 || !row.is_listed)
-                    && is_title()
-                {
-                    self.caption.get_or_insert_with(|| line.clone());
-                } else {
-                    return Err(input.error(line.number, SHAPE.no_cell(stray.unwrap_or(bare))));
-                }
+                        && text.contains(char::is_alphabetic),
+                ) && row.filled().skip(1).all(|cell| matches!(cell, "0" | "1"));
+            let is_title = !is_row && text::is_title(text, SHAPE.is_symbol);
+            (self.others, self.has_titles) =
+                (self.others + usize::from(!is_row), self.has_titles || is_title);
+            self.bytes += (size_of::<Row>() + 64 + 4 * row.width) as u64;
+            require(self.bytes, budget)?;
+            if self.others > MOST_OTHERS {
+                let fault = self.finish(input, budget).err();
+                return Err(fault.unwrap_or_else(|| input.error(number, SHAPE.no_cell(bare))));
+            } else if !is_row && self.rows.is_empty() {
+                self.above.push(Line { number, text: text.into() });
+                break;
             }
+            self.rows.push(if is_title && bits == 0 && !text.contains(char::is_numeric) {
+                Row::title(number, text)
+            } else {
+                row
+            });
         }
         Ok(())
     }
 
-    fn has_header(&self) -> bool {
-        self.above.last().is_some_and(|(row, _)| {
-            row.is_listed && row.filled().count() > 1 && !row.filled().all(is_number)
-        })
-    }
-
     pub fn finish(&self, input: &Input, budget: u64) -> Result<Document> {
-        let (mut above, mut rows) = (
-            Vec::from_iter(self.above.iter().map(|(row, is_title)| (row, *is_title))),
-            &self.rows[..],
-        );
-        // The size of a matrix with one column looks like a row.
-        if let [size, next, ..] = rows
-            && (size.filled().count(), next.filled().count()) == (2, 1)
-            && size.typed() == format!("{},1", rows.len() - 1)
-        {
-            rows = &rows[1..];
-        }
-        let Some(width) = rows.iter().map(|row| row.width).max() else {
-            return Err(match above.last() {
-                Some((row, _)) => input.error(row.line, stray(row)),
-                None => Error::Invalid(format!(
-                    "{} holds no matrix; give a row of 0s and 1s for each option",
-                    input.name()
-                )),
-            });
-        };
-        let mut is_used = vec![false; width];
-        let mut note_use = |row: &Row| {
-            is_used
-                .iter_mut()
-                .zip(row.cells())
-                .for_each(|(is_used, cell)| *is_used |= !cell.is_empty())
-        };
-        rows.iter().for_each(&mut note_use);
-        let top = above
-            .last()
-            .map(|above| above.0)
-            .filter(|top| top.is_listed && top.filled().count() > 1);
-        let top = top.filter(|top| {
-            top.width == width && self.has_header() || top.is_heading() && top.width == width
-        });
-        top.into_iter().for_each(note_use);
-
-        let first = is_used.iter().position(|&is_used| is_used).unwrap_or(0);
-        let firsts = rows.iter().map(|row| row.cells().nth(first).unwrap_or_default());
-        let has_labels = are_labels(firsts.clone())
-            || 2 * firsts.filter(|cell| !is_bit(cell) && !cell.is_empty()).count() > rows.len()
-                && is_used.len() > first + 1
-            || top.is_some_and(|top| top.cells().nth(first) == Some(""));
-        is_used[first] &= !has_labels;
-        let is_entry = |&(_, at): &(&str, usize)| is_used[at];
-        let entries = |row| {
-            Row::cells(row)
-                .chain(std::iter::repeat(""))
-                .zip(0..width)
-                .filter(is_entry)
-                .map(|(cell, _)| cell)
-        };
-        let items = is_used.iter().filter(|&&is_used| is_used).count();
-
+        let at = |(line, fault)| input.error(line, fault);
         let is_size = |row: &Row| {
-            let sizes = [rows.len(), items].map(|size| size.to_string());
-            let given = Vec::from_iter(row.filled().take(3));
-            given == sizes
-                || given.iter().rev().eq(&sizes)
-                || sizes.iter().any(|size| given == [size])
+            row.typed() == format!("{},1", self.rows.len() - 1)
+                && self.rows.last().is_some_and(|last| last.width == 1)
         };
-        above.retain(|(row, _)| {
-            !is_size(row) || row.typed() == "1,2" && items == 2 && rows.len() > 2
-        });
-        let is_header = |(row, _): &mut (&Row, bool)| {
-            let (names, bits) =
-                (row.filled().count(), row.filled().filter(|cell| is_bit(cell)).count());
-            let is_counting = row.is_heading() || row.typed() == "1,2";
-            let may_be_size = names < 3 && row.filled().all(is_number);
-            (names == items || has_labels && names == items + 1)
-                && (is_counting || 2 * bits < names && !may_be_size)
-        };
-        let header = above.pop_if(is_header).map(|(row, _)| row);
-        let is_loose = |&&(row, is_title): &&(&Row, bool)| {
-            !is_title || header.is_none() && row.is_listed && row.filled().count() > 2
-        };
-        if let Some((row, _)) = above.iter().find(is_loose) {
-            let (count, height) = (row.filled().count(), rows.len());
-            return Err(input.error(row.line, match 2 * row.filled().filter(|cell| is_bit(cell)).count() >= count && count > 1 {
-                true => stray(row),
-                false => format!("{} is neither the size of this {height} by {items} matrix nor a name for each column; mend it", quoted(&row.typed())),
-            }));
+        let rows = &self.rows[usize::from(self.rows.first().is_some_and(is_size))..];
+        if rows.is_empty() {
+            let Some(line) = self.above.last() else {
+                return Err(Error::Invalid(format!(
+                    "{} holds no matrix; {}",
+                    input.name(),
+                    SHAPE.remedy
+                )));
+            };
+            return Err(at((line.number, stray(&line.text))));
         }
-
+        let table = SHAPE.table(rows).map_err(at)?;
+        let (first, items) = (&table.rows[0], table.columns.len());
         // A blank is 0 only in a matrix that writes none. There an empty column may be an item.
-        let has_zeros = rows.iter().any(|row| entries(row).any(|cell| cell == "0"));
-        let has_blanks = !has_zeros && rows.iter().any(|row| entries(row).any(str::is_empty));
-        let frame = usize::from(rows[0].style == crate::input::table::Style::Bars && first > 0);
-        if has_blanks && header.is_none() && items + usize::from(has_labels) + 2 * frame < width {
-            let fault = "an empty column could be padding, or an item that no option holds; write its 0s, or name the columns";
-            return Err(input.error(rows[0].line, fault));
+        let has_zeros = table.cells().any(|cell| cell.2 == "0");
+        let is_entry = |cell: &str| matches!(cell, "0" | "1") || cell.is_empty() && !has_zeros;
+        if let Some((line, _, cell)) = table.cells().find(|cell| !is_entry(cell.2)) {
+            return Err(at((line, SHAPE.no_cell(cell))));
         }
-        let model = rows.iter().find(|row| entries(row).all(is_bit)).unwrap_or(&rows[0]);
-        for row in rows {
-            if let Some(cell) = entries(row).find(|cell| !is_bit(cell) && !cell.is_empty()) {
-                return Err(input.error(row.line, SHAPE.no_cell(cell)));
-            } else if entries(row).any(str::is_empty) && (has_zeros || row.width != width) {
-                let (found, line) = (entries(row).filter(|cell| is_bit(cell)).count(), model.line);
-                let fault = format!(
-                    "this row has {found} entries, but line {line} has {items}; give one for each item"
-                );
-                return Err(input.error(row.line, fault));
-            }
+        let is_padding = |end: usize| table.rows.iter().all(|row| row.margins()[end] > 0);
+        if !has_zeros
+            && first.style != Style::Bars
+            && (is_padding(0) || is_padding(1) || table.columns.end < first.width)
+            && table.cells().any(|cell| cell.2.is_empty())
+        {
+            return Err(at((
+                first.line,
+                "an empty column could be padding or an item; write the 0s".into(),
+            )));
         }
-
-        let tidy = |name: &str| {
-            name.replace(|letter: char| letter.is_whitespace() || ":|".contains(letter), "_")
-        };
-        let top = header.unwrap_or(&rows[0]);
-        let mut given = header
-            .map(|header| header.filled().skip(header.filled().count().saturating_sub(items)));
-        let mut name = |item: usize| {
-            given.as_mut().and_then(Iterator::next).map_or_else(|| item.to_string(), tidy)
-        };
-        let mut builder = Builder::new(top.line, budget.saturating_sub(self.bytes));
-        let at_line = |line: u64| {
-            move |error| match error {
-                Error::Memory { needed, .. } => {
-                    Error::Memory { needed: needed + self.bytes, limit: budget }
-                }
-                error => input.placed(line, error),
-            }
-        };
-        builder.require(items).map_err(at_line(top.line))?;
-        let names = Vec::from_iter((0..items).map(&mut name));
-        let held = |row| {
-            entries(row).zip(&names).filter(|(cell, _)| *cell == "1").map(|(_, name)| name.as_str())
-        };
-        let nothing = rows.iter().any(|row| held(row).next().is_none()).then_some(NOTHING);
-        let words = names
-            .iter()
-            .map(String::as_str)
-            .chain(nothing.into_iter().flat_map(|item| ["|", item]));
-        builder.add_items(words).map_err(at_line(top.line))?;
-        for row in rows {
-            let words = held(row).chain(held(row).next().is_none().then_some(NOTHING));
-            builder.add_option(words).map_err(at_line(row.line))?;
+        let mut builder = Builder::new(first.line, budget, self.bytes);
+        builder.require(items)?;
+        let (line, mut names) = self.names(table.rows.len(), items).map_err(at)?;
+        if table.rows.iter().any(|row| {
+            !row.cells().take(table.columns.end).skip(table.columns.start).any(|cell| cell == "1")
+        }) {
+            names.extend(
+                (!names.contains(&"|".into()))
+                    .then(|| "|".into())
+                    .into_iter()
+                    .chain([NOTHING.into()]),
+            );
+        }
+        builder
+            .add_items(names.iter().map(String::as_str))
+            .map_err(|error| input.placed(line, error))?;
+        names.retain(|name| name != "|");
+        for row in &table.rows {
+            let entries = row.cells().skip(table.columns.start).zip(&names[..items]);
+            let held = entries.filter(|(cell, _)| *cell == "1").map(|(_, name)| name.as_str());
+            let words = held.clone().chain(held.clone().next().is_none().then_some(NOTHING));
+            builder.add_option(words).map_err(|error| input.placed(row.line, error))?;
         }
         Ok(builder.finish())
     }
+
+    /// The items that the header names, or else their numbers, and the line of that.
+    fn names(
+        &self,
+        height: usize,
+        items: usize,
+    ) -> std::result::Result<(u64, Vec<String>), (u64, String)> {
+        let (mut names, sizes) = (None, [height, items].map(|size| size.to_string()));
+        for (index, Line { number, text }) in self.above.iter().rev().enumerate() {
+            // One bar in a header comes before the secondary items.
+            let text = text.trim_matches(|letter| "[](){} ".contains(letter));
+            let (before, after) =
+                text.split_once('|').filter(|parts| !parts.1.contains('|')).unzip();
+            let row = Row::of_fields(
+                0,
+                &before.zip(after).map_or(text.into(), |(a, b)| format!("{a}{b}")),
+            );
+            let mut given =
+                Vec::from_iter(row.filled().map(|name| name.replace([' ', ':', '|'], "_")));
+            let (count, is_numbers) = (given.len(), row.filled().all(is_number));
+            let is_size = count < 3
+                && given.iter().all(|size| sizes.contains(size))
+                && (count == 1 || sizes.iter().all(|size| given.contains(size)));
+            let may_name = row.is_heading()
+                || row.typed() == "1,2"
+                || 2 * bits(&row) < count && !(is_numbers && count < 3);
+            let has_labels = self.rows[self.rows.len() / 2].filled().count()
+                > bits(&self.rows[self.rows.len() / 2]);
+            if names.is_none()
+                && index < 2
+                && may_name
+                && (count == items || has_labels && count == items + 1)
+            {
+                given.drain(..count - items);
+                let secondary = after.map(|after| Row::of_fields(0, after).filled().count());
+                secondary
+                    .into_iter()
+                    .for_each(|count| given.insert(items.saturating_sub(count), "|".into()));
+                names = Some((*number, given));
+            } else if !is_size
+                && (!text::is_title(text, SHAPE.is_symbol)
+                    || names.is_none() && row.is_listed && count > 2
+                    || bits(&row) > 1)
+            {
+                let fault = format!(
+                    "{} is neither the size of this {height} by {items} matrix nor a name for each column; mend it",
+                    quoted(text)
+                );
+                return Err((*number, if bits(&row) > 1 { stray(text) } else { fault }));
+            }
+        }
+        Ok(names.unwrap_or_else(|| {
+            (self.rows[0].line, (0..items).map(|item| item.to_string()).collect())
+        }))
+    }
 }
 
-/// Names the first cell of a row that is no entry.
-fn stray(row: &Row) -> String {
-    let mut cells = row.filled().filter(|cell| !is_bit(cell));
-    let first = cells.next().unwrap_or_default();
-    SHAPE.no_cell(cells.next().filter(|_| !is_number(first)).unwrap_or(first))
-}
-
-pub(super) fn require(needed: u64, limit: u64) -> Result<()> {
-    if needed > limit { Err(Error::Memory { needed, limit }) } else { Ok(()) }
+/// Names the last word of a row that is no entry.
+fn stray(text: &str) -> String {
+    SHAPE.no_cell(text.rsplit(is_gap).find(|word| !matches!(*word, "" | "0" | "1")).unwrap_or(text))
 }

@@ -6,8 +6,8 @@ use std::io::{Cursor, SeekFrom};
 use csv::StringRecord;
 use serde_json::value::RawValue;
 
-use super::table::text::{is_comment, is_title};
-use super::{Line, square};
+use super::square;
+use super::table::text;
 
 /// What stands between the cells of a table, as spreadsheets save them.
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
@@ -23,32 +23,13 @@ pub(crate) enum Fault {
 
 /// Whether a trimmed line is empty, a comment, a Markdown fence or a spreadsheet's filler.
 pub(crate) fn is_blank(text: &str) -> bool {
-    text.trim_start_matches([',', ';', '\t', '"']).is_empty() || is_comment(text, |_| false)
+    text.trim_start_matches([',', ';', '\t', '"']).is_empty() || text::is_comment(text, |_| false)
 }
 
-/// The line of a title, until it is known that a board follows. Above anything else it may be a solution
-/// in a form that is not understood.
-#[derive(Default)]
-pub(crate) struct Title(Option<Line>);
-
-impl Title {
-    /// Takes a line if it could be one.
-    pub fn takes(&mut self, line: &Line, is_symbol: fn(char) -> bool) -> bool {
-        let has_data =
-            line.text.split_once(':').is_some_and(|(_, rest)| rest.contains(char::is_numeric));
-        let is_answer = matches!(line.text.trim(), "none" | "null" | "error");
-        let is_title =
-            self.0.is_none() && !has_data && !is_answer && is_title(&line.text, is_symbol);
-        if is_title {
-            self.0 = Some(line.clone());
-        }
-        is_title
-    }
-
-    /// Gives it back.
-    pub fn end(&mut self) -> Option<Line> {
-        self.0.take()
-    }
+/// Whether a line may stand above a board, and cannot be a solution in a form that is not understood.
+pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
+    let has_data = text.split_once(':').is_some_and(|(_, rest)| rest.contains(char::is_numeric));
+    !has_data && !matches!(text, "none" | "null" | "error") && text::is_title(text, is_symbol)
 }
 
 /// The rows under a CSV header that names a column of solutions.

@@ -51,10 +51,14 @@ impl fmt::Display for Spot {
     }
 }
 
+pub(crate) const BARS: [char; 6] = ['|', '│', '┃', '║', '¦', '┆'];
+pub(crate) const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
+
 /// Whether a letter may stand between the items of a list.
 pub(crate) fn is_gap(letter: char) -> bool {
     letter.is_whitespace()
-        || matches!(letter, ',' | ';' | '|' | '"' | '\'' | '(' | ')' | '[' | ']' | '{' | '}')
+        || matches!(letter, ',' | ';' | '|' | '"' | '\'' | '`' | '(' | ')' | '[' | ']' | '{' | '}')
+        || !letter.is_ascii() && (BARS.contains(&letter) || QUOTES.contains(&letter))
 }
 
 /// The items of a list.

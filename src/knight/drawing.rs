@@ -61,7 +61,7 @@ pub(crate) fn read(input: Input) -> Result<Drawing> {
         let fault = "its dark marks could mean squares, shading or holes";
         return Err(input.error(table.top(), format!("{fault}; {REMEDY}")));
     }
-    let board = Region::from(Board::new(table.height() as u32, table.width() as u32)?);
+    let board = Region::from(Board::new(table.rows.len() as u32, table.columns.len() as u32)?);
     let region = holes.into_iter().try_fold(board, Region::block);
     Ok(Drawing { region: region.map_err(|fault| input.error(table.top(), fault))?, ends })
 }

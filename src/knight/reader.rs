@@ -3,7 +3,7 @@
 use super::check::is_move;
 use super::{Board, Region, Square};
 use crate::Result;
-use crate::input::solutions::{Fault, Object, Parsed, Records, Title, is_blank};
+use crate::input::solutions::{Fault, Object, Parsed, Records, is_blank, is_title};
 use crate::input::square::{self, is_number, words};
 use crate::input::table::{Pending, Row, Shape, Size, Table, are_labels, text};
 use crate::input::{Input, Line, quoted};
@@ -38,12 +38,12 @@ pub(crate) fn read(
     };
     let take =
         move |line, tour: Parsed<Square>| take(line, tour.map(|tour| from_zero(board, tour)));
-    let (pending, (table, title, path, starts)) = (Pending::new(shape), Default::default());
-    let mut reader = Reader { take, board, region, shape, table, title, pending, path, starts };
+    let (table, pending, path, starts) = Default::default();
+    let mut reader = Reader { take, board, region, shape, table, pending, path, starts };
     for line in input.longest_line(board.squares() as usize * BYTES_PER_SQUARE).unfolding() {
         reader.line(&line?)?;
     }
-    reader.end_all()
+    reader.end()
 }
 
 /// Moves squares that count from 1, as shows where one is off the board and none is in a row or column 0.
@@ -63,7 +63,6 @@ struct Reader<F> {
     region: Region,
     shape: Shape,
     table: Option<Records>,
-    title: Title,
     pending: Pending,
     /// The squares of lines that are each too short for a tour, and so may be one together.
     path: Vec<Square>,
@@ -80,12 +79,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             && words(text).all(|word| is_number(word) || is_hole_mark(word))
             && words(text).any(|word| !is_number(word))
             && !(text::is_rule(text) && text.contains("---"));
-        // A spreadsheet's empty row may be one of holes.
-        let is_filler = text.is_empty() == line.text.contains('\t')
-            && !text.contains(|mark| !",;\"".contains(mark));
-        if is_holes
-            || is_filler && !self.region.is_whole() && self.table.is_none() && self.path.is_empty()
-        {
+        if is_holes {
             return text::lists(&line.text).try_for_each(|list| self.row(number, list));
         } else if is_blank(text)
             && !self.table.as_mut().is_some_and(|table| table.has_row(&line.text))
@@ -93,10 +87,10 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             if self.path.len() as u64 >= self.region.squares() {
                 self.end_path()?;
             }
-            let ended = self.pending.pause(|_| false);
+            let ended = self.pending.pause(self.shape, |_| false);
             return ended.iter().try_for_each(|rows| self.answer(rows));
         } else if text::is_rule(text) || text.chars().all(|letter| "-_".contains(letter)) {
-            return self.pending.rule().iter().try_for_each(|rows| self.answer(rows));
+            return [self.pending.rule(self.shape)].iter().try_for_each(|rows| self.answer(rows));
         }
         let tour = if Object::begins(text) {
             record(board, text)
@@ -105,12 +99,9 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             return Ok(());
         } else if let Some(table) = &mut self.table {
             table.read(&line.text).and_then(|cell| squares(board, cell))
-        } else if text::is_title(text, is_symbol) {
-            self.end_all()?;
-            if self.title.takes(line, is_symbol) {
-                return Ok(());
-            }
-            squares(board, text)
+        } else if is_title(text, is_symbol) {
+            self.end()?;
+            return self.add(Row::title(number, text));
         } else {
             let tour = squares(board, text);
             if self.is_drawn(text, tour.is_ok()) {
@@ -123,20 +114,13 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
                 tour => tour,
             }
         };
-        self.end_all()?;
+        self.end()?;
         (self.take)(number, tour)
     }
 
-    fn end_all(&mut self) -> Result<()> {
+    fn end(&mut self) -> Result<()> {
         self.end_board()?;
-        self.end_path()?;
-        self.refuse_title()
-    }
-
-    fn refuse_title(&mut self) -> Result<()> {
-        self.title
-            .end()
-            .map_or(Ok(()), |line| (self.take)(line.number, squares(self.board, line.text.trim())))
+        self.end_path()
     }
 
     /// Whether a line is rows of a numbered board, or only the brackets around them.
@@ -144,8 +128,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
         let Some(list) = text::lists(text).find(|list| !list.is_empty()) else {
             return text != "[]";
         };
-        let (list, columns) =
-            (list.trim_start_matches(['│', '┃', '║']), self.board.columns() as usize);
+        let columns = self.board.columns() as usize;
         let length = words(list).take(columns + 3).count();
         // `0,0 1,2` parts its numbers in two ways, and a row in one.
         let is_even = || !list.contains(',') || list.split(',').all(|cell| words(cell).count() < 2);
@@ -155,16 +138,14 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
                 && list.contains(',')
                 && is_even();
         }
-        if length == 2 && columns != 2 && list.contains(',') && self.pending.rows().is_empty() {
+        if length == 2 && columns != 2 && list.contains(',') && self.pending.rows.is_empty() {
             return false;
         }
         let has_numbers = words(list).any(is_number) && !list.contains(':');
-        let is_sparse =
-            !self.region.is_whole() && words(list).all(|word| word.chars().all(is_symbol));
-        let is_first = list.trim_start_matches(square::is_gap).starts_with(char::is_numeric);
+        let is_first = words(list).next().is_some_and(|word| word.starts_with(is_symbol));
         length == 0
             || are_labels(words(list))
-            || is_even() && (is_first || is_sparse || has_numbers && length == columns)
+            || is_even() && (is_first || has_numbers && length == columns)
     }
 
     fn row(&mut self, line: u64, list: &str) -> Result<()> {
@@ -172,15 +153,16 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             return self.end_board();
         }
         self.end_path()?;
-        self.title.end();
-        self.shape.rows(line, list).into_iter().try_for_each(|row| {
-            let ended = self.pending.add(row);
-            self.answer(&ended)
-        })
+        self.shape.rows(line, list).try_for_each(|row| self.add(row))
+    }
+
+    fn add(&mut self, row: Row) -> Result<()> {
+        let ended = self.pending.add(row, self.shape);
+        self.answer(&ended)
     }
 
     fn end_board(&mut self) -> Result<()> {
-        self.pending.end().iter().try_for_each(|rows| self.answer(rows))
+        self.pending.end(self.shape).iter().try_for_each(|rows| self.answer(rows))
     }
 
     fn answer(&mut self, rows: &[Row]) -> Result<()> {
@@ -196,7 +178,6 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
     /// Adds a short line to the path if it carries the path on, and otherwise begins another.
     fn extend(&mut self, line: u64, part: Vec<Square>) -> Result<()> {
         self.end_board()?;
-        self.refuse_title()?;
         if let (Some(first), Some(&last)) = (self.path.first(), self.path.last()) {
             let room = self.region.squares() + u64::from(part.last() == Some(first));
             let fits = (self.path.len() + part.len()) as u64 <= room;

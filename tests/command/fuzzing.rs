@@ -69,7 +69,7 @@ fn a_spreadsheets_error_is_no_comment() {
 fn a_bad_cell_of_a_sudoku_table_is_named() {
     for cell in ["n/a", "#DIV/0!"] {
         let run = fed("sudoku count", seed("sudoku/cells").replacen('9', cell, 1));
-        assert!(run.stderr.contains(&format!("line 1: {cell:?} is no cell")), "{run:?}");
+        assert!(run.stderr.contains(&format!("line 1: `{cell}` is no cell")), "{run:?}");
     }
 }
 

@@ -1,266 +1,230 @@
-//! Finds the tables in rows, by dropping headings, labels, frames and padding.
+//! Finds the one table in some rows, by dropping titles, headings, labels, frames and padding.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ops::Range;
 
-use super::{Misfit, Row, Shape, Size, Style, Table, are_labels, step};
+use super::{Misfit, Row, Shape, Size, Style, Table, aligned, are_labels, step};
 
-/// The most blank columns beside a table whose cells may be blank too.
-const WIDEST_MARGIN: usize = 32;
+/// A table, or the doubt about which it is. `None` if the rows are no table.
+pub(super) type Fit<'a> = Option<Result<Table<'a>, Misfit>>;
 
-/// The most empty rows between two such tables.
-const TALLEST_GAP: usize = 3;
+/// The rows or columns of a table: they hold the `core`, and lie within the `room`.
+struct Span {
+    core: Range<usize>,
+    room: Range<usize>,
+}
 
-/// Tables, or the doubt about which they are. `None` if the rows are no whole tables.
-pub(super) type Fit<'a> = Option<Result<Vec<Table<'a>>, Misfit>>;
-
-/// What was dropped above or below the rows.
-#[derive(Clone, Copy)]
-struct Heading {
-    /// How many columns it names.
-    names: usize,
-    /// Whether it counts only together with labels.
-    needs_labels: bool,
+impl Span {
+    fn starts(&self, length: usize) -> Range<usize> {
+        let first = self.core.end.saturating_sub(length).max(self.room.start);
+        first..(self.room.end + 1).saturating_sub(length).min(self.core.start + 1)
+    }
 }
 
 impl Shape {
-    /// The one table that these rows draw. There must be a row.
+    /// The table that these rows draw. There must be a row.
     pub fn table(self, rows: &[Row]) -> Result<Table<'_>, Misfit> {
-        let only = |mut tables: Vec<_>| tables.pop().filter(|_| tables.is_empty());
-        self.fit(rows).transpose()?.and_then(only).ok_or_else(|| self.misfit(rows))
+        self.fit(rows).unwrap_or_else(|| Err(self.misfit(rows)))
     }
 
+    /// Tries the rows as they were cut, by the places of their words, and without their blanks.
     pub(super) fn fit(self, rows: &[Row]) -> Fit<'_> {
-        self.fit_as_cut(rows).or_else(|| {
-            [Self::without_endings, Self::aligned, Self::without_gutters].iter().find_map(|recut| {
-                let rows = recut(self, rows)?;
-                Some(
-                    self.fit_as_cut(&rows)?
-                        .map(|all| all.into_iter().map(Table::into_owned).collect()),
-                )
-            })
-        })
+        let recut = |rows: Vec<Row>| Some(self.headed(&rows)?.map(Table::into_owned));
+        let aligned =
+            || [2, 3, 4, 5, 1].iter().find_map(|&pitch| recut(self.aligned(rows, pitch)?));
+        let squeezed = |row: &Row| {
+            let Row { text, width, .. } = Row::new(0, row.filled());
+            Row { text, width, ..row.clone() }
+        };
+        match (aligned::has_gaps(rows), self.size) {
+            (true, Size::Any) if rows.iter().any(|row| row.drawn.trim().contains("  ")) => None,
+            (true, Size::Exactly(..) | Size::Square | Size::Boxed(..)) => {
+                aligned().or_else(|| self.headed(rows))
+            }
+            (_, Size::Any) => self.headed(rows),
+            _ => self.headed(rows).or_else(aligned).or_else(|| {
+                let has_marks = rows.iter().flat_map(Row::filled).any(is_empty_mark);
+                recut(has_marks.then(|| rows.iter().map(squeezed).collect())?)
+            }),
+        }
     }
 
-    /// Tries the rows as they are, and then without more and more of those that may name columns.
-    fn fit_as_cut(self, rows: &[Row]) -> Fit<'_> {
+    /// Tries the rows with and without those at the ends that may name columns.
+    fn headed(self, rows: &[Row]) -> Fit<'_> {
         let top = rows.iter().position(|row| !row.is_hollow()).unwrap_or(0);
         let bottom = rows.iter().rposition(|row| !row.is_hollow()).unwrap_or(0);
-        let without = |is_dropped: &dyn Fn(usize) -> bool, needs_labels: bool| {
-            let dropped = (0..rows.len()).filter(|&at| is_dropped(at));
-            let names = dropped.map(|at| rows[at].filled().count()).min()?;
-            let kept = (0..rows.len()).filter(|&at| !is_dropped(at)).map(|at| &rows[at]);
-            self.fit_rows(kept.collect(), Some(Heading { names, needs_labels }))
-        };
-        let [has_top, has_bottom] =
-            [top, bottom].map(|at| rows.get(at).is_some_and(Row::is_heading));
-        let (is_top, is_bottom) = (|at| has_top && at == top, |at| has_bottom && at == bottom);
-        let headed = |needs_labels: bool| {
-            (has_top || has_bottom).then_some(())?;
-            without(&|at| is_top(at) || is_bottom(at), needs_labels)
-                .or_else(|| without(&is_top, needs_labels))
-                .or_else(|| without(&is_bottom, needs_labels))
-                .or_else(|| without(&|at| rows[at].is_heading(), needs_labels))
+        let [start, end] = [top, bottom].map(|at| rows.get(at).filter(|row| row.is_heading()));
+        let without = |start: Option<&Row>, end: Option<&Row>, needs_labels: bool| {
+            let names = start.or(end)?.filled().count();
+            let rest =
+                rows.get(start.map_or(0, |_| top + 1)..end.map_or(rows.len(), |_| bottom))?;
+            self.sized(rest, Some(names), needs_labels)
         };
         // Markdown needs a heading, which may be empty.
         let is_markdown = matches!(rows, [first, second, third, ..]
-            if first.is_blank() && first.style == Style::Bars && second.is_after_rule && !third.is_after_rule);
-        headed(!matches!(self.size, Size::Any))
+            if first.is_blank() && second.is_after_rule && !third.is_after_rule);
+        without(start, end, !matches!(self.size, Size::Any))
+            .or_else(|| self.sized(rows.get(1..).filter(|_| is_markdown)?, None, false))
+            .or_else(|| self.sized(rows, None, false))
             .or_else(|| {
-                self.fit_rows(rows.get(1..).filter(|_| is_markdown)?.iter().collect(), None)
+                [(start, end), (start, None), (None, end)]
+                    .iter()
+                    .find_map(|&(a, b)| without(a, b, false))
             })
-            .or_else(|| self.fit_rows(rows.iter().collect(), None))
-            .or_else(|| headed(false))
     }
 
-    /// Tries each size.
-    fn fit_rows<'a>(self, mut rows: Vec<&'a Row>, heading: Option<Heading>) -> Fit<'a> {
-        if matches!(self.size, Size::Any) {
-            rows.truncate(rows.iter().rposition(|row| !row.is_blank())? + 1);
-            rows.drain(..rows.iter().position(|row| !row.is_blank())?);
-        }
-        let is_solid = |row: &&Row| !row.is_hollow() || matches!(self.size, Size::Any);
-        let solid = Vec::from_iter(rows.iter().copied().filter(is_solid));
-        let width = solid.first().or(rows.first())?.width;
-        if solid.iter().any(|row| row.width != width) {
+    /// Tries each size, which `names` may give.
+    fn sized(self, all: &[Row], names: Option<usize>, needs_labels: bool) -> Fit<'_> {
+        let is_any = matches!(self.size, Size::Any);
+        let is_bare = all.iter().all(Row::is_hollow) && !is_any;
+        let is_solid = |row: &&Row| {
+            row.style != Style::Title && (is_bare || !row.is_hollow() || is_any && !row.is_blank())
+        };
+        let solid = Vec::from_iter(all.iter().filter(is_solid));
+        let (first, last) = (solid.first()?, solid.last()?);
+        let is_inside =
+            |row: &Row| row.style == Style::Title && (first.line..last.line).contains(&row.line);
+        if solid.iter().any(|row| row.width != first.width) || all.iter().any(is_inside) {
             return None;
         }
-        let [left, right] = margins(&solid, width);
-        let span = width.saturating_sub(left + right);
+        let width = first.width;
+        let margins =
+            [0, 1].map(|end| solid.iter().map(|row| row.margins()[end]).min().unwrap_or(0));
+        let core = if first.is_blank() { 0..width } else { margins[0]..width - margins[1] };
         // A mark is a cell if the solid rows use it, or if they have no other for an empty cell.
         let is_cell = |mark: &str| {
-            let mut cells = solid.iter().flat_map(|row| row.cells().skip(left).take(span));
-            let is_empty = |cell: &str| {
-                !cell.contains(|c: char| c.is_alphanumeric() && c != '0' || "♛♕👑".contains(c))
-            };
-            cells.clone().any(|cell| cell == mark) || !cells.any(is_empty)
+            let mut cells =
+                solid.iter().flat_map(|row| row.cells().take(core.end).skip(core.start));
+            let is_other = |cell: &str| cell.is_empty() || is_empty_mark(cell);
+            !is_any && (cells.clone().any(|cell| cell == mark) || !cells.any(is_other))
         };
-        let has_blanks = !matches!(self.size, Size::Any)
-            && (span < width || solid.len() < rows.len())
-            && is_cell("");
-        if solid.len() < rows.len() {
-            let marks = [("", has_blanks), ("-", is_cell("-")), ("_", is_cell("_"))];
-            let is_unused =
-                |row: &Row| marks.contains(&(row.filled().next().unwrap_or_default(), false));
-            rows.retain(|row| is_solid(row) || row.width == width && !is_unused(row));
-        }
-        let widths = (span.saturating_sub(2).max(1)..=width)
-            .filter(|&side| side <= span || has_blanks && width - side <= WIDEST_MARGIN)
-            .filter(|&side| heading.is_none_or(|heading| side <= heading.names));
-        let mut fits = Vec::from_iter(widths.filter_map(|side| {
-            let height = match self.size {
-                Size::Any => rows.len(),
-                Size::Exactly(height, width) => (width == side).then_some(height)?,
-                Size::Square => side,
-                Size::Boxed(sides, _) => (side < 32 && sides >> side & 1 == 1).then_some(side)?,
-            };
-            let tables = |stack: Vec<Vec<&'a Row>>| {
-                let starts = stack.iter().map(|rows| self.starts(rows, side, heading, has_blanks));
-                let starts = starts.collect::<Option<Vec<_>>>()?;
-                let table = |(rows, start): (Vec<&'a Row>, Result<usize, ()>)| {
-                    Ok(Table {
-                        rows: rows.into_iter().map(Cow::Borrowed).collect(),
-                        columns: start?..start? + side,
-                    })
-                };
-                Some(stack.into_iter().zip(starts).map(table).collect::<Result<Vec<_>, ()>>())
-            };
-            let mut readings = self.stacks(&rows, height).into_iter().filter_map(tables);
-            let first = readings.next()?;
-            Some((side, if readings.next().is_some() { Err(()) } else { first }))
-        }));
-        let sides = Vec::from_iter(fits.iter().map(|fit| fit.0));
-        let side = match self.size {
-            _ if sides.len() < 2 => Some(*sides.first()?),
-            Size::Boxed(_, pick) => pick(&sides, &rows),
-            Size::Square => sides.contains(&width).then_some(width),
-            Size::Any | Size::Exactly(..) => Some(sides[0]),
+        let is_row = |row: &&Row| {
+            let mark = row.filled().next().unwrap_or_default();
+            row.width == width
+                && row.style != Style::Title
+                && (matches!(mark, "#" | "*") || is_cell(mark))
         };
-        fits.retain(|fit| Some(fit.0) == side);
-        let flag = if side.is_none() && matches!(self.size, Size::Boxed(..)) {
-            ", or give --boxes"
-        } else {
-            ""
-        };
-        let (first, last, noun) = (rows[0].line, rows[rows.len() - 1].line, self.noun);
-        Some(fits.pop().and_then(|fit| fit.1.ok()).ok_or_else(|| {
-            let doubt = "the edges could be padding and labels, or part of the table";
-            (
-                first,
-                format!("in lines {first} to {last} {doubt}; write . in each empty {noun}{flag}"),
-            )
-        }))
-    }
-
-    /// The ways, up to two, in which the rows are tables of this height with hollow rows between them.
-    fn stacks<'a>(self, rows: &[&'a Row], height: usize) -> Vec<Vec<Vec<&'a Row>>> {
-        let is_solid = |at: &usize| !rows[*at].is_hollow() || matches!(self.size, Size::Any);
-        let solid = Vec::from_iter((0..rows.len()).filter(is_solid));
-        let is_pile =
-            |tables: usize| height == 1 && tables > 1 && !matches!(self.size, Size::Exactly(..));
-        let is_even =
-            |table: &Vec<&Row>| step((1..height).filter(|&at| table[at].gap > 0), height).is_some();
-        // Inside a table, one hollow row may part the bands of boxes.
-        let is_compact = |table: &[usize]| {
-            let cuts = (1..height).filter(|&at| table[at] > table[at - 1] + 1);
-            let bands = step(cuts, height).filter(|_| matches!(self.size, Size::Boxed(..)));
-            table[height - 1] - table[0] + 2 == height + bands.map_or(1, |band| height / band)
-        };
-        let mut stacks = Vec::new();
-        if !solid.is_empty() && solid.len() % height == 0 && solid.chunks(height).all(is_compact) {
-            stacks.push(Vec::from_iter(
-                solid.chunks(height).map(|table| table.iter().map(|&at| rows[at]).collect()),
-            ));
-        } else if let (Some(&first), Some(&last)) = (solid.first(), solid.last()) {
-            for (top, gap) in (first.saturating_sub(height - 1)..=first)
-                .flat_map(|top| (0..=TALLEST_GAP).map(move |gap| (top, gap)))
-            {
-                let tops = (top..=last).step_by(height + gap);
-                let is_inside = |at: &usize| (at - top) % (height + gap) < height;
-                let is_new = gap == 0 || tops.clone().nth(1).is_some();
-                if stacks.len() < 2
-                    && is_new
-                    && tops.clone().all(|top| top + height <= rows.len())
-                    && solid.iter().all(is_inside)
-                {
-                    stacks.push(tops.map(|top| rows[top..top + height].to_vec()).collect());
-                }
-            }
-        } else if rows.len() == height
-            && height == rows[0].width - if rows[0].style == Style::Bars { 2 } else { 0 }
+        let mut rows = Vec::from_iter(all.iter().filter(|row| is_solid(row) || is_row(row)));
+        let top = rows.iter().position(is_solid)?;
+        let mut down =
+            Span { core: top..rows.iter().rposition(is_solid)? + 1, room: 0..rows.len() };
+        // One empty row may part the bands of boxes.
+        let gaps = down.core.clone().filter(|&at| !is_solid(&rows[at]));
+        let band = step((0..).zip(gaps).map(|(before, at)| at - top - before), solid.len());
+        if matches!(self.size, Size::Boxed(..))
+            && solid.len() >= core.len()
+            && band.is_some_and(|band| band < solid.len())
+            && down.core.len() > width
         {
-            stacks.push(vec![rows.to_vec()]);
+            (rows, down) = (solid.clone(), Span { core: 0..solid.len(), room: 0..solid.len() });
         }
-        stacks.retain(|stack: &Vec<Vec<&Row>>| !is_pile(stack.len()) && stack.iter().all(is_even));
-        stacks
+
+        let has_blanks = core.len() < width && is_cell("");
+        let mut readings = Vec::new();
+        for across in self.columns(&solid, core, has_blanks, needs_labels) {
+            for side in across.core.len().max(1)..=across.room.len() {
+                let height = match self.size {
+                    _ if names.is_some_and(|names| {
+                        names != side
+                            && (names != side + 1
+                                || across.room.start == 0
+                                || !is_any && across.core.len() < side)
+                    }) =>
+                    {
+                        continue;
+                    }
+                    Size::Any => down.core.len(),
+                    Size::Exactly(height, width) if width == side => height,
+                    Size::Square => side,
+                    Size::Boxed(sides, _) if side < 32 && sides >> side & 1 == 1 => side,
+                    _ => continue,
+                };
+                let places = down
+                    .starts(height)
+                    .flat_map(|top| across.starts(side).map(move |left| (top, left)));
+                readings.extend(
+                    places.take(2).map(|(top, left)| (top..top + height, left..left + side)),
+                );
+            }
+        }
+        readings.retain(|(down, _)| {
+            step((1..down.len()).filter(|at| rows[down.start + at].gap > 0), down.len()).is_some()
+        });
+        let sides = Vec::from_iter(readings.iter().map(|reading| reading.1.len()));
+        let side = match self.size {
+            _ if sides.iter().min()? == sides.iter().max()? => Some(sides[0]),
+            Size::Boxed(_, pick) => pick(&sides, &solid),
+            _ => sides.contains(&width).then_some(width),
+        };
+        readings.retain(|reading| Some(reading.1.len()) == side);
+        let [(down, columns)] = &readings[..] else {
+            let flag = if side.is_none() && matches!(self.size, Size::Boxed(..)) {
+                ", or give --boxes"
+            } else {
+                ""
+            };
+            let doubt = "the edges of this table could be padding or labels, or part of it";
+            return Some(Err((
+                rows[0].line,
+                format!("{doubt}; leave no {} blank{flag}", self.noun),
+            )));
+        };
+        let rows = rows[down.clone()].iter().map(|&row| Cow::Borrowed(row)).collect();
+        Some(Ok(Table { rows, columns: columns.clone() }))
     }
 
-    /// The first of the table's `side` columns, if there is one, and an error if there are several.
-    fn starts(
+    /// Where the columns may lie: beside labels, and without any.
+    fn columns(
         self,
         rows: &[&Row],
-        side: usize,
-        heading: Option<Heading>,
+        filled: Range<usize>,
         has_blanks: bool,
-    ) -> Option<Result<usize, ()>> {
+        needs_labels: bool,
+    ) -> Vec<Span> {
         let width = rows[0].width;
-        let [left, right] = margins(rows, width);
+        let (mut core, mut room) =
+            (filled.clone(), if has_blanks { 0..width } else { filled.clone() });
+        // Bars draw each cell, so that only a frame is padding. A row with a space at each end may have none.
+        if rows.iter().all(|row| row.style == Style::Bars) && width > 2 {
+            let is_open =
+                rows.iter().all(|row| row.drawn.starts_with(' ') && row.drawn.ends_with(' '));
+            let frame = usize::from(rows.iter().all(|row| row.inner_width() < width) && !is_open);
+            core =
+                if frame == 1 { 1..width - 1 } else { core.start.min(1)..core.end.max(width - 1) };
+            room = if matches!(self.size, Size::Any) { core.clone() } else { frame..width - frame };
+        }
         let column =
             |at: usize| rows.iter().map(move |row| row.cells().nth(at).unwrap_or_default());
-        let is_labels = |at: usize| {
-            width > side && left < width && (are_labels(column(at)) || are_labels(column(at).rev()))
+        let is_cells = |cell: &str| cell.chars().all(self.is_symbol);
+        let counts = |at: usize| {
+            filled.len() > 1 && (are_labels(column(at)) || are_labels(column(at).rev()))
         };
-        let end = width - right;
-        // Bars draw each cell, so that nothing but a frame is padding. A row that begins and ends with a
-        // space may have none.
-        let has_bars =
-            rows.iter().all(|row| row.style == Style::Bars) && !matches!(self.size, Size::Any);
-        let is_open = rows.iter().all(|row| row.drawn.starts_with(' ') && row.drawn.ends_with(' '));
-        let frame = usize::from(has_bars && left.min(right) > 0 && !is_open);
-        let most_padding = if has_bars {
-            1
-        } else if has_blanks {
-            width
-        } else {
-            0
-        };
-        let is_padded = |before: usize, after: usize, free: [usize; 2]| {
-            let padding =
-                if has_bars { [before, after] } else { [free[0] - before, free[1] - after] };
-            before.min(after) >= frame && padding.iter().all(|&padding| padding <= most_padding)
-        };
-        let spare = width.checked_sub(side)?;
-        let is_start = |&start: &usize| is_padded(start, spare - start, [left, right]);
-        let mut plain = (spare.saturating_sub(right)..=left.min(spare)).filter(is_start);
-        let (is_left, is_right) = (is_labels(left), is_labels(end.saturating_sub(1)));
-        let after = spare.checked_sub(left + 1);
-        let labelled = if is_left
-            && (is_right && after == Some(right + 1)
-                || after
-                    .is_some_and(|after| after <= right && is_padded(left, after, [left, right])))
-        {
-            Some((left + 1, left))
-        } else {
-            let start = spare.checked_sub(right + 1).filter(|&start| is_right && start <= left);
-            start
-                .filter(|&start| is_padded(start, right, [left, right]))
-                .map(|start| (start, end - 1))
-        };
-        match (labelled, plain.next(), plain.next()) {
-            (Some((_, labels)), Some(_), _)
-                if heading.is_none()
-                    && column(labels).all(|cell| cell.chars().all(self.is_symbol)) =>
-            {
-                Some(Err(()))
+        // Names may stand in the place of labels that count.
+        let are_names = filled.len() > 1
+            && rows.len() > 1
+            && !column(filled.start).any(is_cells)
+            && HashSet::<_>::from_iter(column(filled.start)).len() == rows.len();
+        let has_left = are_names
+            || counts(filled.start)
+            || filled.len() == 1 && has_blanks && are_labels(column(filled.start));
+        let has_right = width > rows.len() && counts(filled.end - 1);
+        let beside = |span: &Range<usize>| {
+            (if has_left { filled.start + 1 } else { span.start })..if has_right {
+                filled.end - 1
+            } else {
+                span.end
             }
-            (Some((start, _)), ..) => Some(Ok(start)),
-            _ if heading.is_some_and(|heading| heading.needs_labels) => None,
-            (None, start, other) => start.map(|start| other.map_or(Ok(start), |_| Err(()))),
-        }
+        };
+        let labelled =
+            (has_left || has_right).then(|| Span { core: beside(&core), room: beside(&room) });
+        let may_be_plain = !needs_labels
+            && (!has_left || column(filled.start).all(is_cells))
+            && (!has_right || column(filled.end - 1).all(is_cells));
+        labelled.into_iter().chain(may_be_plain.then_some(Span { core, room })).collect()
     }
 }
 
-/// The columns at the left and at the right that are blank in all the rows.
-fn margins(rows: &[&Row], width: usize) -> [usize; 2] {
-    let margins = rows.iter().map(|row| row.margins());
-    margins.fold([width; 2], |least, own| [least[0].min(own[0]), least[1].min(own[1])])
+fn is_empty_mark(cell: &str) -> bool {
+    matches!(cell, "." | "0" | "_" | "-" | "*" | "?" | "·" | "□")
 }

@@ -2,7 +2,7 @@
 //!
 //! [`text`] tells comments, rules and titles from rows. A [`Row`] is cut at its separators, and
 //! [`Pending`] gathers the rows that belong together. [`Shape::tables`] then drops labels and padding,
-//! but only where whole tables are left, and only if that can be done in one way. What a cell means is
+//! but only where a whole table is left, and only if that can be done in one way. What a cell means is
 //! left to the puzzle.
 
 mod aligned;
@@ -21,9 +21,6 @@ use super::square::{Spot, is_number};
 use super::{Input, Line};
 use crate::{Error, Result};
 
-/// The most rows of the only table of a file.
-const MOST_ROWS: usize = 1 << 16;
-
 /// A line, and what is wrong there.
 pub(crate) type Misfit = (u64, String);
 
@@ -36,7 +33,6 @@ pub(crate) struct Shape {
     pub size: Size,
     /// Whether a character may be part of a cell.
     pub is_symbol: fn(char) -> bool,
-    /// Which words of a row are packed.
     pub packing: fn(&Row) -> Packing,
     /// What a cell is called, and what to write in it.
     pub noun: &'static str,
@@ -45,20 +41,18 @@ pub(crate) struct Shape {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Size {
-    /// Any rectangle, whose cells are never blank.
     Any,
     /// This many rows and columns.
     Exactly(usize, usize),
-    /// A square of any side.
     Square,
-    /// A square that is divided into boxes. It has a bit for each side, and picks among several that fit.
+    /// A square with boxes. It has a bit for each side, and picks among several that fit.
     Boxed(u32, fn(&[usize], &[&Row]) -> Option<usize>),
 }
 
 /// The cells of one board or grid.
 pub(crate) struct Table<'a> {
-    rows: Vec<Cow<'a, Row>>,
-    columns: std::ops::Range<usize>,
+    pub rows: Vec<Cow<'a, Row>>,
+    pub columns: std::ops::Range<usize>,
 }
 
 impl Table<'_> {
@@ -67,35 +61,22 @@ impl Table<'_> {
         self.rows[0].line
     }
 
-    pub fn height(&self) -> usize {
-        self.rows.len()
-    }
-
-    pub fn width(&self) -> usize {
-        self.columns.len()
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = &Row> + Clone {
-        self.rows.iter().map(|row| &**row)
-    }
-
     /// Each cell row by row, with its line and its square.
     pub fn cells(&self) -> impl Iterator<Item = (u64, (u32, u32), &str)> + Clone {
-        (0..).zip(self.rows()).flat_map(|(index, row)| {
+        (0..).zip(&self.rows).flat_map(|(index, row)| {
             let cells = row.cells().take(self.columns.end).skip(self.columns.start);
             (0..).zip(cells).map(move |(column, cell)| (row.line, (index, column), cell))
         })
     }
 
-    /// The rows between rules or blank lines, and the columns between bars, where those come at even steps.
+    /// The rows between rules or blank lines, and the columns between bars, where those are even.
     pub fn steps(&self) -> [Option<usize>; 2] {
-        let is_parted = |&at: &usize| self.rows[at].is_after_rule || self.rows[at].gap > 0;
-        let bars = self.rows().map(|row| &row.bars).find(|bars| !bars.is_empty());
-        let bars = bars.into_iter().flatten().filter_map(|bar| bar.checked_sub(self.columns.start));
-        let bars = bars.filter(|bar| (1..self.width()).contains(bar));
+        let (rows, columns) = (&self.rows, &self.columns);
+        let rules = (1..rows.len()).filter(|&at| rows[at].is_after_rule || rows[at].gap > 0);
+        let bars = rows[0].bars.iter().filter(|&&bar| columns.start < bar && bar < columns.end);
         let steps =
-            [step((1..self.height()).filter(is_parted), self.height()), step(bars, self.width())];
-        steps.map(|step| step.filter(|step| (2..self.width()).contains(step)))
+            [step(rules, rows.len()), step(bars.map(|bar| bar - columns.start), columns.len())];
+        steps.map(|step| step.filter(|step| (2..columns.len()).contains(step)))
     }
 
     fn into_owned(self) -> Table<'static> {
@@ -111,59 +92,49 @@ fn step(cuts: impl Iterator<Item = usize> + Clone, whole: usize) -> Option<usize
 }
 
 impl Shape {
-    /// The rows of one of a line's [`text::lists`].
-    pub fn rows(self, line: u64, list: &str) -> Vec<Row> {
-        Row::all(line, list, self.packing)
+    /// The rows of a line, or of one of its [`text::lists`].
+    pub fn rows(self, line: u64, text: &str) -> impl Iterator<Item = Row> {
+        let lists = text::lists(text).filter(|list| !list.is_empty());
+        lists.flat_map(move |list| Row::all(line, list, self.packing))
     }
 
-    /// The only table of a file, between any titles.
+    /// The only table of a file.
     pub fn only(self, input: &Input, lines: &[Line]) -> Result<Table<'static>> {
-        let (mut rows, mut is_after_rule, mut caption) = (Vec::new(), false, None);
+        let (mut rows, mut is_after_rule) = (Vec::new(), false);
         for &Line { number, ref text } in lines {
-            if text::is_rule(text) {
-                is_after_rule = true;
-            } else if text::is_title(text, self.is_symbol) {
-                caption = caption.or((!rows.is_empty()).then_some((number, text)));
-            } else if !text::is_comment(text, self.is_symbol) {
-                let lists = text::lists(text).filter(|list| !list.is_empty());
-                for mut row in lists.flat_map(|list| self.rows(number, list)) {
-                    if rows.iter().all(Row::is_blank) {
-                        rows.truncate(if caption.take().is_some() { 0 } else { rows.len() });
-                    } else if let Some((line, text)) = caption.filter(|_| !row.is_blank()) {
-                        return Err(input.error(line, self.no_cell(text.trim())));
-                    }
-                    if rows.len() == MOST_ROWS {
-                        let fault = format!(
-                            "a board has at most {MOST_ROWS} rows; is this the right file?"
-                        );
-                        return Err(input.error(number, fault));
-                    }
-                    row.is_after_rule = std::mem::take(&mut is_after_rule);
-                    rows.push(row);
-                }
+            if text::is_title(text, self.is_symbol) && !text::is_comment(text, self.is_symbol) {
+                rows.push(Row::title(number, text));
+            } else if !text::is_rule(text) && !text::is_comment(text, self.is_symbol) {
+                let room = super::MOST_LINES.saturating_sub(rows.len()).max(2);
+                rows.extend(
+                    self.rows(number, text).take(room).map(|row| Row { is_after_rule, ..row }),
+                );
             }
+            is_after_rule = text::is_rule(text);
         }
         if rows.is_empty() {
-            let words = lines.iter().find(|line| text::is_title(&line.text, self.is_symbol));
-            return Err(match words {
-                Some(line) => input.error(line.number, self.no_cell(line.text.trim())),
-                None => Error::Invalid(format!("{} holds no board; {}", input.name(), self.remedy)),
-            });
+            return Err(Error::Invalid(format!(
+                "{} holds no board; {}",
+                input.name(),
+                self.remedy
+            )));
         }
         self.table(&rows).map(Table::into_owned).map_err(|(line, fault)| input.error(line, fault))
     }
 }
 
 /// The packing of boards that have a mark for each square. Numbers and the names of squares stay whole,
-/// unless they are all that a row of 0s and 1s has.
+/// unless they are a row of 0s and 1s.
 pub(crate) fn marks(row: &Row) -> Packing {
     fn is_marks(word: &str) -> bool {
-        !is_number(word) && !(Spot::is_name(word) && !is_bits(word))
+        !is_number(word) && (!Spot::is_name(word) || word.starts_with(['x', 'X']))
     }
-    fn is_bits(word: &str) -> bool {
-        word.bytes().all(|byte| matches!(byte, b'0' | b'1' | b'x' | b'X'))
+    let is_long = |word: &str| word.len() > 2 || word.len() == 2 && row.filled().count() == 1;
+    let has_bits = row.filled().last().is_some_and(is_long)
+        || row.is_listed && row.filled().all(|word| word.len() > 1);
+    match has_bits {
+        true if row.filled().count() == 2 && !row.is_listed => |word| word.len() > 2,
+        true => |word| is_marks(word) || word.bytes().all(|byte| matches!(byte, b'0' | b'1')),
+        false => is_marks,
     }
-    let are_runs =
-        (row.is_listed || row.filled().count() == 1) && row.filled().all(|word| word.len() > 1);
-    if are_runs { |word| is_bits(word) || is_marks(word) } else { is_marks }
 }

@@ -3,13 +3,10 @@
 use std::borrow::Cow;
 
 use super::Packing;
-use super::text::BARS;
-use crate::input::square::{is_gap, is_number};
+use crate::input::square::{BARS, QUOTES, is_gap, is_number, words};
 
-const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
-
-/// The most strings of a list that are each a row, the most bytes of a row that may have blanks for
-/// cells, and the most bars that are remembered. They keep a long line from filling the memory.
+/// The most strings of a list that are each a row, and the most bytes of a row that is also kept as
+/// it was drawn. It keeps a long line from filling the memory.
 const MOST: usize = 1 << 12;
 
 /// A row of a table.
@@ -17,15 +14,14 @@ const MOST: usize = 1 << 12;
 pub(crate) struct Row {
     pub line: u64,
     /// The cells, with tabs between them.
-    text: String,
+    pub(super) text: String,
     pub width: usize,
     pub style: Style,
-    /// Whether commas, semicolons, tabs or quotes parted its cells.
+    /// Whether commas, semicolons, tabs or quotes parted its cells, and whether some stood side by side.
     pub is_listed: bool,
-    /// Whether some of its cells stood side by side.
     pub is_packed: bool,
-    /// The cells before each bar, or before each heavy one if there are two kinds.
-    pub bars: Vec<usize>,
+    /// The cells before each bar that parts boxes.
+    pub(super) bars: Vec<usize>,
     /// The blank lines before it.
     pub(super) gap: usize,
     pub(super) is_after_rule: bool,
@@ -41,9 +37,15 @@ pub(crate) enum Style {
     Bars,
     #[default]
     Other,
+    /// It is no row, and may stand above or below a table.
+    Title,
 }
 
 impl Row {
+    pub fn title(line: u64, text: &str) -> Self {
+        Self { style: Style::Title, ..Self::new(line, [text.trim_matches(is_gap)]) }
+    }
+
     /// The rows of a list, of which a list of strings has several.
     pub(super) fn all(line: u64, list: &str, packing: fn(&Row) -> Packing) -> Vec<Self> {
         let mut text = Cow::from(list);
@@ -54,121 +56,102 @@ impl Row {
             text = format!("|{}", text.trim()).replace(']', "|").replace('[', "").into();
         }
         let row = Self::of_fields(line, &text);
-        if row.is_listed && row.width <= MOST && !row.is_blank() && !row.is_heading() {
-            let is_packed = packing(&row);
-            if row.filled().all(|cell| cell.contains(is_parting) || is_run(cell, is_packed)) {
-                let strings =
-                    fields(&text, delimiter(&text)).filter(|field| !bare(field).is_empty());
-                let row_of = |field: &str| {
-                    let field = field.trim().trim_matches(QUOTES);
-                    Self {
-                        is_listed: true,
-                        ..Self::of_fields(line, field).unpacked(field, packing)
-                    }
-                };
-                return strings.map(row_of).collect();
-            }
+        let is_row = |cell: &str| cell.contains(is_gap) || is_run(cell, packing(&row));
+        if row.is_listed && row.width <= MOST && !row.is_blank() && row.filled().all(is_row) {
+            let own = |cell| Self::of_fields(line, cell).unpacked(cell, packing);
+            return row.filled().map(|cell| Self { is_listed: true, ..own(cell) }).collect();
         }
         vec![row.unpacked(&text, packing)]
     }
 
-    /// A text cut at its separators, or else at its spaces, and no further.
+    /// A text cut at its strongest separator outside double quotes, and no further.
     pub fn of_fields(line: u64, text: &str) -> Self {
-        let mark = delimiter(text);
-        let mut row = Self::new(line, fields(text, mark).map(bare));
-        row.is_listed = !matches!(mark, '|' | ' ');
-        if mark == '|' {
+        let (mut is_quoted, rank) = (false, |mark: &char| " \t,;|".find(*mark));
+        let mut unquoted = move |letter: char| {
+            is_quoted ^= letter == '"';
+            (!is_quoted).then_some(if BARS.contains(&letter) { '|' } else { letter })
+        };
+        let marks = text.chars().filter(|&letter| is_gap(letter)).filter_map(unquoted);
+        let mark = marks.filter(|mark| rank(mark).is_some()).max_by_key(rank);
+        let bare =
+            |field| str::trim_matches(field, |c: char| c.is_whitespace() || QUOTES.contains(&c));
+        let is_strings = text.trim().starts_with(QUOTES) && text.trim().ends_with(QUOTES);
+        let mut row = match mark.filter(|&mark| mark != ' ') {
+            None if is_strings => Self::new(line, text.split(QUOTES).skip(1).step_by(2).map(bare)),
+            None => Self::new(line, text.split_whitespace()),
+            mark => Self::new(
+                line,
+                text.split(|letter| is_gap(letter) && unquoted(letter) == mark).map(bare),
+            ),
+        };
+        row.is_listed = is_strings || matches!(mark, Some('\t' | ',' | ';'));
+        if mark == Some('|') {
+            let is_heavy = |(_, bar): &(usize, &str)| matches!(*bar, "┃" | "║");
+            row.bars =
+                (1..MOST).zip(text.matches(BARS)).filter(is_heavy).map(|bar| bar.0).collect();
             row.style = Style::Bars;
-            row.bars = Vec::from_iter((1..row.width).take(MOST));
-            let kinds = Vec::from_iter(text.matches(BARS).take(MOST));
-            let is_heavy = |bar: &usize| matches!(kinds[bar - 1], "┃" | "║");
-            if row.bars.iter().filter(|bar| is_heavy(bar)).count() > 2
-                || kinds.len() < 8 && row.bars.iter().any(is_heavy)
-            {
-                row.bars.retain(is_heavy);
-            }
         }
-        if !row.is_listed && text.len() <= MOST {
-            row.drawn = text.into();
-        }
+        row.drawn.extend((!row.is_listed && text.len() <= MOST).then_some(text));
         row.with_whole_numbers()
     }
 
     /// The same row, with a cell for each word of a field and for each character of a packed word.
     fn unpacked(self, text: &str, packing: fn(&Row) -> Packing) -> Self {
         // One long field among the cells of a list is a slip. Beside a label it is the row.
-        if self.is_heading() || self.is_listed && self.width > 2 && self.filled().count() != 2 {
+        if self.is_listed && self.width > 2 || self.is_heading() {
             return self;
         }
-        let is_spaced = self.filled().any(|cell| cell.contains(is_parting));
-        let words = is_spaced.then(|| Self::new(self.line, words(text)).with_whole_numbers());
-        let words = words.as_ref().unwrap_or(&self);
-        let is_packed = packing(words);
-        let has_runs = words.filled().any(|word| is_run(word, is_packed));
-        if !is_spaced && (!has_runs || self.is_listed && self.width > 3) {
+        let is_spaced = self.filled().any(|cell| cell.contains(is_gap));
+        let spaced = is_spaced.then(|| Self::new(self.line, words(text)).with_whole_numbers());
+        let all = spaced.as_ref().unwrap_or(&self);
+        let packing = packing(all);
+        let is_packed = all.filled().any(|word| is_run(word, packing));
+        if !is_spaced && !is_packed {
             return self;
         }
         let cells = |word| {
-            let is_run = is_run(word, is_packed);
+            let is_run = is_run(word, packing);
             str::split_inclusive(word, move |_| is_run)
         };
-        let row = Self::new(self.line, words.filled().flat_map(cells));
-        let (mut before, mut rest) = (0, words.filled());
-        let parts = text.split(BARS).take(MOST).map(move |part| {
-            before += rest.by_ref().take(self::words(part).count()).flat_map(cells).count();
-            before
-        });
-        let mut bars = Vec::from_iter(parts.take_while(|_| self.style == Style::Bars));
+        let parts = text.split(BARS).take(if self.style == Style::Bars { MOST } else { 0 });
+        let mut bars = Vec::from_iter(parts.scan((0, all.filled()), |(before, rest), part| {
+            *before += rest.take(words(part).count()).flat_map(cells).count();
+            Some(*before)
+        }));
         bars.dedup();
-        let style = if words.filled().count() == 1 { Style::Nothing } else { Style::Other };
-        Self {
-            style,
-            bars,
-            is_packed: has_runs,
-            is_listed: self.is_listed,
-            drawn: self.drawn,
-            ..row
-        }
+        let Self { text, width, .. } = Self::new(self.line, all.filled().flat_map(cells));
+        let style = if all.filled().count() == 1 { Style::Nothing } else { Style::Other };
+        Self { text, width, style, bars, is_packed, ..self }
     }
 
-    /// Reads `4.0` as 4, if the row is numbers. Elsewhere its dot may be a cell.
+    /// Reads `4.0`, `4.` and `4,0` as 4 if the row is numbers. Elsewhere a dot may be a cell.
     fn with_whole_numbers(self) -> Self {
-        let is_fraction = |cell: &str| whole_part(cell).is_some();
-        if !self.text.contains(['.', ',']) || !self.filled().any(is_fraction) {
+        let whole = |cell: &str| {
+            let is_fraction = cell.len() > 1 && cell.contains(['.', ',']) && !cell.starts_with('.');
+            let number: f64 = is_fraction.then(|| cell.replace(',', "."))?.parse().ok()?;
+            (number.fract() == 0.0 && number.abs() < 1e9).then(|| number.to_string())
+        };
+        let is_cell = |cell: &str| whole(cell).is_some() || is_number(cell) || cell.len() < 3;
+        let is_sure =
+            |cell: &str| whole(cell).is_some() && (cell.len() > 2 || self.style != Style::Bars);
+        let is_long = self.width > if self.style == Style::Bars { 5 } else { 3 };
+        let is_numbers = is_long && self.filled().skip(1).all(is_cell)
+            || self.width > 1 && self.filled().all(is_sure);
+        if !self.text.contains(['.', ',']) || !is_numbers || !self.filled().any(is_sure) {
             return self;
         }
-        let is_cell =
-            |cell: &str| is_fraction(cell) || is_number(cell) || cell == "-1" || cell.len() == 1;
-        let is_long = self.width > 3 || self.is_listed && self.width > 1;
-        let are_all = self.width > 1 && self.filled().all(is_fraction);
-        let may_be_packed = self.style == Style::Bars
-            && self.filled().all(|cell| cell.len() == self.text.trim().find('\t').unwrap_or(0))
-            && !(are_all && self.text.contains(".0"));
-        if may_be_packed && self.filled().count() > 1
-            || !(are_all || is_long && self.filled().skip(1).all(is_cell))
-        {
-            return self;
-        }
-        let cells = self.cells().map(|cell| whole_part(cell).unwrap_or(cell.into()));
+        let cells = self.cells().map(|cell| whole(cell).map_or(Cow::from(cell), Cow::from));
         Self { text: Self::new(self.line, cells).text, ..self }
     }
 
-    pub(super) fn new(line: u64, cells: impl Iterator<Item = impl AsRef<str>>) -> Self {
+    pub(super) fn new(line: u64, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let (mut text, mut width) = (String::with_capacity(32), 0);
         for cell in cells {
             text.extend((width > 0).then_some('\t'));
-            text.extend(
-                cell.as_ref().chars().map(|letter| if letter == '\t' { ' ' } else { letter }),
-            );
+            text.extend(cell.as_ref().chars().map(|c| if c == '\t' { ' ' } else { c }));
             width += 1;
         }
         Self { line, text, width: width.max(1), ..Self::default() }
-    }
-
-    /// The same line with other cells.
-    pub(super) fn with<'a>(&self, cells: impl Iterator<Item = &'a str>) -> Self {
-        let Self { gap, is_after_rule, is_listed, is_packed, .. } = *self;
-        Self { gap, is_after_rule, is_listed, is_packed, ..Self::new(self.line, cells) }
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
@@ -186,40 +169,33 @@ impl Row {
         rests.map(|rest| if rest.is_empty() { self.width } else { self.text.len() - rest.len() })
     }
 
-    /// The same row in less memory, which cannot be cut again.
-    pub fn shrunk(mut self) -> Self {
-        self.text.shrink_to_fit();
-        Self { drawn: String::new(), bars: Vec::new(), ..self }
-    }
-
-    /// The memory that it takes once it is shrunk.
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + 16 + self.text.capacity()
+    /// The cells inside any frame.
+    pub(super) fn inner_width(&self) -> usize {
+        let is_framed = self.style == Style::Bars && self.width > 2 && !self.margins().contains(&0);
+        self.width - 2 * usize::from(is_framed)
     }
 
     /// Its words as they were typed, with commas between them.
     pub fn typed(&self) -> String {
-        self.text
-            .trim_matches('\t')
-            .replace('\t', if self.style == Style::Nothing { "" } else { "," })
+        let joint = if self.style == Style::Nothing { "" } else { "," };
+        self.text.trim_matches('\t').replace('\t', joint)
     }
 
     pub fn is_blank(&self) -> bool {
         self.text.len() < self.width
     }
 
-    /// Whether it may be no row at all: a rule, a spreadsheet's empty row, or a comment such as `# 1`.
+    /// Whether it may be no row at all: a title, a rule, an empty row, or a comment such as `# 1`.
     pub fn is_hollow(&self) -> bool {
-        let mark = self.text.trim_start_matches('\t').bytes().next().unwrap_or(b'-');
-        let is_all =
-            |marks: &[u8]| self.text.bytes().all(|byte| byte == b'\t' || marks.contains(&byte));
-        b"-_*".contains(&mark) && is_all(&[mark]) || mark == b'#' && is_all(b"#-_*01")
+        let mark = self.text.bytes().find(|&byte| byte != b'\t').unwrap_or(b'-');
+        let is_all = |marks: &[u8]| self.text.bytes().all(|c| c == b'\t' || marks.contains(&c));
+        let is_drawn = b"-_*".contains(&mark) && is_all(&[mark]);
+        is_drawn || mark == b'#' && is_all(b"#-_*01") || self.style == Style::Title
     }
 
     /// Whether it names columns, as `a b c` and `0 1 2` do. The column of labels may have a name too.
     pub fn is_heading(&self) -> bool {
-        let has_corner =
-            self.cells().next().is_some_and(|cell| cell.matches(char::is_alphabetic).count() > 1);
+        let has_corner = self.text.bytes().take(2).all(|byte| byte.is_ascii_alphabetic());
         are_labels(self.filled()) || has_corner && are_labels(self.filled().skip(1))
     }
 }
@@ -227,85 +203,17 @@ impl Row {
 /// Whether three or more cells count up from `a`, 0 or 1. Numbers may have one prefix, as in `r1`.
 pub(crate) fn are_labels<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     let cells = cells.map(|cell| cell.trim_end_matches([':', '.']));
-    let Some(first) = cells.clone().next() else { return false };
-    let prefix = first.trim_end_matches(|digit: char| digit.is_ascii_digit());
-    let is_letter = |(cell, letter): (&str, u32)| matches!(cell.as_bytes(), [byte] if u32::from(byte.to_ascii_lowercase()) == letter);
-    let number = |cell: &str| cell.strip_prefix(prefix)?.parse::<u64>().ok();
-    let is_named = prefix.is_empty() || prefix.starts_with(char::is_alphabetic);
-    let counts = match number(first) {
-        Some(start @ ..2) => {
-            is_named && cells.clone().zip(start..).all(|(cell, n)| number(cell) == Some(n))
-        }
-        _ => cells.clone().zip(u32::from('a')..).all(is_letter),
+    let first = cells.clone().next().unwrap_or_default();
+    let prefix = first.trim_end_matches(|letter: char| !letter.is_alphabetic());
+    let value = |cell: &str| match first {
+        "a" | "A" => Some(u32::from_str_radix(cell, 36).ok()?.checked_sub(9)?),
+        _ => cell.strip_prefix(prefix)?.parse().ok(),
     };
-    counts && cells.clone().nth(2).is_some()
+    let counts = |start| cells.clone().zip(start..).all(|(cell, n)| value(cell) == Some(n));
+    value(first).is_some_and(|start| start < 2 && counts(start)) && cells.clone().nth(2).is_some()
 }
 
-/// What parts the fields of a text: the strongest separator outside double quotes, else a quote if it
-/// is a row of strings, else a space.
-fn delimiter(text: &str) -> char {
-    let (mut strongest, mut is_quoted) = (' ', false);
-    let rank = |mark: char| " \t,;|".find(mark);
-    for mark in text.matches(|c: char| !c.is_ascii_alphanumeric() && c != '.').flat_map(str::chars)
-    {
-        is_quoted ^= mark == '"';
-        let mark = if BARS.contains(&mark) { '|' } else { mark };
-        if !is_quoted && rank(mark) > rank(strongest) {
-            strongest = mark;
-        }
-    }
-    let text = text.trim();
-    if strongest == ' ' && text.starts_with(QUOTES) && text.ends_with(QUOTES) {
-        '"'
-    } else {
-        strongest
-    }
-}
-
-fn fields(text: &str, delimiter: char) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    let is_end = move |letter: char| match delimiter {
-        ' ' => letter.is_whitespace(),
-        '"' => {
-            QUOTES.contains(&letter) && {
-                is_quoted = !is_quoted;
-                !is_quoted
-            }
-        }
-        _ => {
-            is_quoted ^= letter == '"';
-            !is_quoted && (letter == delimiter || delimiter == '|' && BARS.contains(&letter))
-        }
-    };
-    let text = if delimiter == '"' { text.trim() } else { text };
-    text.split(is_end).filter(move |field| !field.is_empty() || !matches!(delimiter, ' ' | '"'))
-}
-
-fn bare(field: &str) -> &str {
-    field.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(&c))
-}
-
-fn is_parting(letter: char) -> bool {
-    is_gap(letter) || !letter.is_ascii() && (BARS.contains(&letter) || QUOTES.contains(&letter))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_parting).filter(|word| !word.is_empty())
-}
-
-/// A word that ends in a colon is a label.
-fn is_run(word: &str, is_packed: Packing) -> bool {
-    word.chars().nth(1).is_some() && !word.ends_with(':') && is_packed(word)
-}
-
-/// The whole number that is written as `4.`, `4.0`, `4,0` or `4.000e+00`.
-fn whole_part(cell: &str) -> Option<Cow<'_, str>> {
-    let (whole, fraction) = cell.split_once(['.', ','])?;
-    if !is_number(whole.strip_prefix('-').unwrap_or(whole)) {
-        return None;
-    } else if fraction.bytes().all(|digit| digit == b'0') {
-        return Some(whole.into()).filter(|_| !cell.ends_with(','));
-    }
-    let number: f64 = cell.parse().ok().filter(|_| fraction.contains(['e', 'E']))?;
-    (number.fract() == 0.0 && number.abs() < 1e9).then(|| number.to_string().into())
+/// A word that ends in a colon is a label, and so is one such as `c1` among others like it.
+fn is_run(word: &str, packing: Packing) -> bool {
+    word.chars().nth(1).is_some() && !word.ends_with(':') && packing(word)
 }

@@ -1,10 +1,9 @@
 //! What a line is before it is cut into cells: a comment, a rule, a title, or lists.
 
-use crate::input::square::{Spot, is_gap, is_number};
+use crate::input::square::{BARS, Spot, is_gap, is_number};
 
-pub(super) const OPENERS: [char; 3] = ['[', '(', '{'];
+const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
-pub(super) const BARS: [char; 7] = ['|', '│', '┃', '║', '¦', '┆', '┊'];
 
 /// Whether a line is empty, a Markdown fence, a spreadsheet's `sep=` or a comment. `#` may also be a
 /// cell, and then it begins a comment only on a line with something that a row cannot hold.
@@ -16,8 +15,7 @@ pub(crate) fn is_comment(text: &str, is_symbol: fn(char) -> bool) -> bool {
             || marks.iter().any(|mark| bare.starts_with(mark));
     };
     let rest = rest.trim_start_matches('#').strip_prefix(' ').unwrap_or(rest);
-    let is_foreign =
-        |letter| !is_symbol(letter) && !is_gap(letter) && !BARS.contains(&letter) && letter != '…';
+    let is_foreign = |letter| !is_symbol(letter) && !is_gap(letter) && letter != '…';
     // One stray letter in a row is a slip, and must not hide the row.
     let slips = usize::from(rest.matches(is_symbol).nth(1).is_some());
     !is_cell_error(bare) && (!is_symbol('#') || rest.matches(is_foreign).nth(slips).is_some())
@@ -53,29 +51,25 @@ pub(crate) fn is_rule(text: &str) -> bool {
 /// Whether a line is words, among which there are too few cells for a row.
 pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
     let (mut prose, mut cells) = (0, 0);
-    for word in without_name(text).split(|c| is_gap(c) || ":=".contains(c) || BARS.contains(&c)) {
+    let text =
+        if text.contains(|letter: char| letter.is_alphabetic()) { without_name(text) } else { "" };
+    for word in text.split(|c| is_gap(c) || ":=".contains(c)) {
         let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
-        let is_size = bare.split_once(['x', '×']).is_some_and(|sides| {
-            [sides.0, sides.1].iter().all(|side| matches!(side.parse(), Ok(2..100_u8)))
-        });
         let (length, letters) = (word.chars().count(), bare.matches(char::is_alphabetic).count());
-        if is_size {
-            prose += 1;
-        } else if word.chars().all(is_symbol) || is_number(word) || Spot::is_name(word) {
-            let is_run = length == 9 || length > 3 && word.contains("..");
-            let is_ornament = word.chars().all(|mark| "-*#".contains(mark));
-            cells += if is_ornament {
-                0
-            } else if is_run {
-                length
-            } else {
-                1
-            };
-        } else if letters > 1 && 2 * letters > bare.chars().count() && !bare.contains("..") {
-            prose += 1;
+        let is_size = bare
+            .split_once(['x', '×'])
+            .is_some_and(|(a, b)| a == b && a.parse::<u8>().is_ok_and(|side| side > 3));
+        if !is_size && (word.chars().all(is_symbol) || is_number(word) || Spot::is_name(word)) {
+            let weight = if length == 9 || length > 3 && word.contains("..") { length } else { 1 };
+            cells += if word.chars().all(|mark| "-*#".contains(mark)) { 0 } else { weight };
+        } else {
+            prose += usize::from(
+                is_size
+                    || letters > 1 && 2 * letters > bare.chars().count() && !bare.contains(".."),
+            );
         }
     }
-    prose > 0 && cells <= 2 * prose + 1
+    prose > 0 && cells <= 2 * prose + 1 && !is_cell_error(text)
 }
 
 /// A line without the source code before its first bracket, such as `board = np.array`.

@@ -17,7 +17,7 @@ pub(super) const SHAPE: Shape = Shape {
 };
 
 /// The most ranks of a position in FEN.
-const MOST_RANKS: usize = 1 << 10;
+const MOST_RANKS: usize = 1 << 8;
 
 const QUEENS: &str = "Qq♛♕👑1";
 const EMPTY: &str = "._-·•0□⬜░◻▫";
@@ -38,31 +38,20 @@ pub(super) fn is_comment(text: &str) -> bool {
 
 /// A position in the Forsyth-Edwards notation of chess as a list of rows, and any other line as it is.
 pub(super) fn without_fen(text: &str) -> Cow<'_, str> {
-    let mut fields = text.trim_matches([' ', '"']).split(' ');
-    let ranks = fields.next().unwrap_or_default().split('/');
-    let is_rank = |rank: &str| {
-        !rank.is_empty()
-            && !rank.starts_with('0')
-            && rank.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    let (position, state) = text.trim().split_once(' ').unwrap_or((text.trim(), "w"));
+    let side = position.split('/').count();
+    let run = |run: &[u8]| match str::from_utf8(run).ok()?.parse() {
+        Ok(empty) => (1..=side).contains(&empty).then(|| ". ".repeat(empty)),
+        Err(_) => run[0].is_ascii_alphabetic().then(|| format!("{} ", char::from(run[0]))),
     };
-    let side = ranks.clone().count();
     let row = |rank: &str| {
-        let run = |run: &[u8]| match str::from_utf8(run).ok()?.parse() {
-            Ok(empty) => (empty <= side).then(|| ".,".repeat(empty)),
-            Err(_) => Some(format!("{},", char::from(run[0]))),
-        };
-        let cells: Option<String> = rank
-            .as_bytes()
-            .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
-            .map(run)
-            .collect();
-        Some(format!("[{}]", cells?.trim_end_matches(',')))
+        let runs = rank.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        Some(format!("[{}]", runs.take(side + 1).map(run).collect::<Option<String>>()?))
     };
-    let is_state = matches!(fields.next(), None | Some("w" | "b")) && fields.count() <= 5;
-    let is_fen = (2..=MOST_RANKS).contains(&side)
-        && is_state
-        && ranks.clone().all(|rank| is_rank(rank) && rank.len() <= side);
-    let rows = is_fen.then(|| ranks.map(row).collect::<Option<Vec<_>>>()).flatten();
+    let is_fen =
+        (2..=MOST_RANKS).contains(&side) && matches!(state.split(' ').next(), Some("w" | "b"));
+    let rows =
+        position.split('/').map(|rank| is_fen.then(|| row(rank))?).collect::<Option<Vec<_>>>();
     rows.map_or(text.into(), |rows| format!("[{}]", rows.join(",")).into())
 }
 
@@ -73,7 +62,7 @@ pub(super) fn read(input: &Input, lines: &mut [Line]) -> Result<(Board, Option<S
     }
     let (name, grid) = (input.name(), SHAPE.only(input, lines)?);
     let fault = |(line, fault): Misfit| input.error(line, fault);
-    let mut board = Board::new(grid.height() as u32);
+    let mut board = Board::new(grid.rows.len() as u32);
     for (_, (row, column)) in queens(&grid).map_err(fault)? {
         board = board.place(row, column)?;
     }
@@ -89,7 +78,7 @@ pub(super) fn read(input: &Input, lines: &mut [Line]) -> Result<(Board, Option<S
         let is_chequered = empty().next().is_some()
             && squares.iter().all(|&square| colour(square) == colour(first))
             && empty().all(|cell| colour(cell.1) != colour(first));
-        let is_doubtful = is_everywhere || is_chequered && grid.height() > 3;
+        let is_doubtful = is_everywhere || is_chequered && grid.rows.len() > 3;
         if is_chequered && SHADES.contains(symbol) {
             remarks.push(format!(
                 "`{symbol}` is read as a chessboard's shading, which blocks nothing; write x for a \

@@ -91,7 +91,7 @@ impl Entry {
     }
 
     pub(super) fn of_grid(grid: &Table) -> Self {
-        let (top, n) = (grid.top(), grid.height());
+        let (top, n) = (grid.top(), grid.rows.len());
         let marks = || grid.cells().map(|cell| cell.2).filter(|cell| drawing::is_marked(cell));
         match drawing::queens(grid) {
             Err((line, fault)) => Self::unreadable(line, fault),

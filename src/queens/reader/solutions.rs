@@ -4,7 +4,7 @@ use super::drawing::{self, SHAPE};
 use super::parameters;
 pub(crate) use super::placement::Entry;
 use crate::Result;
-use crate::input::solutions::{Fault, Object, Records, Title, is_blank};
+use crate::input::solutions::{Fault, Object, Records, is_blank, is_title};
 use crate::input::square::{Spot, is_number, words};
 use crate::input::table::{Pending, Row, Style, are_labels, text};
 use crate::input::{Input, Line};
@@ -16,8 +16,7 @@ const BYTES_PER_QUEEN: usize = 11;
 /// Gives `take` each solution, or its fault.
 pub(crate) fn read(input: Input, take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
     let mut input = input.longest_line(MAX_SIDE as usize * BYTES_PER_QUEEN).unfolding();
-    let mut reader =
-        Reader { take, table: None, title: Title::default(), pending: Pending::new(SHAPE) };
+    let mut reader = Reader { take, table: None, pending: Pending::default() };
     let (mut is_first, mut is_one_empty_line) = (true, false);
     while let Some(line) = input.next().transpose()? {
         is_one_empty_line = line.number == 1 && line.text.is_empty();
@@ -37,13 +36,12 @@ pub(crate) fn read(input: Input, take: impl FnMut(Entry) -> Result<()>) -> Resul
         let remark = Some("the input is one empty line, which is the solution for n = 0");
         return (reader.take)(Entry { remark, ..Entry::new(1, Ok(Vec::new())) });
     }
-    reader.end_all()
+    reader.end_drawing()
 }
 
 struct Reader<F> {
     take: F,
     table: Option<Records>,
-    title: Title,
     pending: Pending,
 }
 
@@ -53,10 +51,10 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
         let is_comment = drawing::is_comment(text) || self.table.is_some() && is_blank(text);
         let is_empty = text.is_empty() && !line.text.contains('\t');
         if is_empty || is_comment && !self.table.as_mut().is_some_and(|t| t.has_row(&line.text)) {
-            let ended = self.pending.pause(is_upright_list);
+            let ended = self.pending.pause(SHAPE, is_upright_list);
             return ended.iter().try_for_each(|rows| self.answer(rows));
         } else if text::is_rule(text) {
-            return self.pending.rule().iter().try_for_each(|rows| self.answer(rows));
+            return [self.pending.rule(SHAPE)].iter().try_for_each(|rows| self.answer(rows));
         }
         let is_picture = || words(text).all(is_symbols) && !text.contains(['0', '1']);
         let entry = if Object::begins(text) {
@@ -75,17 +73,14 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             Entry::of_list(number, text)
         } else if let Some(entry) = Entry::of_squares(number, text, 2) {
             entry
-        } else if text::is_title(text, drawing::is_symbol) {
-            self.end_all()?;
-            if self.title.takes(line, drawing::is_symbol) {
-                return Ok(());
-            }
-            Entry::of_list(number, text)
+        } else if is_title(text, drawing::is_symbol) {
+            self.end_drawing()?;
+            return self.add(Row::title(number, text));
         } else {
             return text::lists(&drawing::without_fen(&line.text))
                 .try_for_each(|list| self.list(number, list));
         };
-        self.end_all()?;
+        self.end_drawing()?;
         (self.take)(entry)
     }
 
@@ -93,33 +88,37 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
         if list.is_empty() {
             return self.end_drawing();
         }
-        let rows = if self.may_be_row(list) { SHAPE.rows(line, list) } else { Vec::new() };
+        let rows = Vec::from_iter(
+            self.may_be_row(list).then(|| SHAPE.rows(line, list)).into_iter().flatten(),
+        );
         if rows.is_empty() {
-            self.end_all()?;
+            self.end_drawing()?;
             return (self.take)(Entry::of_list(line, list));
         }
-        self.title.end();
         let is_whole_board = rows.len() > 1 && rows.len() == rows[0].width;
         if is_whole_board {
+            self.pending.rows.pop_if(|row| row.style == Style::Title);
             self.end_drawing()?;
             return self.answer(&rows);
         }
-        rows.into_iter().try_for_each(|row| {
-            let ended = self.pending.add(row);
-            self.answer(&ended)
-        })
+        rows.into_iter().try_for_each(|row| self.add(row))
+    }
+
+    fn add(&mut self, row: Row) -> Result<()> {
+        let ended = self.pending.add(row, SHAPE);
+        self.answer(&ended)
     }
 
     /// Whether a list belongs with its neighbours, as the rows of a board do. No solution with more
     /// than one queen is such a list.
     fn may_be_row(&self, list: &str) -> bool {
-        let mut words = words(list).filter(|word| !word.chars().all(|c| "│┃║".contains(c)));
+        let mut words = words(list);
         let all = words.clone();
         let Some(first) = words.next() else { return true };
         match words.clone().take(2).count() {
             // Four digits or more are a whole solution, unless numbers came one a line before them.
             0 if is_number(first) && !is_symbols(first) => {
-                return first.len() < 4 || is_upright_list(self.pending.rows());
+                return first.len() < 4 || is_upright_list(&self.pending.rows);
             }
             0 if Spot::is_name(first) => return true,
             1 if all.clone().all(is_number) => return true,
@@ -139,15 +138,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
     }
 
     fn end_drawing(&mut self) -> Result<()> {
-        self.pending.end().iter().try_for_each(|rows| self.answer(rows))
-    }
-
-    /// Also refuses a title that no board has followed.
-    fn end_all(&mut self) -> Result<()> {
-        self.end_drawing()?;
-        self.title
-            .end()
-            .map_or(Ok(()), |line| (self.take)(Entry::of_list(line.number, line.text.trim())))
+        self.pending.end(SHAPE).iter().try_for_each(|rows| self.answer(rows))
     }
 
     /// Answers rows that belong together: boards, or lists of numbers that only looked like one.
@@ -182,7 +173,12 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             count => is_binary() && 2 * solid().filter(|row| is_matrix_row(row)).count() > count,
         };
         let is_column = || solid().count() > 1 && solid().all(|row| row.filled().count() == 1);
-        if is_read || !solid().all(is_list) || is_matrix() || is_column() {
+        if is_read
+            || solid().next().is_none()
+            || !solid().all(is_list)
+            || is_matrix()
+            || is_column()
+        {
             return entries.into_iter().try_for_each(&mut self.take);
         }
         solid().try_for_each(|row| (self.take)(Entry::of_list(row.line, &row.typed())))
@@ -205,7 +201,7 @@ fn is_upright_list(rows: &[Row]) -> bool {
 }
 
 fn is_symbols(word: &str) -> bool {
-    word.chars().all(|letter| drawing::is_symbol(letter) || "…│┃║\u{FE0E}\u{FE0F}".contains(letter))
+    word.chars().all(|letter| drawing::is_symbol(letter) || "…\u{FE0E}\u{FE0F}".contains(letter))
 }
 
 fn record(line: u64, text: &str) -> Entry {

@@ -1,10 +1,10 @@
 //! Pencil marks with a line for each row, of which each line looks like a puzzle.
 
-use super::{Content, Form, Reader, Sudoku};
+use super::{Content, Form, State, Sudoku};
 use crate::input::table::Misfit;
 use crate::sudoku::sized::Puzzle;
 
-impl Reader {
+impl State {
     /// Takes a puzzle that is one line, and holds it if each symbol stands in its own place.
     pub(super) fn one_line(&mut self, line: u64, content: Result<Content, Misfit>) {
         let is_in_place =

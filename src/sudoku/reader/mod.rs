@@ -4,22 +4,23 @@
 //! [`input::table`](crate::input::table) to say.
 
 use std::collections::VecDeque;
+use std::mem::replace;
 use std::str::FromStr;
 
 use super::Grid;
 use super::sized::{Boxes, Puzzle};
-use crate::input::table::{Misfit, Pending, Row, Table};
+use crate::input::table::{Misfit, Pending, Row, Table, text};
 use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 use line::Kind;
 use titles::Titles;
-pub(super) use words::is_commented_out;
+pub(super) use words::{is_commented_out, is_mark};
 
 mod line;
 mod marks;
 #[cfg(test)]
 mod tests;
-pub(super) mod titles;
+mod titles;
 mod words;
 
 /// Sections of a saved game that follow its puzzle.
@@ -59,13 +60,19 @@ pub(crate) struct Settings {
 /// The puzzles of an input, each with its line, as soon as they are certain. One that is damaged is an
 /// error in its place.
 pub(crate) struct Reader {
-    input: Input,
+    pub input: Input,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
     settings: Settings,
     /// Whether somebody may wait for an answer before writing more.
     is_live: bool,
-    /// It is told of the first grid that is commented out.
+    /// It is told of the first grid that is commented out, which is on the line after it.
     note: Option<fn(String)>,
-    items: VecDeque<(u64, Result<Content>)>,
+    commented: Option<u64>,
+    items: VecDeque<(u64, std::result::Result<Content, Misfit>)>,
     pending: Pending,
     /// One-line puzzles that may be rows of pencil marks.
     marks: Vec<(u64, Puzzle)>,
@@ -74,58 +81,26 @@ pub(crate) struct Reader {
     answered_from: Option<u64>,
     /// The rows still to come of a saved game's state of play.
     play_rows: u8,
-    is_over: bool,
+    /// An error of the input, which comes after the items.
+    fault: Option<Error>,
 }
 
 impl Iterator for Reader {
     type Item = (u64, Result<Content>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.items.is_empty() && !self.is_over {
-            match self.input.next() {
-                Some(Ok(line)) => self.push(&line),
-                end => {
-                    self.finish();
-                    self.end_marks();
-                    self.items.extend(
-                        end.and_then(Result::err)
-                            .map(|error| (self.input.lines_read(), Err(error))),
-                    );
-                    self.is_over = true;
-                }
-            }
-            if self.is_live && !self.input.has_text_at_hand() {
-                let rows = self.pending.take_whole();
-                self.settle_early(&rows);
-            }
-        }
-        self.items.pop_front()
+        self.next_with(|_| {})
     }
 }
 
 impl Reader {
     pub fn new(input: Input, settings: Settings) -> Self {
-        let (items, marks, titles) = Default::default();
-        let (input, pending) = (input.unfolding(), Pending::new(settings.shape()));
-        let (is_live, note, answered_from, play_rows, is_over) = Default::default();
-        Self {
-            input,
-            settings,
-            is_live,
-            note,
-            items,
-            pending,
-            marks,
-            titles,
-            answered_from,
-            play_rows,
-            is_over,
-        }
+        Self { input: input.unfolding(), state: State { settings, ..State::default() } }
     }
 
     /// The same for a person, who gets notes and if `is_live` does not wait for answers.
     pub fn attended(self, is_live: bool, note: fn(String)) -> Self {
-        Self { is_live, note: Some(note), ..self }
+        Self { state: State { is_live, note: Some(note), ..self.state }, ..self }
     }
 
     pub fn name(&self) -> String {
@@ -137,36 +112,68 @@ impl Reader {
         self.map(|(line, content)| (line, content.map(|(puzzle, _)| puzzle)))
     }
 
+    /// The next puzzle, from lines that `edit` sees first.
+    pub fn next_with(&mut self, mut edit: impl FnMut(&mut Line)) -> Option<(u64, Result<Content>)> {
+        let Self { input, state } = self;
+        while state.items.is_empty() {
+            let Some(Ok(mut line)) =
+                input.next().map(|line| line.map_err(|e| state.fault = Some(e)))
+            else {
+                state.finish();
+                state.end_marks();
+                break;
+            };
+            edit(&mut line);
+            state.push(&line);
+            if let Some((line, note)) =
+                state.commented.and_then(|line| Some((line, state.note.take()?)))
+            {
+                let words = "a grid in a comment gets no answer; remove the mark if it needs one";
+                note(format!("note: {}", input.error(line, words)));
+            }
+            if state.is_live && !input.has_text_at_hand() {
+                let rows = state.pending.take_whole(state.settings.shape());
+                state.settle_early(&rows);
+            }
+        }
+        let Some((line, content)) = state.items.pop_front() else {
+            return state.fault.take().map(|error| (input.lines_read(), Err(error)));
+        };
+        Some((line, content.map_err(|(line, fault)| input.error(line, fault))))
+    }
+}
+
+impl State {
     fn push(&mut self, &Line { number, ref text }: &Line) {
-        let kind = self.settings.classify(number, text);
+        let (kind, shape) = (self.settings.classify(number, text), self.settings.shape());
         if self.is_play(&kind, text) {
             return;
         }
         let is_after_blank =
-            std::mem::replace(&mut self.titles.is_after_blank, matches!(kind, Kind::Blank(_)));
+            replace(&mut self.titles.is_after_blank, matches!(kind, Kind::Blank(_)));
         match kind {
             Kind::Whole(content) => self.whole(number, text, content),
             Kind::Words => {
                 self.finish();
-                self.end_marks();
-                let text = text.trim();
-                self.play_rows =
-                    9 * u8::from(PLAY_SECTIONS.iter().any(|name| text.eq_ignore_ascii_case(name)));
-                if !self.titles.admits(number, text, is_after_blank) {
-                    self.refuse(number, text);
+                let is_play =
+                    PLAY_SECTIONS.iter().any(|name| text.trim().eq_ignore_ascii_case(name));
+                self.play_rows = 9 * u8::from(is_play);
+                if !self.titles.admits(number, text.trim(), is_after_blank) {
+                    self.refuse(number, text.trim());
                 }
             }
             Kind::Blank(holds_grid) => {
-                if let Some(note) = self.note.take_if(|_| holds_grid) {
-                    let words =
-                        "a grid in a comment gets no answer; remove the mark if it needs one";
-                    note(format!("note: {}, line {number}: {words}", self.input.name()));
-                }
-                self.pending.pause(|_| false).iter().for_each(|rows| self.settle(rows));
-                self.answered_from.take_if(|_| self.pending.rows().is_empty());
+                self.commented = holds_grid.then_some(number);
+                self.pending.pause(shape, |_| false).iter().for_each(|rows| self.settle(rows));
+                self.answered_from.take_if(|_| self.pending.rows.is_empty());
             }
-            Kind::Rule => self.pending.rule().iter().for_each(|rows| self.settle(rows)),
-            Kind::Rows(rows) => rows.into_iter().for_each(|row| self.row(row, text)),
+            Kind::Rule => [self.pending.rule(shape)].iter().for_each(|rows| self.settle(rows)),
+            Kind::Rows(rows) => {
+                rows.into_iter().for_each(|row| self.row(row, text));
+                if text::lists(text).last() == Some("") {
+                    self.finish();
+                }
+            }
         }
     }
 
@@ -178,39 +185,35 @@ impl Reader {
         self.one_line(line, content.map_err(|fault| (line, fault)));
     }
 
-    fn row(&mut self, row: Option<Row>, text: &str) {
-        let Some(row) = row else { return self.finish() };
+    fn row(&mut self, row: Row, text: &str) {
         // A row of 16 repeats no symbol, and a grid of 4 by 4 has none above 4.
-        let is_sure = |grid: &Puzzle| {
-            let cells = grid.cells();
-            self.settings.boxes.is_some()
-                || (1..=4).any(|symbol| cells.iter().filter(|&&cell| cell == symbol).count() > 1)
+        let repeats = || {
+            row.filled()
+                .any(|a| a > "0" && a != "_" && row.filled().filter(|&b| a == b).count() > 1)
         };
         let is_small = |row: &Row| row.is_hollow() || self.small(row).is_some();
-        let sure = self
-            .small(&row)
-            .filter(|grid| is_sure(grid) && self.pending.rows().iter().all(is_small));
-        match sure {
-            Some(grid) => self.whole(row.line, text, Ok((grid.into(), None))),
-            None => {
-                let rows = self.pending.add(row);
-                self.settle_early(&rows);
+        match self.small(&row) {
+            Some(grid)
+                if (self.settings.boxes.is_some() || repeats())
+                    && self.pending.rows.iter().all(is_small) =>
+            {
+                self.whole(row.line, text, Ok((grid, None)));
             }
+            _ => [self.pending.add(row, self.settings.shape())]
+                .iter()
+                .for_each(|rows| self.settle_early(rows)),
         }
     }
 
     /// The grid of 4 by 4 that a row could be.
-    fn small(&self, row: &Row) -> Option<Puzzle> {
-        let is_possible = row.width == 16
-            && self.settings.allows(4)
-            && (!row.is_hollow() || row.typed().starts_with('_'));
-        is_possible.then(|| self.settings.row(row).ok().map(Puzzle::from))?
+    fn small(&self, row: &Row) -> Option<Sudoku> {
+        (row.width == 16 && !row.is_hollow()).then(|| self.settings.row(row).ok())?
     }
 
     /// Ends the puzzle in hand, whole or not.
     fn finish(&mut self) {
-        if !self.pending.rows().is_empty() {
-            self.pending.end().iter().for_each(|rows| self.settle(rows));
+        if !self.pending.rows.is_empty() {
+            self.pending.end(self.settings.shape()).iter().for_each(|rows| self.settle(rows));
         }
         self.answered_from = None;
     }
@@ -221,78 +224,67 @@ impl Reader {
     }
 
     /// Answers rows that belong together.
-    fn settle(&mut self, mut rows: &[Row]) {
-        if let [first, rest @ ..] = rows
-            && rest.first().is_none_or(|second| second.width != first.width)
-            && self.titles.takes_number(&first.typed())
-        {
-            rows = rest;
-        }
-        let solid = || rows.iter().filter(|row| !row.is_hollow() || self.small(row).is_some());
+    fn settle(&mut self, rows: &[Row]) {
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return };
+        let is_apart = rows.get(1).is_none_or(|next| {
+            next.width != first.width
+                || next.is_listed && first.filled().count() == 1 && next.is_blank()
+        });
+        let rows = &rows[usize::from(is_apart && self.titles.takes_number(&first.typed()))..];
+        let solid = rows.iter().filter(|row| !row.is_hollow());
         let small =
-            Option::<Vec<_>>::from_iter(solid().map(|row| Some((row.line, self.small(row)?))));
-        if let Some(small) = small.filter(|small| !small.is_empty()) {
-            if small.len().is_multiple_of(16) || rows.len() == 16 {
-                let fault = "these lines could be rows of 16 or grids of 4x4; give --boxes 4x4 or --boxes 2x2";
-                return self.give(first.line, Err((first.line, fault.into())));
+            Option::<Vec<_>>::from_iter(solid.map(|row| Some((row.line, self.small(row)?))));
+        match small.filter(|small| !small.is_empty()) {
+            Some(_) if rows.len().is_multiple_of(16) => {
+                let fault = "these lines could be one grid or 16; give --boxes 4x4 or --boxes 2x2";
+                self.give(first.line, Err((first.line, fault.into())));
             }
-            return small
-                .into_iter()
-                .for_each(|(line, grid)| self.one_line(line, Ok((grid.into(), None))));
-        }
-        for table in self.settings.shape().tables(rows) {
-            self.titles.row();
-            let puzzle = table.and_then(|table| Ok((table.top(), self.table(&table)))).map_err(
-                |(line, fault)| {
-                    let Some(start) = self.answered_from else { return (line, fault) };
-                    let doubt = format!(
-                        "lines {start} to {} are not whole grids, so discard their answers",
-                        last.line
-                    );
-                    (line, format!("{fault}; {doubt}"))
-                },
-            );
-            match puzzle {
-                Ok((line, puzzle)) => self.give(line, puzzle.map(|puzzle| (puzzle.into(), None))),
-                Err((line, fault)) => self.give(line, Err((line, fault))),
+            Some(small) => {
+                small.into_iter().for_each(|(line, grid)| self.one_line(line, Ok((grid, None))))
+            }
+            None => {
+                for table in self.settings.shape().tables(rows) {
+                    self.titles.row();
+                    let line = table.as_ref().map_or_else(|fault| fault.0, Table::top);
+                    let table = table.map_err(|(line, fault)| match self.answered_from {
+                        Some(start) => (
+                            line,
+                            format!(
+                                "{fault}; discard the answers to lines {start} to {}",
+                                last.line
+                            ),
+                        ),
+                        None => (line, fault),
+                    });
+                    self.give(line, table.and_then(|table| Ok((self.table(&table)?.into(), None))));
+                }
             }
         }
     }
 
     fn table(&self, table: &Table) -> std::result::Result<Puzzle, Misfit> {
-        let (side, [band, stack]) = (table.height(), table.steps());
+        let (side, [band, stack], given) = (table.rows.len(), table.steps(), self.settings.boxes);
         let drawn = stack.and_then(|columns| Boxes::new(side / columns, columns).ok());
-        let boxes = self
-            .settings
-            .boxes
-            .or(drawn)
-            .or(Boxes::usual(side))
-            .expect("the shape allows the side");
-        if let Some(band) = band.filter(|&band| band != boxes.rows && self.settings.boxes.is_none())
-        {
-            let fault = format!(
-                "the rows come in bands of {band}, but the boxes would be {boxes}; give --boxes"
-            );
-            return Err((table.top(), fault));
+        let boxes = given.or(drawn).or(Boxes::usual(side)).expect("the shape allows the side");
+        if let Some(band) = band.filter(|&band| band != boxes.rows && given.is_none()) {
+            return Err((
+                table.top(),
+                format!("the bands have {band} rows, but the boxes would be {boxes}; give --boxes"),
+            ));
         }
         let cells = Vec::from_iter(table.cells().map(|(line, _, cell)| (line, cell)));
-        let are_separated = table.rows().all(|row| !row.is_packed);
-        Puzzle::of_cells(&cells, boxes, are_separated, self.settings.is_filled)
+        let are_parted = table.rows.iter().all(|row| !row.is_packed);
+        Puzzle::of_cells(&cells, boxes, are_parted, self.settings.is_filled)
     }
 
     fn refuse(&mut self, line: u64, text: &str) {
-        let fault = format!(
-            "{} holds no grid; give all its cells, or begin a comment with `# `",
-            quoted(text)
-        );
-        self.give(line, Err((line, fault)));
+        let remedy = "give all its cells, or begin a comment with `# `";
+        self.give(line, Err((line, format!("{} holds no grid; {remedy}", quoted(text)))));
     }
 
     fn give(&mut self, line: u64, content: std::result::Result<Content, Misfit>) {
         self.end_marks();
-        self.items
-            .push_back((line, content.map_err(|(line, fault)| self.input.error(line, fault))));
+        self.items.push_back((line, content));
     }
 
     /// Whether a line belongs to a state of play, which is one grid at most.
@@ -317,11 +309,6 @@ impl Sudoku {
             Self::Sized(puzzle) => !puzzle.cells().contains(&0),
         }
     }
-
-    /// Whether it is a solution of `puzzle` in which 0 was taken for an empty cell.
-    fn is_nearly_filled(&self, puzzle: &Self) -> bool {
-        matches!((self, puzzle), (Self::Classic(grid), Self::Sized(puzzle)) if puzzle.has_zero() && grid.clues() == 72)
-    }
 }
 
 impl From<Puzzle> for Sudoku {
@@ -339,23 +326,21 @@ impl From<Sudoku> for Puzzle {
     }
 }
 
-/// The plain 9 by 9 puzzles of an input.
-pub(super) fn grids(input: Input) -> impl Iterator<Item = Result<Grid>> {
-    let reader = Reader::new(input, Settings { boxes: Boxes::usual(9), ..Settings::default() });
-    let name = reader.name();
-    reader.puzzles().map(move |(line, puzzle)| match puzzle? {
-        Sudoku::Classic(grid) => Ok(grid),
-        Sudoku::Sized(_) => Err(Error::Invalid(format!(
-            "{name}, line {line}: the grid has pencil marks, or other symbols than 1 to 9; read it with `sized::read`"
-        ))),
-    })
+/// The puzzles of an input, of any size or with these boxes.
+pub(super) fn puzzles(
+    input: Input,
+    boxes: Option<Boxes>,
+) -> impl Iterator<Item = (u64, Result<Sudoku>)> {
+    Reader::new(input, Settings { boxes, ..Settings::default() }).puzzles()
 }
 
-/// The puzzles of an input, of any size or with these boxes.
-pub(super) fn puzzles(input: Input, boxes: Option<Boxes>) -> impl Iterator<Item = Result<Puzzle>> {
-    Reader::new(input, Settings { boxes, ..Settings::default() })
-        .puzzles()
-        .map(|(_, puzzle)| Ok(puzzle?.into()))
+/// The plain 9 by 9 ones.
+pub(super) fn grids(input: Input) -> impl Iterator<Item = Result<Grid>> {
+    let fault = "the grid has pencil marks or other symbols than 1 to 9; use `sized::read`";
+    puzzles(input, Boxes::usual(9)).map(move |(line, puzzle)| match puzzle? {
+        Sudoku::Classic(grid) => Ok(grid),
+        Sudoku::Sized(_) => Err(Error::Invalid(format!("line {line}: {fault}"))),
+    })
 }
 
 pub(super) fn only<T>(all: impl Iterator<Item = Result<T>>) -> Result<T> {

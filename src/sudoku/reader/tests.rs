@@ -7,7 +7,9 @@ use crate::sudoku::tests::HARD;
 fn read(text: &str) -> Vec<std::result::Result<String, u64>> {
     let line = |error: Error| error.to_string().split([' ', ':']).nth(3).unwrap().parse().unwrap();
     let puzzles = super::puzzles(Input::of_text(text), None);
-    puzzles.map(|puzzle| puzzle.map(|puzzle| puzzle.to_string()).map_err(line)).collect()
+    puzzles
+        .map(|(_, puzzle)| puzzle.map(|puzzle| Puzzle::from(puzzle).to_string()).map_err(line))
+        .collect()
 }
 
 fn rows(grid: &str, spell: impl Fn(usize, &str) -> String) -> String {

@@ -8,7 +8,7 @@ const MISSING: [&str; 5] = ["none", "n/a", "na", "nan", "null"];
 
 /// What the lines so far say about the next.
 #[derive(Default)]
-pub(in crate::sudoku) struct Titles {
+pub(super) struct Titles {
     pub is_after_blank: bool,
     has_begun: bool,
     /// Whether a one-line puzzle or a table's header came last, so that a record is due.
@@ -104,8 +104,8 @@ fn first_word(text: &str) -> &str {
 }
 
 /// The digits of a line that is one short number.
-pub(in crate::sudoku) fn number(text: &str) -> Option<&str> {
-    let digits = text.trim_matches([' ', '\t', ',', ';', '"']).trim_end_matches(['.', ')']);
+pub(super) fn number(text: &str) -> Option<&str> {
+    let digits = text.trim_matches(' ').trim_end_matches(['.', ')']);
     Some(digits).filter(|digits| digits.len() < 8 && crate::input::square::is_number(digits))
 }
 

@@ -43,7 +43,7 @@ pub fn read(
     source: impl std::io::Read + Send + 'static,
     boxes: Option<Boxes>,
 ) -> impl Iterator<Item = Result<Puzzle>> {
-    reader::puzzles(Input::new("the input", source), boxes)
+    reader::puzzles(Input::new("the input", source), boxes).map(|(_, puzzle)| Ok(puzzle?.into()))
 }
 
 /// The rows and the columns of a box. Their product is the side of the grid.
@@ -149,7 +149,8 @@ impl Puzzle {
 
     /// Reads one grid that has these boxes, or without them the usual ones for its size.
     pub fn read(text: &str, boxes: Option<Boxes>) -> Result<Self> {
-        reader::only(reader::puzzles(Input::of_text(text), boxes))
+        reader::only(reader::puzzles(Input::of_text(text), boxes).map(|entry| entry.1))
+            .map(Self::from)
     }
 
     /// The shape of its boxes.
