@@ -5,6 +5,8 @@
 mod batch;
 mod bench;
 #[cfg(unix)]
+mod build_script;
+#[cfg(unix)]
 mod checkpoint_recovery;
 mod checkpoints;
 mod cover;
