@@ -223,8 +223,9 @@ impl Count {
     }
 
     fn total(&self) -> Result<Part> {
-        let Self { ref board, symmetry, split_depth, stats, .. } = *self;
-        let n = board.side();
+        let Self { ref board, split_depth, stats, .. } = *self;
+        // The plan follows from the settings that a job's definition states.
+        let (n, symmetry) = (board.side(), self.chosen_symmetry());
         let isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
         let (rules, method) = (board.rules(), self.chosen_method());
         if !rules.are_usual() && method != Method::Bitboard {

@@ -29,6 +29,7 @@ mod queens;
 mod queens_constrained;
 mod queens_solutions;
 mod queens_variants;
+mod read_back;
 mod rotating;
 mod schemas;
 #[cfg(unix)]

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`format`] | spells and checksums the lines |
 //! | [`saved`] | reads a file |
+//! | [`renamed`] | knows the other names of plans |
 //! | [`journal`] | writes one during a run |
 //! | [`lease`] | keeps a second writer out |
 //! | [`survey`] | says whether several files cover a problem, and adds them up |
@@ -17,6 +18,7 @@ mod format;
 mod journal;
 mod lease;
 mod provenance;
+mod renamed;
 mod repair;
 mod saved;
 mod survey;

@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::format::{Header, Line, MAGIC, Seal};
 use super::provenance::Run;
+use super::renamed;
 use crate::engine::progress::{Earlier, total_cost};
 use crate::engine::shard::Hand;
 use crate::engine::{Problem, Tally};
@@ -64,7 +65,7 @@ impl Saved {
             .map_err(|cause| Error::Invalid(format!("{} {cause}", path.display())))?;
         let mut saved = Self {
             path: path.into(),
-            header,
+            header: renamed::up_to_date(header),
             entries: Vec::new(),
             damaged: Vec::new(),
             spent: Duration::ZERO,
