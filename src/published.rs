@@ -1,4 +1,4 @@
-//! Published values, for `selftest`, `bench` and `merge` to check against. No answer ever comes from here.
+//! Published values, for `selftest`, `bench` and every total to check against. No answer ever comes from here.
 
 use crate::BigUint;
 use crate::knight::Tours;
@@ -43,7 +43,7 @@ pub const UNIQUE_QUEENS: [u128; 14] = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 
 
 /// The solutions that a half turn leaves unchanged, from n = 0: sequence A032522.
 #[rustfmt::skip]
-const HALF_TURN: [u128; 33] = [
+pub const HALF_TURN: [u128; 33] = [
     1, 1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104, 44184, 144620,
     375664, 1250692, 3581240, 11675080, 34132592, 115718268, 320403024, 1250901440, 3600075088,
     14589438024, 43266334696, 181254386312,
@@ -51,9 +51,31 @@ const HALF_TURN: [u128; 33] = [
 
 /// The same for a quarter turn: sequence A033148.
 #[rustfmt::skip]
-const QUARTER_TURN: [u128; 33] = [
+pub const QUARTER_TURN: [u128; 33] = [
     1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0, 0,
     32896, 43776, 0, 0, 406784,
+];
+
+/// The solutions on a torus, from n = 0: sequence A051906, after the empty board.
+#[rustfmt::skip]
+pub const TOROIDAL: [u128; 33] = [
+    1, 1, 0, 0, 0, 10, 0, 28, 0, 0, 0, 88, 0, 4524, 0, 0, 0, 140692, 0, 820496, 0, 0, 0, 128850048,
+    0, 1957725000, 0, 0, 0, 605917055356, 0, 13404947681712, 0,
+];
+
+/// The same for superqueens: sequence A051223.
+#[rustfmt::skip]
+pub const SUPERQUEENS: [u128; 27] = [
+    1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 4, 44, 156, 1876, 5180, 32516, 202900, 1330622, 8924976, 64492432,
+    495864256, 3977841852, 34092182276, 306819842212, 2883202816808, 28144109776812,
+    286022102245804,
+];
+
+/// Those up to rotation and reflection: sequence A051224.
+#[rustfmt::skip]
+pub const UNIQUE_SUPERQUEENS: [u128; 27] = [
+    1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 6, 22, 239, 653, 4089, 25411, 166463, 1115871, 8062150,
+    61984976, 497236090, 4261538564, 38352532487, 360400504834, 3518014210402, 35752764285788,
 ];
 
 /// Knight's tours by rows, columns and kind. The open ones are from sequences A118067, A165134 and
@@ -72,55 +94,64 @@ pub const TOURS: [(u32, u32, Tours, u128); 11] = [
     (5, 20, Tours::Closed, 53034853662012222798),
 ];
 
-/// The same for every published board of up to 128 squares that has tours: the short side, the first
-/// long side, the kind and the counts from there on. They are from those sequences and A079137,
-/// A083386, A193054, A193055, A306281, A306283 and A389760, with undirected open tours doubled.
+/// The same for boards whose short side is 3 to 8: that side, the kind, and the counts from the square
+/// board on, for as far as `docs/long-runs.md` lists. The sequences go further. They are those above and
+/// A001230, A079137, A083386, A193054, A193055, A306281, A306283 and A389760, with undirected open
+/// tours doubled, and 0 for the loops of an odd number of squares.
 #[rustfmt::skip]
-const STRIPS: [(u32, u32, Tours, &[u128]); 11] = [
-    (3, 10, Tours::Closed, &[
-        16, 0, 176, 0, 1536, 0, 15424, 0, 147728, 0, 1448416, 0, 14060048, 0, 136947616, 0,
-        1332257856, 0, 12965578752, 0, 126169362176, 0, 1227776129152, 0, 11947846468608, 0,
-        116266505653888, 0, 1131418872918784, 0, 11010065269439104,
+const STRIPS: [(u32, Tours, &[u128]); 12] = [
+    (3, Tours::Closed, &[
+        0, 0, 0, 0, 0, 0, 0, 16, 0, 176, 0, 1536, 0, 15424, 0, 147728, 0, 1448416, 0, 14060048, 0,
+        136947616, 0, 1332257856, 0, 12965578752, 0, 126169362176, 0, 1227776129152, 0,
+        11947846468608, 0, 116266505653888, 0, 1131418872918784, 0, 11010065269439104,
     ]),
-    (3, 4, Tours::Open, &[
-        16, 0, 0, 104, 792, 1120, 6096, 21344, 114496, 257728, 1292544, 3677568, 17273760, 46801984,
-        211731376, 611507360, 2645699504,
+    (3, Tours::Open, &[
+        0, 16, 0, 0, 104, 792, 1120, 6096, 21344, 114496, 257728, 1292544, 3677568, 17273760,
+        46801984, 211731376, 611507360, 2645699504,
     ]),
-    (4, 5, Tours::Open, &[
-        164, 1488, 12756, 62176, 379376, 2426224, 13367704, 72972656, 402564940, 2167170608,
+    (4, Tours::Closed, &[
+        0, 0, 0, 0, 0,
+    ]),
+    (4, Tours::Open, &[
+        0, 164, 1488, 12756, 62176, 379376, 2426224, 13367704, 72972656, 402564940, 2167170608,
         11412234916, 59638462576, 308861005448, 1581575598752, 8029891390392, 40482609620976,
     ]),
-    (5, 6, Tours::Closed, &[
-        8, 0, 44202, 0, 13311268, 0, 4557702762, 0, 1495135512514, 0, 491857035772330, 0,
+    (5, Tours::Closed, &[
+        0, 8, 0, 44202, 0, 13311268, 0, 4557702762, 0, 1495135512514, 0, 491857035772330, 0,
         161514101568508400, 0, 53034853662012222798, 0, 17414154188157170439208, 0,
-        5717847862749642677204182,
+        5717847862749642677204182, 0, 1877435447920358266870897874, 0,
+        616447390029326136628439042672, 0, 202407848349722353779265745190616, 0,
+        66459727085467788423206394162537418, 0, 21821760546806761707309514948565417796,
     ]),
-    (5, 5, Tours::Open, &[
+    (5, Tours::Open, &[
         1728, 37568, 1245736, 36122108, 529791280, 15772235644, 256823853904, 7223647288012,
         112696196976792, 3096568872305596, 49071820312352200, 1300913780682552676,
         20729832217975340048, 534852062807466925252,
     ]),
-    (6, 6, Tours::Closed, &[
+    (6, Tours::Closed, &[
         9862, 1067638, 55488142, 3374967940, 239187240144, 15360134570696, 964730606632516,
         61989683445413228, 4005716717182224826, 255967892553030600920, 16378998506224697063588,
         1050504687249683771795632, 67351449674771471216148786, 4314151246752166099728445868,
     ]),
-    (6, 6, Tours::Open, &[
+    (6, Tours::Open, &[
         6637920, 779938932, 49929787608, 3541262412844, 287655314640896, 21336030984274036,
     ]),
-    (7, 8, Tours::Closed, &[
-        34524432316, 0, 1250063279938854, 0, 38350427205194670084, 0, 1254934986399237346242334, 0,
-        40157773188600794694366079616, 0, 1293153423896688571314211086231916,
+    (7, Tours::Closed, &[
+        0, 34524432316, 0, 1250063279938854, 0, 38350427205194670084, 0, 1254934986399237346242334,
+        0, 40157773188600794694366079616, 0, 1293153423896688571314211086231916, 0,
+        41575689378315795601749194654016984354,
     ]),
-    (7, 7, Tours::Open, &[
-        165575218320, 41332850120656, 5806424327506000,
+    (7, Tours::Open, &[
+        165575218320, 41332850120656, 5806424327506000, 2050482252041396476, 284009384703973112680,
+        85915128250504141928652, 12133209098740251820022384, 3657536617976885219315673620,
+        511028021554860191071899559208, 148553835890305167927095300991448,
     ]),
-    (8, 8, Tours::Closed, &[
+    (8, Tours::Closed, &[
         13267364410532, 7112881119092574, 4235482818156697040, 2122880233853945590892,
         1105420672289849239070962, 586820057145837880942582376, 311550865881297158579957164664,
         162703111270636640083076205067310,
     ]),
-    (8, 8, Tours::Open, &[
+    (8, Tours::Open, &[
         19591828170979904, 12265875784313419124, 8428150265605024533144, 4954506955032340893658716,
         2946262131427726255802208456, 1774238586433779457406809461760,
         1059343214561648290314589982884336,
@@ -153,11 +184,11 @@ pub fn queens(n: u32) -> Option<u128> {
     QUEENS.get(n as usize).copied()
 }
 
-/// The published number of these tours.
+/// The published number of these tours, if it is among [`STRIPS`].
 pub fn tours(rows: u32, columns: u32, tours: Tours) -> Option<u128> {
     let (short, long) = (rows.min(columns), rows.max(columns));
-    let (_, first, _, counts) = STRIPS.iter().find(|row| (row.0, row.2) == (short, tours))?;
-    counts.get(long.checked_sub(*first)? as usize).copied()
+    let (_, _, counts) = STRIPS.iter().find(|row| (row.0, row.1) == (short, tours))?;
+    counts.get((long - short) as usize).copied()
 }
 
 /// What is known of an answer.
@@ -201,7 +232,7 @@ impl Known {
                 };
                 let rule = if verdict.is_empty() { "" } else { rule };
                 return Err(format!(
-                    "these files give {total}, and the published value is {count}, which rests on one \
+                    "the total is {total}, and the published value is {count}, which rests on one \
                      computation{verdict}{rule}"
                 ));
             }
@@ -234,8 +265,21 @@ mod tests {
         assert!(
             (0..).zip(UNIQUE_QUEENS).all(|(n, count)| Known::queens(n, true).count == Some(count))
         );
-        for (rows, columns, kind, count) in TOURS.into_iter().filter(|row| row.3 > 0) {
+        for (rows, columns, kind, count) in TOURS {
             assert_eq!(tours(columns, rows, kind), Some(count), "{rows}x{columns}");
+        }
+    }
+
+    #[test]
+    fn the_manual_lists_the_boards_that_are_here() {
+        let manual = std::fs::read_to_string("docs/long-runs.md").unwrap();
+        for (name, kind) in [("open", Tours::Open), ("closed", Tours::Closed)] {
+            let longest = |short| {
+                let last = (short..).take_while(|&long| tours(short, long, kind).is_some()).last();
+                format!("{short}x{}", last.unwrap())
+            };
+            let boards = Vec::from_iter((3..=8).map(longest)).join(", ");
+            assert!(manual.contains(&format!("| {name} tours | {boards} |")), "{name}: {boards}");
         }
     }
 

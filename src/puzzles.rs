@@ -74,7 +74,7 @@ impl Job {
     }
 
     /// Compares two runs of this question: piece by piece if they have one plan, and otherwise by their
-    /// totals.
+    /// totals. It is sound only if `others` hold another computation of every piece in `files`.
     pub fn compare(
         &self,
         files: &[impl AsRef<Path>],
@@ -89,10 +89,14 @@ impl Job {
         theirs: &Survey,
     ) -> Result<(Findings, Comparison)> {
         ours.require_apart(theirs)?;
-        if ours.header().difference(theirs.header()).is_none() {
-            let (found, crossed) = ours.compare(theirs);
-            return Ok((found, Comparison::Pieces { crossed }));
-        }
+        let (found, comparison) = match ours.header().difference(theirs.header()) {
+            None => (ours.compare(theirs, |piece| self.problem.weight(piece)), Comparison::Pieces),
+            Some(_) => (self.compare_totals(ours, theirs)?, Comparison::Totals),
+        };
+        Ok((self.checking_total(ours, found), comparison))
+    }
+
+    fn compare_totals(&self, ours: &Survey, theirs: &Survey) -> Result<Findings> {
         let other = Self::of_survey(theirs)?;
         let question = |job: &Self| {
             let input = Definition::new(job.definition()).input().map(String::from);
@@ -104,18 +108,25 @@ impl Job {
                 "the runs count different things, `{ours}` and `{theirs}`; name two runs of one problem"
             )));
         }
-        let mut found = Findings::default();
+        let planned = self.plan().pieces;
+        let mut saved = ours.pieces();
+        saved.dedup_by_key(|&mut (piece, _)| piece);
+        let mut found = Findings { planned, saved: saved.len() as u64, ..Findings::default() };
         match (self.problem.total(ours), other.problem.total(theirs)) {
-            (Ok(ours), Ok(theirs)) if ours == theirs => found.share = 1.0,
-            (Ok(ours), Ok(theirs)) => {
-                found.faults.push(format!("the totals differ: {ours:?} and {theirs:?}"))
+            (Ok(our_total), Ok(their_total)) => {
+                found.share = 1.0;
+                found.by_two_routes = if ours.took_other_route_than(theirs) { planned } else { 0 };
+                if our_total != their_total {
+                    let fault = format!("the totals differ: {our_total:?} and {their_total:?}");
+                    found.faults.push(fault);
+                }
             }
             (Err(fault), _) | (_, Err(fault)) => {
-                found.faults.push(format!("a run has no total\n{fault}"))
+                (found.unconfirmed, found.could_miss) = (found.saved, found.saved);
+                found.faults.push(format!("a run has no total\n{fault}"));
             }
         }
-        found.saved = ours.pieces().len() as u64;
-        Ok((found, Comparison::Totals))
+        Ok(found)
     }
 
     pub(crate) fn of_survey(survey: &Survey) -> Result<Self> {

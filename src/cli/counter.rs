@@ -81,6 +81,12 @@ impl<'a> Counter<'a> {
                 let path = path.display();
                 note(format_args!("note: finished pieces are in {path}; the same command resumes"));
             }
+            (Err(Error::Inconsistent(_)), Some(path), _) => {
+                let path = path.display();
+                note(format_args!(
+                    "note: `everyway verify {path} --sample all` names wrong pieces"
+                ));
+            }
             (Ok(_), _, Some(shard)) => note(format_args!(
                 "note: this is the sum of shard {shard} only; `everyway merge` on the checkpoints \
                  of all shards prints the total"

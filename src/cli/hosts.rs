@@ -15,17 +15,21 @@ pub fn field(survey: &Survey) -> Value {
         });
         for (&fact, values) in FACTS.iter().zip(&host.facts).filter(|(fact, _)| **fact != "hosts") {
             // Of the dates, the first and the last.
-            let ends = [values.first(), values.last()];
+            let ends = [values.first(), values.last()].map(|end| end.copied().map(to_the_second));
             object[fact] = if fact == "dates" { json!(ends) } else { json!(values) };
         }
         object
     }))
 }
 
+fn to_the_second(date: &str) -> String {
+    date.split_once('.').map_or(date.into(), |(seconds, _)| format!("{seconds}Z"))
+}
+
 /// A line for each host.
 pub fn lines(survey: &Survey) -> impl Iterator<Item = String> {
     survey.hosts().into_iter().map(|(name, host)| {
-        let last = host.facts[0].last().copied().unwrap_or_default();
+        let last = to_the_second(host.facts[0].last().copied().unwrap_or_default());
         let [_, routes, versions, commits, _, isas, cpus] =
             host.facts.map(|values| Vec::from_iter(values).join(" and "));
         format!(

@@ -9,7 +9,7 @@ use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
 use super::status::{Status, note};
 use super::values::describe_duration;
-use crate::engine::{Job, Saved, Survey, total_cost};
+use crate::engine::{Job, Portion, Saved, Survey};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -65,19 +65,14 @@ struct Standing {
 
 impl Standing {
     fn of(survey: &Survey, job: &Job) -> Self {
-        let mut saved: Vec<_> = survey.pieces().into_iter().map(|(piece, _)| piece).collect();
-        saved.dedup();
-        let (pieces, all) = (saved.len() as u64, job.plan().pieces);
-        let cost = total_cost(pieces, |at| job.problem.weight(saved[at as usize]));
-        let gaps_before: Vec<_> = saved.iter().zip(0..).map(|(piece, at)| piece - at).collect();
-        let left = total_cost(all - pieces, |at| {
-            job.problem.weight(at + gaps_before.partition_point(|&gaps| gaps <= at) as u64)
-        });
+        let saved = survey.pieces().into_iter().map(|(piece, _)| piece);
+        let all = job.plan().pieces;
+        let Portion { pieces, cost, cost_left, share: fraction } =
+            Portion::of(saved, all, |piece| job.problem.weight(piece));
         let core_seconds = survey.files.iter().map(|file| file.core_seconds()).sum();
-        let (fraction, core_seconds_left) = match (pieces == all, cost > 0.0) {
-            (true, _) => (1.0, Some(0.0)),
-            (false, true) => ((cost / (cost + left)).min(0.999), Some(core_seconds * left / cost)),
-            (false, false) => (0.0, None),
+        let core_seconds_left = match pieces == all {
+            true => Some(0.0),
+            false => (cost > 0.0).then(|| core_seconds * cost_left / cost),
         };
         let seconds = survey.files.iter().map(|file| file.spent.as_secs_f64()).sum();
         Self { pieces, fraction, seconds, core_seconds, core_seconds_left }
@@ -92,7 +87,10 @@ impl Arguments {
     fn show(&self, survey: &Survey, job: &Job) -> Result<Status> {
         let Standing { pieces, fraction, seconds, core_seconds, core_seconds_left } =
             Standing::of(survey, job);
-        let (plan, faults, shortfalls) = (job.plan(), faults(survey), survey.shortfalls());
+        let (plan, mut faults, shortfalls) = (job.plan(), faults(survey), survey.shortfalls());
+        if faults.is_empty() && shortfalls.is_empty() {
+            faults.extend(job.fault_of_total(survey));
+        }
         let is_complete = faults.is_empty() && shortfalls.is_empty();
         // Only a lone run has a wall-clock time left: shards may run side by side or in turn.
         let seconds_left = match (&survey.files[..], survey.shard_count()) {
@@ -117,7 +115,7 @@ impl Arguments {
             (_, Some(core)) => format!("left     about {core} of core time"),
             (_, None) => "left     unknown until a piece is saved".into(),
         });
-        lines.extend(super::hosts::lines(survey).chain(shortfalls));
+        lines.extend(super::hosts::lines(survey).chain(survey.mixed_routes()).chain(shortfalls));
 
         let rounded = |seconds: f64| (seconds * 1e3).round() / 1e3;
         let record = job

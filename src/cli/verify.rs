@@ -18,7 +18,8 @@ Examples:
   everyway verify run/*                      recount every sum, or a minute's sample of them
   everyway verify run/* --sample all         every sum, however long it takes
   everyway verify run/* --piece 17
-  everyway verify run/* --against again/*    compare with a second run";
+  everyway verify run/* --against again/*    compare with a second run
+  everyway verify run/* --complete           pass only if two routes computed the whole problem";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// Check no sums, but only each piece's saved unit, by the plain route [default sample: 1000]
     #[arg(long, conflicts_with_all = ["whole", "against"])]
     units_only: bool,
+    /// Pass only if every piece of the plan was computed by two routes [default sample: all]
+    #[arg(long, conflicts_with_all = ["piece", "whole", "units_only"])]
+    complete: bool,
 }
 
 // What `verify` and `repair` share.
@@ -78,7 +82,7 @@ impl Check {
             };
             let (driver, label) =
                 (Driver::new(&self.run, signals), format!("verifying {}", job.about.label));
-            (driver.run(&label, |runner| job.problem.verify(survey, runner, &selection))?, None)
+            (driver.run(&label, |runner| job.verify_survey(survey, runner, &selection))?, None)
         } else {
             let (found, comparison) = job.compare_surveys(survey, &Survey::read(&self.against)?)?;
             (found, Some(comparison))
@@ -92,7 +96,15 @@ impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let survey = Survey::read(&self.check.files)?;
         let job = Job::to_check(&survey)?;
-        let sample = if self.units_only { Some(1000) } else { self.whole.then_some(1) };
+        let sample = match self {
+            Self { complete: true, .. } => Some(u64::MAX),
+            Self { units_only: true, .. } => Some(1000),
+            _ => self.whole.then_some(1),
+        };
+        if self.complete {
+            // Said first, since the recount may take days.
+            survey.shortfalls().iter().for_each(note);
+        }
         let selection = Selection {
             sample,
             seed: None,
@@ -106,17 +118,25 @@ impl Arguments {
             }
             Err(error) => return Status::Negative.despite(Err(error)),
         };
-        let crossed = comparison.and_then(|comparison| match comparison {
-            Comparison::Pieces { crossed } => Some(crossed.to_string()),
-            Comparison::Totals => None,
-        });
+        if matches!(comparison, Some(Comparison::Pieces)) && found.unconfirmed > 0 {
+            note(format_args!(
+                "the other run lacks {}, or holds mere copies; finish it, or count again into new files",
+                counted(found.unconfirmed, "piece")
+            ));
+        }
+        let is_verified = if self.complete { found.is_complete() } else { found.is_sound() };
+        let other_route =
+            matches!(comparison, Some(Comparison::Pieces)).then_some(found.by_two_routes);
         let record = (job.about.blank())
-            .with("verified", found.is_sound())
+            .with("verified", is_verified)
             .with("whole", !self.units_only)
             .followed_by(fields(&found))
             .with("check", comparison.map_or("recount", Comparison::name))
-            .with_optional("other_route", crossed);
-        let status = if found.is_sound() { Status::Done } else { Status::Negative };
+            .with_optional("other_route", other_route.map(|pieces| pieces.to_string()))
+            .with_optional("unconfirmed", comparison.map(|_| found.unconfirmed.to_string()))
+            .with("pieces", found.planned.to_string())
+            .with("complete", found.is_complete());
+        let status = if is_verified { Status::Done } else { Status::Negative };
         let mut writer = RecordWriter::new(self.check.output.format);
         status.despite(writer.write(&record, sentences(&found, comparison)))
     }
@@ -134,30 +154,48 @@ fn fields(found: &Findings) -> Record {
         .with_optional("seed", found.seed.map(|seed| seed.to_string()))
 }
 
-/// The verdict, and what it cannot vouch for.
+/// What was checked with the verdict, what it cannot vouch for, and whether it is complete.
 fn sentences(found: &Findings, comparison: Option<Comparison>) -> String {
-    let Findings { saved, sums, units, could_miss, .. } = found;
-    let differing = Vec::from_iter(found.differences.keys());
-    let verdict = match &differing[..] {
-        _ if found.is_sound() => "all agree".into(),
-        [] => format!("not verified: {}", found.faults[0].lines().next().unwrap_or_default()),
-        pieces if pieces.len() > 20 => format!("{} pieces differ", pieces.len()),
-        pieces => format!("these pieces differ: {pieces:?}"),
-    };
-    // Rounded down, so that 100% is all of it.
-    let digits = (1.0 - (100.0 * found.share).log10().floor()).clamp(1.0, 9.0) as i32;
-    let percent = (100.0 * found.share * 10_f64.powi(digits)).floor() / 10_f64.powi(digits);
-    let part = format!("{sums} of {saved} sums ({percent}% of the work)");
+    let Findings { saved, sums, units, by_two_routes, .. } = found;
+    let share = format!("({}% of the whole problem)", percent(found.share));
     let done = match comparison {
-        Some(Comparison::Totals) => return format!("compared the totals of two plans: {verdict}"),
-        Some(Comparison::Pieces { crossed }) => {
-            format!("compared {part}, {crossed} of them by different routes")
-        }
-        None => {
-            format!("recounted {part}, and {} by the plain route", counted(units, "saved unit"))
-        }
+        Some(Comparison::Totals) => format!("compared the totals of two plans {share}"),
+        Some(Comparison::Pieces) => format!(
+            "compared {sums} of {saved} sums {share}, {by_two_routes} of them by different routes"
+        ),
+        None => format!(
+            "recounted {sums} of {saved} sums {share}, and {} by the plain route",
+            counted(units, "saved unit")
+        ),
     };
-    let gap = match found.seed {
+    let mut lines = vec![format!("{done}: {}", verdict(found))];
+    lines.extend((!matches!(comparison, Some(Comparison::Totals))).then(|| gap(found)));
+    lines.push(completeness(found));
+    lines.join("\n")
+}
+
+/// Rounded down, so that 100% is all of it.
+fn percent(share: f64) -> f64 {
+    let digits = (1.0 - (100.0 * share).log10().floor()).clamp(1.0, 9.0) as i32;
+    (100.0 * share * 10_f64.powi(digits)).floor() / 10_f64.powi(digits)
+}
+
+fn verdict(found: &Findings) -> String {
+    match (&Vec::from_iter(found.differences.keys())[..], found.faults.first()) {
+        _ if found.is_sound() => "all agree".into(),
+        ([], Some(fault)) => format!("not verified: {}", fault.lines().next().unwrap_or_default()),
+        ([], None) => {
+            format!("not verified: no other computation of {}", counted(found.unconfirmed, "piece"))
+        }
+        (pieces, _) if pieces.len() > 20 => format!("{} pieces differ", pieces.len()),
+        (pieces, _) => format!("these pieces differ: {pieces:?}"),
+    }
+}
+
+/// The saved sums that could be wrong all the same.
+fn gap(found: &Findings) -> String {
+    let Findings { saved, sums, could_miss, .. } = found;
+    match found.seed {
         _ if sums == saved => "no saved sum was left out".into(),
         Some(seed) if *sums > 0 => format!(
             "the sample (--seed {seed}) finds a fault in {} or more pieces 19 times in 20, and may miss a smaller one",
@@ -165,6 +203,19 @@ fn sentences(found: &Findings, comparison: Option<Comparison>) -> String {
         ),
         Some(seed) => format!("the sample (--seed {seed}) would miss any wrong sum"),
         None => format!("a fault in any of the other {could_miss} sums would be missed"),
-    };
-    format!("{done}: {verdict}\n{gap}")
+    }
+}
+
+fn completeness(found: &Findings) -> String {
+    let Findings { planned, by_two_routes, .. } = found;
+    if found.is_complete() {
+        "complete: two routes computed every piece of the plan".into()
+    } else if by_two_routes < planned {
+        format!(
+            "not complete: two routes computed {by_two_routes} of the plan's {}",
+            counted(planned, "piece")
+        )
+    } else {
+        "not complete: the check failed".into()
+    }
 }

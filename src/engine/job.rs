@@ -64,7 +64,7 @@ impl Job {
         }
     }
 
-    /// Has [`Job::merge`] check the answer against this.
+    /// Has every total checked against this.
     pub(crate) fn knowing(self, known: Known) -> Self {
         Self { known, ..self }
     }
@@ -105,6 +105,8 @@ impl Job {
 
     /// Counts one shard, and saves it in a [`Job::checkpoint`] if one is given. [`Shard::WHOLE`]
     /// gives the answer, and any other shard a partial sum that only [`Job::merge`] can finish.
+    ///
+    /// An answer that contradicts a published value is withheld, as [`Error::Inconsistent`].
     pub fn run_shard(
         &self,
         runner: &Runner,
@@ -115,7 +117,9 @@ impl Job {
             let fault = "the checkpoint is of another problem; make it with Job::checkpoint";
             return Err(Error::Invalid(fault.into()));
         }
-        self.problem.run(runner, shard, checkpoint)
+        let check =
+            |counts: &[BigUint]| self.check_known(counts).map(drop).map_err(Error::Inconsistent);
+        self.problem.run(runner, shard, checkpoint, &check)
     }
 
     /// The answer, from checkpoints that hold every piece exactly once. One that contradicts a
@@ -140,7 +144,33 @@ impl Job {
         runner: &Runner,
         selection: &Selection,
     ) -> Result<Findings> {
-        self.problem.verify(&self.own(Survey::read(files)?)?, runner, selection)
+        self.verify_survey(&self.own(Survey::read(files)?)?, runner, selection)
+    }
+
+    pub(crate) fn verify_survey(
+        &self,
+        survey: &Survey,
+        runner: &Runner,
+        selection: &Selection,
+    ) -> Result<Findings> {
+        Ok(self.checking_total(survey, self.problem.verify(survey, runner, selection)?))
+    }
+
+    /// Findings that vouch for the whole problem vouch for its total, which must then pass the checks
+    /// of [`Job::merge`].
+    pub(crate) fn checking_total(&self, survey: &Survey, mut found: Findings) -> Findings {
+        if found.is_sound() && found.share == 1.0 {
+            found.faults.extend(self.fault_of_total(survey));
+        }
+        found
+    }
+
+    /// Why the total of files that hold every piece is withheld, if it is.
+    pub(crate) fn fault_of_total(&self, survey: &Survey) -> Option<String> {
+        match self.problem.total_of_held(survey) {
+            Ok(counts) => self.check_known(&counts).err(),
+            Err(error) => Some(error.to_string()),
+        }
     }
 
     /// The files, if they are of this job.
@@ -152,10 +182,7 @@ impl Job {
 /// What was compared of two runs.
 #[derive(Clone, Copy)]
 pub(crate) enum Comparison {
-    /// Their pieces, of which so many took different routes.
-    Pieces {
-        crossed: u64,
-    },
+    Pieces,
     Totals,
 }
 
@@ -286,13 +313,23 @@ impl Counts for Vec<BigUint> {
     }
 }
 
+/// Fails if an answer is to be withheld.
+type Check<'a> = &'a dyn Fn(&[BigUint]) -> Result<()>;
+
 /// All that is done with a [`Problem`], whatever its tally and scratch.
 pub(crate) trait AnyProblem: Send + Sync {
     fn layout(&self) -> Plan;
     fn weight(&self, piece: u64) -> f64;
     fn estimate(&self, runner: &Runner, sampling: Sampling) -> Result<Estimate>;
-    fn run(&self, _: &Runner, _: Shard, _: Option<&Checkpoint>) -> Result<Outcome<Vec<BigUint>>>;
+    fn run(
+        &self,
+        _: &Runner,
+        _: Shard,
+        _: Option<&Checkpoint>,
+        _: Check,
+    ) -> Result<Outcome<Vec<BigUint>>>;
     fn total(&self, survey: &Survey) -> Result<Vec<BigUint>>;
+    fn total_of_held(&self, survey: &Survey) -> Result<Vec<BigUint>>;
     fn verify(&self, survey: &Survey, runner: &Runner, selection: &Selection) -> Result<Findings>;
 }
 
@@ -314,10 +351,14 @@ impl<P: Problem<Tally: Counts> + Send> AnyProblem for P {
         runner: &Runner,
         shard: Shard,
         checkpoint: Option<&Checkpoint>,
+        check: Check,
     ) -> Result<Outcome<Vec<BigUint>>> {
+        let checked = |answer: P::Tally| check(&answer.clone().counts()).map(|()| answer);
         let outcome = match (shard, checkpoint) {
-            (Shard::WHOLE, None) => runner.run(self),
-            (Shard::WHOLE, Some(checkpoint)) => runner.run_saving(self, checkpoint),
+            (Shard::WHOLE, None) => runner.run(self)?.try_map(checked),
+            (Shard::WHOLE, Some(checkpoint)) => {
+                runner.resume(self, shard, checkpoint, |total| checked(self.finish(total)?))
+            }
             _ => runner.run_shard(self, shard, checkpoint),
         };
         outcome?.try_map(|tally| Ok(tally.counts()))
@@ -325,6 +366,10 @@ impl<P: Problem<Tally: Counts> + Send> AnyProblem for P {
 
     fn total(&self, survey: &Survey) -> Result<Vec<BigUint>> {
         survey.total(self).map(Counts::counts)
+    }
+
+    fn total_of_held(&self, survey: &Survey) -> Result<Vec<BigUint>> {
+        survey.total_of_held(self).map(Counts::counts)
     }
 
     fn verify(&self, survey: &Survey, runner: &Runner, selection: &Selection) -> Result<Findings> {

@@ -74,7 +74,7 @@ pub use tally::Tally;
 pub use tree::{Expansion, Leaves, Subtrees, Tree, TreeSearch};
 pub(crate) use {
     checkpoint::{Dropped, FACTS, Saved, Survey, Unwanted},
-    progress::total_cost,
+    progress::Portion,
 };
 pub(crate) use {
     context::Reserved,

@@ -114,3 +114,33 @@ pub(crate) fn total_cost(pieces: u64, cost: impl Fn(u64) -> f64) -> f64 {
     };
     (0..stretches).map(stretch_cost).sum()
 }
+
+/// Some of a plan's pieces, weighed against the others.
+pub(crate) struct Portion {
+    pub pieces: u64,
+    pub cost: f64,
+    pub cost_left: f64,
+    /// Of the whole cost. It is 1 only if no piece is left.
+    pub share: f64,
+}
+
+impl Portion {
+    /// These of `all` pieces. They may come in any order, and repeat.
+    pub fn of(pieces: impl Iterator<Item = u64>, all: u64, cost_of: impl Fn(u64) -> f64) -> Self {
+        let mut taken = Vec::from_iter(pieces);
+        taken.sort_unstable();
+        taken.dedup();
+        let pieces = taken.len() as u64;
+        let gaps_before = Vec::from_iter(taken.iter().zip(0..).map(|(piece, at)| piece - at));
+        let cost = total_cost(pieces, |at| cost_of(taken[at as usize]));
+        let cost_left = total_cost(all - pieces, |at| {
+            cost_of(at + gaps_before.partition_point(|&gaps| gaps <= at) as u64)
+        });
+        let share = match (pieces == all, cost > 0.0) {
+            (true, _) => 1.0,
+            (false, true) => (cost / (cost + cost_left)).min(0.999),
+            (false, false) => 0.0,
+        };
+        Self { pieces, cost, cost_left, share }
+    }
+}

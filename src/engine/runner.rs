@@ -105,6 +105,7 @@ impl Runner {
 
     /// Computes the same units by other choices, where a problem has any: a mirrored board, another
     /// split. A fault that depends on the data then spoils other sums, and so a comparison finds it.
+    /// A checkpoint [keeps the route](Runner::run_saving) by which it was begun.
     pub fn second_route(mut self, is_second_route: bool) -> Self {
         self.is_second_route = is_second_route;
         self

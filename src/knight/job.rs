@@ -167,10 +167,9 @@ fn check(boards: usize, runner: &Runner, configure: impl Fn(Count) -> Count) -> 
     });
     compare(cases, |(rows, columns, tours, is_table)| {
         let count = configure(Count::new(Board::new(rows, columns)?, tours));
-        let total = match is_table {
-            true => count.each_start(runner)?.answer.into_iter().sum(),
-            false => count.run(runner)?.answer,
-        };
+        // The report is to show a wrong total, which a job would withhold.
+        let job = count.job_by(count.route(runner, is_table)?, is_table)?.knowing(Known::default());
+        let total: BigUint = job.run(runner)?.answer.into_iter().sum();
         total.try_into().map_err(|_| Error::Overflow)
     })
 }

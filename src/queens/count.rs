@@ -8,9 +8,10 @@ use super::brute::Brute;
 use super::colour::{self, ColourSplit};
 use super::symmetric;
 use super::tight::{Remainder, Tight};
-use super::{Board, Turn};
+use super::{Board, Piece, Turn};
 use crate::engine::{Combination, Outcome, Part, Runner, Tree};
 use crate::methods::methods;
+use crate::published::{self, Known};
 use crate::simd::Isa;
 use crate::{Error, Result, Symmetry};
 
@@ -148,9 +149,32 @@ impl Count {
         Self { stats, ..self }
     }
 
-    /// Counts. A board that is too large for the method is refused before any work.
+    /// Counts. A board that is too large for the method is refused before any work. An answer that
+    /// contradicts a published value is withheld, as [`Error::Inconsistent`].
     pub fn run(&self, runner: &Runner) -> Result<Outcome<u128>> {
+        let outcome = self.run_unchecked(runner)?;
+        self.known().check(&outcome.answer.into()).map_err(Error::Inconsistent)?;
+        Ok(outcome)
+    }
+
+    pub(super) fn run_unchecked(&self, runner: &Runner) -> Result<Outcome<u128>> {
         runner.run(&self.problem()?)?.try_map(|answer| Ok(answer[0]))
+    }
+
+    /// What is published about the answer.
+    pub(super) fn known(&self) -> Known {
+        let (n, rules) = (self.board.side(), self.board.rules());
+        let sequence: &[u128] = match (rules.piece, rules.invariant, self.unique) {
+            _ if !self.board.is_plain() => &[],
+            (Piece::Queen, None, unique) => return Known::queens(n, unique),
+            (Piece::Queen, Some(Turn::Half), false) => &published::HALF_TURN,
+            (Piece::Queen, Some(Turn::Quarter), false) => &published::QUARTER_TURN,
+            (Piece::Toroidal, None, false) => &published::TOROIDAL,
+            (Piece::Superqueen, None, false) => &published::SUPERQUEENS,
+            (Piece::Superqueen, None, true) => &published::UNIQUE_SUPERQUEENS,
+            _ => &[],
+        };
+        Known { count: sequence.get(n as usize).copied(), ..Known::default() }
     }
 
     /// The method that will run, which is never [`Method::Auto`].
@@ -313,9 +337,11 @@ mod tests {
             [(13, Method::Bitboard, 73_712_u32), (15, Method::Colour, 2_279_184)]
         {
             let (folder, runner) = (tempfile::tempdir().unwrap(), Runner::new().threads(1));
-            let (job, file) =
-                (Count::new(n).method(method).job().unwrap(), folder.path().join("saved"));
+            let (checked, file) = (Count::new(n).method(method), folder.path().join("saved"));
+            let job = checked.job().unwrap().knowing(Known::default());
             fault::IS_ON.set(true);
+            assert!(matches!(checked.run(&runner), Err(Error::Inconsistent(_))));
+            assert!(matches!(checked.job().unwrap().run(&runner), Err(Error::Inconsistent(_))));
             let count = || job.run_shard(&runner, Shard::WHOLE, None).unwrap().answer;
             let wrong =
                 job.run_shard(&runner, Shard::WHOLE, Some(&job.checkpoint(&file))).unwrap().answer;
@@ -326,6 +352,24 @@ mod tests {
                 found.differences.values().any(|words| words.contains("the recount gives")),
                 "{method}"
             );
+        }
+    }
+
+    #[test]
+    fn every_published_sequence_checks_its_own_count() {
+        let variants = |n| {
+            let board = Board::new(n);
+            [
+                Count::new(board.clone().invariant(Turn::Half)),
+                Count::new(board.clone().invariant(Turn::Quarter)),
+                Count::new(board.clone().piece(Piece::Toroidal)),
+                Count::new(board.clone().piece(Piece::Superqueen)),
+                Count::new(board.piece(Piece::Superqueen)).unique(true),
+            ]
+        };
+        for count in (0..=13).flat_map(variants) {
+            let answer = count.run_unchecked(&Runner::new().threads(1)).unwrap().answer;
+            assert_eq!(count.known().count, Some(answer), "{count:?}");
         }
     }
 

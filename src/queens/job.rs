@@ -6,7 +6,7 @@ use super::{Board, Count, Diagonal, List, Method, Piece, Rules, Turn, reader};
 use crate::engine::{About, Definition, Job, Runner};
 use crate::input::Input;
 use crate::methods::{Methods, Setting};
-use crate::published::{Known, QUEENS, UNIQUE_QUEENS};
+use crate::published::{QUEENS, UNIQUE_QUEENS};
 use crate::record::Record;
 use crate::selftest::{Check, compare, sequence};
 use crate::{BigUint, Isa, Result, Solutions, Symmetry};
@@ -42,13 +42,8 @@ impl Count {
             .with("method", method.name())
             .with("symmetry", symmetry.name())
             .with_optional("isa", self.chosen_isa().map(Isa::name));
-        let known = if board.is_plain() && board.rules().are_usual() {
-            Known::queens(n, self.unique)
-        } else {
-            Known::default()
-        };
         let (about, isa) = (About::new(label, parameters, settings), self.chosen_isa());
-        Ok(Job::new(definition, about, isa.unwrap_or(Isa::Portable), problem).knowing(known))
+        Ok(Job::new(definition, about, isa.unwrap_or(Isa::Portable), problem).knowing(self.known()))
     }
 }
 
@@ -115,11 +110,18 @@ pub(crate) fn checks() -> Vec<Check> {
             _ => 9,
         };
         compare(sequence(&QUEENS[..=largest]), |n| {
-            Ok(Count::new(n).method(method).symmetry(symmetry).isa(isa).run(runner)?.answer)
+            Ok(Count::new(n)
+                .method(method)
+                .symmetry(symmetry)
+                .isa(isa)
+                .run_unchecked(runner)?
+                .answer)
         })
     });
     checks.push(Check::new("queens unique", |runner| {
-        compare(sequence(&UNIQUE_QUEENS), |n| Ok(Count::new(n).unique(true).run(runner)?.answer))
+        compare(sequence(&UNIQUE_QUEENS), |n| {
+            Ok(Count::new(n).unique(true).run_unchecked(runner)?.answer)
+        })
     }));
     checks
 }

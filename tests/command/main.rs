@@ -9,6 +9,7 @@ mod build_script;
 #[cfg(unix)]
 mod checkpoint_recovery;
 mod checkpoints;
+mod confirmation;
 mod cover;
 mod estimate;
 mod failures;

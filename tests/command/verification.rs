@@ -6,7 +6,13 @@ use crate::checkpoints::Folder;
 use crate::support::{answer, finish, records};
 
 /// Adds `more` to a field of the pieces that are `chosen`, under valid checksums.
-fn falsify(folder: &Folder, name: &str, field: usize, more: u64, chosen: impl Fn(&str) -> bool) {
+pub fn falsify(
+    folder: &Folder,
+    name: &str,
+    field: usize,
+    more: u64,
+    chosen: impl Fn(&str) -> bool,
+) {
     let change = |line: &str| {
         let mut fields = Vec::from_iter(line.split(' ').map(String::from));
         if line.starts_with(char::is_numeric) && chosen(&fields[0]) {
@@ -87,7 +93,6 @@ fn two_runs_are_compared_whatever_their_shards_and_the_wrong_one_is_repaired() {
         agreed["other_route"] == agreed["pieces_saved"] && agreed["could_miss"] == "0",
         "{agreed}"
     );
-    assert_ne!(folder.record("verify a --against b1")["could_miss"], "0");
     folder.run("verify b1 --against b2", 1);
     folder.assert_fails("verify a --against ./a", 2, "named for both");
 
@@ -136,17 +141,52 @@ fn runs_of_different_plans_are_compared_by_their_totals() {
 }
 
 #[test]
-fn merge_withholds_a_total_that_is_not_the_published_one() {
-    for problem in ["queens 8 --split-depth 3", "knight 5 6", "knight 6 5 --closed"] {
+fn no_command_prints_or_vouches_for_a_total_that_is_not_the_published_one() {
+    for problem in [
+        "queens 8 --split-depth 3",
+        "queens 8 --invariant half-turn",
+        "queens 7 --toroidal",
+        "knight 5 6",
+        "knight 6 5 --closed",
+        "knight 3 5 --method search",
+    ] {
         let folder = Folder::new();
         folder.run(&format!("{problem} --checkpoint saved"), 0);
+        folder.run(&format!("{problem} --second-route --checkpoint again"), 0);
         assert!(
             folder.run("merge saved", 0).stderr.contains("is the published value"),
             "{problem}"
         );
-        falsify(&folder, "saved", 1, 8, |piece| piece == "0");
-        folder.assert_fails("merge saved", 1, "differs from the published value");
+        for name in ["saved", "again"] {
+            falsify(&folder, name, 1, 8, |piece| piece == "0");
+        }
+        let fault = "differs from the published value";
+        folder.assert_fails("merge saved", 1, fault);
+        for flags in ["", "--shard 1/1", "--format json"] {
+            folder.assert_fails(&format!("{problem} {flags} --checkpoint saved"), 3, fault);
+        }
+        let status = folder.run("status saved", 1);
+        assert!(status.stderr.contains(fault) && !status.stdout.contains("prints the total"));
+        for files in ["saved", "saved saved"] {
+            let agreed = folder.run(&format!("verify {files} --against again"), 1).stdout;
+            assert!(
+                agreed.contains(fault) && agreed.contains("not complete"),
+                "{problem}: {agreed}"
+            );
+        }
     }
+}
+
+#[test]
+fn a_resumed_run_neither_prints_nor_saves_a_total_that_is_withheld() {
+    let (folder, count) = (Folder::new(), "queens 8 --split-depth 3 --checkpoint saved");
+    folder.run(count, 0);
+    folder.run("repair saved --piece 1", 0);
+    falsify(&folder, "saved", 1, 8, |piece| piece == "0");
+    folder.assert_fails(count, 3, "`everyway verify saved --sample all` names wrong pieces");
+    assert!(!folder.read("saved").contains("result"));
+    folder.run("repair saved", 0);
+    assert_eq!(folder.run(count, 0).stdout, "92\n");
 }
 
 #[test]

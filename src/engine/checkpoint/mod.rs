@@ -9,11 +9,13 @@
 //! | [`lease`] | keeps a second writer out |
 //! | [`survey`] | says whether several files cover a problem, and adds them up |
 //! | [`provenance`] | says which run, on which host, computed each piece |
+//! | [`findings`] | says what a check has shown |
 //! | [`verify`] | computes saved sums again by other routes |
 //! | [`compare`] | sets two runs side by side |
 //! | [`repair`] | takes pieces out of a file |
 
 mod compare;
+mod findings;
 mod format;
 mod journal;
 mod lease;
@@ -34,13 +36,14 @@ use std::time::Duration;
 
 use super::{Outcome, Problem, Runner, Shard, Tally};
 use crate::{Error, Isa, Result};
+pub use findings::Findings;
 use format::Header;
 use journal::Journal;
 use lease::Lease;
 use provenance::Run;
 pub(crate) use saved::Saved;
 pub use survey::merge;
-pub use verify::{Findings, Selection};
+pub use verify::Selection;
 pub(crate) use {
     provenance::FACTS,
     repair::{Dropped, Unwanted},
@@ -125,8 +128,9 @@ impl Checkpoint {
         }
     }
 
-    /// What `text` has saved, which must be under `header`.
-    fn parse(&self, text: String, header: &Header) -> Result<Option<Saved>> {
+    /// What `text` has saved, which must be under `header`, and not by the first route if `runner` asks
+    /// for the second.
+    fn parse(&self, text: String, header: &Header, runner: &Runner) -> Result<Option<Saved>> {
         if text.is_empty() {
             return Ok(None);
         }
@@ -136,7 +140,9 @@ impl Checkpoint {
         let saved = Saved::parse(&self.path, text).map_err(|error| refusal(error.to_string()))?;
         let (found, wanted) = (saved.header.shard, header.shard);
         let other_shard = (found != wanted).then(|| format!("holds shard {found}, not {wanted}"));
-        match saved.header.difference(header).or(other_shard) {
+        let other_route = (runner.is_second_route && saved.is_second_route() == Some(false))
+            .then(|| "was begun by the first route, and cannot go on by the second".to_string());
+        match saved.header.difference(header).or(other_shard).or(other_route) {
             Some(cause) => Err(refusal(format!("{} {cause}", self.path.display()))),
             None => Ok(Some(saved)),
         }
@@ -161,12 +167,21 @@ impl Checkpoint {
         Ok((lease, path))
     }
 
-    fn announce(&self, saved: &Saved) {
+    fn announce(&self, saved: &Saved, is_second_route: bool) {
         if let Some(damage) = saved.damage() {
             (self.listener)(&format!("{damage}; what was saved there is computed again"));
         }
         let (path, done, all) = (self.path.display(), saved.entries.len(), saved.hand().len);
-        (self.listener)(&format!("resuming from {path}, which holds {done} of {all} pieces"));
+        let route = if is_second_route { ", by the second route" } else { "" };
+        (self.listener)(&format!(
+            "resuming from {path}, which holds {done} of {all} pieces{route}"
+        ));
+        if saved.has_lost_route() {
+            (self.listener)(&format!(
+                "{path} no longer says which route some pieces took; `everyway verify` recounts \
+                 those by both"
+            ));
+        }
     }
 }
 
@@ -178,6 +193,9 @@ impl Runner {
     /// Like [`Runner::run`], but saves as it goes, and skips the pieces that were saved before.
     ///
     /// Time and units cover all the runs. [`Outcome::work`] is not saved, so a resumed run has none.
+    ///
+    /// A checkpoint keeps its [route](Runner::second_route). One of the second goes on by it whatever
+    /// the runner says, and one of the first refuses a runner of the second.
     pub fn run_saving<P: Problem>(
         &self,
         problem: &P,
@@ -200,7 +218,8 @@ impl Runner {
         }
     }
 
-    fn resume<P: Problem>(
+    /// Adds up a shard from its checkpoint on, and saves what `finish` makes of the sum as the result.
+    pub(super) fn resume<P: Problem>(
         &self,
         problem: &P,
         shard: Shard,
@@ -213,7 +232,7 @@ impl Runner {
             return Err(Error::Invalid("a plan's name must be one line to be saved".into()));
         }
         // A file that is foreign or finished needs no lease, and so no right to write.
-        let mut saved = checkpoint.parse(checkpoint.text()?, &header)?;
+        let mut saved = checkpoint.parse(checkpoint.text()?, &header, self)?;
         if let Some(saved) = saved.as_ref().filter(|saved| saved.is_finished()) {
             (checkpoint.listener)(&format!("{} is already finished", saved.path.display()));
             let (answer, elapsed) = (P::Tally::zero(), Duration::ZERO);
@@ -224,15 +243,18 @@ impl Runner {
         let (lease, path) = checkpoint.lease(self)?;
         let text = checkpoint.text()?;
         if saved.as_ref().is_none_or(|saved| saved.text != text) {
-            saved = checkpoint.parse(text, &header)?;
+            saved = checkpoint.parse(text, &header, self)?;
         }
         let earlier = saved.as_ref().map(|saved| saved.earlier(problem)).unwrap_or_default();
         let number = saved.as_ref().map_or(0, Saved::last_run) + 1;
-        let run = Run::new(number, self.workers()? as u64, self.is_second_route, checkpoint.isa);
+        let is_second_route =
+            saved.as_ref().and_then(Saved::is_second_route).unwrap_or(self.is_second_route);
+        let runner = self.clone().second_route(is_second_route);
+        let run = Run::new(number, self.workers()? as u64, is_second_route, checkpoint.isa);
         let journal = Journal::open(&path, lease, &header, saved.as_ref(), earlier, run)?;
-        saved.iter().for_each(|saved| checkpoint.announce(saved));
+        saved.iter().for_each(|saved| checkpoint.announce(saved, is_second_route));
 
-        let outcome = self.sum(problem, &journal).and_then(|outcome| match &saved {
+        let outcome = runner.sum(problem, &journal).and_then(|outcome| match &saved {
             Some(saved) => with_saved(outcome, saved, problem)?.try_map(finish),
             None => outcome.try_map(finish),
         });

@@ -25,7 +25,8 @@ pub(crate) const FACTS: [&str; 7] =
 impl Run {
     /// The run that begins here and now.
     pub(super) fn new(number: u32, threads: u64, is_second_route: bool, isa: Isa) -> Self {
-        let date = humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH));
+        // To the nanosecond, so that no two runs have the same line unless one is a copy.
+        let date = humantime::format_rfc3339_nanos(SystemTime::now().max(SystemTime::UNIX_EPOCH));
         let route = if is_second_route { "second" } else { "first" };
         let (date, host, cpu) = (date.to_string(), machine::host(), machine::cpu());
         let facts = [&date, route, machine::VERSION, machine::COMMIT, &host, isa.name(), &cpu];
@@ -47,8 +48,9 @@ impl Run {
         Some(Self { number, threads: threads.parse().ok()?, facts })
     }
 
-    pub fn is_second_route(&self) -> bool {
-        self.facts[1] == "second"
+    /// Whether it took the second route, if that is on record.
+    pub(super) fn is_second_route(&self) -> Option<bool> {
+        (self.facts[1] != UNKNOWN).then(|| self.facts[1] == "second")
     }
 
     pub fn host(&self) -> &str {

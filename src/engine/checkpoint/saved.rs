@@ -22,7 +22,11 @@ pub(crate) struct Entry {
     pub(super) sum: Range<usize>,
     pub(super) unit: u64,
     unit_sum: Range<usize>,
-    run: u32,
+    pub(super) run: u32,
+    /// The `start` lines before it, which alone tell the runs of version 1 apart.
+    pub(super) starts_before: usize,
+    /// The milliseconds and the microseconds of its line.
+    pub(super) times: [u64; 2],
     /// Its processor time. Version 1 knows only its runs' threads times their wall-clock time, of which
     /// each piece gets an equal part.
     pub seconds: f64,
@@ -102,6 +106,8 @@ impl Saved {
                         unit,
                         unit_sum,
                         run,
+                        starts_before: self.runs.len(),
+                        times: [millis, micros],
                         seconds: micros as f64 / 1e6,
                     });
                     millis
@@ -162,6 +168,24 @@ impl Saved {
         self.runs.iter().rfind(|run| run.number == entry.run).unwrap_or(&self.unknown)
     }
 
+    /// Whether a piece took the second route. That is not known if the line of its run is lost.
+    pub(super) fn took_second_route(&self, entry: &Entry) -> Option<bool> {
+        // Version 1 had the first route only.
+        if entry.run == 0 { Some(false) } else { self.run_of(entry).is_second_route() }
+    }
+
+    /// Whether the file goes on by the second route, as it does once any run has taken that. It has
+    /// no route until a run records one, or it is finished.
+    pub fn is_second_route(&self) -> Option<bool> {
+        let recorded = self.runs.iter().filter_map(Run::is_second_route).max();
+        recorded.or(self.is_finished().then_some(false))
+    }
+
+    /// Whether it has pieces of a route that is no longer on record.
+    pub(super) fn has_lost_route(&self) -> bool {
+        self.entries.iter().any(|entry| self.took_second_route(entry).is_none())
+    }
+
     /// The highest number of a run, even of one whose own line is lost.
     pub(super) fn last_run(&self) -> u32 {
         let of_pieces = self.entries.iter().map(|entry| entry.run);
@@ -192,14 +216,18 @@ impl Saved {
         })
     }
 
+    pub(super) fn tally_of<T: Tally>(&self, entry: &Entry) -> Result<T> {
+        T::from_text(self.sum_of(entry)).ok_or_else(|| {
+            let (path, piece) = (self.path.display(), entry.piece);
+            Error::Invalid(format!("{path}: the sum of piece {piece} is not a valid count"))
+        })
+    }
+
     /// The sum of the saved pieces.
     pub fn sum<T: Tally>(&self) -> Result<T> {
         let mut total = T::zero();
-        for Entry { piece, sum, .. } in &self.entries {
-            total.accumulate(&T::from_text(&self.text[sum.clone()]).ok_or_else(|| {
-                let path = self.path.display();
-                Error::Invalid(format!("{path}: the sum of piece {piece} is not a valid count"))
-            })?)?;
+        for entry in &self.entries {
+            total.accumulate(&self.tally_of(entry)?)?;
         }
         Ok(total)
     }

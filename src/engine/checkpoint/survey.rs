@@ -1,12 +1,12 @@
 //! What a set of checkpoints covers, and their total if that is every piece exactly once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::format::Header;
 use super::lease::is_sidecar;
-use super::saved::Saved;
+use super::saved::{Entry, Saved};
 use crate::engine::{Plan, Problem, Shard, Tally};
 use crate::{Error, Result};
 
@@ -20,6 +20,14 @@ pub fn merge<P: Problem>(problem: &P, text: &str, files: &[impl AsRef<Path>]) ->
     let survey = Survey::read(files)?;
     survey.require(text, problem.plan())?;
     survey.total(problem)
+}
+
+/// A saved piece, with its file.
+pub(super) type Held<'a> = (&'a Saved, &'a Entry);
+
+/// All that two computations of a piece must agree on: its sum, its saved unit and that unit's value.
+pub(super) fn values((file, entry): Held<'_>) -> (&str, u64, &str) {
+    (file.sum_of(entry), entry.unit, file.unit_of(entry))
 }
 
 /// Checkpoints that are meant to be parts of one count.
@@ -121,6 +129,33 @@ impl Survey {
         pieces
     }
 
+    /// The saved pieces of each file in turn.
+    pub(super) fn entries(&self) -> impl Iterator<Item = Held<'_>> {
+        self.files.iter().flat_map(|file| file.entries.iter().map(move |entry| (file, entry)))
+    }
+
+    /// The same, but a piece that several files hold alike is there once.
+    pub(super) fn held(&self) -> Vec<Held<'_>> {
+        if self.overlaps().is_empty() {
+            return self.entries().collect();
+        }
+        let mut seen = HashSet::new();
+        self.entries().filter(|&held| seen.insert((held.1.piece, values(held)))).collect()
+    }
+
+    /// Names the files of the first route, if others take the second.
+    pub fn mixed_routes(&self) -> Option<String> {
+        let taking = |is_second| {
+            self.files.iter().filter(move |file| file.is_second_route() == Some(is_second))
+        };
+        let first = taking(false).next().filter(|_| taking(true).next().is_some())?;
+        let files = match taking(false).count() - 1 {
+            0 => format!("{} takes", first.path.display()),
+            more => format!("{} and {more} more take", first.path.display()),
+        };
+        Some(format!("{files} the first route, and other files the second"))
+    }
+
     /// The files that are unreadable, foreign or damaged.
     pub fn bad_files(&self) -> Vec<String> {
         let damage = self.files.iter().filter_map(Saved::damage);
@@ -179,13 +214,20 @@ impl Survey {
         if !faults.is_empty() {
             return Err(Error::Invalid(faults.join("\n")));
         }
+        self.total_of_held(problem)
+    }
+
+    /// The answer, even if the files repeat each other's pieces or leave out an empty shard.
+    pub fn total_of_held<P: Problem>(&self, problem: &P) -> Result<P::Tally> {
+        let mut held = self.held();
+        held.sort_by_key(|(_, entry)| entry.piece);
         // The definition of a cover, which owes nothing to the rule of shards.
-        if !self.pieces().into_iter().map(|(piece, _)| piece).eq(0..problem.plan().pieces) {
+        if !held.iter().map(|(_, entry)| entry.piece).eq(0..problem.plan().pieces) {
             return Err(Error::Inconsistent("the shards do not hold every piece once".into()));
         }
         let mut total = P::Tally::zero();
-        for file in &self.files {
-            total.accumulate(&file.sum()?)?;
+        for (file, entry) in held {
+            total.accumulate(&file.tally_of(entry)?)?;
         }
         problem.finish(total)
     }

@@ -84,6 +84,18 @@ fn a_resumed_run_computes_only_what_is_not_saved() {
 }
 
 #[test]
+fn a_file_of_the_second_route_is_computed_by_it_whatever_the_runner_says() {
+    let (_folder, checkpoint) = fresh();
+    assert!(one_thread().second_route(true).run_saving(&stopping_at(0, 9), &checkpoint).is_err());
+    let before_unit = |_, context: &Context| {
+        assert!(context.is_second_route());
+        Ok(())
+    };
+    let outcome = one_thread().run_saving(&Toy { pieces: 9, before_unit }, &checkpoint).unwrap();
+    assert_eq!(outcome.answer, answer(9));
+}
+
+#[test]
 fn every_truncation_and_changed_byte_gives_the_total_or_a_refusal() {
     let (_folder, checkpoint) = fresh();
     one_thread().run_saving(&toy(6), &checkpoint).unwrap();

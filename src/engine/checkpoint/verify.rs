@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::saved::{Entry, Saved};
-use super::survey::Survey;
+use super::findings::Findings;
+use super::survey::{Held, Survey};
 use crate::engine::ledger::{Ledger, Witness};
 use crate::engine::{Context, Plan, Problem, Random, Runner, Tally};
 use crate::{Error, Result};
@@ -36,64 +36,6 @@ pub struct Selection {
     pub units_only: bool,
 }
 
-/// What a check covered, and what it found.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Findings {
-    /// The pieces that the files hold.
-    pub saved: u64,
-    /// The pieces that were chosen.
-    pub pieces: u64,
-    /// Those whose sums were computed again, or compared with another run's.
-    pub sums: u64,
-    /// Their share of the saved work, from 0 to 1.
-    pub share: f64,
-    /// The saved units that the plain route computed again.
-    pub units: u64,
-    /// The seed, if the pieces were a random sample.
-    pub seed: Option<u64>,
-    /// The most wrong sums that could have passed: any, or in a random sample 1 time in 20 or more.
-    pub could_miss: u64,
-    /// Each piece that differs, with a sentence about it.
-    pub differences: BTreeMap<u64, String>,
-    /// What is wrong with the files as a whole.
-    pub faults: Vec<String>,
-}
-
-impl Findings {
-    /// Whether all that was checked is right.
-    pub fn is_sound(&self) -> bool {
-        self.differences.is_empty() && self.faults.is_empty()
-    }
-
-    /// The findings on these files, of which the sums of `checked` are looked at.
-    pub(super) fn of(survey: &Survey, checked: &[Held]) -> Self {
-        let (saved, sums) = (survey.held().count() as u64, checked.len() as u64);
-        // A piece that took no measurable time still counts for something.
-        let work = |(_, entry): Held| entry.seconds + 1e-9;
-        let share =
-            checked.iter().copied().map(work).sum::<f64>() / survey.held().map(work).sum::<f64>();
-        let mut faults = survey.bad_files();
-        // Files that should hold work and hold none have passed no check.
-        let is_idle = saved == 0 && !survey.files.iter().all(Saved::is_finished);
-        faults.extend(is_idle.then(|| "nothing is saved yet".into()));
-        // An empty sum is -0.
-        let share = if sums == saved { 1.0 } else { share.abs() };
-        Self {
-            saved,
-            pieces: sums,
-            sums,
-            share,
-            could_miss: saved - sums,
-            faults,
-            ..Self::default()
-        }
-    }
-}
-
-/// A saved piece, with its file.
-pub(super) type Held<'a> = (&'a Saved, &'a Entry);
-
 /// Saved pieces under test, and what was found wrong with them.
 struct Audit<'a, P> {
     problem: &'a P,
@@ -103,10 +45,6 @@ struct Audit<'a, P> {
 }
 
 impl Survey {
-    pub(super) fn held(&self) -> impl Iterator<Item = Held<'_>> {
-        self.files.iter().flat_map(|file| file.entries.iter().map(move |entry| (file, entry)))
-    }
-
     /// Checks saved pieces of `problem`.
     pub fn verify<P: Problem>(
         &self,
@@ -117,18 +55,20 @@ impl Survey {
         let seed = selection.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32);
         let chosen = self.select(selection, seed, runner.workers()?.min(Runner::usable_cores()))?;
         let recounted = if selection.units_only { &[] } else { &chosen[..] };
-        let (mut found, differences) = (Findings::of(self, recounted), Mutex::default());
+        let mut found = Findings::of(self, recounted, |piece| problem.cost(piece));
+        let differences = Mutex::default();
         let audit = |held| Audit { problem, held, differences: &differences, done: 0.into() };
 
         let started = Instant::now();
-        for was_second in [false, true] {
-            let took_it =
-                |(file, entry): &&Held| file.run_of(entry).is_second_route() == was_second;
-            let mut held = Vec::from_iter(recounted.iter().filter(took_it).copied());
+        for is_second in [true, false] {
+            // A piece whose route is not known gets both.
+            let lacks_it = |(file, entry): &&Held| file.took_second_route(entry) != Some(is_second);
+            let mut held = Vec::from_iter(recounted.iter().filter(lacks_it).copied());
             // Neighbours often share their preparing.
             held.sort_by_key(|(_, entry)| entry.piece);
-            runner.clone().second_route(!was_second).sum(problem, &audit(held))?;
+            runner.clone().second_route(is_second).sum(problem, &audit(held))?;
         }
+        found.by_two_routes = found.sums;
         let has_units = |(_, entry): &&Held| entry.unit < problem.units(entry.piece);
         let plain = audit(chosen.iter().filter(has_units).copied().collect());
         if selection.units_only || !selection.pieces.is_empty() {
@@ -154,15 +94,12 @@ impl Survey {
         // Each file's pieces lie at even steps along the draw, since a faulty machine spoils its own
         // files only. Every piece still has the same chance.
         let (mut random, mut drawn) = (Random::new(seed), Vec::new());
-        for file in &self.files {
-            let (mut entries, offset) =
-                (Vec::from_iter(&file.entries), random.below(1 << 20) as f64);
-            random.shuffle(&mut entries);
+        for entries in self.held().chunk_by_mut(|a, b| std::ptr::eq(a.0, b.0)) {
+            let offset = random.below(1 << 20) as f64;
+            random.shuffle(entries);
             let place =
                 |turn: usize| (turn as f64 + offset / f64::from(1 << 20)) / entries.len() as f64;
-            drawn.extend(
-                entries.iter().enumerate().map(|(turn, &entry)| (place(turn), (file, entry))),
-            );
+            drawn.extend(entries.iter().enumerate().map(|(turn, &held)| (place(turn), held)));
         }
         drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut left = SAMPLE_SECONDS * cores as f64;
@@ -176,7 +113,8 @@ impl Survey {
 
     /// These pieces, which must all be saved.
     pub(super) fn named(&self, pieces: &[u64]) -> Result<Vec<Held<'_>>> {
-        let held = Vec::from_iter(self.held().filter(|(_, entry)| pieces.contains(&entry.piece)));
+        let mut held = self.held();
+        held.retain(|(_, entry)| pieces.contains(&entry.piece));
         match pieces.iter().find(|&&piece| held.iter().all(|(_, entry)| entry.piece != piece)) {
             Some(piece) => {
                 Err(Error::Invalid(format!("none of the files has saved piece {piece}")))
