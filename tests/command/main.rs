@@ -5,8 +5,11 @@
 mod batch;
 mod bench;
 #[cfg(unix)]
+mod build_script;
+#[cfg(unix)]
 mod checkpoint_recovery;
 mod checkpoints;
+mod confirmation;
 mod cover;
 mod estimate;
 mod failures;
@@ -27,6 +30,7 @@ mod queens;
 mod queens_constrained;
 mod queens_solutions;
 mod queens_variants;
+mod read_back;
 mod rotating;
 mod schemas;
 #[cfg(unix)]
