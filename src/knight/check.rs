@@ -142,7 +142,7 @@ impl fmt::Display for Flaw {
 /// If a given end of `tours` is off the board or blocked, or the board has more than 25 million squares.
 pub fn check(board: impl Into<Region>, tours: Tours, tour: &[Square]) -> Result<Option<Flaw>> {
     let region = board.into();
-    require_size(region.board())?;
+    require_size(&region)?;
     region.require(tours)?;
     let other = |given: Option<Square>, found: Option<&Square>| {
         found.copied().zip(given).filter(|(square, expected)| square != expected)

@@ -50,7 +50,7 @@ pub fn read(
     use crate::input::solutions::Fault::{Unreadable, Wrong};
 
     let region = board.into();
-    require_size(region.board())?;
+    require_size(&region)?;
     let mut tours = Vec::new();
     reader::read(crate::input::Input::new("the input", source), &region, |line, tour| {
         tour.map(|tour| tours.push(tour)).map_err(|(Wrong(fault) | Unreadable(fault))| {

@@ -51,6 +51,32 @@ fn solve_searches_large_boards_with_holes_and_says_why_there_is_none() {
     }
 }
 
+/// A dozen rows and columns, and so past the sweep, but only 26 squares.
+const SPARSE: &str = "Sxxxxxxxxxxx xx.x.xxxxxxx xxxxxx.xxxxx x.x..xxxxxxx xxx.x.xxxxxx xxxxx.xxxxxx \
+                      xxxxxx.xxx.. xxxxxx.x..xx xxxxxxx..x.. xxxxxxxx...x xxxxxxxx.xx. xxxxxxxxx.xx";
+
+#[test]
+fn holes_do_not_count_towards_the_limit_on_squares() {
+    let folder = Folder::new();
+    folder.write("sparse", SPARSE.replace(' ', "\n"));
+    for flags in ["", "--method search", "--checkpoint one", "--checkpoint two --second-route"] {
+        assert_eq!(folder.run(&format!("knight --from sparse {flags}"), 0).stdout, "4\n");
+    }
+    assert_eq!(folder.run("merge one", 0).stdout, "4\n");
+    folder.run("verify one", 0);
+    for (verb, tours) in [("list", 4), ("solve", 1)] {
+        folder.write("tours", folder.run(&format!("knight {verb} --from sparse"), 0).stdout);
+        let verdicts = folder.run("knight check --from sparse tours", 0).stdout;
+        assert_eq!(verdicts, "valid\n".repeat(tours));
+    }
+
+    // Of the 130 squares of this board, the search takes 128.
+    let question = "10x13 --block 0,0 --block 0,1";
+    folder.write("tour", folder.run(&format!("knight solve {question}"), 0).stdout);
+    assert_eq!(folder.run(&format!("knight check {question} tour"), 0).stdout, "valid\n");
+    folder.assert_fails("knight solve 10x13 --block 0,0", 2, "with a hole has 129");
+}
+
 #[test]
 fn a_range_gives_a_line_for_each_side() {
     // OEIS A070030.

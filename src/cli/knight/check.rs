@@ -39,7 +39,7 @@ impl Arguments {
         }
         let question = self.tour.of_one(sides)?;
         let board = question.region.board();
-        knight::require_size(board)?;
+        knight::require_size(&question.region)?;
         let input = Input::open(file.or(self.file.as_deref()))?;
         let name = input.name().to_owned();
         let mut verdicts = Verdicts::new(self.output.format, Some(&name));

@@ -41,7 +41,7 @@ const LARGEST_TOUR: u64 = 25_000_000;
 ///
 /// # Errors
 /// If a given end is off the board or blocked, or the board has more than 25 million squares. With holes,
-/// or with both ends given, the tour is searched for, and the most is 128 squares.
+/// or with both ends given, the tour is searched for, and the most is 128 squares besides the holes.
 pub fn solve(
     board: impl Into<Region>,
     tours: Tours,
@@ -77,14 +77,15 @@ pub(super) fn solve_within(
 }
 
 /// Fails if a tour of the board is too large to hold.
-pub(crate) fn require_size(board: Board) -> Result<()> {
-    if board.squares() <= LARGEST_TOUR {
+pub(crate) fn require_size(board: impl Into<Region>) -> Result<()> {
+    let region = board.into();
+    if region.squares() <= LARGEST_TOUR {
         return Ok(());
     }
     Err(Error::Invalid(format!(
-        "the {board} board has {} squares, but a tour may have at most {LARGEST_TOUR}, \
+        "the {region} has {} squares, but a tour may have at most {LARGEST_TOUR}, \
          as on 5000x5000; choose a smaller board",
-        board.squares()
+        region.squares()
     )))
 }
 

@@ -1,4 +1,4 @@
-//! Sets of squares as the bits of one integer. Square `row * columns + column` is that bit.
+//! Sets of squares as the bits of one integer. The squares that are no holes are numbered row by row.
 
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not};

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::bits::Bits;
 use super::outlook::is_hopeless;
 use super::rules::View;
-use super::tree::{MAX_SQUARES, Path, Paths, Position};
+use super::tree::{Path, Paths, Position};
 use super::walk::{AnyWalk, MOVES_PER_POLL, Observer, Walk};
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink, Tree};
 use crate::knight::{Region, Square, Tours, theory};
@@ -25,7 +25,7 @@ const BATCH_TOURS: usize = 128;
 /// Moves between two looks at the size of a batch.
 const MOVES_PER_LOOK: u32 = 1 << 9;
 
-/// A listing of tours, on a board of up to 128 squares.
+/// A listing of tours, on a board of up to 128 squares besides its holes.
 ///
 /// They come in lexicographic order of their squares, whatever the threads. Each loop of
 /// [`Tours::Closed`] comes once, from the first square, by way of the earlier of its two neighbours there.
@@ -95,7 +95,6 @@ impl List {
         if self.limit == Some(0) || theory::obstacle(&self.region, self.tours).is_some() {
             return Ok(());
         }
-        let squares: Vec<_> = (0..MAX_SQUARES as u8).map(|index| tree.square(index)).collect();
         let length = self.region.squares() as u32;
         // A path with at most this many free squares is a task.
         let task_squares = self.split_depth.map_or(TASK_SQUARES, |moves| {
@@ -119,7 +118,7 @@ impl List {
         };
         let work = |(position, tour, share), walk: &mut AnyWalk, sink: &mut Sink<'_, Batch<T>>| {
             let batch = Batch::default();
-            let mut recorder = Recorder { squares: &squares, tour, batch, encode: &encode };
+            let mut recorder = Recorder { squares: &tree.squares, tour, batch, encode: &encode };
             match walk {
                 AnyWalk::Narrow(walk) => recorder.record(walk, position, sink)?,
                 AnyWalk::Wide(walk) => recorder.record(walk, position, sink)?,

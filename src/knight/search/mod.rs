@@ -69,8 +69,8 @@ pub(crate) trait Starts: Tally {
     /// No tours, on a board of so many squares.
     fn none(squares: usize) -> Self;
 
-    /// Adds `count` tours from each of `starts`.
-    fn add(&mut self, count: u128, starts: u128) -> Result<()>;
+    /// Adds `count` tours from each of `starts`, which are places on the board, row by row.
+    fn add(&mut self, count: u128, starts: impl Iterator<Item = usize>) -> Result<()>;
 }
 
 impl Starts for u128 {
@@ -80,8 +80,8 @@ impl Starts for u128 {
         0
     }
 
-    fn add(&mut self, count: u128, starts: u128) -> Result<()> {
-        self.accumulate(&count.checked_mul(starts.len().into()).ok_or(Error::Overflow)?)
+    fn add(&mut self, count: u128, starts: impl Iterator<Item = usize>) -> Result<()> {
+        self.accumulate(&count.checked_mul(starts.count() as u128).ok_or(Error::Overflow)?)
     }
 }
 
@@ -92,13 +92,13 @@ impl Starts for Vec<u128> {
         vec![0; squares]
     }
 
-    fn add(&mut self, count: u128, starts: u128) -> Result<()> {
-        starts.squares().try_for_each(|start| self[usize::from(start)].accumulate(&count))
+    fn add(&mut self, count: u128, mut starts: impl Iterator<Item = usize>) -> Result<()> {
+        starts.try_for_each(|start| self[start].accumulate(&count))
     }
 }
 
 impl<T: Starts> Search<T> {
-    /// Plans the count, on a board of up to [`MAX_SQUARES`] squares.
+    /// Plans the count, on a board of up to [`MAX_SQUARES`] squares besides its holes.
     pub(crate) fn plan(
         board: impl Into<Region>,
         tours: Tours,
@@ -113,7 +113,10 @@ impl<T: Starts> Search<T> {
 
     /// Adds the tours that were found to continue `path`.
     fn add(&self, tally: &mut T, path: Path, found: u128) -> Result<()> {
-        tally.add(found * u128::from(path.weight), self.tree.starts_like(path.start))
+        let columns = self.tree.board.columns() as usize;
+        let starts = self.tree.starts_like(path.start).squares().map(|at| self.tree.square(at));
+        let places = starts.map(|(row, column)| row as usize * columns + column as usize);
+        tally.add(found * u128::from(path.weight), places)
     }
 }
 
@@ -144,6 +147,9 @@ impl<T: Starts> Subtrees for Search<T> {
 
     fn count(&self, node: &Option<Path>, walk: &mut AnyWalk, context: &Context) -> Result<T> {
         let (mut pending, mut tally, mut work) = (vec![*node], self.zero(), Work::default());
+        // The second route walks the board after a half turn.
+        let mut turned = context.is_second_route().then(|| AnyWalk::turned(&self.tree));
+        let walk = turned.as_mut().unwrap_or(walk);
         while let Some(node) = pending.pop() {
             let Some(path) = node.filter(|&path| self.tree.is_walkable(path)) else {
                 if let Expansion::Branch { pruned } = self.tree.expand(&node, &mut pending) {
@@ -151,7 +157,6 @@ impl<T: Starts> Subtrees for Search<T> {
                 }
                 continue;
             };
-            // The second route walks the board after a half turn.
             let position = if context.is_second_route() {
                 self.tree.turned(path.position)
             } else {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::engine::{Problem, Runner};
-use crate::knight::{Board, Square};
+use crate::knight::{Board, Region, Square};
 
 pub(super) fn board(rows: u32, columns: u32) -> Board {
     Board::new(rows, columns).unwrap()
@@ -124,4 +124,34 @@ fn boards_of_up_to_128_squares_are_taken_and_larger_ones_refused() {
         Search::<u128>::plan(board(3, 43), Tours::Open, Options::default()).err().unwrap();
     assert!(refusal.to_string().contains("up to 128 squares"), "{refusal}");
     assert!(Search::<u128>::plan(board(3, 4), Tours::From((3, 0)), Options::default()).is_err());
+}
+
+/// The `inner` board at `corner` of the `outer` one, of which all else is holes.
+fn inside(inner: Board, outer: Board, corner: Square) -> Region {
+    let is_inside = |&(row, column): &Square| {
+        (corner.0..corner.0 + inner.rows()).contains(&row)
+            && (corner.1..corner.1 + inner.columns()).contains(&column)
+    };
+    outer.all().filter(|at| !is_inside(at)).try_fold(outer.into(), Region::block).unwrap()
+}
+
+#[test]
+fn holes_do_not_count_towards_the_limit() {
+    let plan = |region| Search::<u128>::plan(region, Tours::Closed, Options::default());
+    let largest = inside(board(2, 64), board(5, 70), (3, 6));
+    assert_eq!(Runner::new().run(&plan(largest).unwrap()).unwrap().answer, 0);
+    let refusal = plan(inside(board(3, 43), board(5, 70), (1, 1))).err().unwrap();
+    assert!(refusal.to_string().contains("221 holes has 129"), "{refusal}");
+
+    let (inner, outer) = (board(4, 5), board(14, 15));
+    for (corner, is_second_route) in [((0, 0), true), ((5, 5), false), ((10, 9), true)] {
+        let region = inside(inner, outer, corner);
+        let search = Search::<Vec<u128>>::plan(&region, Tours::Open, Options::default()).unwrap();
+        let table = Runner::new().second_route(is_second_route).run(&search).unwrap().answer;
+        let expected = outer.all().map(|at| match region.has(at) {
+            true => count_plainly(inner, (at.0 - corner.0, at.1 - corner.1)),
+            false => 0,
+        });
+        assert_eq!(table, Vec::from_iter(expected), "{corner:?}");
+    }
 }

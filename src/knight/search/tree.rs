@@ -39,9 +39,10 @@ pub(super) struct Paths {
     pub board: Board,
     pub tours: Tours,
     pub prunes: bool,
-    /// On the whole board, whatever its holes.
+    /// The square of each bit, row by row. A hole has none.
+    pub squares: Vec<Square>,
     pub neighbours: [u128; MAX_SQUARES],
-    /// The squares that are no holes, on which row plus column is even, and those on which it is odd.
+    /// The squares on which row plus column is even, and those on which it is odd.
     pub colours: [u128; 2],
     /// The image of each square, under each symmetry in use other than the identity.
     symmetries: Vec<Vec<u8>>,
@@ -57,38 +58,38 @@ impl Paths {
         let region = region.into();
         let board = region.board();
         region.require(tours)?;
-        if board.squares() > MAX_SQUARES as u64 {
+        if region.squares() > MAX_SQUARES as u64 {
             return Err(Error::Invalid(format!(
-                "the search takes boards of up to {MAX_SQUARES} squares, and {board} has {}; \
+                "the search takes boards of up to {MAX_SQUARES} squares, and the {region} has {}; \
                  choose a smaller board",
-                board.squares()
+                region.squares()
             )));
         }
+        let squares = Vec::from_iter(board.all().filter(|&square| region.has(square)));
         let (neighbours, colours, symmetries) = ([0; MAX_SQUARES], [0; 2], Vec::new());
-        let mut tree = Self { board, tours, prunes, neighbours, colours, symmetries };
-        for index in 0..board.squares() as u8 {
-            let (row, column) = tree.square(index);
-            tree.colours[(row + column) as usize % 2] |=
-                u128::from(region.has((row, column))) << index;
-            for other in knight_moves(board, (row, column)) {
-                tree.neighbours[usize::from(index)] |= 1 << tree.index(other);
+        let mut tree = Self { board, tours, prunes, squares, neighbours, colours, symmetries };
+        for (index, &(row, column)) in tree.squares.iter().enumerate() {
+            tree.colours[usize::from(row % 2 != column % 2)] |= 1 << index;
+            for other in knight_moves((row, column)).filter(|&other| region.has(other)) {
+                tree.neighbours[index] |= 1 << tree.index(other);
             }
         }
-        tree.symmetries = tree.useful_symmetries(symmetry);
+        tree.symmetries = tree.useful_symmetries(&region, symmetry);
         Ok(tree)
     }
 
     pub fn square(&self, index: u8) -> Square {
-        (u32::from(index) / self.board.columns(), u32::from(index) % self.board.columns())
+        self.squares[usize::from(index)]
     }
 
-    pub fn index(&self, (row, column): Square) -> u8 {
-        (row * self.board.columns() + column) as u8
+    /// The bit of a square that is no hole.
+    pub fn index(&self, square: Square) -> u8 {
+        self.squares.partition_point(|&other| other < square) as u8
     }
 
     /// The symmetries that map the tours in question to one another. With the identity they are a
     /// group. Loops have none, since they are pinned to their first square and a direction.
-    fn useful_symmetries(&self, symmetry: Symmetry) -> Vec<Vec<u8>> {
+    fn useful_symmetries(&self, region: &Region, symmetry: Symmetry) -> Vec<Vec<u8>> {
         let (rows, columns) = (self.board.rows(), self.board.columns());
         // The bits flip the columns, flip the rows and transpose. Reflections come first.
         let image = |code: u8, (row, column): Square| {
@@ -102,14 +103,13 @@ impl Paths {
             Symmetry::None => return Vec::new(),
         };
         let applies = |&&code: &&u8| {
-            let is_kept =
-                |index| self.all() >> self.index(image(code, self.square(index))) & 1 == 1;
             (code & 4 == 0 || rows == columns)
                 && self.tours != Tours::Closed
                 && self.tours.ends().all(|end| image(code, end) == end)
-                && self.all().squares().all(is_kept)
+                && self.squares.iter().all(|&square| region.has(image(code, square)))
         };
-        let table = |&code: &u8| self.board.all().map(|at| self.index(image(code, at))).collect();
+        let table =
+            |&code: &u8| self.squares.iter().map(|&at| self.index(image(code, at))).collect();
         codes.iter().filter(applies).take(most).map(table).collect()
     }
 
@@ -120,7 +120,7 @@ impl Paths {
     /// The squares from which a loop may come back to its start, after leaving by way of `second`. It
     /// comes back from a later one, which picks one of its directions.
     pub fn returns(&self, Path { start, second, .. }: Path) -> u128 {
-        let near = self.neighbours[usize::from(start)] & self.all();
+        let near = self.neighbours[usize::from(start)];
         if second == start { near.rest() } else { near >> second >> 1 << second << 1 }
     }
 
@@ -148,11 +148,22 @@ impl Paths {
         (images, fixing)
     }
 
-    /// The position after a half turn of the board.
+    /// A set after a half turn of the board and its holes, which reverses the order of the squares.
+    fn turned_set(&self, set: u128) -> u128 {
+        set.reverse_bits() >> (MAX_SQUARES - self.squares.len())
+    }
+
+    /// The position after that turn.
     pub fn turned(&self, Position { square, free, ends }: Position) -> Position {
-        let squares = self.board.squares() as u8;
-        let [free, ends] = [free, ends].map(|set| set.reverse_bits() >> (128 - squares));
-        Position { square: squares - 1 - square, free, ends }
+        let [free, ends] = [free, ends].map(|set| self.turned_set(set));
+        Position { square: self.squares.len() as u8 - 1 - square, free, ends }
+    }
+
+    /// The neighbours after that turn.
+    pub fn turned_neighbours(&self) -> [u128; MAX_SQUARES] {
+        let mut neighbours = self.neighbours.map(|set| self.turned_set(set));
+        neighbours[..self.squares.len()].reverse();
+        neighbours
     }
 
     /// The starts that a path from `start` stands for.
@@ -251,11 +262,10 @@ impl Tree for Paths {
     }
 }
 
-/// The squares of the board that are a knight's move from this one.
-fn knight_moves(board: Board, (row, column): Square) -> impl Iterator<Item = Square> {
+/// The squares that are a knight's move from this one, on a board without a last row or column.
+fn knight_moves((row, column): Square) -> impl Iterator<Item = Square> {
     let steps = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
     steps.into_iter().filter_map(move |(down, right)| {
-        let (row, column) = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
-        (row < board.rows() && column < board.columns()).then_some((row, column))
+        Some((row.checked_add_signed(down)?, column.checked_add_signed(right)?))
     })
 }

@@ -69,11 +69,15 @@ pub(crate) struct Walk<B> {
 impl<B: Bits> Walk<B> {
     /// A finished walk on a board that fits `B`.
     pub(super) fn new(tree: &Paths) -> Self {
+        Self::on(tree, &tree.neighbours)
+    }
+
+    fn on(tree: &Paths, neighbours: &[u128; MAX_SQUARES]) -> Self {
         let none = B::EMPTY;
         let exits = Exits([none; 3]);
         let frame = Frame { untried: none, free: none, ends: none, tight: none, exits, left: 0 };
         Self {
-            neighbours: tree.neighbours.map(B::narrow),
+            neighbours: neighbours.map(B::narrow),
             watched: if tree.prunes { !none } else { none },
             stack: [frame; MAX_SQUARES],
             height: 0,
@@ -159,10 +163,19 @@ pub(crate) enum AnyWalk {
 
 impl AnyWalk {
     pub(super) fn new(tree: &Paths) -> Self {
-        if tree.board.squares() <= u64::BITS.into() {
-            Self::Narrow(Box::new(Walk::new(tree)))
+        Self::on(tree, &tree.neighbours)
+    }
+
+    /// A walk for the positions of [`Paths::turned`].
+    pub(super) fn turned(tree: &Paths) -> Self {
+        Self::on(tree, &tree.turned_neighbours())
+    }
+
+    fn on(tree: &Paths, neighbours: &[u128; MAX_SQUARES]) -> Self {
+        if tree.squares.len() <= u64::BITS as usize {
+            Self::Narrow(Box::new(Walk::on(tree, neighbours)))
         } else {
-            Self::Wide(Box::new(Walk::new(tree)))
+            Self::Wide(Box::new(Walk::on(tree, neighbours)))
         }
     }
 
