@@ -13,6 +13,9 @@ const NODES_PER_UNIT: f64 = 32_768.0;
 /// The nodes of each level that are followed to estimate the size of a tree.
 const SAMPLE: usize = 64;
 
+/// While a level is sampled, no more children are held than so many and those of one node.
+const MOST_CHILDREN: usize = 1 << 12;
+
 /// How far a tree may be expanded.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
@@ -201,23 +204,47 @@ fn estimated_nodes<N: Clone>(
     levels: u32,
     expand: &mut impl FnMut(&N, &mut Vec<N>) -> Result<Option<Work>>,
 ) -> Result<f64> {
-    let (mut sample, mut children) = (vec![root.clone()], Vec::new());
+    let mut sample = vec![root.clone()];
     let (mut level, mut total) = (1.0, 1.0);
     for _ in 0..levels {
         if sample.is_empty() || total >= NODES_PER_UNIT * MAX_PIECES as f64 {
             break;
         }
-        for node in &sample {
-            expand(node, &mut children)?;
-        }
-        level *= children.len() as f64 / sample.len() as f64;
+        let (next, children) = sample_of_children(&sample, expand)?;
+        level *= children as f64 / sample.len() as f64;
         total += level;
-        let kept = children.len().min(SAMPLE);
-        let middle_of = |stretch| (2 * stretch + 1) * children.len() / (2 * kept);
-        sample = (0..kept).map(|stretch| children[middle_of(stretch)].clone()).collect();
-        children.clear();
+        sample = next;
     }
     Ok(total)
+}
+
+/// Evenly spaced children of `nodes`, and the number of them all.
+fn sample_of_children<N: Clone>(
+    nodes: &[N],
+    expand: &mut impl FnMut(&N, &mut Vec<N>) -> Result<Option<Work>>,
+) -> Result<(Vec<N>, usize)> {
+    let (mut children, mut dropped) = (Vec::new(), 0);
+    for node in nodes {
+        if children.len() > MOST_CHILDREN {
+            dropped += children.drain(..).len();
+        }
+        expand(node, &mut children)?;
+    }
+    let all = dropped + children.len();
+    // If they were too many to hold, they are made again, those of one node at a time.
+    if dropped > 0 {
+        children.clear();
+    }
+    let (kept, mut nodes, mut passed) = (all.min(SAMPLE), nodes.iter(), 0);
+    let mut sample = Vec::with_capacity(kept);
+    for middle in (0..kept).map(|stretch| (2 * stretch + 1) * all / (2 * kept)) {
+        while middle >= passed + children.len() {
+            passed += children.drain(..).len();
+            expand(nodes.next().expect("a node has the same children every time"), &mut children)?;
+        }
+        sample.push(children[middle - passed].clone());
+    }
+    Ok((sample, all))
 }
 
 #[cfg(test)]
@@ -342,6 +369,23 @@ mod tests {
         assert_eq!(depth(12, 5), 0);
         assert_eq!(depth(1000, 5), 8, "4^8 units are enough");
         assert_eq!(depth(1000, 31), 3, "30^4 units are too many");
+    }
+
+    #[test]
+    fn a_sample_is_the_same_however_many_children_are_held() {
+        for (nodes, step) in [(0, 1), (5, 1), (64, 1), (64, 7), (9, 3000)] {
+            let family = |&node: &usize| (0..node % 5 * step).map(move |child| node << 32 | child);
+            let nodes = Vec::from_iter(0..nodes);
+            let all = Vec::from_iter(nodes.iter().flat_map(family));
+            let kept = all.len().min(SAMPLE);
+            let expected = (0..kept).map(|at| all[(2 * at + 1) * all.len() / (2 * kept)]);
+            let found = sample_of_children(&nodes, &mut |node, children| {
+                assert!(children.len() <= MOST_CHILDREN);
+                children.extend(family(node));
+                Ok(Some(Work::default()))
+            });
+            assert_eq!(found.unwrap(), (expected.collect(), all.len()));
+        }
     }
 
     #[test]

@@ -7,6 +7,9 @@ use crate::machine::thread_time;
 /// The most nodes of one depth that a probe of a tree follows.
 pub(super) const POPULATION: usize = 256;
 
+/// It holds no more of their children than so many and those of one node.
+const MOST_CHILDREN: usize = 1 << 14;
+
 /// A probe counts whole subtrees where they average at most this many nodes, to time the search.
 const TIMED_NODES: f64 = 20_000.0;
 
@@ -56,18 +59,31 @@ impl Probe {
         let mut leaves = 0.0;
         while !level.is_empty() {
             context.poll()?;
-            let mut children = Vec::new();
+            let (mut children, mut born) = (Vec::new(), 0);
             for node in &level {
+                let held = children.len();
                 if expand(node, &mut children, scratch)?.is_none() {
                     leaves += weight * count(node, scratch)?;
                 }
+                born += children.len() - held;
+                // Reservoir sampling: each child so far has the same chance to be among those held.
+                for at in MOST_CHILDREN..children.len() {
+                    let before = born - children.len() + at;
+                    let place = random.below(before as u64 + 1) as usize;
+                    if place < MOST_CHILDREN {
+                        children.swap(place, at);
+                    }
+                }
+                children.truncate(MOST_CHILDREN);
             }
             let nodes = weight * level.len() as f64;
             level.truncate(TIMED_SUBTREES);
+            level.shrink_to_fit();
             depths.push((nodes, level));
             random.shuffle(&mut children);
-            weight *= (children.len() as f64 / POPULATION as f64).max(1.0);
+            weight *= (born as f64 / POPULATION as f64).max(1.0);
             children.truncate(POPULATION);
+            children.shrink_to_fit();
             level = children;
         }
         let total: f64 = depths.iter().map(|(nodes, _)| nodes).sum();
@@ -84,5 +100,29 @@ impl Probe {
         }
         let seconds = exact.seconds * (nodes / timed.len() as f64) * (total / from_here);
         Ok(Self { count: leaves, seconds })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wide_level_is_sampled_fairly_without_being_held() {
+        // A node is a path. The root has 200 children, and each of those 1000. The last 50 families have
+        // solutions, 100,000 below each of their members.
+        let expand = |node: &Vec<u32>, children: &mut Vec<Vec<u32>>, (): &mut ()| {
+            assert!(children.len() <= MOST_CHILDREN);
+            let Some(&width) = [200, 1000].get(node.len()) else { return Ok(None) };
+            children.extend((0..width).map(|child| [&node[..], &[child]].concat()));
+            Ok(Some(Work::default()))
+        };
+        let count = |node: &Vec<u32>, (): &mut ()| Ok(f64::from(node[0] >= 150) * 1e5);
+        let guess = |seed| {
+            let (mut random, context) = (Random::new(seed), Context::default());
+            Probe::of_tree(vec![Vec::new()], &mut random, &mut (), &context, expand, count).unwrap()
+        };
+        let mean = (0..4).map(|seed| guess(seed).count).sum::<f64>() / 4.0;
+        assert!((4e9..6e9).contains(&mean), "{mean}");
     }
 }
