@@ -29,7 +29,26 @@ pub(super) struct Bounded {
     item: u32,
 }
 
+/// The choices at one node that are yet to be tried. A list of them for every node on a path would take
+/// the options times the depth.
+#[derive(Clone, Copy)]
+struct Branches {
+    item: u32,
+    /// How many of the item's options have been passed.
+    passed: u32,
+    count: u32,
+}
+
 impl Bounded {
+    /// The most memory that a solver of `matrix` takes, with its own copy of that.
+    pub fn bytes(matrix: &Matrix) -> u64 {
+        let level = size_of::<(u32, usize)>() + size_of::<usize>() + size_of::<(Branches, usize)>();
+        let levels = matrix.primary_items() + matrix.deepest();
+        let options = matrix.options() * (size_of::<bool>() + size_of::<u32>());
+        let own = levels * level + options + matrix.items() * 2 * size_of::<u32>();
+        matrix.bytes() + matrix.holders_bytes() + own as u64
+    }
+
     pub fn new(matrix: Arc<Matrix>) -> Self {
         let holders = matrix.holders();
         Self {
@@ -84,7 +103,8 @@ impl Bounded {
         }
     }
 
-    fn branches(&mut self, choices: &mut Vec<u32>, is_reversed: bool) -> Option<u64> {
+    /// The choices at this node, and how many options its item has lost. `None` if it is a cover.
+    fn branches(&self) -> Option<(Branches, u64)> {
         let mut best = None::<(u32, u32)>;
         for item in 0..self.matrix.primary_items() as u32 {
             let (left, wanted) = (
@@ -99,16 +119,24 @@ impl Bounded {
                 }
             }
         }
-        let (branches, item) = best?;
-        let (holders, first) = (&self.holders[item as usize], choices.len());
-        choices.extend(holders.iter().filter(|&&option| self.is_left[option as usize]));
-        if is_reversed {
-            choices[first..].reverse();
+        let (count, item) = best?;
+        let lost = (self.holders[item as usize].len() as u64).saturating_sub(count.into());
+        Some((Branches { item, passed: 0, count }, lost))
+    }
+
+    /// Takes the next of the choices at this node, of which there must be one.
+    fn next_choice(&self, branches: &mut Branches, is_reversed: bool) -> u32 {
+        let holders = &self.holders[branches.item as usize];
+        branches.count -= 1;
+        while (branches.passed as usize) < holders.len() {
+            let at = branches.passed as usize;
+            let option = holders[if is_reversed { holders.len() - 1 - at } else { at }];
+            branches.passed += 1;
+            if self.is_left[option as usize] {
+                return option;
+            }
         }
-        choices.push(self.matrix.options() as u32);
-        choices.truncate(first + branches as usize);
-        self.item = item;
-        Some((holders.len() as u64).saturating_sub(branches.into()))
+        self.matrix.options() as u32
     }
 }
 
@@ -142,14 +170,17 @@ impl Solver for Bounded {
     }
 
     fn branch(&mut self, choices: &mut Vec<u32>) -> Option<u64> {
-        self.branches(choices, false)
+        let (mut branches, lost) = self.branches()?;
+        choices.extend((0..branches.count).map(|_| self.next_choice(&mut branches, false)));
+        self.item = branches.item;
+        Some(lost)
     }
 
     fn search(&mut self, context: &Context, visitor: &mut Visitor<'_>) -> Result<()> {
         let (first, is_reversed, mut work) =
             (self.depth(), context.is_second_route(), Work::default());
-        // Each choice that is yet to be tried, with its item and its depth.
-        let (mut untried, mut choices) = (Vec::new(), Vec::new());
+        // For each node on the path that has a choice left: those, and its depth.
+        let mut untried = Vec::new();
         let ended = loop {
             work.nodes += 1;
             let mut flow = ControlFlow::Continue(());
@@ -159,17 +190,21 @@ impl Solver for Bounded {
                 }
                 flow = visitor(None);
             }
-            match self.branches(&mut choices, is_reversed) {
-                Some(lost) => work.pruned += u128::from(lost),
+            match self.branches() {
+                Some((branches, lost)) => {
+                    work.pruned += u128::from(lost);
+                    untried.extend((branches.count > 0).then_some((branches, self.depth())));
+                }
                 None if flow.is_continue() => flow = visitor(Some(&self.cover)),
                 None => {}
             }
-            untried.extend(choices.drain(..).rev().map(|choice| (choice, self.item, self.depth())));
-            let Some((choice, item, depth)) = untried.pop().filter(|_| flow.is_continue()) else {
+            let Some((mut branches, depth)) = untried.pop().filter(|_| flow.is_continue()) else {
                 break Ok(());
             };
             self.keep(depth);
-            self.item = item;
+            let choice = self.next_choice(&mut branches, is_reversed);
+            untried.extend((branches.count > 0).then_some((branches, depth)));
+            self.item = branches.item;
             self.choose(choice, is_reversed);
         };
         self.keep(first);

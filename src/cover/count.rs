@@ -2,9 +2,9 @@
 
 use super::plain;
 use super::solvers::Solvers;
-use super::tree::{Cursor, DEEPEST_SPLIT};
+use super::tree::{Cursor, DEEPEST_SPLIT, node_bytes};
 use crate::Result;
-use crate::engine::{Context, Runner, Subtrees, TreeSearch, Work};
+use crate::engine::{Context, Reserved, Runner, Subtrees, TreeSearch, Work};
 
 /// Cuts a count into units. The cut is the same for every method.
 pub(super) fn plan<'a>(
@@ -13,7 +13,17 @@ pub(super) fn plan<'a>(
     runner: &Runner,
 ) -> Result<TreeSearch<Solvers<'a>>> {
     solvers.require_room(runner)?;
-    TreeSearch::split("cover", solvers, split_depth, &runner.context()?)
+    let context = runner.context()?;
+    context.reserve(solvers.common_bytes())?;
+    TreeSearch::split("cover", solvers, split_depth, &context)
+}
+
+/// What one thread holds.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    cursor: Option<Cursor>,
+    /// For the nodes that it has made, to cut the tree or to probe it.
+    nodes: Option<Reserved>,
 }
 
 impl Solvers<'_> {
@@ -29,7 +39,7 @@ impl Solvers<'_> {
 impl Subtrees for Solvers<'_> {
     type Node = Vec<u32>;
     type Tally = u128;
-    type Scratch = Option<Cursor>;
+    type Scratch = Scratch;
     const MAX_UNITS: usize = 1 << 19;
     const MAX_EXPANDED: usize = 1 << 19;
     const MAX_DEPTH: u32 = DEEPEST_SPLIT as u32;
@@ -38,21 +48,27 @@ impl Subtrees for Solvers<'_> {
         Vec::new()
     }
 
-    fn scratch(&self) -> Option<Cursor> {
-        None
+    fn scratch(&self) -> Scratch {
+        Scratch::default()
     }
 
     fn expand(
         &self,
         node: &Vec<u32>,
         children: &mut Vec<Vec<u32>>,
-        own: &mut Option<Cursor>,
+        Scratch { cursor, nodes }: &mut Scratch,
         context: &Context,
     ) -> Result<Option<Work>> {
-        self.own(own, context)?.expand(node, children, context)
+        // The level above is held too. A probe also keeps eight nodes of each level, half as long on average.
+        let depth = node.len() + 1;
+        let make_room = |level: usize| {
+            context.hold_at_least(nodes, (2 * level + 4 * depth) * node_bytes(depth))
+        };
+        self.own(cursor, context)?.expand(node, children, make_room, context)
     }
 
-    fn count(&self, node: &Vec<u32>, own: &mut Option<Cursor>, context: &Context) -> Result<u128> {
+    fn count(&self, node: &Vec<u32>, scratch: &mut Scratch, context: &Context) -> Result<u128> {
+        let own = &mut scratch.cursor;
         // The search with multiplicities turns round by itself.
         if !context.is_second_route() || self.matrix().has_multiplicities() {
             return self.own(own, context)?.count(node, context);
@@ -67,10 +83,11 @@ impl Subtrees for Solvers<'_> {
     }
 
     fn count_plainly(&self, node: &Vec<u32>, context: &Context) -> Result<u128> {
-        if self.matrix().has_multiplicities()
-            && let Some(remainder) = self.cursor().remainder(node, context)?
-        {
-            return plain::count_subsets(self.matrix(), remainder, context);
+        if self.matrix().has_multiplicities() {
+            let _cursor = context.hold(self.cursor_bytes())?;
+            if let Some(remainder) = self.cursor().remainder(node, context)? {
+                return plain::count_subsets(self.matrix(), remainder, context);
+            }
         }
         plain::count(self.matrix(), node, context)
     }
@@ -80,8 +97,6 @@ impl Subtrees for Solvers<'_> {
     }
 
     fn shared_bytes(&self, units: &[Vec<u32>]) -> u64 {
-        // The allocator adds about as much to each node's choices as its handle takes.
-        let choices: usize = units.iter().map(|node| size_of_val(&node[..])).sum();
-        self.common_bytes() + (2 * size_of_val(units) + choices) as u64
+        self.common_bytes() + units.iter().map(|node| node_bytes(node.len()) as u64).sum::<u64>()
     }
 }

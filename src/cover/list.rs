@@ -3,8 +3,8 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
-use super::Search;
-use super::tree::{Cursor, DEEPEST_SPLIT};
+use super::tree::{Cursor, DEEPEST_SPLIT, node_bytes};
+use super::{Matrix, Search};
 use crate::engine::{Batch, Consume, Context, Descent, Outcome, Runner, Sink};
 use crate::{Error, Result};
 
@@ -16,6 +16,20 @@ const BATCH_SIZE: usize = 1 << 14;
 
 /// The polls of a search for which a cover may wait in its batch.
 const POLLS_PER_BATCH: u32 = 256;
+
+/// The most memory of the nodes that wait for their turn: the children of each node on one path.
+fn waiting_bytes(matrix: &Matrix, split_depth: Option<u32>) -> u64 {
+    // Each choice at least halves a node's share.
+    let levels = split_depth.map_or(-TASK_SHARE.log2() as usize, |depth| depth as usize);
+    let levels = levels.min(DEEPEST_SPLIT);
+    let mut nodes = levels * (matrix.widest() + 1);
+    if !matrix.has_multiplicities() {
+        // A choice rules out all the options of its item.
+        nodes = nodes.min(matrix.options());
+    }
+    // A node has its share beside it, and passes through a second list.
+    nodes as u64 * (node_bytes(levels) + size_of::<(Vec<u32>, f64)>()) as u64
+}
 
 /// Emits the covers below `node`, in batches that are never empty or long delayed.
 fn record<T>(
@@ -63,7 +77,8 @@ impl Search<'_> {
         let (solvers, mut given) = (self.solvers()?, 0);
         solvers.require_room(runner)?;
         let (shared, own) = (solvers.common_bytes(), solvers.cursor_bytes());
-        let (runner, split_depth) = match runner.fitted(shared + own, own) {
+        let cutting = own + waiting_bytes(self.matrix, self.split_depth);
+        let (runner, split_depth) = match runner.fitted(shared + cutting, own) {
             // Cutting the tree takes a cursor of its own. Without room, the root is the only task.
             Err(Error::Memory { .. }) => (runner.fitted(shared, own)?, Some(0)),
             fitted => (fitted?, self.split_depth),
@@ -81,7 +96,7 @@ impl Search<'_> {
                     return Ok(true);
                 }
                 let cursor = cursor.get_or_insert_with(|| solvers.cursor());
-                Ok(cursor.expand(node, children, context)?.is_none())
+                Ok(cursor.expand(node, children, |_| Ok(()), context)?.is_none())
             })
         };
         let work =

@@ -171,14 +171,36 @@ impl Matrix {
         self.entries.len()
     }
 
+    /// The number of those that have a colour.
+    pub(super) fn coloured_entries(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.colour.is_some()).count()
+    }
+
     /// The memory that it takes.
     pub(super) fn bytes(&self) -> u64 {
-        (size_of_val(&self.entries[..]) + size_of_val(&self.starts[..])) as u64
+        let options = size_of_val(&self.entries[..]) + size_of_val(&self.starts[..]);
+        (options + size_of_val(&self.bounds[..])) as u64
+    }
+
+    /// The most options that hold one primary item.
+    pub(super) fn widest(&self) -> usize {
+        let mut lengths = vec![0_u32; self.primary];
+        let primary = self.entries.iter().filter(|entry| (entry.item as usize) < self.primary);
+        primary.for_each(|entry| lengths[entry.item as usize] += 1);
+        lengths.into_iter().max().unwrap_or(0) as usize
+    }
+
+    /// The most memory that [`Matrix::holders`] takes.
+    pub(super) fn holders_bytes(&self) -> u64 {
+        // A list has its handle, the allocator's share, and room for twice its length.
+        (self.items * (size_of::<Vec<u32>>() + 32) + self.entries() * 2 * size_of::<u32>()) as u64
     }
 
     /// The most options that a cover can have.
     pub(super) fn deepest(&self) -> usize {
-        self.primary.min(self.options())
+        let times =
+            self.bounds.iter().map(|&[_, most]| most as usize).reduce(usize::saturating_add);
+        times.unwrap_or(self.primary).min(self.options())
     }
 
     /// The same problem with the options in reverse.

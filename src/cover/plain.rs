@@ -47,9 +47,11 @@ pub(super) fn count_subsets(
     [taken, left]: [Vec<usize>; 2],
     context: &Context,
 ) -> Result<u128> {
-    let (mut pending, mut found) = (vec![(taken, 0)], 0);
+    let (mut pending, mut found, mut memory) = (vec![(taken, 0)], 0, None);
     while let Some((taken, next)) = pending.pop() {
         context.poll()?;
+        let sets = (pending.len() + 2) * (64 + size_of_val(&taken[..]));
+        context.hold_at_least(&mut memory, sets + 80 * matrix.items())?;
         let mut held = vec![Vec::new(); matrix.items()];
         taken
             .iter()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::memo::Memo;
 use super::solvers::Solvers;
 use super::{Document, Matrix, count};
-use crate::engine::{Batch, Outcome, Runner};
+use crate::engine::{Batch, Outcome, Runner, Team};
 use crate::methods::methods;
 use crate::{BigUint, Error, Isa, Result};
 
@@ -119,21 +119,35 @@ impl<'a> Search<'a> {
         runner: &Runner,
     ) -> Result<Option<Memo>> {
         let context = runner.context()?;
+        let new = || {
+            let matrix = matrix();
+            let copy = if std::ptr::eq(&*matrix, solvers.matrix()) { 0 } else { matrix.bytes() };
+            Memo::new(matrix, solvers.input_bytes() + copy, &context)
+        };
         if self.method != Method::Auto || self.split_depth.is_some() {
-            return (self.method == Method::Memo)
-                .then(|| Memo::new(matrix(), &context))
-                .transpose();
+            return (self.method == Method::Memo).then(new).transpose();
         }
         solvers.require_room(runner)?;
         let nodes = solvers.cursor().size(self.matrix.entries(), &context)?;
         if nodes < SHORT_SEARCH.max(20.0 * self.matrix.entries() as f64) {
             return Ok(None);
         }
-        let (memo, trial) =
-            (Memo::new(matrix(), &context)?, (nodes * TRIAL_SHARE).min(LONGEST_TRIAL));
-        let pays = memo.most_states() < nodes
-            || runner.in_stages(|team| memo.ends_within(trial as usize, team))?.answer;
-        Ok(pays.then_some(memo))
+        // The search's tables stay, in case it is the one that counts.
+        let tables = solvers.common_bytes() - solvers.input_bytes();
+        context.reserve(tables)?;
+        let trial = (nodes * TRIAL_SHARE).min(LONGEST_TRIAL) as usize;
+        let if_it_pays = |memo: Memo| {
+            let try_out = |team: &Team| {
+                let _tables = team.reserve(tables as usize)?;
+                memo.ends_within(trial, team)
+            };
+            let pays = memo.most_states() < nodes || runner.in_stages(try_out)?.answer;
+            Ok(pays.then_some(memo))
+        };
+        match new().and_then(if_it_pays) {
+            Err(Error::Memory { .. }) => Ok(None),
+            memo => memo,
+        }
     }
 
     /// The number of covers. One of 2^128 or more is [`Error::Overflow`]; [`Search::count_all`] takes any.
@@ -145,7 +159,10 @@ impl<'a> Search<'a> {
     pub fn count_all(&self, runner: &Runner) -> Result<Outcome<BigUint>> {
         let solvers = self.solvers()?;
         match self.memo(&solvers, || Arc::new(self.matrix.clone()), runner)? {
-            Some(memo) => runner.run(&memo),
+            Some(memo) => {
+                drop(solvers);
+                runner.run(&memo)
+            }
             None => runner
                 .run(&count::plan(solvers, self.split_depth, runner)?)?
                 .try_map(|count| Ok(count.into())),

@@ -61,19 +61,26 @@ impl<'a> Solvers<'a> {
         })
     }
 
+    /// The memory of the problem itself.
+    pub fn input_bytes(&self) -> u64 {
+        self.other_bytes + self.matrix().bytes()
+    }
+
     /// The memory that is held once, however many threads there are.
     pub fn common_bytes(&self) -> u64 {
-        let tables = self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix()));
-        self.other_bytes + self.matrix().bytes() + tables
+        self.input_bytes() + self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix()))
     }
 
     /// The memory of each [`Solvers::cursor`].
     pub fn cursor_bytes(&self) -> u64 {
-        if self.tables.is_some() {
-            Bitset::bytes(self.matrix())
-        } else {
-            Links::bytes(self.matrix())
-        }
+        let matrix = self.matrix();
+        let solver = match self.tables {
+            Some(_) => Bitset::bytes(matrix),
+            None if matrix.has_multiplicities() => Bounded::bytes(matrix),
+            None => Links::bytes(matrix),
+        };
+        // The cursor itself lists the options of a branch.
+        solver + (matrix.options() * size_of::<u32>()) as u64
     }
 
     /// Fails unless the first cursor can be made within the runner's memory limit.

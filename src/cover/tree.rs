@@ -12,6 +12,11 @@ use crate::engine::{Context, Random, Work};
 /// No split is deeper than this many choices.
 pub(super) const DEEPEST_SPLIT: usize = 64;
 
+/// What a node of so many choices takes in a list. The allocator adds up to as much as its handle.
+pub(super) fn node_bytes(choices: usize) -> usize {
+    2 * size_of::<Vec<u32>>() + (choices * size_of::<u32>()).max(8)
+}
+
 /// A solver that moves from node to node, and keeps what their paths share.
 pub(crate) struct Cursor {
     solver: Box<dyn Solver>,
@@ -56,16 +61,19 @@ impl Cursor {
     }
 
     /// Appends the children of a node, and returns the work between it and them. `None` if the
-    /// node has a single cover and no more choices.
+    /// node has a single cover and no more choices. `make_room` is first told the length that the
+    /// list will have.
     pub(super) fn expand(
         &mut self,
         choices: &[u32],
         children: &mut Vec<Vec<u32>>,
+        make_room: impl FnOnce(usize) -> Result<()>,
         context: &Context,
     ) -> Result<Option<Work>> {
         self.go_to(choices, context)?;
         let mut options = Vec::new();
         let work = self.settle(&mut options, context)?;
+        make_room(children.len() + options.len())?;
         children.extend(options.into_iter().map(|option| [choices, &[option]].concat()));
         Ok(work)
     }

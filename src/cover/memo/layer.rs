@@ -11,6 +11,9 @@ use crate::{BigUint, Error, Result};
 const PART: usize = 1 << 12;
 const MOST_PARTS: usize = 1 << 10;
 
+/// About the most words of successors that are made between two looks at the memory and the clock.
+const STRIDE_WORDS: usize = 1 << 13;
+
 /// What a part takes besides its states.
 const OVERHEAD: usize = 128;
 
@@ -95,14 +98,17 @@ impl Layer {
         lane: impl Fn(&[u64]) -> Option<usize>,
         context: &Context,
     ) -> Result<Self> {
-        let mut words = Vec::new();
+        let (mut words, mut memory) = (Vec::new(), None);
         for (key, ways) in self.states() {
             let Some(lane) = lane(key) else { continue };
+            let length = words.len() + key.len() + lanes * ways.len();
+            context.hold_at_least(&mut memory, 8 * length)?;
             words.extend(key);
             (0..lanes).for_each(|at| {
                 words.extend(ways.iter().map(|&digit| if at == lane { digit } else { 0 }))
             });
         }
+        drop(memory);
         Ok(Self { lanes, parts: vec![Part::new(words, context)?], ..*self })
     }
 
@@ -141,10 +147,9 @@ impl Layer {
         let targets = (self.len() * step.options().clamp(1, 4).div_ceil(2))
             .div_ceil(PART)
             .clamp(1, MOST_PARTS);
-        let successors =
-            team.map(self.parts.len(), share / 2.0, |part, found: &mut Vec<u64>, context| {
-                self.successors(step, &self.parts[part].words, targets, found, context)
-            })?;
+        let successors = team.map(self.parts.len(), share / 2.0, |part, found, context| {
+            self.successors(step, &self.parts[part].words, targets, found, context)
+        })?;
         let digits = self.digits + usize::from(self.is_near_full);
         let mut next = Self { step: self.step + 1, digits, parts: Vec::new(), ..*self };
         let parts =
@@ -162,16 +167,19 @@ impl Layer {
         step: &Step,
         states: &[u64],
         targets: usize,
-        found: &mut Vec<u64>,
+        (found, memory): &mut (Vec<u64>, Option<Reserved>),
         context: &Context,
     ) -> Result<Successors> {
-        let (size, mut memory) = (self.words + 1, None);
+        let size = self.words + 1;
         found.clear();
-        for (state, place) in states.chunks_exact(self.size()).zip(0_u64..) {
-            step.successors(&state[..self.words], place, found);
-            if place % 256 == 255 {
-                context.poll()?;
-                context.hold_at_least(&mut memory, 8 * found.len())?;
+        let most = (step.options() + 1) * size;
+        let (stride, mut places) = ((STRIDE_WORDS / most).max(1), 0_u64..);
+        for states in states.chunks(stride * self.size()) {
+            let states = states.chunks_exact(self.size());
+            context.poll()?;
+            context.hold_at_least(memory, 8 * (found.len() + states.len() * most))?;
+            for (state, place) in states.zip(&mut places) {
+                step.successors(&state[..self.words], place, found);
             }
         }
         let target = |successor: &[u64]| {

@@ -43,23 +43,31 @@ const SMALL_LAYER: u64 = 1 << 12;
 /// The most states of a layer that a probe keeps.
 const PROBED: usize = 1 << 11;
 
+/// What a list takes beside its handle, with the allocator's share.
+fn heap_bytes<T>(list: &Vec<T>) -> usize {
+    if list.capacity() == 0 { 0 } else { (list.capacity() * size_of::<T>() + 16).max(32) }
+}
+
 pub(crate) struct Memo {
     matrix: Arc<Matrix>,
     schedule: Schedule,
     /// Whether an item that must be covered has no option.
     is_impossible: bool,
     pieces: u64,
+    /// The memory of the matrix, and of what the caller holds beside it.
+    input_bytes: u64,
 }
 
 impl Memo {
-    pub fn new(matrix: Arc<Matrix>, context: &Context) -> Result<Self> {
+    pub fn new(matrix: Arc<Matrix>, input_bytes: u64, context: &Context) -> Result<Self> {
+        let _memory = context.hold(input_bytes + Schedule::choosing_bytes(&matrix))?;
         let schedule = Schedule::new(&matrix, context)?;
         let is_impossible = (0..)
             .zip(&schedule.spans)
             .any(|(item, span)| span.is_none() && matrix.bounds(item)[0] > 0);
         // Where the boundary is narrow, every piece soon meets every state, and so more would only repeat the work.
         let pieces = if schedule.coarse_bound() < 44 { LANES as u64 } else { 256 };
-        Ok(Self { matrix, schedule, is_impossible, pieces })
+        Ok(Self { matrix, schedule, is_impossible, pieces, input_bytes })
     }
 
     /// No more states than this are made in all.
@@ -69,17 +77,15 @@ impl Memo {
 
     /// Whether the whole count ends within so much work, which is in words of states and tests of options.
     pub fn ends_within(&self, mut work: usize, team: &Team) -> Result<bool> {
-        let program = Program::new(&self.matrix, &self.schedule, false);
+        let _memory = team.reserve(self.shared_bytes() as usize)?;
+        let program = Program::new(&self.matrix, &self.schedule, false, &team.context())?;
         let mut layer = Layer::first(program.words, &team.context())?;
         for step in &program.steps {
             let Some(left) = work.checked_sub(layer.len() * (program.words + step.options() / 4))
             else {
                 return Ok(false);
             };
-            match layer.next(step, 0.0, team) {
-                Err(Error::Memory { .. }) => return Ok(false),
-                next => (layer, work) = (next?, left),
-            }
+            (layer, work) = (layer.next(step, 0.0, team)?, left);
         }
         Ok(true)
     }
@@ -144,7 +150,8 @@ impl Staged<BigUint> for Memo {
         finish: &mut dyn FnMut(Finished<BigUint>) -> Result<()>,
     ) -> Result<()> {
         let context = team.context();
-        let program = Program::new(&self.matrix, &self.schedule, context.is_second_route());
+        let program =
+            Program::new(&self.matrix, &self.schedule, context.is_second_route(), &context)?;
         let mut cut = Layer::first(program.words, &context)?;
         while !self.is_cut_at(cut.step, cut.len()) {
             cut = cut.next(&program.steps[cut.step], 0.0, team)?;
@@ -195,8 +202,7 @@ impl Problem for Memo {
     }
 
     fn shared_bytes(&self) -> u64 {
-        // The program and the schedule are some times the size of the matrix.
-        6 * self.matrix.bytes()
+        self.input_bytes + self.schedule.bytes()
     }
 
     fn scratch(&self) {}
@@ -218,7 +224,11 @@ impl Problem for Memo {
     /// A sweep that drops each state of a large layer with a chance of one half. It sees few merges, so its
     /// time is nearer an upper bound.
     fn probe_whole(&self, seed: u64, (): &mut (), context: &Context) -> Option<Result<Probe>> {
-        let (program, team) = (Program::new(&self.matrix, &self.schedule, false), context.team());
+        let program = match Program::new(&self.matrix, &self.schedule, false, context) {
+            Ok(program) => program,
+            Err(error) => return Some(Err(error)),
+        };
+        let team = context.team();
         let (mut random, mut states, mut made) = (Random::new(seed), 0.0, 1.0);
         let probe = Probe::measure(|| {
             let (mut layer, mut weight, mut total) =

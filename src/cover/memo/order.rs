@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::mem::replace;
 
 use super::super::Matrix;
 use crate::Result;
@@ -49,9 +50,8 @@ impl Graph<'_> {
         let entries = self.holders[item as usize]
             .iter()
             .flat_map(|&option| self.matrix.usable(option as usize));
-        let is_new = |other: &u32| {
-            std::mem::replace(&mut self.seen[*other as usize], self.visits) != self.visits
-        };
+        let is_new =
+            |other: &u32| replace(&mut self.seen[*other as usize], self.visits) != self.visits;
         entries.map(|entry| entry.item).chain([item]).filter(is_new).collect()
     }
 
@@ -75,9 +75,10 @@ impl Graph<'_> {
         );
         queue.extend(start.map(|start| Reverse(([0; 2], start))));
         let (mut order, mut is_taken, mut clock) = (Vec::new(), vec![false; primary], 0);
+        let mut is_changed = vec![false; primary];
         // Ranks only fall, so an item's first turn is by its latest.
         while let Some(Reverse((_, item))) = queue.pop() {
-            if std::mem::replace(&mut is_taken[item as usize], true) {
+            if replace(&mut is_taken[item as usize], true) {
                 continue;
             }
             context.poll()?;
@@ -88,15 +89,17 @@ impl Graph<'_> {
                     (opened_at[other as usize], clock) = (clock, clock + 1);
                     let near = self.neighbours(other);
                     near.iter().for_each(|&near| unopened[near as usize] -= 1);
-                    changed.extend(
-                        near.into_iter()
-                            .filter(|&near| is_taken.get(near as usize) == Some(&false)),
-                    );
+                    let is_waiting = |&near: &u32| is_taken.get(near as usize) == Some(&false);
+                    let is_new = |&near: &u32| !replace(&mut is_changed[near as usize], true);
+                    changed.extend(near.into_iter().filter(is_waiting).filter(is_new));
                 }
             }
-            changed.sort_unstable();
-            changed.dedup();
+            changed.iter().for_each(|&item| is_changed[item as usize] = false);
             queue.extend(changed.into_iter().map(|item| rank(item, &unopened, &opened_at)));
+            if queue.len() > 2 * primary {
+                // Outdated ranks would pile up to the square of the items.
+                queue.retain(|&old @ Reverse((_, item))| old == rank(item, &unopened, &opened_at));
+            }
         }
         Ok(order)
     }

@@ -1,6 +1,6 @@
 //! The plain twin of the memo: a map from the values of the open items to their ways.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Memo;
 use crate::engine::Context;
@@ -25,17 +25,15 @@ pub(super) fn piece(memo: &Memo, piece: u64, context: &Context) -> Result<BigUin
         let closes =
             |item: &u32| schedule.spans[*item as usize].is_some_and(|span| span[1] == step);
         let entries = options.iter().flat_map(|&option| matrix.usable(option as usize));
-        let closing = Vec::from_iter(entries.map(|entry| entry.item).filter(closes));
+        let closing = BTreeSet::from_iter(entries.map(|entry| entry.item).filter(closes));
         let mut next = HashMap::<Values, BigUint>::new();
         for (values, ways) in &states {
             context.poll()?;
-            context.hold_at_least(
-                &mut memory,
-                (states.len() + next.len()) * (300 + 24 * values.len()),
-            )?;
             for taken in
                 options.iter().map(|&option| matrix.usable(option as usize)).chain([&[][..]])
             {
+                let each = 300 + 24 * (values.len() + taken.len());
+                context.hold_at_least(&mut memory, (states.len() + next.len()) * each)?;
                 let mut values = values.clone();
                 let fits = taken.iter().all(|entry| {
                     let (times, colour) = values.entry(entry.item).or_insert((0, entry.colour));

@@ -1,7 +1,10 @@
 //! A schedule as tests and changes of a state's *key*, in which each open item has a field of bits.
 
 use super::super::Matrix;
+use super::heap_bytes;
 use super::schedule::Schedule;
+use crate::Result;
+use crate::engine::{Context, Reserved};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Field {
@@ -42,6 +45,15 @@ struct Move {
 }
 
 impl Move {
+    /// Gives up the spare room of its lists, and returns what they then take.
+    fn shrink(&mut self) -> usize {
+        // Shrinking in place would leave gaps that are too small for the next move's lists.
+        self.bits.0 = self.bits.0.to_vec();
+        self.counters = self.counters.to_vec();
+        self.colours = self.colours.to_vec();
+        heap_bytes(&self.bits.0) + heap_bytes(&self.counters) + heap_bytes(&self.colours)
+    }
+
     #[inline(always)]
     fn fits(&self, key: &[u64]) -> bool {
         let agrees = |&(field, value): &(Field, u64)| {
@@ -107,13 +119,27 @@ pub(super) struct Program {
     pub words: usize,
     /// The field of each item, while it is open.
     pub fields: Vec<Field>,
+    _memory: Option<Reserved>,
 }
 
 impl Program {
     /// With `is_reversed`, options are tried from the last and fields lie at the other end of their words.
-    pub fn new(matrix: &Matrix, schedule: &Schedule, is_reversed: bool) -> Self {
-        let (mut fields, mut used, mut steps) =
-            (vec![Field::default(); matrix.items()], vec![0_u64], Vec::new());
+    pub fn new(
+        matrix: &Matrix,
+        schedule: &Schedule,
+        is_reversed: bool,
+        context: &Context,
+    ) -> Result<Self> {
+        let (mut memory, mut held) = (None, 0);
+        let mut hold = |bytes: usize| {
+            held += bytes;
+            context.hold_at_least(&mut memory, held)
+        };
+        hold(matrix.items() * size_of::<Field>() + schedule.steps.len() * size_of::<Step>())?;
+        // For the items of a step.
+        let _passing = context.hold((matrix.entries() * size_of::<u32>()) as u64)?;
+        let (mut fields, mut used) = (vec![Field::default(); matrix.items()], vec![0_u64]);
+        let mut steps = Vec::with_capacity(schedule.steps.len());
         for (number, (item, options)) in schedule.steps.iter().enumerate() {
             let entries = options.iter().flat_map(|&option| matrix.usable(option as usize));
             let mut items = Vec::from_iter(entries.map(|entry| entry.item));
@@ -125,13 +151,17 @@ impl Program {
             for &item in items.iter().filter(|&&item| is_at(item, 0)) {
                 fields[item as usize] = place(&mut used, schedule.bits(matrix, item), is_reversed);
             }
+            hold(options.len() * size_of::<Move>() + 16)?;
             let mut step = Step {
+                moves: Vec::with_capacity(options.len()),
                 full: (fields[*item as usize], matrix.bounds(*item)[1].into()),
                 ..Step::default()
             };
-            step.moves.extend(
-                options.iter().map(|&option| Self::option(matrix, schedule, &fields, option)),
-            );
+            for &option in options {
+                let mut taken = Self::option(matrix, schedule, &fields, option);
+                hold(taken.shrink())?;
+                step.moves.push(taken);
+            }
             if is_reversed {
                 step.moves.reverse();
             }
@@ -145,9 +175,12 @@ impl Program {
                 step.closed.add(field);
                 used[field.word] ^= field.mask;
             }
+            hold(
+                heap_bytes(&step.needed.0) + heap_bytes(&step.least) + heap_bytes(&step.closed.0),
+            )?;
             steps.push(step);
         }
-        Self { steps, words: used.len(), fields }
+        Ok(Self { steps, words: used.len(), fields, _memory: memory })
     }
 
     fn option(matrix: &Matrix, schedule: &Schedule, fields: &[Field], option: u32) -> Move {

@@ -4,7 +4,7 @@
 //! more than once, a single one. An item is *open* from the step of its first option to that of its last.
 
 use super::super::Matrix;
-use super::order;
+use super::{heap_bytes, order};
 use crate::Result;
 use crate::engine::Context;
 
@@ -20,6 +20,33 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
+    /// The most memory that [`Schedule::new`] holds: two schedules, and what makes them.
+    pub fn choosing_bytes(matrix: &Matrix) -> u64 {
+        /// For each item: its places in four orders, and in the graph and the queue that find them.
+        const ORDERING_BYTES: usize = 96;
+
+        // An item that may be covered more than once has a step for each option.
+        let steps = if matrix.has_multiplicities() { matrix.options() } else { matrix.deepest() };
+        let steps = steps * (size_of::<(u32, Vec<u32>)>() + 32 + size_of::<f64>());
+        let options = matrix.options() * size_of::<u32>();
+        let spans = matrix.items() * size_of::<Option<[usize; 2]>>();
+        let coloured = matrix.coloured_entries();
+        let colours = matrix.items() * size_of::<Vec<u32>>()
+            + coloured.min(matrix.items()) * 32
+            + coloured * size_of::<u32>();
+        let schedule = steps + options + spans + colours;
+        let making = colours + 2 * options + matrix.items() * ORDERING_BYTES;
+        matrix.holders_bytes() + (2 * schedule + making) as u64
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        let Self { steps, spans, colours, widths } = self;
+        let inner = steps.iter().map(|step| &step.1).chain(colours).map(heap_bytes);
+        let outer = [heap_bytes(steps), heap_bytes(spans), heap_bytes(colours), heap_bytes(widths)];
+        inner.chain(outer).sum::<usize>() as u64
+    }
+
     /// The narrowest of a few.
     pub fn new(matrix: &Matrix, context: &Context) -> Result<Self> {
         let holders = matrix.holders();
