@@ -46,6 +46,7 @@ impl RunFlags {
             runner = runner.time_limit(limit);
         }
         if let Some(bytes) = self.memory {
+            super::heap::suit(bytes);
             runner = runner.memory_limit(bytes);
         }
         runner

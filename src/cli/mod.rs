@@ -15,6 +15,7 @@ mod each;
 mod estimate;
 mod failure;
 mod flags;
+mod heap;
 mod hosts;
 mod info;
 mod knight;
