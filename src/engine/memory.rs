@@ -1,4 +1,4 @@
-//! How much memory the machine, the cgroup and the process's own limit leave. Only Linux says.
+//! How much memory the machine, the cgroup and the process's own limits leave. Only Linux says.
 
 use std::fs::read_to_string;
 use std::path::Path;
@@ -8,7 +8,7 @@ pub(super) const TRIFLE: u64 = 8 << 20;
 
 /// The bytes that this process can still take, less a tenth for what no budget counts.
 pub(super) fn available() -> u64 {
-    let least = [machine(), super::cgroup::room(), address_space()].into_iter().flatten().min();
+    let least = [machine(), super::cgroup::room(), mappable()].into_iter().flatten().min();
     least.map_or(u64::MAX, |bytes| bytes / 10 * 9)
 }
 
@@ -22,15 +22,55 @@ fn machine() -> Option<u64> {
     field("/proc/meminfo", "MemAvailable:")?.checked_mul(1024)
 }
 
-/// What `ulimit -v` leaves. The allocator maps well more than it is asked for, so this is cut by a third.
-pub(super) fn address_space() -> Option<u64> {
-    let limit = field("/proc/self/limits", "Max address space")?;
-    let used = field("/proc/self/status", "VmSize:")?.checked_mul(1024)?;
-    Some(limit.saturating_sub(used) / 3 * 2)
+/// A limit of the process on what it maps.
+struct Limit {
+    /// Its label in `/proc/self/limits`, and that of what counts against it in `/proc/self/status`.
+    name: &'static str,
+    used: &'static str,
+    /// What each thread takes of it.
+    thread_bytes: u64,
+    /// The room without which no thread starts. One that gets its stack but nothing more aborts the process.
+    spare_bytes: u64,
 }
 
-/// The threads that leave half of `address_space` to the work. Each maps a stack, and with glibc a heap.
-pub(super) fn threads_within(address_space: u64) -> usize {
-    const THREAD_BYTES: u64 = (2 + 64) << 20;
-    usize::try_from(address_space / 2 / THREAD_BYTES).unwrap_or(usize::MAX)
+/// `ulimit -v` and `ulimit -d`. A thread maps a stack, and with glibc a heap, which is data only as it
+/// is used.
+const LIMITS: [Limit; 2] = [
+    Limit {
+        name: "Max address space",
+        used: "VmSize:",
+        thread_bytes: (2 + 64) << 20,
+        spare_bytes: 16 << 20,
+    },
+    Limit {
+        name: "Max data size",
+        used: "VmData:",
+        thread_bytes: (2 + 1) << 20,
+        spare_bytes: 2 << 20,
+    },
+];
+
+impl Limit {
+    /// What it leaves. The allocator maps well more than it is asked for, so this is cut by a third.
+    fn room(&self) -> Option<u64> {
+        let limit = field("/proc/self/limits", self.name)?;
+        let used = field("/proc/self/status", self.used)?.checked_mul(1024)?;
+        Some(limit.saturating_sub(used) / 3 * 2)
+    }
+}
+
+/// What the process's own limits leave, if it has any.
+fn mappable() -> Option<u64> {
+    LIMITS.iter().filter_map(Limit::room).min()
+}
+
+/// Whether they leave room to start a thread, if it has any.
+pub(super) fn has_room_for_a_thread() -> Option<bool> {
+    LIMITS.iter().filter_map(|limit| Some(limit.room()? >= limit.spare_bytes)).min()
+}
+
+/// The threads that leave half of their room to the work.
+pub(super) fn most_threads() -> Option<usize> {
+    let threads = LIMITS.iter().filter_map(|limit| Some(limit.room()? / 2 / limit.thread_bytes));
+    threads.min()?.try_into().ok()
 }

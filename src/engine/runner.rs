@@ -122,7 +122,7 @@ impl Runner {
         self.sum(problem, &whole)?.try_map(|total| problem.finish(total))
     }
 
-    /// The memory limit, or without one what the machine, the cgroup and `ulimit -v` leave.
+    /// The memory limit, or without one what the machine, the cgroup and `ulimit` leave.
     pub(crate) fn memory_budget(&self) -> u64 {
         self.memory_limit.unwrap_or_else(super::memory::available)
     }
@@ -140,7 +140,7 @@ impl Runner {
     }
 
     /// The most threads that a run starts. More would only take turns on the cores, and so hold up
-    /// every stage, every save and the head of every stream. By default they also suit `ulimit -v`.
+    /// every stage, every save and the head of every stream. By default they also suit `ulimit`.
     pub(super) fn workers(&self) -> Result<usize> {
         const FEW: usize = 4;
         let threads = self.thread_count()?.min(self.fitting_threads.unwrap_or(usize::MAX));
@@ -149,7 +149,7 @@ impl Runner {
         }
         let most = match self.threads {
             Some(_) => 2 * Self::usable_cores(),
-            None => super::memory::address_space().map_or(threads, super::memory::threads_within),
+            None => super::memory::most_threads().unwrap_or(threads),
         };
         Ok(threads.min(most.max(FEW)))
     }
@@ -320,12 +320,10 @@ fn on_threads<T: Send>(threads: usize, task: impl Fn() -> T + Sync) -> Result<Ve
 
 /// Starts `threads` threads.
 pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    // A thread that gets its stack but nothing more aborts the process, so some room must be left.
-    const SPARE_BYTES: u64 = 16 << 20;
     let mut is_capped = true;
     let start = |thread: rayon::ThreadBuilder| {
-        match is_capped.then(super::memory::address_space).flatten() {
-            Some(..SPARE_BYTES) => return Err(std::io::ErrorKind::OutOfMemory.into()),
+        match is_capped.then(super::memory::has_room_for_a_thread).flatten() {
+            Some(false) => return Err(std::io::ErrorKind::OutOfMemory.into()),
             room => is_capped = room.is_some(),
         }
         std::thread::Builder::new().spawn(|| thread.run()).map(drop)
