@@ -19,18 +19,38 @@ const SHARD: f64 = 4.0 * 3600.0;
 /// Whether the search ends first. The `method` benchmark shows where the two cross.
 pub(super) fn search_is_faster(region: &Region, tours: Tours) -> bool {
     let most = if tours == Tours::Closed { 36 } else { 30 };
-    region.squares() <= most && region.board().squares() <= MAX_SQUARES as u64
+    region.squares() <= most
 }
 
-/// Why no sweep of this cost can run in `budget` bytes.
-pub(super) fn shortfall(cost: Option<Cost>, budget: u64) -> Option<String> {
-    let Some(Cost { least_bytes, .. }) = cost else {
-        return Some(format!("the frontier sweep takes boards up to {MAX_WIDTH} by {MAX_LENGTH}"));
-    };
-    (least_bytes > budget as f64).then(|| {
-        let [least, budget] = [least_bytes, budget as f64].map(size);
-        format!("the frontier sweep needs about {least} of memory however it is sliced, but may use {budget}")
-    })
+/// Why no sweep can run.
+pub(super) enum Shortfall {
+    /// The board is past the sweep's limits, on any machine.
+    Size,
+    /// Its thinnest slice needs more bytes than it may use.
+    Memory { least: f64, budget: u64 },
+}
+
+impl Shortfall {
+    /// That of a sweep of this cost in `budget` bytes, if it has one.
+    pub fn of(cost: Option<Cost>, budget: u64) -> Option<Self> {
+        let Some(Cost { least_bytes: least, .. }) = cost else { return Some(Self::Size) };
+        (least > budget as f64).then_some(Self::Memory { least, budget })
+    }
+
+    /// The refusal of a board whose search cannot stand in, for the reason `search`.
+    fn refusal(&self, region: &Region, search: &str) -> Error {
+        let text = |sweep| format!("the {region} is out of reach: {sweep}, and {search}");
+        match *self {
+            Self::Size => Error::Invalid(text(format!(
+                "the frontier sweep takes boards up to {MAX_WIDTH} by {MAX_LENGTH}"
+            ))),
+            Self::Memory { least, budget } => Error::OutOfReach(text(format!(
+                "the frontier sweep needs about {} of memory however it is sliced, but may use {}",
+                size(least),
+                size(budget as f64)
+            ))),
+        }
+    }
 }
 
 /// The refusal of a sweep that is too long to start unasked. `question` is the command that asks for it.
@@ -53,7 +73,7 @@ pub(super) fn too_long(
 /// Fails unless a sample of the search, if the board allows one, shows it to be short.
 pub(super) fn resort_to_search(
     region: &Region,
-    shortfall: &str,
+    shortfall: &Shortfall,
     search: Option<Estimate>,
 ) -> Result<()> {
     let search = match search {
@@ -71,5 +91,5 @@ pub(super) fn resort_to_search(
         }
         Some(_) => return Ok(()),
     };
-    Err(Error::OutOfReach(format!("the {region} is out of reach: {shortfall}, and {search}")))
+    Err(shortfall.refusal(region, &search))
 }

@@ -21,10 +21,11 @@ const LARGEST_TABLE: u64 = 1 << 20;
 #[non_exhaustive]
 pub enum Method {
     /// Theory where it proves that there is no tour, and otherwise the faster method. A board that
-    /// neither can finish in a day of one core is refused with [`Error::OutOfReach`] before any work.
+    /// neither can finish in a day of one core is refused before any work: with [`Error::Invalid`] if
+    /// it is past the limits of the sweep, and otherwise with [`Error::OutOfReach`].
     #[default]
     Auto,
-    /// Depth-first search, which visits every tour, on up to 128 squares.
+    /// Depth-first search, which visits every tour, on up to 128 squares besides holes.
     Search,
     /// The frontier sweep, which counts tours without visiting each.
     Frontier,
@@ -213,7 +214,7 @@ impl Count {
     /// The sweep, or the search if no sweep can run and the search is short.
     fn unless_short_of_memory(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let cost = self.sweep(is_table).ok().map(|sweep| sweep.cost());
-        let Some(shortfall) = choice::shortfall(cost, runner.memory_budget()) else {
+        let Some(shortfall) = choice::Shortfall::of(cost, runner.memory_budget()) else {
             return Ok(Route::Frontier);
         };
         let sample = |search| runner.clone().threads(1).estimate_within(&search, Duration::ZERO);

@@ -20,7 +20,8 @@ fn a_failure_ends_with_one_line_that_names_its_kind() {
         ("queens 99 --format=JSON", 2, "bad_input", "32"),
         ("queens 24 -j 1 --time-limit 10ms --format json", 3, "time_limit", "--time-limit"),
         ("queens 18 --method colour --memory 1 --format json", 3, "memory", "--memory"),
-        ("knight 30 30 --format json", 3, "out_of_reach", "30"),
+        ("knight 30 30 --format json", 2, "bad_input", "9 by 10000"),
+        ("knight 8 10000 --format json", 3, "out_of_reach", "8x10000"),
     ] {
         assert_kind(run(arguments), status, kind, message);
     }

@@ -120,13 +120,10 @@ fn a_board_out_of_reach_is_refused_with_its_cost() {
     assert_fails("knight 8 8 --closed --memory 1M", 3, "iB of memory");
     assert_fails("knight 8 8 --closed --memory 1M --method frontier", 3, "memory");
     for problem in ["4000000000 4000000000", "3 4000000000", "4000000000 6 --closed"] {
-        assert_fails(&format!("knight {problem}"), 3, "out of reach");
+        assert_fails(&format!("knight {problem}"), 2, "9 by 10000");
         for flags in ["--method search", "--method frontier", "--each-start", "--estimate"] {
             let refusal = run(&format!("knight {problem} {flags}"));
-            assert!(
-                matches!(refusal.status, Some(2 | 3)) && refusal.stdout.is_empty(),
-                "{refusal:?}"
-            );
+            assert!(refusal.status == Some(2) && refusal.stdout.is_empty(), "{refusal:?}");
         }
     }
 }
@@ -224,7 +221,8 @@ fn the_judge_names_the_line_and_keeps_the_earlier_answers() {
         ("0 4 0 0", 2, "line 3: a board of 0 by 4"),
         ("5 4 0", 2, "line 3: case 2 ends before y"),
         ("", 2, "line 3: case 2 of 2 is missing"),
-        ("10 10 0 0", 3, "line 3: the 10x10 board is out of reach"),
+        ("10 10 0 0", 2, "line 3: the 10x10 board is out of reach"),
+        ("8 10000 0 0", 3, "line 3: the 8x10000 board is out of reach"),
     ] {
         let run = judge_with("", format!("2\n5 4 0 0\n{rest}"));
         assert_eq!((run.status, &*run.stdout), (Some(status), "32\n"), "{rest}: {run:?}");

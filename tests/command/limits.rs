@@ -52,6 +52,10 @@ fn arguments_past_a_limit_are_refused() {
         ("knight 4294967295 4294967295 --estimate", "128 squares"),
         ("knight list 12 11", "128 squares"),
         ("knight trace 12 11", "128 squares"),
+        ("knight 10 10", "9 by 10000"),
+        ("knight 3 10001", "9 by 10000"),
+        ("knight 4294967295 4294967295", "9 by 10000"),
+        ("knight judge <<< '1 4294967295 3 0 0'", "9 by 10000"),
         ("knight 10 10 --method frontier", "9 by 10000"),
         ("knight 3 10001 --method frontier", "9 by 10000"),
         ("knight solve 5001 5000", "at most 25000000"),
@@ -81,8 +85,6 @@ fn work_that_cannot_be_done_here_is_not_begun() {
     // Each thread asks for a stack of most of the cap.
     assert_refused("RUST_MIN_STACK=900000000 everyway queens list 8 -j 4", 3, "threads");
     assert_refused("everyway knight 8 40 -j 2", 3, "out of reach");
-    assert_refused("everyway knight 4294967295 4294967295", 3, "out of reach");
-    assert_refused("echo 4294967295 4294967295 3 0 0 | everyway knight judge", 3, "out of reach");
 }
 
 #[test]
@@ -140,6 +142,23 @@ fn running_out_of_memory_is_no_abort() {
 }
 
 #[test]
+fn a_limit_on_data_bounds_the_default_memory() {
+    assert_refused("ulimit -d 60000; everyway knight 8 9", 3, "however it is sliced");
+    // A thread's links take 31 MiB, so no more than one or two fit.
+    let big = "{ echo a b '|' {c..z}; yes a | head -8; yes b | head -8; yes \"b $(echo {c..z})\" | head -40000; }";
+    for (line, output) in [
+        (
+            format!("ulimit -d 100000; {big} | everyway cover --method dlx --split-depth 1 -j 4"),
+            "320064",
+        ),
+        ("ulimit -d 20000; everyway queens list 8 -j 2 | wc -l".into(), "92"),
+    ] {
+        let run = capped(&line);
+        assert_eq!(run.stdout.trim(), output, "{line}: {run:?}");
+    }
+}
+
+#[test]
 fn far_more_threads_than_cores_take_no_more_room() {
     for (line, output) in [
         ("everyway queens list 8 -j 4096 | wc -l", "92"),
@@ -164,6 +183,32 @@ fn output_and_peak(folder: &Folder, arguments: &str) -> (String, u64) {
     }
     assert!(child.wait().unwrap().success(), "{arguments}");
     (std::fs::read_to_string(folder.path("output")).unwrap(), peak >> 10)
+}
+
+#[test]
+fn items_with_very_many_options_stay_within_memory() {
+    let folder = Folder::new();
+    let options = |count| "a\n".repeat(count) + &"b\n".repeat(count);
+    folder.write("wide", format!("a b\n{}", options(100_000)));
+    folder.write("several", format!("0:900|a b\n{}", options(20_000)));
+    // A state of the memo has 64 words, and 2,048 states have 128 successors each.
+    let names = String::from_iter((0..2048).map(|item| format!(" s{item}")));
+    let firsts = String::from_iter((0..2048).map(|item| format!("a s{item}\n")));
+    let seconds = names.split_whitespace().collect::<Vec<_>>();
+    let seconds = String::from_iter(seconds.chunks(16).map(|all| format!("b {}\n", all.join(" "))));
+    folder.write("open", format!("a b |{names}\n{firsts}{seconds}"));
+    for (arguments, memory, answer) in [
+        ("wide --shard 1/65536", 40, "100000\n"),
+        ("wide --method memo", 60, "10000000000\n"),
+        ("list wide --limit 1", 30, "a | b\n"),
+        ("count several --limit 1000", 20, "1000\n"),
+        ("open --method memo", 20, "260096\n"),
+    ] {
+        let (output, peak) =
+            output_and_peak(&folder, &format!("cover {arguments} --memory {memory}M"));
+        // The program is not counted.
+        assert!(output == answer && peak <= memory + 16, "{arguments}: {peak} MiB, {output}");
+    }
 }
 
 #[test]
