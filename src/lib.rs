@@ -26,6 +26,8 @@ mod error;
 pub mod fuzzing;
 mod input;
 pub mod knight;
+#[cfg(feature = "cli")]
+mod launcher;
 mod machine;
 mod methods;
 mod published;

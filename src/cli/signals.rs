@@ -45,6 +45,8 @@ impl Signals {
     /// Installs the handlers, and starts the clock of the time limit.
     pub fn install(&self, time_limit: Option<Duration>) -> Result<()> {
         self.handle().map_err(|error| Error::io("handle signals", error))?;
+        #[cfg(unix)]
+        crate::launcher::follow_parent().map_err(|error| Error::io("watch the parent", error))?;
         let Some(limit) = time_limit else { return Ok(()) };
         let signals = self.clone();
         let timer = std::thread::Builder::new().spawn(move || signals.expire_after(limit));

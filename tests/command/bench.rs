@@ -212,6 +212,17 @@ mod peers {
     }
 
     #[test]
+    fn an_ignored_sigchld_loses_no_run() {
+        let mut bench = command(&format!("bench queens 8 --format json {ONCE}"));
+        let run = finish(crate::support::ignoring_children(&mut bench));
+        assert_eq!(run.status, Some(0), "{run:?}");
+        assert_eq!(
+            fields(&[serde_json::from_str(&run.stdout).unwrap()], "status count"),
+            ["ok 92"]
+        );
+    }
+
+    #[test]
     fn cells_take_turns_and_placeholders_are_filled() {
         let directory = tempfile::tempdir().unwrap();
         let peers = [

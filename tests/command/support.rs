@@ -29,6 +29,18 @@ pub fn command(arguments: &str) -> Command {
     command
 }
 
+/// Has the command inherit SIGCHLD as ignored, as from some daemons and job runners.
+#[cfg(unix)]
+pub fn ignoring_children(command: &mut Command) -> &mut Command {
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::signal(libc::SIGCHLD, libc::SIG_IGN);
+            Ok(())
+        })
+    }
+}
+
 /// Sends a signal, such as "INT", by the shell's own `kill`: small systems have no such program.
 #[cfg(unix)]
 pub fn signal(child: &std::process::Child, name: &str) {

@@ -1,10 +1,10 @@
-//! Running one process against the clock, and leaving nothing of it behind.
+//! One timed run: its input and output, and what its ending means.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use super::inputs::Scratch;
 use super::puzzle::{Problem, Puzzle};
@@ -12,6 +12,7 @@ use super::sweep::{Mark, Marked};
 use crate::cli::pipe;
 use crate::cli::record::output_error;
 use crate::engine::Cancel;
+use crate::launcher::{Ending, Process, Stop};
 use crate::{Error, Result};
 
 /// The most that a run may print.
@@ -71,33 +72,28 @@ impl Launcher {
         let stdin = input.map(File::open).transpose().map_err(fault)?;
         command.stdin(stdin.map_or(Stdio::null(), Stdio::from));
         command.stdout(stdout.map_err(fault)?).stderr(stderr.map_err(fault)?);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
 
-        let started = Instant::now();
-        let mut child = match command.spawn() {
-            Ok(child) => child,
+        let program = command.get_program().display().to_string();
+        let process = match Process::start(command, Stop::WithItsGroup) {
+            Ok(process) => process,
             Err(error) => {
-                let program = command.get_program().display();
                 return Ok(Err((Mark::Failed, format!("cannot start {program}: {error}"))));
             }
         };
-        let ended = supervise(&mut child, || {
-            started.elapsed() < limit && !self.is_flooded() && self.check_wanted().is_ok()
-        });
-        let status = child.wait().map_err(|error| Error::io("wait for a run", error))?;
-        let ended = ended.map_err(|error| Error::io("watch a run", error))?;
+        let ending = process.wait(limit, || !self.is_flooded() && self.check_wanted().is_ok());
+        let Ending { status, time, was_stopped } =
+            ending.map_err(|error| Error::io("wait for a run", error))?;
         self.check_wanted()?;
         if self.is_flooded() {
             return Ok(Err((Mark::Failed, format!("it printed over {MOST_OUTPUT_MIB} MiB"))));
         }
-        let Some(ended) = ended else {
+        if was_stopped {
             return Ok(Err((Mark::CutOff, format!("still running after {limit:.1?}"))));
-        };
+        }
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         if status.success() {
             let output = read(&self.outputs[0]).map_err(fault)?;
-            return Ok(Ok(Finished { seconds: (ended - started).as_secs_f64(), output }));
+            return Ok(Ok(Finished { seconds: time.as_secs_f64(), output }));
         }
         let said = read(&self.outputs[1]).map_err(fault)?;
         let line = said.lines().find_map(|line| line.strip_prefix("error: "));
@@ -126,49 +122,4 @@ impl Launcher {
             |path| fs::metadata(path).is_ok_and(|file| file.len() > MOST_OUTPUT_MIB << 20);
         self.outputs.iter().any(is_long)
     }
-}
-
-/// Waits while `may_go_on`, and kills all that the child has started. Returns when it ended, if it
-/// did so by itself.
-#[cfg(unix)]
-fn supervise(child: &mut Child, may_go_on: impl Fn() -> bool) -> io::Result<Option<Instant>> {
-    use std::sync::mpsc::{RecvTimeoutError, channel};
-
-    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-
-    const GLANCE: Duration = Duration::from_millis(20);
-
-    let (pid, (sender, receiver)) = (Pid::from_child(child), channel());
-    // The child is not reaped here, so its group's number cannot pass to a stranger.
-    let wait = move || {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
-        let waited = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(pid), options));
-        // Nobody listens after a run is cut off.
-        let _ = sender.send(waited.map(|_| Instant::now()));
-    };
-    let ended = std::thread::Builder::new().spawn(wait).and_then(|_| {
-        loop {
-            match receiver.recv_timeout(GLANCE) {
-                Ok(ended) => return Ok(Some(ended?)),
-                Err(RecvTimeoutError::Timeout) if may_go_on() => {}
-                Err(_) => return Ok(None),
-            }
-        }
-    });
-    // These fail only if there is nothing left to kill. The second is for a child that left its group.
-    let _ = kill_process_group(pid, Signal::KILL);
-    let _ = child.kill();
-    ended
-}
-
-/// Elsewhere only the child itself is killed, and times are good to a millisecond.
-#[cfg(not(unix))]
-fn supervise(child: &mut Child, may_go_on: impl Fn() -> bool) -> io::Result<Option<Instant>> {
-    while child.try_wait()?.is_none() {
-        if !may_go_on() {
-            return child.kill().map(|()| None);
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    Ok(Some(Instant::now()))
 }
