@@ -1,13 +1,16 @@
 //! The command on one line of a jobs file. No line is ever handed to a shell.
 
+use super::pattern::SPECIAL;
+
 /// What only a shell could act on, and `<`.
 const SIGNS: &str = "<>|;&$`()";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Word {
     pub text: String,
-    /// Whether it has a pattern or a leading `~`, and no quotes.
-    pub expands: bool,
+    /// If it has a wildcard or a leading `~` outside quotes: the text, with a backslash before each
+    /// special letter that was quoted.
+    pub pattern: Option<String>,
 }
 
 /// What two lines share if they differ only in spacing, quoting, a comment or the word `everyway`.
@@ -24,7 +27,7 @@ impl Command {
         let (mut words, mut source, mut awaits_source) = (Vec::new(), None, false);
         let mut rest = line.trim_start();
         while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
-            let (raw, after) = rest.split_at(word_length(rest));
+            let (raw, after) = rest.split_at(pieces(rest).map(str::len).sum());
             if first == '<' && source.is_none() && !awaits_source {
                 awaits_source = true;
                 rest = rest[1..].trim_start();
@@ -33,16 +36,19 @@ impl Command {
             if raw.contains(char::REPLACEMENT_CHARACTER) {
                 return Err("the line is not UTF-8; save the file as UTF-8".into());
             }
-            let Some(text) = shlex::split(raw).and_then(|mut unquoted| unquoted.pop()) else {
+            let Some(text) = unquoted(raw) else {
                 let column = line[..line.len() - rest.len()].chars().count() + 1;
                 return Err(format!("column {column}: {}", complaint(first)));
             };
-            let is_bare = !raw.contains(['\'', '"', '\\']);
+            let has_tilde = raw.starts_with('~');
             if std::mem::take(&mut awaits_source) {
-                source = Some(Word { expands: is_bare && text.starts_with('~'), text });
+                source = Some(Word { text, pattern: has_tilde.then(|| pattern(raw)) });
             } else {
-                let expands = is_bare && (text.starts_with('~') || text.contains(['*', '?', '[']));
-                words.push(Word { text, expands });
+                let has_wildcard = pieces(raw).any(|piece| matches!(piece, "*" | "?" | "["));
+                words.push(Word {
+                    text,
+                    pattern: (has_tilde || has_wildcard).then(|| pattern(raw)),
+                });
             }
             rest = after.trim_start();
         }
@@ -82,23 +88,48 @@ impl Command {
     }
 }
 
-/// The bytes of the word that starts `text`, with its quotes. It ends before an unclosed quote.
-fn word_length(text: &str) -> usize {
-    let (mut length, mut quote, mut is_escaped) = (0, None, false);
-    for (place, letter) in text.char_indices() {
-        match (quote, letter) {
-            _ if is_escaped => is_escaped = false,
-            (None | Some('"'), '\\') => is_escaped = true,
-            (None, '\'' | '"') => quote = Some(letter),
-            (None, _) if letter.is_whitespace() || SIGNS.contains(letter) => break,
-            (Some(open), _) if open == letter => quote = None,
-            _ => {}
+/// The word that starts `text`, in pieces: a bare letter, an escaped one, or quotes and all between them.
+/// It ends before an unclosed quote.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (mut quote, mut is_escaped) = (None, false);
+        for (place, letter) in text.char_indices() {
+            match (quote, letter) {
+                _ if is_escaped => is_escaped = false,
+                (None | Some('"'), '\\') => is_escaped = true,
+                (None, '\'' | '"') => quote = Some(letter),
+                (None, _) if letter.is_whitespace() || SIGNS.contains(letter) => break,
+                (Some(open), _) if open == letter => quote = None,
+                _ => {}
+            }
+            if quote.is_none() && !is_escaped {
+                let (piece, rest) = text.split_at(place + letter.len_utf8());
+                text = rest;
+                return Some(piece);
+            }
         }
-        if quote.is_none() && !is_escaped {
-            length = place + letter.len_utf8();
+        None
+    })
+}
+
+fn unquoted(word: &str) -> Option<String> {
+    shlex::split(word)?.pop()
+}
+
+/// The [`Word::pattern`] of a word as it was typed.
+fn pattern(word: &str) -> String {
+    let mut pattern = String::new();
+    for piece in pieces(word) {
+        if !piece.starts_with(['\'', '"', '\\']) {
+            pattern.push_str(piece);
+            continue;
+        }
+        for letter in unquoted(piece).unwrap_or_default().chars() {
+            pattern.extend(SPECIAL.contains(letter).then_some('\\'));
+            pattern.push(letter);
         }
     }
-    length
+    pattern
 }
 
 fn complaint(sign: char) -> String {

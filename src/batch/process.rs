@@ -3,46 +3,63 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use wait_timeout::ChildExt;
 
-use super::command::Command;
+use super::expand::Expanded;
+use super::inputs::{Inputs, is_stream};
 use super::jobs::Job;
 use super::record::Record;
-use super::{ERRORS_VARIABLE, Settings, expand};
+use super::{ERRORS_VARIABLE, Settings};
 use crate::engine::Cancel;
+use crate::launcher::{Ending, Process, Stop};
 use crate::{Error, Result};
 
 /// More output than this goes to a file, so that no job can exhaust the memory.
 const MOST_INLINE_BYTES: u64 = 1 << 20;
 
-/// What a job has between SIGTERM and SIGKILL, to save its checkpoint.
-#[cfg(unix)]
-const GRACE: Duration = Duration::from_secs(30);
-
-/// How soon a waiting thread sees that the batch is cancelled.
+/// How soon a thread that waits for a pipe sees that the batch is cancelled.
 const POLL: Duration = Duration::from_millis(10);
 
-pub struct Launcher<'a> {
+/// A job that is about to start.
+pub struct Task {
+    pub job: Job,
+    /// Or why it cannot.
+    pub expanded: std::result::Result<Expanded, String>,
+    pub inputs: Inputs,
+    pub is_shard: bool,
+}
+
+pub struct Executor<'a> {
     settings: &'a Settings,
     /// The directory for large outputs.
     spill: PathBuf,
     cancel: &'a Cancel,
 }
 
-impl<'a> Launcher<'a> {
+impl<'a> Executor<'a> {
     pub fn new(settings: &'a Settings, results: &Path, cancel: &'a Cancel) -> Self {
         Self { settings, spill: super::suffixed(results, ".files"), cancel }
     }
 
     /// The record of a job, or `None` if it was cut short by cancelling.
-    pub fn run(&self, job: &Job) -> Result<Option<Record>> {
-        let prepared = Command::parse(&job.text).and_then(|it| Ok((open_source(&it)?, it)));
-        let (source, command) = match prepared {
-            Ok(prepared) => prepared,
+    pub fn run(&self, task: &Task) -> Result<Option<Record>> {
+        // Taken first, so that an edit while the job runs makes it run again.
+        let digest = task.inputs.digest();
+        Ok(self.execute(task)?.map(|record| record.with_inputs(digest)))
+    }
+
+    fn execute(&self, Task { job, expanded, is_shard, .. }: &Task) -> Result<Option<Record>> {
+        let Expanded { arguments, source } = match expanded {
+            Ok(expanded) => expanded,
+            Err(fault) => return Ok(Some(invalid(job, fault))),
+        };
+        let source = match source.as_deref().map_or(Ok(Stdio::null()), |path| self.open(path)) {
+            Ok(source) => source,
+            Err(_) if self.cancel.is_cancelled() => return Ok(None),
             Err(fault) => return Ok(Some(invalid(job, &fault))),
         };
         let action =
@@ -56,19 +73,20 @@ impl<'a> Launcher<'a> {
         };
         let (stdout, output) = capture().map_err(keeping())?;
         let (stderr, errors) = capture().map_err(keeping())?;
-        let mut process = process::Command::new(&self.settings.program);
-        process.args(command.words.iter().flat_map(expand::arguments)).env(ERRORS_VARIABLE, "json");
+        let mut command = Command::new(&self.settings.program);
+        command.args(arguments).env(ERRORS_VARIABLE, "json");
+        command.stdin(source).stdout(stdout).stderr(stderr);
 
-        let started = Instant::now();
-        let mut child = match process.stdin(source).stdout(stdout).stderr(stderr).spawn() {
+        let process = match Process::start(command, Stop::Gently) {
             Err(error) if error.kind() == ErrorKind::ArgumentListTooLong => {
                 let fault = "its patterns match more files than one command can take";
                 return Ok(Some(invalid(job, fault)));
             }
-            child => child.map_err(running())?,
+            process => process.map_err(running())?,
         };
-        let (exit, was_stopped) = self.wait(&mut child, started).map_err(running())?;
-        let seconds = (started.elapsed().as_secs_f64() * 1e4).round() / 1e4;
+        let ending = process.wait(self.timeout(), || !self.cancel.is_cancelled());
+        let Ending { status: exit, time, was_stopped } = ending.map_err(running())?;
+        let seconds = (time.as_secs_f64() * 1e4).round() / 1e4;
         if !exit.success() && self.cancel.is_cancelled() {
             return Ok(None);
         }
@@ -86,35 +104,39 @@ impl<'a> Launcher<'a> {
         if let Some(kind) = kind {
             record = record.with("kind", kind);
         }
-        if exit.success() && command.value_of("--shard").is_some() {
+        if exit.success() && *is_shard {
             record = record.with("partial", true);
         }
         let record = self.keep(record, "output", output).map_err(keeping())?;
         self.keep(record, "stderr", errors).map(Some).map_err(keeping())
     }
 
-    /// How the child ended, and whether it was told to.
-    fn wait(&self, child: &mut Child, started: Instant) -> io::Result<(ExitStatus, bool)> {
+    fn timeout(&self) -> Duration {
+        self.settings.timeout.unwrap_or(Duration::MAX)
+    }
+
+    /// The file after `<`, or why it cannot be read.
+    fn open(&self, path: &Path) -> std::result::Result<Stdio, String> {
+        let file = match path {
+            _ if path.is_dir() => Err(ErrorKind::IsADirectory.into()),
+            _ if is_stream(path) => self.open_stream(path.into()),
+            _ => File::open(path),
+        };
+        file.map(Stdio::from).map_err(|error| format!("cannot read {}: {error}", path.display()))
+    }
+
+    /// Opening a pipe waits for its writer, and so is left to a thread that nobody joins.
+    fn open_stream(&self, path: PathBuf) -> io::Result<File> {
+        let (started, (sender, receiver)) = (Instant::now(), mpsc::channel());
+        std::thread::Builder::new().spawn(move || sender.send(File::open(path)))?;
         loop {
-            let left =
-                self.settings.timeout.map_or(POLL, |it| it.saturating_sub(started.elapsed()));
-            if let Some(exit) = child.wait_timeout(left.min(POLL))? {
-                return Ok((exit, false));
+            if let Ok(file) = receiver.recv_timeout(POLL) {
+                return file;
             }
-            if left.is_zero() || self.cancel.is_cancelled() {
-                break;
+            if started.elapsed() >= self.timeout() || self.cancel.is_cancelled() {
+                return Err(io::Error::other("nothing began to write to it within --timeout"));
             }
         }
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process};
-            kill_process(Pid::from_child(child), Signal::TERM)?;
-            if let Some(exit) = child.wait_timeout(GRACE)? {
-                return Ok((exit, true));
-            }
-        }
-        child.kill()?;
-        Ok((child.wait()?, true))
     }
 
     /// Adds what a stream holds to the record, or the name of a file that holds it.
@@ -148,12 +170,6 @@ fn invalid(job: &Job, fault: &str) -> Record {
         .with("seconds", 0)
         .with("output", "")
         .with("stderr", format!("batch: {fault}"))
-}
-
-fn open_source(command: &Command) -> std::result::Result<Stdio, String> {
-    let Some(path) = command.source.as_ref().map(expand::path) else { return Ok(Stdio::null()) };
-    let file = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { File::open(&path) };
-    file.map(Stdio::from).map_err(|error| format!("cannot read {}: {error}", path.display()))
 }
 
 /// Cuts the JSON line of a failure from the end of a job's standard error, and returns its `kind`.

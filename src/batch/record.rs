@@ -2,8 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Map, Value};
 
+use super::inputs::Digest;
 use super::jobs::Job;
 
 /// How every record begins.
@@ -24,6 +26,10 @@ impl Record {
     pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.0.insert(name.into(), value.into());
         self
+    }
+
+    pub fn with_inputs(self, digest: Option<Digest>) -> Self {
+        digest.into_iter().fold(self, |record, digest| record.with("inputs", digest.to_text()))
     }
 
     /// The record with the line number and the spelling of `job`.
@@ -51,6 +57,15 @@ impl Record {
         self.0.get("seconds").and_then(Value::as_f64).unwrap_or_default()
     }
 
+    /// Whether the job failed for a reason that may pass: a checkpoint in use, a full disk.
+    pub fn is_mishap(&self) -> bool {
+        self.0.get("kind").is_some_and(|kind| kind == "io")
+    }
+
+    pub fn inputs(&self) -> Option<Digest> {
+        self.0.get("inputs").and_then(Value::as_str).map(Digest::parse)
+    }
+
     /// The record and its line ending.
     pub fn encode(&self) -> String {
         format!("{}\n", Value::Object(self.0.clone()))
@@ -74,10 +89,12 @@ pub fn read(reader: &mut impl BufRead, place: u64) -> io::Result<Option<(Entry, 
     if reader.by_ref().take(LONGEST_RECORD).read_until(b'\n', &mut text)? == 0 {
         return Ok(None);
     }
-    // An editor may have added a byte order mark.
-    let json = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text);
+    // An editor may have added a byte order mark. Records are appended in UTF-8, so no other encoding is read.
+    let mut json = Vec::with_capacity(text.len());
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.bom_sniffing(false).strip_bom(true).build(&text[..]).read_to_end(&mut json)?;
     let is_last = !text.ends_with(b"\n") && (text.len() as u64) < LONGEST_RECORD;
-    let entry = match serde_json::from_slice(json) {
+    let entry = match serde_json::from_slice(&json) {
         Ok(fields) if is_record(&fields) => Entry::Record(Record(fields)),
         _ if json.trim_ascii().is_empty() => Entry::Blank,
         Err(_) if is_last && is_torn(&text, place) => Entry::Torn,

@@ -6,9 +6,11 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use same_file::Handle;
 
+use super::inputs::{Digest, Inputs};
 use super::jobs::Jobs;
 use super::record::{self, Entry, Record};
 use crate::{Error, Result};
@@ -22,12 +24,16 @@ struct Standing {
     /// Its first byte in the file.
     place: u64,
     /// An index into [`Results::status_names`].
-    status: usize,
+    status: u32,
+    is_mishap: bool,
+    inputs: Option<Digest>,
 }
 
 pub struct Results {
     path: PathBuf,
     file: File,
+    /// When the file was last written, before this run.
+    written: SystemTime,
     /// For each job.
     standing: Vec<Option<Standing>>,
     status_names: Vec<String>,
@@ -40,25 +46,26 @@ pub struct Results {
 
 impl Results {
     /// Locks and reads the file, which need not exist, and drops a torn last record.
-    pub fn open(path: &Path, jobs: &Jobs, retry: bool) -> Result<Self> {
+    pub fn open(path: &Path, jobs: &Jobs) -> Result<Self> {
+        let failed = |error| write_error(path, error);
+        let file = open_alone(path)?;
         let mut results = Self {
             path: path.into(),
-            file: open_alone(path)?,
+            written: file.metadata().and_then(|facts| facts.modified()).map_err(failed)?,
+            file,
             standing: vec![None; jobs.count()],
             status_names: vec!["ok".into()],
             spare: 0,
             last: None,
             is_in_order: true,
         };
-        let failed = |error| write_error(path, error);
         let file = results.file.try_clone().map_err(failed)?;
         let torn = scan(path, &file, |record, place, _| {
             results.enter(jobs, record, place);
             Ok(())
         })?;
         torn.map_or_else(|| end_line(&file), |place| file.set_len(place)).map_err(failed)?;
-        if results.spare > 0 || retry && results.standing.iter().flatten().any(|it| it.status != 0)
-        {
+        if results.spare > 0 {
             results.require_own_archive()?;
         }
         Ok(results)
@@ -73,7 +80,8 @@ impl Results {
         super::suffixed(&self.path, ".old")
     }
 
-    fn require_own_archive(&self) -> Result<()> {
+    /// Fails if the archive's name is that of some other file.
+    pub fn require_own_archive(&self) -> Result<()> {
         let path = self.archive();
         let first = || {
             let first = record::read(&mut BufReader::new(File::open(&path)?), 0)?;
@@ -108,23 +116,50 @@ impl Results {
         let status = known.unwrap_or_else(|| {
             self.status_names.push(record.status().into());
             self.status_names.len() - 1
-        });
-        self.spare += u64::from(self.standing[index].replace(Standing { place, status }).is_some());
+        }) as u32;
+        let standing =
+            Standing { place, status, is_mishap: record.is_mishap(), inputs: record.inputs() };
+        self.spare += u64::from(self.standing[index].replace(standing).is_some());
     }
 
-    /// Whether a job is still to run.
-    pub fn is_due(&self, index: usize, retry: bool) -> bool {
-        self.standing[index].is_none_or(|record| retry && record.status != 0)
+    pub fn has_record(&self, index: usize) -> bool {
+        self.standing[index].is_some()
+    }
+
+    /// Whether a job with these inputs is still to run.
+    pub fn is_due(&self, index: usize, inputs: &Inputs, retry: bool) -> bool {
+        self.standing[index].is_none_or(|record| {
+            record.is_mishap || retry && record.status != 0 || inputs.differ_from(record.inputs)
+        })
+    }
+
+    /// Whether a job has a record that says nothing of any inputs.
+    pub fn lacks_digest(&self, index: usize) -> bool {
+        self.standing[index].is_some_and(|record| record.inputs.is_none())
+    }
+
+    /// Gives such a record a digest if its job has inputs, as in a file from before there were digests.
+    /// They are taken to be those that the job read, unless they are newer than the file.
+    /// Returns whether there is a digest for [`Results::put_in_order`] to write.
+    pub fn add_digest(&mut self, index: usize, inputs: &Inputs) -> bool {
+        let (Some(record), Some(changed)) = (&mut self.standing[index], inputs.last_change())
+        else {
+            return false;
+        };
+        record.inputs =
+            if changed > self.written { Some(Digest::Unknown) } else { inputs.digest() };
+        self.is_in_order = false;
+        true
     }
 
     pub fn append(&mut self, jobs: &Jobs, record: &Record) -> Result<()> {
         let write = |mut file: &File| {
-            let place = file.seek(SeekFrom::End(0))?;
-            file.write_all(record.encode().as_bytes())?;
+            let text = record.encode();
+            file.write_all(text.as_bytes())?;
             if record.seconds() >= SYNC_SECONDS {
                 file.sync_data()?;
             }
-            Ok(place)
+            Ok(file.stream_position()? - text.len() as u64)
         };
         let place = write(&self.file).map_err(|error| write_error(&self.path, error))?;
         self.enter(jobs, record, place);
@@ -149,14 +184,15 @@ impl Results {
         let (mut reader, mut writer) =
             (BufReader::new(&self.file), BufWriter::new(draft.as_file()));
         for (job, standing) in jobs.in_order()?.zip(&self.standing) {
-            let (job, Some(Standing { place, .. })) = (job?, *standing) else { continue };
+            let (job, Some(Standing { place, inputs, .. })) = (job?, *standing) else { continue };
             reader.seek(SeekFrom::Start(place)).map_err(failed)?;
-            let Some((Entry::Record(record), _)) =
-                record::read(&mut reader, place).map_err(failed)?
-            else {
-                return Err(failed(io::Error::other("another program changed it during the run")));
+            let is_own = |it: &Record| jobs.find(it.command(), it.repeat()) == Some(job.index);
+            let record = match record::read(&mut reader, place).map_err(failed)? {
+                Some((Entry::Record(record), _)) if is_own(&record) => record,
+                _ => return Err(failed(io::Error::other("another program changed it in the run"))),
             };
-            writer.write_all(record.moved_to(&job).encode().as_bytes()).map_err(failed)?;
+            let record = record.moved_to(&job).with_inputs(inputs);
+            writer.write_all(record.encode().as_bytes()).map_err(failed)?;
         }
         let file = writer.into_inner().map_err(|error| failed(error.into_error()))?;
         let permissions = self.file.metadata().map_err(failed)?.permissions();
@@ -190,7 +226,8 @@ impl Results {
     pub fn statuses(&self) -> Vec<(String, u64)> {
         let mut tally: Vec<(String, u64)> = Vec::new();
         for standing in &self.standing {
-            let status = standing.map_or("missing", |record| &self.status_names[record.status]);
+            let status =
+                standing.map_or("missing", |record| &self.status_names[record.status as usize]);
             match tally.iter_mut().find(|(name, _)| name == status) {
                 Some((_, count)) => *count += 1,
                 None => tally.push((status.into(), 1)),
@@ -243,8 +280,8 @@ fn open_alone(path: &Path) -> Result<File> {
     // A run that has just ended may have put a new file in this one's place.
     let is_current = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
     match file.try_lock() {
-        Ok(()) if is_current().map_err(failed)? => Ok(file),
-        Err(TryLockError::Error(error)) => Err(failed(error)),
+        // Many of a cluster's file systems have no locks.
+        Ok(()) | Err(TryLockError::Error(_)) if is_current().map_err(failed)? => Ok(file),
         _ => Err(Error::Invalid(format!(
             "another batch is writing {name}; wait, or name another file"
         ))),

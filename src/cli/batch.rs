@@ -1,21 +1,22 @@
 //! `everyway batch`.
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgMatches, Args, CommandFactory};
 
 use super::signals::Signals;
 use super::status::{Status, note};
 use crate::batch::record::Record;
-use crate::batch::{Batch, Settings, Summary};
+use crate::batch::{Batch, Picker, Settings, Summary};
 use crate::input::Input;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
-  everyway batch jobs.txt results.jsonl    run again, it skips what is finished
+  everyway batch jobs.txt results.jsonl    run again, it skips what is finished and unchanged
   everyway batch jobs.txt results.jsonl --jobs 4 --timeout 60
   everyway batch jobs.txt results.jsonl --retry";
 
@@ -51,7 +52,8 @@ impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let (timeout, retry, at_once) = (self.timeout, self.retry, self.jobs.into());
         let settings = Settings { program: self.program()?, timeout, retry, at_once };
-        let batch = Batch::open(Input::open(Some(&self.file))?, &self.results, settings)?;
+        let jobs = Input::open(Some(&self.file))?;
+        let batch = Batch::open(jobs, &self.results, settings, picker())?;
         let ended =
             signals.cancelling(|cancel| Ok(self.sum_up(&batch.run(&cancel, show_progress)?)));
         ended.inspect_err(|_| {
@@ -85,6 +87,52 @@ impl Arguments {
         note(format_args!("batch: ran {ran} of {total} jobs; {results} has {parts}"));
         if statuses.iter().all(|(name, _)| name == "ok") { Status::Done } else { Status::Negative }
     }
+}
+
+/// Finds the files that a job reads, by parsing its arguments as the job itself will.
+fn picker() -> Picker {
+    let mut parser = super::Arguments::command();
+    Box::new(move |arguments| {
+        let words = [OsString::from("everyway")].into_iter().chain(arguments.iter().cloned());
+        let words = super::with_default_verb(&parser, words.collect());
+        match parser.try_get_matches_from_mut(words) {
+            // It changes its files, and a second time would drop what has been counted again since.
+            Ok(matches) if matches.subcommand_name() == Some("repair") => Vec::new(),
+            Ok(matches) => files_read("everyway", &matches),
+            Err(_) => possible_files(arguments),
+        }
+    })
+}
+
+/// Every path among the arguments of a verb is read, unless it is named here.
+fn files_read(verb: &str, matches: &ArgMatches) -> Vec<PathBuf> {
+    if let Some((verb, inner)) = matches.subcommand() {
+        return files_read(verb, inner);
+    }
+    let is_read = |id: &&str| match *id {
+        "checkpoint" | "dir" | "everyway" | "html" | "out" | "results" => false,
+        // The sides of a knight's board. Only `check` may have its file in their place.
+        "rows" | "columns" => verb == "check",
+        _ => true,
+    };
+    let ids = matches.ids().map(clap::Id::as_str).filter(is_read);
+    ids.filter_map(|id| matches.try_get_many::<PathBuf>(id).ok()?).flatten().cloned().collect()
+}
+
+/// The program of `--everyway` may take arguments that this one refuses. Any but a checkpoint may then be
+/// a file that it reads.
+fn possible_files(arguments: &[OsString]) -> Vec<PathBuf> {
+    let (mut files, mut words) = (Vec::new(), arguments.iter());
+    while let Some(word) = words.next() {
+        match word.to_str().and_then(|word| word.split_once('=')) {
+            _ if word == "--checkpoint" => _ = words.next(),
+            Some(("--checkpoint", _)) => {}
+            Some((flag, value)) if flag.starts_with("--") => files.push(PathBuf::from(value)),
+            _ => files.push(word.into()),
+        }
+    }
+    files.retain(|file| file.is_file());
+    files
 }
 
 fn show_progress(record: &Record) {

@@ -3,6 +3,7 @@
 use super::{accepted, assert_showable, input, joined};
 use crate::batch::command::{Command, Word};
 use crate::batch::jobs::Jobs;
+use crate::batch::pattern::SPECIAL;
 use crate::batch::record::{self, Entry};
 
 pub fn jobs(bytes: &[u8]) -> bool {
@@ -25,9 +26,11 @@ pub fn jobs(bytes: &[u8]) -> bool {
 }
 
 fn respelt(command: &Command) -> String {
-    let spell = |Word { text, expands }: &Word| match expands {
-        true => text.clone(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
+    let spell = |Word { text, pattern }: &Word| {
+        let Some(pattern) = pattern else { return format!("'{}'", text.replace('\'', r"'\''")) };
+        let quote =
+            |letter| (!SPECIAL.contains(letter)).then_some('\\').into_iter().chain([letter]);
+        pattern.chars().flat_map(quote).collect()
     };
     let source = command.source.iter().map(|word| format!("< {}", spell(word)));
     format!("everyway {} # again", joined(source.chain(command.words.iter().map(spell)), "  "))

@@ -4,12 +4,12 @@ use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Run, command, finish, signal};
+use crate::support::{Run, command, finish, ignoring_children, signal};
 
 const TIMETABLE: &str = include_str!("../../examples/timetable.dlx");
 
@@ -21,6 +21,7 @@ case $1 in
 await) while [ ! -e "$2" ] && [ -e started ]; do sleep 0.02; done ;;
 touch) echo >"$2" ;;
 echo) echo "$*" ;;
+wrap) shift; "$REAL" "$@"; exit ;;
 *) exec "$REAL" "$@" ;;
 esac
 "#;
@@ -76,6 +77,15 @@ impl Folder {
             other => other.map(Value::to_string).unwrap_or_default(),
         };
         Vec::from_iter(self.read(name).lines().map(cell)).join("|")
+    }
+}
+
+#[track_caller]
+fn wait_until(holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60));
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 
@@ -183,6 +193,86 @@ fn the_results_of_release_0_1_resume() {
     assert_eq!(folder.column("out", "/output"), "4|92||10|10||0|||");
 }
 
+/// The inputs of `fixtures/batch-inputs/jobs.txt`.
+fn with_inputs() -> Folder {
+    let folder = Folder::with_jobs(include_str!("../fixtures/batch-inputs/jobs.txt"));
+    folder.write("named", "a b\na\nb\na b\n");
+    folder.write("fed", "a\na\n");
+    folder.write("ring", "...\n.x.\n...\n");
+    folder
+}
+
+#[test]
+fn a_job_runs_again_if_and_only_if_its_input_has_changed() {
+    let folder = with_inputs();
+    let more =
+        "queens 6 --checkpoint saved\nqueens trace 4 --html page\nmerge sav*\ncover absent\n";
+    folder.write("jobs", folder.read("jobs") + more);
+    let started = || {
+        folder.run(1, "jobs out");
+        folder.started()
+    };
+    assert_eq!(started().split('|').count(), 8);
+    assert!(folder.column("out", "/output").starts_with("2|1|16|2|4|"));
+
+    // Neither the same contents anew nor what a job writes is a change.
+    folder.write("named", folder.read("named"));
+    fs::remove_file(folder.path("page")).unwrap();
+    assert_eq!(started(), "");
+
+    // Nor do the length and the time of a file hide one.
+    let time = fs::metadata(folder.path("named")).unwrap().modified().unwrap();
+    folder.write("named", "a b\na\na\na b\n");
+    fs::File::open(folder.path("named")).unwrap().set_modified(time).unwrap();
+    assert_eq!(started(), "cover named");
+    folder.write("fed", "a\na\na\n");
+    folder.write("ring", "S..\n.x.\n...\n");
+    assert_eq!(started(), "cover|knight --from=ring");
+    assert!(folder.column("out", "/output").starts_with("1|2|2|2|4|"));
+    assert_eq!(folder.column("out.old", "/output"), "2|1|16");
+
+    folder.write("saved-too", folder.read("saved"));
+    folder.write("absent", "a\na\n");
+    fs::remove_file(folder.path("named")).unwrap();
+    assert_eq!(started(), "cover named|merge saved saved-too|cover absent");
+    assert_eq!(started(), "");
+}
+
+#[test]
+fn stored_results_resume_with_and_without_digests() {
+    let without = include_str!("../fixtures/batch-inputs/without-digests.jsonl");
+    let with = include_str!("../fixtures/batch-inputs/with-digests.jsonl");
+    for results in [without, with, &format!("\u{FEFF}{without}")] {
+        let folder = with_inputs();
+        folder.write("out", results);
+        folder.run(0, "jobs out");
+        assert_eq!((&*folder.started(), &*folder.read("out")), ("", with));
+        folder.write("fed", "a\na\na\n");
+        folder.run(0, "jobs out");
+        assert_eq!(folder.column("out", "/output"), "2|2|16|2");
+    }
+
+    // Without a digest, an input that is newer than the results may have changed.
+    let folder = with_inputs();
+    folder.write("out", without);
+    let long_ago = SystemTime::now() - Duration::from_secs(3600);
+    fs::File::open(folder.path("out")).unwrap().set_modified(long_ago).unwrap();
+    folder.run(0, "jobs out");
+    assert_eq!(folder.started(), "cover named|cover|knight --from=ring");
+}
+
+#[test]
+fn a_job_that_reads_a_pipe_always_runs() {
+    let folder = Folder::with_jobs("cover pipe\ncover < pipe\n");
+    assert!(Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
+    for _ in 0..2 {
+        // Nothing writes to it, and that holds up neither the digest nor the batch.
+        folder.run(1, "jobs out --timeout 0.1 --jobs 2");
+        assert_eq!(folder.column("out", "/status"), "timeout|invalid");
+    }
+    assert_eq!(folder.column("out.old", "/status"), "timeout|invalid");
+}
+
 #[test]
 fn mistakes_are_refused_and_other_files_left_alone() {
     let folder = Folder::with_jobs("queens 4\nqueens 5\n");
@@ -225,7 +315,7 @@ fn mistakes_are_refused_and_other_files_left_alone() {
 }
 
 #[test]
-fn only_bare_words_are_expanded() {
+fn only_what_is_not_quoted_is_expanded() {
     let folder = Folder::with_jobs("echo *.x **.x '*.x' *.y [ ~/a '~' ~nobody-at-all \"$HOME\"\n");
     for name in ["b.x", "a.x", ".hidden.x", "-f.x"] {
         folder.write(name, "");
@@ -235,6 +325,30 @@ fn only_bare_words_are_expanded() {
         folder.started(),
         "echo ./-f.x a.x b.x ./-f.x a.x b.x *.x *.y [ /home/me/a ~ ~nobody-at-all $HOME"
     );
+}
+
+#[test]
+fn patterns_select_the_files_that_a_shell_does() {
+    let patterns = r#"[^1].x [!1].x [1^].x [\^1].x [^]].x []1].x [1-a].x [1\-a].x [[:digit:]].x
+        [^[:alpha:]1].x "e f"/* 'a*'* a\** ./?.x */ */1.x d//* d/.k* ?h.x [a [.x d/../a?"#;
+    let line = format!("echo {}", patterns.replace('\n', " "));
+    let folder = Folder::with_jobs(&line);
+    for name in ["d", "e f"] {
+        fs::create_dir(folder.path(name)).unwrap();
+    }
+    for name in "1.x|2.x|a.x|B.x|^.x|].x|[.x|.h.x|a*|ab|d/1.x|d/.k|e f/2.x".split('|') {
+        folder.write(name, "");
+    }
+    folder.run(0, "jobs out");
+    let mut shell = Command::new("bash");
+    let said = finish(shell.args(["-c", &line]).env("LC_ALL", "C").current_dir(&folder.0)).stdout;
+    assert!(said.starts_with("2.x B.x [.x ].x ^.x a.x 2.x "), "{said}");
+    assert_eq!(folder.started(), format!("echo {}", said.trim_end()));
+
+    folder.write("jobs", "echo ?.y");
+    folder.write("♞.y", "");
+    folder.run(0, "jobs out");
+    assert_eq!(folder.started(), "echo ♞.y");
 }
 
 #[test]
@@ -271,11 +385,7 @@ fn a_signal_stops_the_batch_and_the_next_run_goes_on() {
     for (name, number) in [("INT", 2), ("TERM", 15), ("HUP", 1), ("KILL", 9)] {
         let folder = Folder::with_jobs("queens 4\nawait sign\nqueens 5\n");
         let mut batch = folder.batch("jobs out").stderr(Stdio::null()).spawn().unwrap();
-        let start = Instant::now();
-        while !folder.started().contains("await") {
-            assert!(start.elapsed() < Duration::from_secs(60));
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        wait_until(|| folder.started().contains("await"));
         assert!(folder.run(2, "jobs out").stderr.contains("another batch"));
         signal(&batch, name);
         assert_eq!(batch.wait().unwrap().signal(), Some(number));
@@ -284,6 +394,67 @@ fn a_signal_stops_the_batch_and_the_next_run_goes_on() {
         folder.write("sign", "");
         folder.run(0, "jobs out");
         assert_eq!(folder.started(), "await sign|queens 5");
+    }
+}
+
+/// It outlasts [`wait_until`], and holds the lock of its checkpoint.
+const LONG_JOB: &str = "queens 22 --method bitboard -j 1 --time-limit 90s --checkpoint saved";
+
+fn await_the_lock(folder: &Folder) -> fs::File {
+    let lock = folder.path(".saved.everyway-lock");
+    wait_until(|| folder.path("saved").exists());
+    fs::File::open(lock).unwrap()
+}
+
+#[test]
+fn no_job_outlives_a_batch_that_is_killed() {
+    for wrapper in ["", "wrap"] {
+        let folder = Folder::with_jobs(&format!("{wrapper} {LONG_JOB}"));
+        let mut batch = folder.batch("jobs out").spawn().unwrap();
+        let lock = await_the_lock(&folder);
+        assert!(lock.try_lock().is_err());
+        batch.kill().unwrap();
+        batch.wait().unwrap();
+        wait_until(|| lock.try_lock().is_ok());
+        assert_eq!(folder.read("out"), "");
+    }
+}
+
+#[test]
+fn a_job_whose_checkpoint_was_in_use_runs_again() {
+    let folder = Folder::with_jobs(&format!("{LONG_JOB}\nqueens eight\n"));
+    let mut other = command(LONG_JOB).current_dir(&folder.0).spawn().unwrap();
+    await_the_lock(&folder);
+    folder.run(1, "jobs out");
+    other.kill().unwrap();
+    other.wait().unwrap();
+    assert_eq!(folder.column("out", "/kind"), "io|bad_input");
+    folder.run(1, "jobs out --timeout 0.1");
+    assert_eq!(folder.column("out", "/kind"), "time_limit|bad_input");
+    assert_eq!(folder.column("out.old", "/kind"), "io");
+}
+
+#[test]
+fn an_ignored_sigchld_loses_no_status() {
+    let folder = Folder::with_jobs("queens 4\nqueens solve 3\n");
+    let run = finish(ignoring_children(&mut folder.batch("jobs out --timeout 60")));
+    assert_eq!((run.status, &*folder.column("out", "/exit_code")), (Some(1), "0|1"), "{run:?}");
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_file_system_without_locks_holds_results() {
+    for error in ["ENOLCK", "ENOSYS"] {
+        let folder = Folder::with_jobs("queens 6 --checkpoint saved\n");
+        let source = format!("int flock(int file, int how) {{ errno = {error}; return -1; }}");
+        folder.write("flock.c", format!("#include <errno.h>\n{source}\n"));
+        let mut compile = Command::new("cc");
+        compile.args(["-shared", "-fPIC", "-o", "flock.so", "flock.c"]).current_dir(&folder.0);
+        assert!(compile.status().unwrap().success());
+        for ran in ["ran 1 of 1", "ran 0 of 1"] {
+            let run = finish(folder.batch("jobs out").env("LD_PRELOAD", "./flock.so"));
+            assert_eq!(run.stderr, format!("batch: {ran} jobs; out has 1 ok\n"));
+        }
     }
 }
 
