@@ -4,7 +4,7 @@
 /// much of a small budget, so there it keeps less, and gives back what is free by now.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub fn suit(budget: u64) {
-    let largest_kept = (budget / 32).max(1 << 20);
+    let largest_kept = (budget / 32).max(4 << 20);
     if largest_kept < 32 << 20 {
         // SAFETY: these calls take the allocator's locks, and touch no block that is in use.
         unsafe {

@@ -201,13 +201,13 @@ fn items_with_very_many_options_stay_within_memory() {
         ("wide --shard 1/65536", 40, "100000\n"),
         ("wide --method memo", 60, "10000000000\n"),
         ("list wide --limit 1", 30, "a | b\n"),
-        ("count several --limit 1000", 20, "1000\n"),
+        ("solve several", 20, &("a | ".repeat(900) + "b\n")),
         ("open --method memo", 20, "260096\n"),
     ] {
         let (output, peak) =
             output_and_peak(&folder, &format!("cover {arguments} --memory {memory}M"));
         // The program is not counted.
-        assert!(output == answer && peak <= memory + 16, "{arguments}: {peak} MiB, {output}");
+        assert!(output == answer && peak <= memory + 20, "{arguments}: {peak} MiB, {output}");
     }
 }
 

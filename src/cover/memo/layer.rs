@@ -113,7 +113,11 @@ impl Layer {
     }
 
     /// Takes out the states whose keys pass a test, and returns them.
-    pub fn take_out(&mut self, test: impl Fn(&[u64]) -> bool, context: &Context) -> Result<Self> {
+    pub fn take_out(
+        &mut self,
+        mut test: impl FnMut(&[u64]) -> bool,
+        context: &Context,
+    ) -> Result<Self> {
         let (mut taken, size) = (Self { parts: Vec::new(), ..*self }, self.size());
         for Part { words, _memory } in std::mem::take(&mut self.parts) {
             let mut halves = [Vec::new(), Vec::new()];
@@ -129,7 +133,8 @@ impl Layer {
     }
 
     /// Takes out about half of two or more states. They differ from the rest in one bit, so the halves
-    /// would not have merged while its item is open.
+    /// would not have merged while its item is open. If every bit would take only a few, it takes every
+    /// other state.
     pub fn halve(&mut self, context: &Context) -> Result<Self> {
         let (mut ones, mut seen) = (vec![0_usize; 64 * self.words], 0_usize);
         for (key, _) in self.states().step_by(self.len().div_ceil(256)) {
@@ -139,6 +144,10 @@ impl Layer {
             seen += 1;
         }
         let bit = (0..ones.len()).min_by_key(|&bit| seen.abs_diff(2 * ones[bit])).unwrap_or(0);
+        if 16 * ones[bit].min(seen - ones[bit]) < seen {
+            let mut turns = [true, false].into_iter().cycle();
+            return self.take_out(|_| turns.next() == Some(true), context);
+        }
         self.take_out(|key| key[bit / 64] >> (bit % 64) & 1 == 1, context)
     }
 
