@@ -11,6 +11,9 @@ use crate::{BigUint, Error, Result};
 const PART: usize = 1 << 12;
 const MOST_PARTS: usize = 1 << 10;
 
+/// About the most words of successors that are made between two looks at the memory and the clock.
+const STRIDE_WORDS: usize = 1 << 13;
+
 /// What a part takes besides its states.
 const OVERHEAD: usize = 128;
 
@@ -95,19 +98,26 @@ impl Layer {
         lane: impl Fn(&[u64]) -> Option<usize>,
         context: &Context,
     ) -> Result<Self> {
-        let mut words = Vec::new();
+        let (mut words, mut memory) = (Vec::new(), None);
         for (key, ways) in self.states() {
             let Some(lane) = lane(key) else { continue };
+            let length = words.len() + key.len() + lanes * ways.len();
+            context.hold_at_least(&mut memory, 8 * length)?;
             words.extend(key);
             (0..lanes).for_each(|at| {
                 words.extend(ways.iter().map(|&digit| if at == lane { digit } else { 0 }))
             });
         }
+        drop(memory);
         Ok(Self { lanes, parts: vec![Part::new(words, context)?], ..*self })
     }
 
     /// Takes out the states whose keys pass a test, and returns them.
-    pub fn take_out(&mut self, test: impl Fn(&[u64]) -> bool, context: &Context) -> Result<Self> {
+    pub fn take_out(
+        &mut self,
+        mut test: impl FnMut(&[u64]) -> bool,
+        context: &Context,
+    ) -> Result<Self> {
         let (mut taken, size) = (Self { parts: Vec::new(), ..*self }, self.size());
         for Part { words, _memory } in std::mem::take(&mut self.parts) {
             let mut halves = [Vec::new(), Vec::new()];
@@ -123,7 +133,8 @@ impl Layer {
     }
 
     /// Takes out about half of two or more states. They differ from the rest in one bit, so the halves
-    /// would not have merged while its item is open.
+    /// would not have merged while its item is open. If every bit would take only a few, it takes every
+    /// other state.
     pub fn halve(&mut self, context: &Context) -> Result<Self> {
         let (mut ones, mut seen) = (vec![0_usize; 64 * self.words], 0_usize);
         for (key, _) in self.states().step_by(self.len().div_ceil(256)) {
@@ -133,6 +144,10 @@ impl Layer {
             seen += 1;
         }
         let bit = (0..ones.len()).min_by_key(|&bit| seen.abs_diff(2 * ones[bit])).unwrap_or(0);
+        if 16 * ones[bit].min(seen - ones[bit]) < seen {
+            let mut turns = [true, false].into_iter().cycle();
+            return self.take_out(|_| turns.next() == Some(true), context);
+        }
         self.take_out(|key| key[bit / 64] >> (bit % 64) & 1 == 1, context)
     }
 
@@ -141,10 +156,9 @@ impl Layer {
         let targets = (self.len() * step.options().clamp(1, 4).div_ceil(2))
             .div_ceil(PART)
             .clamp(1, MOST_PARTS);
-        let successors =
-            team.map(self.parts.len(), share / 2.0, |part, found: &mut Vec<u64>, context| {
-                self.successors(step, &self.parts[part].words, targets, found, context)
-            })?;
+        let successors = team.map(self.parts.len(), share / 2.0, |part, found, context| {
+            self.successors(step, &self.parts[part].words, targets, found, context)
+        })?;
         let digits = self.digits + usize::from(self.is_near_full);
         let mut next = Self { step: self.step + 1, digits, parts: Vec::new(), ..*self };
         let parts =
@@ -162,16 +176,19 @@ impl Layer {
         step: &Step,
         states: &[u64],
         targets: usize,
-        found: &mut Vec<u64>,
+        (found, memory): &mut (Vec<u64>, Option<Reserved>),
         context: &Context,
     ) -> Result<Successors> {
-        let (size, mut memory) = (self.words + 1, None);
+        let size = self.words + 1;
         found.clear();
-        for (state, place) in states.chunks_exact(self.size()).zip(0_u64..) {
-            step.successors(&state[..self.words], place, found);
-            if place % 256 == 255 {
-                context.poll()?;
-                context.hold_at_least(&mut memory, 8 * found.len())?;
+        let most = (step.options() + 1) * size;
+        let (stride, mut places) = ((STRIDE_WORDS / most).max(1), 0_u64..);
+        for states in states.chunks(stride * self.size()) {
+            let states = states.chunks_exact(self.size());
+            context.poll()?;
+            context.hold_at_least(memory, 8 * (found.len() + states.len() * most))?;
+            for (state, place) in states.zip(&mut places) {
+                step.successors(&state[..self.words], place, found);
             }
         }
         let target = |successor: &[u64]| {
