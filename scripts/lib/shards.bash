@@ -3,6 +3,8 @@
 
 # shellcheck source=scripts/lib/require-bash.bash
 source "${BASH_SOURCE[0]%/*}/require-bash.bash"
+# shellcheck source=scripts/lib/trial.bash
+source "${BASH_SOURCE[0]%/*}/trial.bash"
 
 # The names of all checkpoints must fit on the command line of `merge`.
 readonly most_shards=100000
@@ -94,20 +96,6 @@ find_missing() {
     done
 }
 
-# Starts one shard for a moment, so that the command itself refuses a mistyped flag, or a directory
-# of another problem, before any task is queued. If nothing is missing, it only reads its result.
-try_one_shard() {
-    local shard=${saved[0]:-1} limit=1 message status=0
-    ((${#missing[@]} > 0)) || limit=0
-    # In the foreground, so that Ctrl-C reaches it.
-    message=$(timeout --foreground "$limit" "${count[@]}" --shard "$shard/$shards" \
-        --checkpoint "$dir/shards/$shard" 2>&1 >/dev/null </dev/null) || status=$?
-    if ((status != 0 && status != 124)); then
-        echo "$message" >&2
-        refuse "a trial of shard $shard failed, so nothing was started"
-    fi
-}
-
 # A problem may have several plans, and a shard that starts later must take that of the others.
 pin_plan() {
     local file line pattern='^plan (.*colour-.*) version ([0-9]+) pieces '
@@ -118,11 +106,21 @@ pin_plan() {
             case "${line#plan } ${count[*]:1}" in
             *' --method'*) ;;
             knight-search*) count+=(--method=search) ;;
-            cover-depth*) [[ ${count[1]} != cover ]] || count+=(--method=dlx) ;;
+            knight-slices*) count+=(--method=frontier) ;;
+            cover-depth*) count+=(--method=dlx) ;;
+            cover-memo*) [[ ${count[1]} != cover ]] || count+=(--method=memo) ;;
             esac
             return 0
         fi
     done
+}
+
+# The same for the second route, if every saved shard began by it.
+pin_route() {
+    local starts
+    [[ ${#saved[@]} != 0 && " ${count[*]:1} " != *' --second-route '* ]] || return 0
+    starts=$(cd "$dir/shards" && grep -ah -m 1 '^start ' "${saved[@]}") || return 0
+    grep -Eaqv '^start( [^ ]+){3} second ' <<<"$starts" || count+=(--second-route)
 }
 
 # Sets `missing`. If nothing is, prints the total and ends the script.
@@ -131,6 +129,7 @@ prepare_run() {
     find_missing
     try_one_shard
     pin_plan
+    pin_route
     write_scripts
     ((${#missing[@]} > 0)) || exec bash "$dir/merge"
     rm -f "$dir/result"

@@ -13,12 +13,13 @@ const EXAMPLES: &str = "\
 Examples:
   everyway scripts runners    then see runners/run-slurm --help and runners/run-parallel --help";
 
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
     ("run-parallel", include_str!("../../scripts/run-parallel")),
     ("run-slurm", include_str!("../../scripts/run-slurm")),
     ("lib/require-bash.bash", include_str!("../../scripts/lib/require-bash.bash")),
     ("lib/shards.bash", include_str!("../../scripts/lib/shards.bash")),
     ("lib/slurm-task", include_str!("../../scripts/lib/slurm-task")),
+    ("lib/trial.bash", include_str!("../../scripts/lib/trial.bash")),
 ];
 
 /// The second line of each file.

@@ -18,7 +18,8 @@ fn the_runners_work_wherever_they_are() {
         assert_eq!(finish(command(&count).current_dir(&folder)).status, Some(0));
     }
     for name in ["sbatch", "parallel"] {
-        let script = format!("printf '#!/bin/sh\\necho GNU parallel' >{name}; chmod +x {name}");
+        let script =
+            format!("printf '#!/bin/sh\\necho GNU parallel 20221122' >{name}; chmod +x {name}");
         finish(Command::new("sh").args(["-c", &script]).current_dir(&folder));
     }
     let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
