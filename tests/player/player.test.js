@@ -52,6 +52,22 @@ const digits = () => page.$$eval("[data-cell]", (cells) => {
   return grid.join("");
 });
 
+const counters = () => page.$$eval("#counters div", (all) => Object.fromEntries(all.map((one) => [
+  one.firstChild.textContent.toLowerCase(), Number(one.lastChild.textContent.replaceAll(",", "")),
+])));
+/** The numbers of a trace's last line, by their names. */
+const totalsOf = (printed) => Object.fromEntries(Array.from(printed.matchAll(/([a-z][a-z ]*) (\d+)[,;\n]/g), ([, name, number]) => [name, Number(number)]));
+const statsOf = (words) => JSON.parse(execFileSync(command, `${words} --stats --format json`.split(" "), { stdio: "pipe" }));
+
+/** Steps through the whole page. Returns for each step its kind, and the squares of each style that is drawn. */
+const pictures = () => page.evaluate(() => Array.from({ length: Number(document.getElementById("scrubber").max) }, () => {
+  document.getElementById("forward").click();
+  const paths = Array.from(document.querySelectorAll("#board g path"), (path) => [
+    path.getAttribute("class"), Array.from(path.getAttribute("d").matchAll(/M(\d+) (\d+)/g), ([, x, y]) => `${y / 10},${x / 10}`),
+  ]);
+  return { kind: document.body.className, ...Object.fromEntries(paths) };
+}));
+
 async function visit(file, options) {
   await page?.close();
   page = await browser.newPage({ viewport: { width: 960, height: 620 }, ...options, ...(isFirefox && NO_MEDIA) });
@@ -70,13 +86,33 @@ async function open(words, { input, status = 0, ...options } = {}) {
   return result.stdout;
 }
 
-test("the queens' page counts what the command counts", async () => {
-  for (const board of ["0", "1", "3", "4", "7 --symmetry mirror", "8 --symmetry full", "8 --place 4,2 --block 0,0"]) {
-    const printed = await open(`queens trace ${board}`);
+test("the queens' page counts what trace and count do, and ends with the total", async () => {
+  const boards = [["0", "none"], ["1", "none"], ["3", "full"], ["7", "mirror"], ["8", "full"], ["8 --place 4,2 --block 0,0", "none"], ["7 --place 3,3", "full"]];
+  for (const [board, symmetry] of boards) {
+    const printed = await open(`queens trace ${board} --symmetry ${symmetry}`);
     await page.click("#end");
-    const [solutions, nodes, conflicts] = [await counter("Solutions"), await counter("Nodes"), await counter("Conflicts")];
-    assert.match(printed, new RegExp(`^solutions ${solutions}, nodes ${nodes}, conflicts ${conflicts},.* steps ${await position()};`));
+    const shown = await counters();
+    assert.deepEqual({ ...shown, steps: await position() }, totalsOf(printed));
+    const stats = statsOf(`queens count ${board} --symmetry ${symmetry} --method bitboard`);
+    assert.deepEqual([shown.solutions, shown.nodes, shown.conflicts], [stats.count, stats.nodes, stats.pruned].map(Number), board);
+    assert.match(await text("#message"), new RegExp(`^The search is over, with a total of ${stats.count} solution`));
   }
+});
+
+test("each refused square has the mark and the shade of the counter that counts it", async () => {
+  await open("queens trace 7 --place 3,3 --block 1,1 --block 1,5 --block 5,1 --block 5,5 --symmetry full");
+  const [steps, shown] = [await pictures(), await counters()];
+  for (const [name, mark, shades] of [["conflicts", "cross", ["attacked"]], ["blocked", "ban", ["given-attack", "barrier"]], ["barred", "bar", ["edge-attack"]]]) {
+    const marked = steps.filter((step) => step[mark]);
+    assert.ok(shown[name] > 0, name);
+    assert.equal(marked.length, shown[name], name);
+    assert.ok(marked.every((step) => shades.some((shade) => step[shade]?.includes(step[mark][0]))), name);
+    assert.equal(await count(`#legend .${mark}`), 1);
+  }
+  for (const step of steps.filter(({ kind }) => kind === "place")) {
+    assert.ok(["attacked", "given-attack", "edge-attack"].every((shade) => !step[shade]?.includes(step.focus[0])));
+  }
+  assert.equal(steps.at(-1).edge, undefined);
 });
 
 test("attacked squares are shaded, and unshaded on undo", async () => {
@@ -106,13 +142,31 @@ test("skipped and blocked squares and given queens are drawn", async () => {
   await shoot("queens-phone-dark");
 });
 
-test("the knight's page counts what the command counts", async () => {
-  for (const board of ["3 4", "3 4 --start 0,0 --no-prune", "3 10 --closed", "1 1"]) {
+test("the knight's page counts what trace and count do, and ends with the total", async () => {
+  for (const board of ["5 4", "3 4 --start 0,0 --no-prune", "3 10 --closed", "1 1", "1 1 --closed"]) {
     const printed = await open(`knight trace ${board} --max-steps 100000`);
-    await page.click("#end");
-    const [solutions, nodes, deadEnds] = [await counter("Solutions"), await counter("Nodes"), await counter("Dead ends")];
-    assert.match(printed, new RegExp(`^solutions ${solutions}, nodes ${nodes}, pruned ${await counter("Ruled out")}, dead ends ${deadEnds}, steps ${await position()}\n$`));
+    await page.keyboard.press("End");
+    const { solutions, nodes, "ruled out": pruned, "dead ends": deadEnds } = await counters();
+    assert.deepEqual({ solutions, nodes, pruned, "dead ends": deadEnds, steps: await position() }, totalsOf(printed));
+    const stats = statsOf(`knight count ${board} --method search --symmetry none`);
+    assert.deepEqual([solutions, nodes, pruned], [stats.count, stats.nodes, stats.pruned].map(Number), board);
+    assert.match(await text("#message"), new RegExp(`^The search is over, with a total of ${stats.count} (closed )?tours?\\. It took \\d`));
   }
+});
+
+test("the knight's counters count what is drawn", async () => {
+  await open("knight trace 3 4");
+  const [steps, shown] = [await pictures(), await counters()];
+  const reasons = steps.filter(({ kind }) => kind === "dead" || kind === "prune");
+  assert.equal(reasons.flatMap((step) => step.skipped ?? []).length, shown["ruled out"]);
+  assert.equal(reasons.filter(({ kind }) => kind === "dead").length, shown["dead ends"]);
+});
+
+test("a recording that is cut short claims no total, even if it ends on a solution", async () => {
+  const steps = run("queens trace 4").split("\n").findIndex((line) => line.endsWith("solution 1")) + 1;
+  await open(`queens trace 4 --max-steps ${steps}`);
+  await page.click("#end");
+  assert.equal(await text("#message"), "Solution 1. The recording stops here, with 1 solution so far.");
 });
 
 test("buttons, keys and the scrubber lead to the same pictures", async () => {
@@ -224,7 +278,7 @@ test("passes are announced, and the images of the solutions are all 92", async (
   const expected = run("queens list 8").trim().split("\n").map((line) => line.split(",").map((column, row) => `M${column * 10} ${row * 10}`).toSorted().join());
   assert.deepEqual(images.toSorted(), expected.toSorted());
   await page.click("#end");
-  assert.match(await text("#message"), /12 found stand for 92 solutions/);
+  assert.match(await text("#message"), /92 solutions \(12 found, .* 2,896 conflicts and 943 barred squares/);
 });
 
 test("the knight's reasons are drawn, and a move that led to a tour gets a tick", async () => {
@@ -253,11 +307,29 @@ test("the turns are listed and outlined, and a step back names the turn that it 
   assert.deepEqual([await page.getAttribute(".turned", "x"), await counter("Turns made")], ["30", 1]);
 });
 
-test("a small phone shows the board and the buttons together", async () => {
-  for (const words of ["queens trace 8 --symmetry full", "knight trace 5 4 --start 0,0"]) {
+test("a phone shows the board, its images, the whole caption and the buttons together, and they keep their places", async () => {
+  const rotating = `rotating solve ${inRepository("examples/rotating.txt")}`;
+  for (const words of ["queens trace 5 --symmetry full", "knight trace 4 5 --start 0,0 --max-steps 120", rotating]) {
     await open(words, PHONE);
-    const [board, button] = [await page.locator("#board").boundingBox(), await page.locator("#forward").boundingBox()];
-    assert.ok(board.y > 0 && board.height > 280 && button.y + button.height <= PHONE.viewport.height, words);
+    for (const [width, height, leastBoard] of [[375, 553, 250], [320, 454, 150], [667, 331, 200]]) {
+      await page.setViewportSize({ width, height });
+      const { outside, places, board, images } = await page.evaluate(() => {
+        const seen = { outside: [], places: new Set(), images: 0 };
+        const [boxOf, forward] = [(id) => document.getElementById(id).getBoundingClientRect(), document.getElementById("forward")];
+        document.getElementById("start").click();
+        for (let left = Number(document.getElementById("scrubber").max); left >= 0; left--, forward.click()) {
+          for (const element of document.querySelectorAll("#board, .image, #message, #forward")) {
+            const { top, right, bottom } = element.getBoundingClientRect();
+            if (top < 0 || right > innerWidth || bottom > innerHeight) seen.outside.push(document.getElementById("message").textContent);
+          }
+          seen.images += document.querySelectorAll(".image").length;
+          seen.places.add(`${boxOf("board").height} ${boxOf("forward").top}`);
+        }
+        return { ...seen, places: seen.places.size, board: boxOf("board").height };
+      });
+      assert.deepEqual([outside, places, images], [[], 1, words.startsWith("queens") ? 10 : 0], `${words} at ${width}`);
+      assert.ok(board > leastBoard, `${words} at ${width}: ${board}`);
+    }
   }
 });
 

@@ -17,8 +17,9 @@ function part(id) {
 
 const recording = JSON.parse(part("recording").textContent ?? "");
 const scenes = { queens: queensScene, knight: knightScene, rotating: rotatingScene };
+const parts = { aside: part("aside"), images: part("images") };
 /** @type {Scene} */
-const scene = scenes[/** @type {keyof scenes} */ (recording.puzzle)](part("board"), recording, part("aside"));
+const scene = scenes[/** @type {keyof scenes} */ (recording.puzzle)](part("board"), recording, parts);
 const scrubber = /** @type {HTMLInputElement} */ (part("scrubber"));
 const speed = /** @type {HTMLSelectElement} */ (part("speed"));
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -53,6 +54,28 @@ function addressedStep() {
 }
 
 /**
+ * The words for a position, whose step says `message`. Those for the end of a search give its total.
+ * @param {number} at
+ * @param {string} message
+ * @returns {string}
+ */
+function captionOf(at, message) {
+  if (at < scene.length || !scene.outcome) return message;
+  const { total, work } = scene.outcome;
+  return recording.notice ? `${message} The recording stops here, with ${total} so far.` : `The search is over, with a total of ${total}. ${work}`;
+}
+
+/**
+ * Puts unseen copies of the longest captions behind the real one, so that nothing moves from step to step.
+ * @returns {void}
+ */
+function makeRoomForCaptions() {
+  for (const at of [0, ...scene.wordiest.filter((found) => found > 0), scene.length]) {
+    part("caption").appendChild(document.createElement("p")).textContent = captionOf(at, scene.show(at, at, 0).message);
+  }
+}
+
+/**
  * @param {number} target
  * @returns {void}
  */
@@ -60,11 +83,9 @@ function go(target) {
   const from = position;
   position = Math.max(0, Math.min(scene.length, target));
   const milliseconds = reducedMotion.matches ? 0 : 1000 / Number(speed.value);
-  const { kind, message, counters, summary = "" } = scene.show(position, from, milliseconds);
+  const { kind, message, counters } = scene.show(position, from, milliseconds);
   document.body.className = kind;
-  const isOver = position === scene.length && kind !== "solution" && recording.steps;
-  const ending = recording.notice ? " The recording stops here." : ` The search is over. ${summary}`.trimEnd();
-  part("message").textContent = message + (isOver ? ending : "");
+  part("message").textContent = captionOf(position, message);
   part("position").textContent = `Step ${numerals.format(position)} of ${numerals.format(scene.length)}`;
   scrubber.value = String(position);
   remember();
@@ -188,6 +209,7 @@ for (const [style, outline, meaning] of scene.legend) {
   stamp(draw(item, "svg", { viewBox: "0 0 10 10" }), style, outline, [[0, 0]]);
   item.append(meaning);
 }
+makeRoomForCaptions();
 scrubber.max = String(scene.length);
 position = Math.min(addressedStep(), scene.length);
 go(position);

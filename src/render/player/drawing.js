@@ -1,13 +1,15 @@
 // What the scenes share. A square is 10 units wide.
 
 /** @typedef {[row: number, column: number]} Square */
-/** @typedef {{kind: string, message: string, counters: Record<string, number>, summary?: string}} Caption */
+/** @typedef {{kind: string, message: string, counters: Record<string, number>}} Caption */
 /**
  * @typedef {object} Scene
  * @property {number} length The number of steps. Position 0 is before the first.
  * @property {number[]} solutions The positions that show a solution, ascending.
  * @property {[style: string, outline: string, meaning: string][]} legend
  * @property {string} rules What the page's terms mean.
+ * @property {number[]} wordiest The positions, besides the first and the last, whose captions may be the longest.
+ * @property {{total: string, work: string}} [outcome] What a search has found by its last step, and what that took.
  * @property {(position: number) => number} beats How long a position is held, against other steps.
  * @property {(position: number, from: number, milliseconds: number) => Caption} show
  *   Draws a position, at a cost that depends on the board alone. Motion may take `milliseconds`.
@@ -38,6 +40,8 @@ export const OUTLINES = {
   ring: "m3.6 5a1.4 1.4 0 1 0 2.8 0a1.4 1.4 0 1 0-2.8 0",
   flag: "m7.2 4v-3l2.2 .9l-2.2 .9",
   cross: "m3 3l4 4m0-4l-4 4",
+  bar: "m2.5 4.3h5v1.4h-5z",
+  ban: "m2.4 5a2.6 2.6 0 1 0 5.2 0a2.6 2.6 0 1 0-5.2 0m.8 1.8l3.6-3.6",
   disc: "m2.4 5a2.6 2.6 0 1 0 5.2 0a2.6 2.6 0 1 0-5.2 0",
   crown: "m2.6 6.9l-1-4 2.1 1.9 1.3-3 1.3 3 2.1-1.9-1 4zm0 .5h4.8v.9h-4.8z",
 };
@@ -85,6 +89,16 @@ export function squaresOf(rows, columns) {
  */
 export function amount(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${Number(number) === 1 ? "" : "s"}`;
+}
+
+/**
+ * Those of the numbers that are not 0, each with its noun, as a list in a sentence.
+ * @param {Record<string, number>} numbers By their nouns.
+ * @returns {string}
+ */
+export function amounts(numbers) {
+  const parts = Object.entries(numbers).flatMap(([noun, number]) => (number ? [amount(number, noun)] : []));
+  return new Intl.ListFormat("en-GB").format(parts);
 }
 
 /**

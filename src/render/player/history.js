@@ -18,11 +18,13 @@
  * @property {Chain} abandoned The squares from which the search has come back to the path's end, with no solution.
  * @property {Chain} fruitful The same, with a solution.
  * @property {Square[]} ruledOut The legal moves from the path's end that are not tried.
- * @property {Square[]} edges The edge queens of the pass.
+ * @property {Square[]} edges The edge queens of the pass, while it lasts.
  * @property {number} passes
  * @property {State | null} parent The state before the path's last square was placed.
  * @property {number} nodes
  * @property {number} failures Conflicts or dead ends.
+ * @property {number} blocked
+ * @property {number} barred
  * @property {number} skips
  * @property {number} pruned Moves that were ruled out.
  * @property {number} found Solutions that the search met.
@@ -50,7 +52,7 @@ export function replay(steps, nodes) {
   /** @type {State} */
   let last = {
     step: ["start", []], path: null, skipped: null, abandoned: null, fruitful: null, ruledOut: [], edges: [],
-    parent: null, nodes, passes: 0, failures: 0, skips: 0, pruned: 0, found: 0, solutions: 0,
+    parent: null, nodes, passes: 0, failures: 0, blocked: 0, barred: 0, skips: 0, pruned: 0, found: 0, solutions: 0,
   };
   const states = [last];
   const solutions = [];
@@ -83,7 +85,10 @@ export function replay(steps, nodes) {
       solutions.push(states.length);
     } else if (kind === "conflict" || kind === "dead") {
       state.failures++;
+    } else if (kind === "blocked" || kind === "barred") {
+      state[kind]++;
     }
+    if (kind !== "pass" && !state.path) state.edges = states[0].edges;
     if (ruledOut) {
       state.ruledOut = ruledOut;
       state.pruned += ruledOut.length;

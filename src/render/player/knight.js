@@ -1,4 +1,4 @@
-import { OUTLINES, amount, axes, chessboard, connect, draw, squaresOf, stamp } from "./drawing.js";
+import { OUTLINES, amount, amounts, axes, chessboard, connect, draw, squaresOf, stamp } from "./drawing.js";
 import { replay, unchain } from "./history.js";
 
 /** @import { Scene } from "./drawing.js" */
@@ -14,6 +14,10 @@ export function knightScene(board, { rows, columns, closed, nodes, steps }) {
   axes(board, rows, columns);
   const layer = chessboard(board, rows, columns);
   const { states, solutions } = replay(steps, nodes);
+  const end = states[steps.length];
+  /** @type {(at: number) => number} Roughly the letters of a caption. */
+  const letters = (at) => String(states[at].step[2] ?? "").length + 8 * (states[at].step[3]?.length ?? 0);
+  const longestReason = states.reduce((best, _, at) => (letters(at) > letters(best) ? at : best), 0);
 
   /** @type {Scene["show"]} */
   function show(position) {
@@ -52,7 +56,7 @@ export function knightScene(board, { rows, columns, closed, nodes, steps }) {
       dead: `Dead end: ${detail}.`,
       prune: `Rule out ${state.ruledOut.join(" and ")}: ${detail}.`,
       undo: `Back from ${squares}, which led to ${tours ? amount(tours, "tour") : "no tour"}. No move from it is left to try.`,
-      solution: `Tour ${state.solutions}.`,
+      solution: `Tour ${state.solutions.toLocaleString("en")}.`,
     };
     const counters = { Solutions: state.solutions, Nodes: state.nodes, "Dead ends": state.failures, "Ruled out": state.pruned, Length: path.length };
     return { kind, message: messages[kind], counters };
@@ -60,6 +64,11 @@ export function knightScene(board, { rows, columns, closed, nodes, steps }) {
   return {
     length: steps.length,
     solutions,
+    wordiest: [longestReason, states.findIndex(({ step }) => step[0] === "undo")],
+    outcome: {
+      total: amount(end.solutions, closed ? "closed tour" : "tour"),
+      work: `It took ${amounts({ node: end.nodes, "dead end": end.failures })}.`,
+    },
     legend: [
       ["tick", OUTLINES.tick, "led to a tour"],
       ["cross", OUTLINES.cross, "led to none"],

@@ -46,10 +46,10 @@ function markTurn(board, block, clockwise) {
  * @param {Element} board
  * @param {{spin: boolean, turns: Turn[], layouts: Layout[], grid: number[] | null}} recording
  *   There is a layout before the first turn and after each.
- * @param {Element} aside
+ * @param {{aside: HTMLElement}} parts
  * @returns {Scene}
  */
-export function rotatingScene(board, { spin, turns, layouts, grid }, aside) {
+export function rotatingScene(board, { spin, turns, layouts, grid }, { aside }) {
   const list = aside.appendChild(document.createElement("ol"));
   const items = turns.map((turn) => {
     const item = list.appendChild(document.createElement("li"));
@@ -116,5 +116,5 @@ export function rotatingScene(board, { spin, turns, layouts, grid }, aside) {
     return { kind: "fill", message: `Write ${grid[cell]} in ${square}.`, counters };
   }
   const rules = "A turn moves a block of four boxes a quarter round. Answers write the blocks as 0 to 3, in reading order.";
-  return { length, solutions: grid ? [length] : [], legend: [], rules, show, beats: (at) => (at > 0 && at <= turns.length ? TURN_BEATS : 1) };
+  return { length, solutions: grid ? [length] : [], wordiest: [], legend: [], rules, show, beats: (at) => (at > 0 && at <= turns.length ? TURN_BEATS : 1) };
 }
