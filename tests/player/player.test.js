@@ -226,6 +226,7 @@ test("rotating sudoku turns, then fills, with and without spin", async () => {
     const answer = JSON.parse(await open(`rotating solve --both-ways --format json${rules}`, { input, ...PHONE }));
     await page.selectOption("#speed", "1");
     const given = await digits();
+    for (const place of ["#message", "#rules"]) assert.match(await text(place), rules ? /digits turn with their box/ : /digits do not turn/);
     await page.click("#forward");
     const moving = await page.evaluate(() => document.getAnimations().map((animation) => {
       animation.pause();
@@ -247,6 +248,7 @@ test("rotating sudoku turns, then fills, with and without spin", async () => {
     assert.ok((await text("#message")).startsWith(`Turn 1 of ${answer.turns.length}:`));
     await page.click("#next");
     assert.equal(await digits(), answer.grid);
+    assert.match(await text("#message"), new RegExp(`complete, after ${answer.turns.length} turns? and`));
     assert.equal(await counter("Turns made"), answer.turns.length);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= PHONE.viewport.width);
   }
@@ -296,15 +298,29 @@ test("the knight's reasons are drawn, and a move that led to a tour gets a tick"
   assert.match(await text("#message"), /led to 1 tour/);
 });
 
-test("the turns are listed and outlined, and a step back names the turn that it undoes", async () => {
+test("the turns are listed and outlined, and a step back says what it does", async () => {
   await open("rotating solve", { input: readFileSync(inRepository("examples/rotating.txt")), reducedMotion: "reduce" });
   assert.deepEqual([await count("#aside li"), await count(".axis")], [8, 18]);
   await page.click("#forward");
   await page.click("#forward");
   await shoot("rotating-turn");
+  const arrowTurnsClockwise = async () => (await page.getAttribute(".arrow", "transform")).endsWith("scale(1 1)");
+  assert.deepEqual([await text("#message"), await arrowTurnsClockwise()], ["Turn 2 of 8: the top right block turns clockwise (written 1).", true]);
   await page.click("#back");
-  assert.match(await text("#message"), /^Turn 2 of 8 is taken back: the top right block/);
+  assert.deepEqual([await text("#message"), await arrowTurnsClockwise()], ["Turn 2 of 8 is taken back: the top right block turns anticlockwise.", false]);
   assert.deepEqual([await page.getAttribute(".turned", "x"), await counter("Turns made")], ["30", 1]);
+  assert.deepEqual([await text("#aside .undone"), await count("#aside .current")], ["top right ↻", 0]);
+  await goTo(8);
+  const [, digit, square] = /^Write (\d) in (\d,\d)\.$/.exec(await text("#message"));
+  await page.click("#back");
+  assert.deepEqual([await text("#message"), await count(".arrow")], [`The ${digit} in ${square} is taken back.`, 0]);
+
+  await open("rotating solve --both-ways", { input: readFileSync(inRepository("examples/rotating.txt")), reducedMotion: "reduce" });
+  const turn = (await page.locator("#aside li").allTextContents()).findIndex((item) => item.endsWith("↺"));
+  await goTo(turn);
+  assert.match(await text("#message"), /turns anticlockwise \(written \d'\)/);
+  await page.click("#back");
+  assert.match(await text("#message"), /taken back: .* turns clockwise/);
 });
 
 test("a phone shows the board, its images, the whole caption and the buttons together, and they keep their places", async () => {

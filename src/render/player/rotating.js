@@ -1,4 +1,4 @@
-import { OUTLINES, axes, draw, squaresOf, stamp } from "./drawing.js";
+import { OUTLINES, amount, axes, draw, squaresOf, stamp } from "./drawing.js";
 
 /** @import { Scene, Square } from "./drawing.js" */
 /** @typedef {{name: string, block: number, clockwise: boolean}} Turn */
@@ -58,6 +58,7 @@ export function rotatingScene(board, { spin, turns, layouts, grid }, { aside }) 
   });
   const empty = layouts[turns.length].clues.flatMap((clue, cell) => (clue || !grid ? [] : [cell]));
   const length = turns.length + empty.length;
+  const digitsRule = `The digits ${spin ? "turn with their box, and so change" : "do not turn with their box, and so keep their"} places in it.`;
 
   /** @type {Scene["show"]} */
   function show(position, from, milliseconds) {
@@ -96,25 +97,37 @@ export function rotatingScene(board, { spin, turns, layouts, grid }, { aside }) 
 
     const counters = { "Turns made": made, "Turns left": turns.length - made, "Cells filled": filled.length };
     if (!grid) return { kind: "dead", message: "No turns lead to a grid that can be completed.", counters };
-    // A step back undoes the turn after this position.
-    const isBack = from === position + 1 && position < turns.length;
+    // A step back undoes the step after this position.
+    const isBack = from === position + 1;
     const latest = isBack ? position : position - 1;
-    items.forEach((item, index) => (item.className = index === latest ? "current" : index < made ? "done" : ""));
+    items.forEach((item, index) => (item.className = index === latest ? (isBack ? "undone" : "current") : index < made ? "done" : ""));
+    if (latest < 0 && length > 0) {
+      return { kind: "start", message: `The puzzle as given. Each box keeps its colour. ${digitsRule}`, counters };
+    }
+    const ending = `The grid is complete, after ${amount(turns.length, "turn")} and ${amount(empty.length, "filled cell")}.`;
     if (turns[latest]) {
       const { name, block: which, clockwise } = turns[latest];
-      markTurn(board, which, clockwise !== isBack);
-      const move = `the ${BLOCK_NAMES[which]} block, ${clockwise ? "" : "anti"}clockwise (written ${name})`;
-      const message = `Turn ${latest + 1} of ${turns.length}${isBack ? " is taken back" : ""}: ${move}.`;
-      if (position < length) return { kind: "turn", message, counters };
+      const isClockwise = clockwise !== isBack;
+      markTurn(board, which, isClockwise);
+      const move = `the ${BLOCK_NAMES[which]} block turns ${isClockwise ? "" : "anti"}clockwise`;
+      const message = `Turn ${latest + 1} of ${turns.length}${isBack ? ` is taken back: ${move}` : `: ${move} (written ${name})`}.`;
+      return position < length ? { kind: "turn", message, counters } : { kind: "solution", message: `${message} ${ending}`, counters };
     }
-    if (position === length) return { kind: "solution", message: "The grid is complete.", counters };
-    if (position === 0) return { kind: "start", message: "The puzzle as given. Each box keeps its colour as it moves.", counters };
-    const cell = filled[filled.length - 1];
+    if (position === length) return { kind: "solution", message: ending, counters };
+    const cell = empty[latest - turns.length];
     /** @type {Square} */
     const square = [Math.floor(cell / 9), cell % 9];
     stamp(board, "focus", OUTLINES.frame, [square]);
-    return { kind: "fill", message: `Write ${grid[cell]} in ${square}.`, counters };
+    return { kind: "fill", message: isBack ? `The ${grid[cell]} in ${square} is taken back.` : `Write ${grid[cell]} in ${square}.`, counters };
   }
-  const rules = "A turn moves a block of four boxes a quarter round. Answers write the blocks as 0 to 3, in reading order.";
-  return { length, solutions: grid ? [length] : [], wordiest: [], legend: [], rules, show, beats: (at) => (at > 0 && at <= turns.length ? TURN_BEATS : 1) };
+  return {
+    length,
+    solutions: grid ? [length] : [],
+    wordiest: [],
+    legend: [],
+    rules: `A turn moves a block of four boxes a quarter round. ${digitsRule} Answers write the blocks as 0 to 3, in reading order, `
+      + "with ' for anticlockwise.",
+    show,
+    beats: (at) => (at > 0 && at <= turns.length ? TURN_BEATS : 1),
+  };
 }
