@@ -104,44 +104,30 @@ impl Document {
     }
 
     /// Reads the input in this format, or else in the only one that it fits, within `budget` bytes.
-    pub(crate) fn read(input: Input, format: Option<Format>, budget: u64) -> Result<Self> {
-        let mut input = if format == Some(Format::Dlx) { input } else { input.unfolding() };
-        let (mut dlx, mut matrix) = (None::<Builder>, table::Reader::default());
+    pub(crate) fn read(mut input: Input, format: Option<Format>, budget: u64) -> Result<Self> {
+        let (mut dlx, mut matrix) = (Builder::new(0, budget, 0), table::Reader::default());
         // Each reading goes on until its first fault.
         let skipped = |other| if format == Some(other) { refuse("") } else { Ok(()) };
         let (mut as_dlx, mut as_matrix) = (skipped(Format::Matrix), skipped(Format::Dlx));
-        while (as_dlx.is_ok() || as_matrix.is_ok())
-            && let Some(line) = input.next().transpose()?
+        while let Some(line) = (as_dlx.is_ok() || as_matrix.is_ok()).then(|| input.next()).flatten()
         {
-            as_dlx = as_dlx.and_then(|()| {
-                Builder::add_line(&mut dlx, &line, budget)
-                    .map_err(|error| input.placed(line.number, error))
-            });
+            let line = line?;
+            let placed = |error| input.placed(line.number, error);
+            as_dlx = as_dlx.and_then(|()| dlx.add_line(&line).map_err(placed));
             as_matrix = as_matrix.and_then(|()| matrix.push(&input, &line, budget));
-            dlx.take_if(|_| as_dlx.is_err());
         }
-        let as_dlx = as_dlx.and_then(|()| {
-            dlx.map(Builder::finish).ok_or_else(|| {
-                Error::Invalid(format!(
-                    "{} names no items; put them on the first line, then one option a line \
-                 (lines that start with | or // are comments)",
-                    input.name()
-                ))
-            })
-        });
-        let is_trivial = |dlx: &Self| dlx.matrix.options() == 0 || dlx.matrix.items() == 1;
+        let as_dlx = as_dlx.and_then(|()| dlx.finish(input.name()));
+        let options = as_dlx.as_ref().map_or(0, |dlx| dlx.matrix.options());
+        let doubt = "the text is both a matrix and DLX; give --input matrix or --input dlx";
         match (as_dlx, as_matrix.and_then(|()| matrix.finish(&input, budget))) {
             (dlx, _) if format == Some(Format::Dlx) => dlx,
-            (Err(error @ Error::Memory { .. }), _) | (_, Err(error @ Error::Memory { .. })) => Err(error),
-            (Ok(dlx), Ok(other)) if matrix.is_listed && is_trivial(&dlx) => Ok(other),
-            (Ok(dlx), Ok(_)) if matrix.has_titles => Ok(dlx),
-            (Ok(_), Ok(_)) => Err(input.error(
-                input.lines_read(),
-                "up to here the text is both a matrix and a problem in the DLX format; give --input matrix or --input dlx",
-            )),
-            (Ok(dlx), Err(fault)) if matrix.is_likely && matrix.is_listed && dlx.matrix.options() == 0 => Err(fault),
+            (full @ Err(Error::Memory { .. }), _) | (_, full @ Err(Error::Memory { .. })) => full,
+            (Ok(_), other) if matrix.is_listed && options == 0 => other,
+            (Ok(dlx), Ok(other)) if matrix.is_listed && dlx.matrix.items() == 1 => Ok(other),
+            (Ok(_), Ok(_)) if !matrix.has_titles => Err(input.error(input.lines_read(), doubt)),
             (Ok(document), _) | (_, Ok(document)) => Ok(document),
-            (Err(fault), Err(other)) => Err(if matrix.is_likely || format.is_some() { other } else { fault }),
+            (_, fault) if matrix.is_likely || format.is_some() => fault,
+            (fault, _) => fault,
         }
     }
 
@@ -212,40 +198,33 @@ impl Builder {
         Self { document, items_line, items, colours, last_seen, budget, taken }
     }
 
-    pub fn finish(self) -> Document {
-        self.document
+    pub fn finish(self, name: &str) -> Result<Document> {
+        let remedy = "put them on the first line, then one option a line \
+                      (lines that start with | or // are comments)";
+        let fault = || Error::Invalid(format!("{name} names no items; {remedy}"));
+        Some(self.document).filter(|document| !document.ends.is_empty()).ok_or_else(fault)
     }
 
     /// Fails unless the budget has room for so many more names.
     pub fn require(&self, names: usize) -> Result<()> {
         let names = (names + self.items.len() + self.colours.len()) * NAME_BYTES;
-        require(
-            (names + self.document.text_bytes()) as u64 + self.document.matrix.bytes() + self.taken,
-            self.budget,
-        )
+        let own = (names + self.document.text_bytes()) as u64 + self.document.matrix.bytes();
+        require(own + self.taken, self.budget)
     }
 
     /// Takes a line in the DLX format.
-    fn add_line(builder: &mut Option<Self>, line: &Line, budget: u64) -> Result<()> {
-        let (number, text) = (line.number, line.text.trim());
-        match builder {
-            _ if text.is_empty() || text.starts_with('|') => Ok(()),
-            None if text.starts_with("//") => Ok(()),
-            None => builder.insert(Self::new(number, budget, 0)).add_items(item_words(text)),
-            Some(builder) => {
-                // An item whose name begins with the comment's mark is still an item.
-                let is_item =
-                    |word: &str| builder.items.contains_key(word.split(':').next().unwrap_or(word));
-                let comment = text.contains("//").then(|| {
-                    text.split_whitespace().position(|w| w.starts_with("//") && !is_item(w))
-                });
-                match comment.flatten() {
-                    Some(0) => Ok(()),
-                    words => builder
-                        .add_option(text.split_whitespace().take(words.unwrap_or(usize::MAX))),
-                }
-            }
+    fn add_line(&mut self, line: &Line) -> Result<()> {
+        // An item whose name begins with the comment's mark is still an item.
+        let is_item = |word: &str| self.items.contains_key(word.split(':').next().unwrap_or(word));
+        let words = line.text.split_whitespace();
+        let count = words.clone().take_while(|w| !w.starts_with("//") || is_item(w)).count();
+        if count == 0 || line.text.trim_start().starts_with('|') {
+            return Ok(());
+        } else if self.document.ends.is_empty() {
+            self.items_line = line.number;
+            return self.add_items(item_words(&line.text));
         }
+        self.add_option(words.take(count))
     }
 
     pub fn add_items<'a>(&mut self, words: impl Iterator<Item = &'a str> + Clone) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::Document;
 use super::document::{Builder, require};
 use crate::input::square::{is_gap, is_number};
-use crate::input::table::{Packing, Row, Shape, Size, Style, text};
+use crate::input::table::{Fitted, Packing, Row, Shape, Size, Style, text};
 use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 
@@ -17,7 +17,7 @@ const SHAPE: Shape = Shape {
     size: Size::Any,
     is_symbol: |letter| matches!(letter, '0' | '1'),
     packing,
-    noun: "entry",
+    noun: "cell",
     remedy: "write 0 or 1 for each item",
 };
 
@@ -68,7 +68,7 @@ impl Reader {
         let text = if is_labelled { &line.text } else { text::without_comment(&line.text) };
         for row in SHAPE.rows(number, text).filter(|row| !row.is_blank()) {
             let (cells, bits) = (row.filled().count(), bits(&row));
-            let is_listed = bits > 0 && text.contains([',', ';', '[']);
+            let is_listed = bits > 0 && text.contains([',', ';', '[', '|']);
             self.is_listed |= is_listed && self.rows.is_empty();
             self.is_likely |= is_listed || bits > 1 && 2 * bits > cells;
             let is_row =
@@ -124,96 +124,67 @@ impl Reader {
         if let Some((line, _, cell)) = table.cells().find(|cell| !is_entry(cell.2)) {
             return Err(at((line, SHAPE.no_cell(cell))));
         }
-        let is_padding = |end: usize| table.rows.iter().all(|row| row.margins()[end] > 0);
-        if !has_zeros
-            && first.style != Style::Bars
-            && (is_padding(0) || is_padding(1) || table.columns.end < first.width)
-            && table.cells().any(|cell| cell.2.is_empty())
-        {
-            return Err(at((
-                first.line,
-                "an empty column could be padding or an item; write the 0s".into(),
-            )));
+        let margins = table.rows.iter().map(|row| row.margins().map(|margin| margin > 0));
+        let [left, right] =
+            margins.fold([true; 2], |all, own| [all[0] && own[0], all[1] && own[1]]);
+        let has_padding = (left || right) && first.style != Style::Bars;
+        if has_padding && table.cells().any(|cell| cell.2.is_empty()) {
+            let doubt = "an empty column could be padding or an item; write the 0s";
+            return Err(input.error(first.line, doubt));
         }
         let mut builder = Builder::new(first.line, budget, self.bytes);
         builder.require(items)?;
-        let (line, mut names) = self.names(table.rows.len(), items).map_err(at)?;
-        if table.rows.iter().any(|row| {
-            !row.cells().take(table.columns.end).skip(table.columns.start).any(|cell| cell == "1")
-        }) {
-            names.extend(
-                (!names.contains(&"|".into()))
-                    .then(|| "|".into())
-                    .into_iter()
-                    .chain([NOTHING.into()]),
-            );
-        }
-        builder
-            .add_items(names.iter().map(String::as_str))
-            .map_err(|error| input.placed(line, error))?;
-        names.retain(|name| name != "|");
+        let (line, names) = self.names(table.rows.len(), items).map_err(at)?;
+        let held = |row| {
+            let entries = Row::cells(row).skip(table.columns.start).zip(&names);
+            entries.filter(|(cell, _)| *cell == "1").map(|(_, name)| name.as_str())
+        };
+        let nothing = |row| held(row).next().is_none().then_some(NOTHING);
+        let secondary = table.rows.iter().find_map(|row| nothing(row)).map(|item| ["|", item]);
+        let words = names.iter().map(String::as_str).chain(secondary.into_iter().flatten());
+        builder.add_items(words).map_err(|error| input.placed(line, error))?;
         for row in &table.rows {
-            let entries = row.cells().skip(table.columns.start).zip(&names[..items]);
-            let held = entries.filter(|(cell, _)| *cell == "1").map(|(_, name)| name.as_str());
-            let words = held.clone().chain(held.clone().next().is_none().then_some(NOTHING));
+            let words = held(row).chain(nothing(row));
             builder.add_option(words).map_err(|error| input.placed(row.line, error))?;
         }
-        Ok(builder.finish())
+        builder.finish(input.name())
     }
 
     /// The items that the header names, or else their numbers, and the line of that.
-    fn names(
-        &self,
-        height: usize,
-        items: usize,
-    ) -> std::result::Result<(u64, Vec<String>), (u64, String)> {
-        let (mut names, sizes) = (None, [height, items].map(|size| size.to_string()));
-        for (index, Line { number, text }) in self.above.iter().rev().enumerate() {
-            // One bar in a header comes before the secondary items.
-            let text = text.trim_matches(|letter| "[](){} ".contains(letter));
-            let (before, after) =
-                text.split_once('|').filter(|parts| !parts.1.contains('|')).unzip();
-            let row = Row::of_fields(
-                0,
-                &before.zip(after).map_or(text.into(), |(a, b)| format!("{a}{b}")),
-            );
-            let mut given =
-                Vec::from_iter(row.filled().map(|name| name.replace([' ', ':', '|'], "_")));
-            let (count, is_numbers) = (given.len(), row.filled().all(is_number));
-            let is_size = count < 3
-                && given.iter().all(|size| sizes.contains(size))
-                && (count == 1 || sizes.iter().all(|size| given.contains(size)));
-            let may_name = row.is_heading()
-                || row.typed() == "1,2"
-                || 2 * bits(&row) < count && !(is_numbers && count < 3);
-            let has_labels = self.rows[self.rows.len() / 2].filled().count()
-                > bits(&self.rows[self.rows.len() / 2]);
-            if names.is_none()
-                && index < 2
-                && may_name
-                && (count == items || has_labels && count == items + 1)
+    fn names(&self, height: usize, items: usize) -> Fitted<(u64, Vec<String>)> {
+        let (mut names, model) = (None, &self.rows[self.rows.len() / 2]);
+        let sizes = [
+            height.to_string(),
+            items.to_string(),
+            format!("{height},{items}"),
+            format!("{items},{height}"),
+        ];
+        for Line { number, text } in self.above.iter().rev() {
+            let row = Row::of_fields(0, text.trim_matches(|letter| "[](){} ".contains(letter)));
+            let (count, bits) = (row.filled().count(), bits(&row));
+            let has_corner = count == items + 1 && model.filled().count() > self::bits(model);
+            let may_be_size = count < 3 && row.filled().all(is_number) && row.typed() != "1,2";
+            let may_name =
+                row.is_heading() || row.typed() == "1,2" || 2 * bits < count && !may_be_size;
+            let is_header = names.is_none() && row.is_listed && count > 2;
+            if names.is_none() && may_name && (count == items || has_corner) {
+                let given = row.filled().skip(count - items);
+                names =
+                    Some((*number, given.map(|name| name.replace([' ', ':', '|'], "_")).collect()));
+            } else if bits > 1 && !may_be_size {
+                return Err((*number, stray(text)));
+            } else if !sizes.contains(&row.typed())
+                && (is_header || text.contains('|') || !text::is_title(text, SHAPE.is_symbol))
             {
-                given.drain(..count - items);
-                let secondary = after.map(|after| Row::of_fields(0, after).filled().count());
-                secondary
-                    .into_iter()
-                    .for_each(|count| given.insert(items.saturating_sub(count), "|".into()));
-                names = Some((*number, given));
-            } else if !is_size
-                && (!text::is_title(text, SHAPE.is_symbol)
-                    || names.is_none() && row.is_listed && count > 2
-                    || bits(&row) > 1)
-            {
-                let fault = format!(
-                    "{} is neither the size of this {height} by {items} matrix nor a name for each column; mend it",
-                    quoted(text)
-                );
-                return Err((*number, if bits(&row) > 1 { stray(text) } else { fault }));
+                let fault = format!("is neither the size of this {height} by {items} matrix");
+                return Err((
+                    *number,
+                    format!("{} {fault} nor a name for each column", quoted(text)),
+                ));
             }
         }
-        Ok(names.unwrap_or_else(|| {
-            (self.rows[0].line, (0..items).map(|item| item.to_string()).collect())
-        }))
+        let numbers = || (0..items).map(|item| item.to_string()).collect();
+        Ok(names.unwrap_or_else(|| (self.rows[0].line, numbers())))
     }
 }
 

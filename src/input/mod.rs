@@ -49,8 +49,7 @@ pub(crate) struct Input {
     reader: BufReader<Box<dyn Read + Send>>,
     longest_line: usize,
     lines_read: u64,
-    /// Whether it joins the lines of a list, and those that it has read to find out.
-    is_unfolding: bool,
+    /// What [`Input::unfold`] has read in vain.
     ahead: VecDeque<Result<Line>>,
     /// Whether the last line ended in CR. An LF after it belongs to that line, which did not wait.
     is_after_return: bool,
@@ -85,7 +84,6 @@ impl Input {
             reader: BufReader::with_capacity(1 << 16, Box::new(text)),
             longest_line: LONGEST_LINE,
             lines_read: 0,
-            is_unfolding: false,
             ahead: VecDeque::new(),
             is_after_return: false,
             is_over: false,
@@ -127,19 +125,11 @@ impl Input {
         if let Error::Invalid(fault) = error { self.error(line, fault) } else { error }
     }
 
-    /// Makes one line of a list that has a line for each number, as indented JSON has.
-    pub fn unfolding(self) -> Self {
-        Self { is_unfolding: true, ..self }
-    }
-
-    /// Adds to a line that opens a list the rest of it, if that is numbers one below the other.
+    /// Adds to a line that opens a list the rest of it, if that is a number a line, as in indented JSON.
     fn unfold(&mut self, line: &mut Line) {
         let is_item = |text: &str| text.trim().trim_end_matches(',').parse::<f64>().is_ok();
         for at in 0..MOST_LINES >> 4 {
-            if at == self.ahead.len() {
-                let next = self.next_line();
-                self.ahead.extend(next);
-            }
+            self.read_ahead(at);
             match self.ahead.get(at) {
                 Some(Ok(next)) if is_item(&next.text) => {}
                 Some(Ok(next)) if at > 0 && next.text.trim_start().starts_with(']') => {
@@ -148,6 +138,13 @@ impl Input {
                 }
                 _ => return,
             }
+        }
+    }
+
+    fn read_ahead(&mut self, at: usize) {
+        if at == self.ahead.len() {
+            let next = self.next_line().inspect_err(|_| self.is_over = true);
+            self.ahead.extend(next.transpose());
         }
     }
 
@@ -192,11 +189,7 @@ impl Input {
         Ok(bytes)
     }
 
-    fn next_line(&mut self) -> Option<Result<Line>> {
-        self.decode_line().inspect_err(|_| self.is_over = true).transpose()
-    }
-
-    fn decode_line(&mut self) -> Result<Option<Line>> {
+    fn next_line(&mut self) -> Result<Option<Line>> {
         let bytes = self.read_line().map_err(|e| Error::io(format!("read {}", self.name), e))?;
         let (number, most) = (self.lines_read + 1, self.longest_line);
         let fault = if bytes.len() > most {
@@ -226,9 +219,9 @@ impl Iterator for Input {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        let mut next = self.ahead.pop_front().or_else(|| self.next_line());
+        self.read_ahead(0);
+        let mut next = self.ahead.pop_front();
         if let Some(Ok(line)) = &mut next
-            && self.is_unfolding
             && line.text.ends_with('[')
         {
             self.unfold(line);

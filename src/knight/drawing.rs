@@ -36,8 +36,7 @@ fn is_in(kind: &str, cell: &str) -> bool {
     cell.chars().count() == 1 && kind.contains(cell)
 }
 
-pub(crate) fn read(input: Input) -> Result<Drawing> {
-    let mut input = input.unfolding();
+pub(crate) fn read(mut input: Input) -> Result<Drawing> {
     let lines = input.whole()?;
     let table = SHAPE.only(&input, &lines)?;
     let (mut ends, mut holes, mut colours) = ([None; 2], Vec::new(), [[false; 2]; 2]);

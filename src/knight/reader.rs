@@ -31,7 +31,7 @@ pub(crate) fn read(
     let (board, region) = (region.board(), region.clone());
     let shape = Shape {
         size: Size::Exactly(board.rows() as usize, board.columns() as usize),
-        is_symbol,
+        is_symbol: if region.is_whole() { |letter| letter.is_ascii_digit() } else { is_symbol },
         packing: |_| |_| false,
         noun: "number",
         remedy: "give each square its place in the tour",
@@ -40,7 +40,7 @@ pub(crate) fn read(
         move |line, tour: Parsed<Square>| take(line, tour.map(|tour| from_zero(board, tour)));
     let (table, pending, path, starts) = Default::default();
     let mut reader = Reader { take, board, region, shape, table, pending, path, starts };
-    for line in input.longest_line(board.squares() as usize * BYTES_PER_SQUARE).unfolding() {
+    for line in input.longest_line(board.squares() as usize * BYTES_PER_SQUARE) {
         reader.line(&line?)?;
     }
     reader.end()
@@ -90,7 +90,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             let ended = self.pending.pause(self.shape, |_| false);
             return ended.iter().try_for_each(|rows| self.answer(rows));
         } else if text::is_rule(text) || text.chars().all(|letter| "-_".contains(letter)) {
-            return [self.pending.rule(self.shape)].iter().try_for_each(|rows| self.answer(rows));
+            return self.pending.rule(self.shape).iter().try_for_each(|rows| self.answer(rows));
         }
         let tour = if Object::begins(text) {
             record(board, text)

@@ -12,66 +12,48 @@ pub(super) fn has_gaps(rows: &[Row]) -> bool {
 }
 
 impl Shape {
-    /// The rows cut every `pitch` characters, unless that cuts a word. Something must show where a row
-    /// ends: bars, equal lengths or the expected size.
+    /// The rows cut every `pitch` characters, counting from each bar on the right, unless that cuts a word.
     pub(super) fn aligned(self, rows: &[Row], pitch: usize) -> Option<Vec<Row>> {
-        let parts = |row: &Row| {
-            Vec::from_iter(row.drawn.split(BARS).map(|part| Vec::from_iter(part.chars())))
-        };
-        let model = parts(rows.iter().filter(|row| !row.is_hollow()).nth(1).or(rows.last())?);
-        let (last, is_sized) = (model.len() - 1, matches!(self.size, Size::Exactly(..)));
-        let is_drawn = |row: &&Row| {
-            let is_row = !row.is_hollow() && !(is_sized && row.is_heading()) || row.is_blank();
-            is_row && row.drawn.matches(BARS).count() == last
-        };
-        let lines = Vec::from_iter(rows.iter().filter(is_drawn).map(parts));
-        let has_edge =
-            last > 0 || is_sized || lines.iter().all(|line| line[0].len() == model[0].len());
-        // Where a mark stands for an empty cell, a blank is a cell that was lost.
-        let has_marks = lines.iter().flatten().flatten().any(|&mark| ".-_*?".contains(mark));
-        if !has_edge || has_marks && !is_sized || model.concat().is_empty() {
-            return None;
-        }
-        let is_framed = last > 1 && lines.iter().all(|line| line[last].iter().all(|&c| c == ' '));
-        let (mut cells, mut bars) = (vec![vec![String::new()]; lines.len()], Vec::new());
-        for part in 0..=last - usize::from(is_framed) {
-            let length = lines.iter().map(|line| line[part].len()).max()?;
-            let at = |line: &[Vec<char>], at: usize| line[part].get(at).copied().unwrap_or(' ');
-            let step = if is_framed && part == 0 { length.max(1) } else { pitch };
-            for end in (1..=length).rev().step_by(step).collect::<Vec<_>>().into_iter().rev() {
-                let cell = |line: &Vec<_>| {
-                    String::from_iter((end.saturating_sub(step)..end).map(|i| at(line, i)))
+        let model = rows.iter().filter(|row| !row.is_hollow()).nth(1).or(rows.last())?;
+        let bars = model.drawn.matches(BARS).count();
+        let is_sized = matches!(self.size, Size::Exactly(..));
+        let is_row = |row: &Row| !row.is_hollow() && !(is_sized && row.is_heading());
+        let is_like = |row: &Row| row.drawn.matches(BARS).count() == bars && !row.is_listed;
+        let is_drawn = |row: &&Row| is_like(row) && (is_row(row) || row.is_blank());
+        let lines = || rows.iter().filter(is_drawn).map(|row| &row.drawn);
+        // Something must show where a row ends. Beside a mark for an empty cell, a blank is a lost one.
+        let is_even = lines().all(|line| line.len() == model.drawn.len());
+        let has_edge = bars > 0 || is_even && matches!(self.size, Size::Boxed(..));
+        let has_marks = lines().any(|line| line.contains(['.', '-', '_', '*', '?']));
+        (if is_sized { (self.is_symbol)('x') } else { has_edge && !has_marks }).then_some(())?;
+
+        let is_framed = bars > 1 && lines().all(|line| line.trim_end().ends_with(BARS));
+        let blank = Vec::from_iter((bars > 0).then(String::new));
+        let (mut cells, mut stops) = (vec![blank.clone(); lines().count()], Vec::new());
+        for part in 0..=bars - usize::from(is_framed) {
+            let texts = Vec::from_iter(lines().filter_map(|line| line.split(BARS).nth(part)));
+            let length = texts.iter().map(|text| text.chars().count()).max()?;
+            // Outside a frame there is one label at most.
+            let step = if is_framed && part == 0 { length + 1 } else { pitch };
+            for end in (1..=length).filter(|end| (length - end) % step == 0) {
+                let cell = |text: &&str| {
+                    String::from_iter(text.chars().take(end).skip(end.saturating_sub(step)))
                 };
-                let column = Vec::from_iter(lines.iter().map(|line| cell(line).trim().to_string()));
-                if pitch > 1
-                    && lines.iter().any(|line| at(line, end - 1) != ' ' && at(line, end) != ' ')
-                {
-                    return None;
-                } else if end >= pitch && step == pitch && !(is_framed && part == 0)
-                    || !column.concat().is_empty()
-                {
-                    cells.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell));
+                let is_cut = |text: &&str| {
+                    text.chars().skip(end - 1).take(2).filter(|&c| c != ' ').count() > 1
+                };
+                (pitch == 1 || !texts.iter().any(is_cut)).then_some(())?;
+                if end >= step || texts.iter().any(|text| !cell(text).trim().is_empty()) {
+                    cells.iter_mut().zip(&texts).for_each(|(row, text)| row.push(cell(text)));
                 }
             }
-            bars.push(cells[0].len());
+            stops.push(cells.first()?.len());
         }
-        let (mut cells, style) =
-            (cells.into_iter(), if last > 0 { Style::Bars } else { Style::Other });
-        let cut = |row: &Row| {
-            let Some(own) = cells.by_ref().take(is_drawn(&row).into()).next() else {
-                return row.clone();
-            };
-            let Row { text, width, .. } = Row::new(0, own.into_iter().chain([String::new()]));
-            Row {
-                text,
-                width,
-                style,
-                bars: bars.clone(),
-                is_packed: pitch == 1,
-                drawn: String::new(),
-                ..*row
-            }
-        };
-        Some(rows.iter().map(cut).collect())
+        let (mut cut, style) = (rows.to_vec(), if bars > 0 { Style::Bars } else { Style::Other });
+        for (row, cells) in cut.iter_mut().filter(|row| is_drawn(&&**row)).zip(cells) {
+            row.set(cells.iter().chain(&blank).map(|cell| cell.trim()));
+            (row.style, row.bars, row.is_packed) = (style, stops.clone(), pitch == 1);
+        }
+        Some(cut)
     }
 }

@@ -13,6 +13,7 @@ mod row;
 pub(crate) mod text;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub(crate) use pending::Pending;
 pub(crate) use row::{Row, Style, are_labels};
@@ -23,6 +24,7 @@ use crate::{Error, Result};
 
 /// A line, and what is wrong there.
 pub(crate) type Misfit = (u64, String);
+pub(crate) type Fitted<T> = std::result::Result<T, Misfit>;
 
 /// Whether a word is several cells side by side.
 pub(crate) type Packing = fn(&str) -> bool;
@@ -52,7 +54,7 @@ pub(crate) enum Size {
 /// The cells of one board or grid.
 pub(crate) struct Table<'a> {
     pub rows: Vec<Cow<'a, Row>>,
-    pub columns: std::ops::Range<usize>,
+    pub columns: Range<usize>,
 }
 
 impl Table<'_> {
@@ -69,14 +71,11 @@ impl Table<'_> {
         })
     }
 
-    /// The rows between rules or blank lines, and the columns between bars, where those are even.
-    pub fn steps(&self) -> [Option<usize>; 2] {
-        let (rows, columns) = (&self.rows, &self.columns);
-        let rules = (1..rows.len()).filter(|&at| rows[at].is_after_rule || rows[at].gap > 0);
-        let bars = rows[0].bars.iter().filter(|&&bar| columns.start < bar && bar < columns.end);
-        let steps =
-            [step(rules, rows.len()), step(bars.map(|bar| bar - columns.start), columns.len())];
-        steps.map(|step| step.filter(|step| (2..columns.len()).contains(step)))
+    /// The columns between bars, where those come at even steps.
+    pub fn box_width(&self) -> Option<usize> {
+        let Range { start, end } = self.columns;
+        let bars = self.rows[0].bars.iter().filter(|&bar| (start + 1..end).contains(bar));
+        step(bars.map(|bar| bar - start), end - start)
     }
 
     fn into_owned(self) -> Table<'static> {
@@ -101,23 +100,19 @@ impl Shape {
     /// The only table of a file.
     pub fn only(self, input: &Input, lines: &[Line]) -> Result<Table<'static>> {
         let (mut rows, mut is_after_rule) = (Vec::new(), false);
-        for &Line { number, ref text } in lines {
-            if text::is_title(text, self.is_symbol) && !text::is_comment(text, self.is_symbol) {
-                rows.push(Row::title(number, text));
-            } else if !text::is_rule(text) && !text::is_comment(text, self.is_symbol) {
-                let room = super::MOST_LINES.saturating_sub(rows.len()).max(2);
-                rows.extend(
-                    self.rows(number, text).take(room).map(|row| Row { is_after_rule, ..row }),
-                );
+        for Line { number, text } in lines {
+            if text::is_comment(text, self.is_symbol) {
+            } else if text::is_title(text, self.is_symbol) {
+                rows.push(Row::title(*number, text));
+            } else if !text::is_rule(text) {
+                let own = self.rows(*number, text).map(|row| Row { is_after_rule, ..row });
+                rows.extend(own.take(super::MOST_LINES));
             }
             is_after_rule = text::is_rule(text);
         }
         if rows.is_empty() {
-            return Err(Error::Invalid(format!(
-                "{} holds no board; {}",
-                input.name(),
-                self.remedy
-            )));
+            let (name, remedy) = (input.name(), self.remedy);
+            return Err(Error::Invalid(format!("{name} holds no board; {remedy}")));
         }
         self.table(&rows).map(Table::into_owned).map_err(|(line, fault)| input.error(line, fault))
     }
@@ -129,12 +124,12 @@ pub(crate) fn marks(row: &Row) -> Packing {
     fn is_marks(word: &str) -> bool {
         !is_number(word) && (!Spot::is_name(word) || word.starts_with(['x', 'X']))
     }
-    let is_long = |word: &str| word.len() > 2 || word.len() == 2 && row.filled().count() == 1;
-    let has_bits = row.filled().last().is_some_and(is_long)
-        || row.is_listed && row.filled().all(|word| word.len() > 1);
-    match has_bits {
-        true if row.filled().count() == 2 && !row.is_listed => |word| word.len() > 2,
-        true => |word| is_marks(word) || word.bytes().all(|byte| matches!(byte, b'0' | b'1')),
-        false => is_marks,
+    let is_run = |word: &str| word.chars().nth(1).is_some();
+    match row.filled().count() {
+        2 if !row.is_listed && row.filled().any(|word| word.len() > 3) => |word| word.len() > 2,
+        count if (count == 1 || row.is_listed) && row.filled().all(is_run) => {
+            |word| is_marks(word) || word.bytes().all(|byte| matches!(byte, b'0' | b'1'))
+        }
+        _ => is_marks,
     }
 }

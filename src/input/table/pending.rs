@@ -34,24 +34,19 @@ impl Pending {
             is_after_rule: take(&mut self.is_after_rule),
             ..row
         });
-        let (held, height) = (self.rows.len(), shape.height(&self.rows[0]));
-        let is_period =
-            |rows: usize| held.is_multiple_of(rows) && shape.fit(&self.rows[..rows]).is_some();
-        let period = || {
-            (height.saturating_sub(2).max(2)..=height)
-                .find(|&rows| shape.fit(&self.rows[..rows.min(held)]).is_some())
-        };
-        let is_due = held >= MANY_ROWS
-            && held > height
-            && (period().is_some_and(is_period) || held >= 2 * MANY_ROWS);
+        let (held, rows) = (self.rows.len(), &self.rows);
+        let fits = |height: &usize| rows.get(..*height).is_some_and(|top| shape.fit(top).is_some());
+        let height = || (shape.height(&rows[0]).max(4) - 2..=shape.height(&rows[0])).find(fits);
+        let is_whole = || height().is_some_and(|height| held % height == 0);
+        let is_due = held >= MANY_ROWS && (is_whole() || held >= 2 * MANY_ROWS.max(rows[0].width));
         if is_due { self.all() } else { Vec::new() }
     }
 
     /// Takes a rule. Two together are one table's lower edge and the next one's upper.
-    pub fn rule(&mut self, shape: Shape) -> Vec<Row> {
+    pub fn rule(&mut self, shape: Shape) -> Option<Vec<Row>> {
         let is_second = take(&mut self.gap) == 0 && self.is_after_rule;
         self.is_after_rule = true;
-        if is_second { self.take_whole(shape) } else { Vec::new() }
+        is_second.then(|| self.take_whole(shape))
     }
 
     /// Takes a blank line, which also ends rows that are `is_list`.

@@ -57,7 +57,12 @@ impl Row {
         }
         let row = Self::of_fields(line, &text);
         let is_row = |cell: &str| cell.contains(is_gap) || is_run(cell, packing(&row));
-        if row.is_listed && row.width <= MOST && !row.is_blank() && row.filled().all(is_row) {
+        if row.is_listed
+            && row.width <= MOST
+            && !row.is_blank()
+            && !row.is_heading()
+            && row.filled().all(is_row)
+        {
             let own = |cell| Self::of_fields(line, cell).unpacked(cell, packing);
             return row.filled().map(|cell| Self { is_listed: true, ..own(cell) }).collect();
         }
@@ -127,31 +132,37 @@ impl Row {
     /// Reads `4.0`, `4.` and `4,0` as 4 if the row is numbers. Elsewhere a dot may be a cell.
     fn with_whole_numbers(self) -> Self {
         let whole = |cell: &str| {
-            let is_fraction = cell.len() > 1 && cell.contains(['.', ',']) && !cell.starts_with('.');
+            let is_fraction = cell.contains(['.', ',']) && !cell.starts_with('.');
             let number: f64 = is_fraction.then(|| cell.replace(',', "."))?.parse().ok()?;
             (number.fract() == 0.0 && number.abs() < 1e9).then(|| number.to_string())
         };
-        let is_cell = |cell: &str| whole(cell).is_some() || is_number(cell) || cell.len() < 3;
-        let is_sure =
-            |cell: &str| whole(cell).is_some() && (cell.len() > 2 || self.style != Style::Bars);
-        let is_long = self.width > if self.style == Style::Bars { 5 } else { 3 };
-        let is_numbers = is_long && self.filled().skip(1).all(is_cell)
-            || self.width > 1 && self.filled().all(is_sure);
-        if !self.text.contains(['.', ',']) || !is_numbers || !self.filled().any(is_sure) {
+        let bars = usize::from(self.style == Style::Bars);
+        let is_sure = |cell: &str| cell.len() > 1 + bars && whole(cell).is_some();
+        let is_cell = |cell: &str| is_sure(cell) || is_number(cell) || cell.len() < 3;
+        let is_long = self.width + usize::from(self.is_listed) > 3 + 2 * bars
+            && self.filled().skip(1).all(is_cell);
+        let are_all = self.filled().nth(1).is_some() && self.filled().all(is_sure);
+        if !(are_all || is_long && self.filled().any(is_sure)) {
             return self;
         }
         let cells = self.cells().map(|cell| whole(cell).map_or(Cow::from(cell), Cow::from));
         Self { text: Self::new(self.line, cells).text, ..self }
     }
 
-    pub(super) fn new(line: u64, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let (mut text, mut width) = (String::with_capacity(32), 0);
-        for cell in cells {
-            text.extend((width > 0).then_some('\t'));
-            text.extend(cell.as_ref().chars().map(|c| if c == '\t' { ' ' } else { c }));
-            width += 1;
+    fn new(line: u64, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut row = Self { line, ..Self::default() };
+        row.set(cells);
+        row
+    }
+
+    /// Gives it other cells.
+    pub(super) fn set(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        (self.text, self.width) = (String::with_capacity(32), 1);
+        for (before, cell) in cells.into_iter().enumerate() {
+            self.text.extend((before > 0).then_some('\t'));
+            self.text.extend(cell.as_ref().chars().map(|c| if c == '\t' { ' ' } else { c }));
+            self.width = before + 1;
         }
-        Self { line, text, width: width.max(1), ..Self::default() }
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
@@ -193,10 +204,16 @@ impl Row {
         is_drawn || mark == b'#' && is_all(b"#-_*01") || self.style == Style::Title
     }
 
-    /// Whether it names columns, as `a b c` and `0 1 2` do. The column of labels may have a name too.
+    /// Whether it names columns, as `a b c` and `0 1 2` do.
     pub fn is_heading(&self) -> bool {
+        self.names() > 0
+    }
+
+    /// How many it names. The column of labels may have a name too.
+    pub(super) fn names(&self) -> usize {
         let has_corner = self.text.bytes().take(2).all(|byte| byte.is_ascii_alphabetic());
-        are_labels(self.filled()) || has_corner && are_labels(self.filled().skip(1))
+        let mut cells = (0..=usize::from(has_corner)).map(|corner| self.filled().skip(corner));
+        cells.find(|cells| are_labels(cells.clone())).map_or(0, Iterator::count)
     }
 }
 
@@ -213,7 +230,7 @@ pub(crate) fn are_labels<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bo
     value(first).is_some_and(|start| start < 2 && counts(start)) && cells.clone().nth(2).is_some()
 }
 
-/// A word that ends in a colon is a label, and so is one such as `c1` among others like it.
+/// A word that ends in a colon is a label.
 fn is_run(word: &str, packing: Packing) -> bool {
     word.chars().nth(1).is_some() && !word.ends_with(':') && packing(word)
 }

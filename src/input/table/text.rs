@@ -35,7 +35,10 @@ pub(crate) fn without_comment(text: &str) -> &str {
 pub(crate) fn is_cell_error(text: &str) -> bool {
     let word = text.split(is_gap).next().unwrap_or_default();
     matches!(word, "#N/A" | "#NV" | "#N/D")
-        || word.starts_with('#') && word.ends_with(['!', '?']) && !word.contains(char::is_lowercase)
+        || word.starts_with('#')
+            && word.len() > 4
+            && word.ends_with(['!', '?'])
+            && !word.contains(char::is_lowercase)
 }
 
 /// Whether a line is part of a frame, such as `+---+---+` or Markdown's `|---|---|`.
@@ -69,7 +72,7 @@ pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
             );
         }
     }
-    prose > 0 && cells <= 2 * prose + 1 && !is_cell_error(text)
+    prose > 0 && cells <= 2 * prose + 1 && !text.split(is_gap).any(is_cell_error)
 }
 
 /// A line without the source code before its first bracket, such as `board = np.array`.

@@ -11,8 +11,10 @@ use crate::input::Input;
 
 /// The board in `input`, and a note if its drawing could be read in another way. With
 /// `first_diagonals`, only that many of its forbidden diagonals count.
-pub(crate) fn read(input: Input, first_diagonals: Option<u32>) -> Result<(Board, Option<String>)> {
-    let mut input = input.unfolding();
+pub(crate) fn read(
+    mut input: Input,
+    first_diagonals: Option<u32>,
+) -> Result<(Board, Option<String>)> {
     let mut lines = input.whole()?;
     lines.retain(|line| !drawing::is_comment(line.text.trim()));
     let ((board, note), has_diagonals) = if lines.iter().any(|line| parameters::assigns(&line.text))
@@ -92,11 +94,11 @@ mod tests {
             ("", None, "holds no board"),
             ("..\n.k", None, "line 2: `k` is no square"),
             ("...\n\n..\n...", None, "line 3: this row has 2"),
-            ("..\n..\n..", None, "line 3: there are 3 rows of 2"),
+            ("..\n..\n..", None, "lines 1 to 3 hold 3 rows of 2"),
             ("Q*\n**", None, "could mean empty or blocked"),
             ("■Q\n■■", None, "could mean empty or blocked"),
             (".#.#\n#.#.\n.#.#\n#.#.", None, "could mean empty or blocked"),
-            ("..\n..\n\n..\n..", None, "there are 4 rows of 2"),
+            ("..\n..\n\n..\n..", None, "hold 4 rows of 2"),
             ("language ESSENCE' 1.0 letting n be 4\nn = 4", None, "`n` is given twice"),
             ("..\n..", Some(1), "leave out --first-diagonals"),
             ("n = 4\ninit = [[4, 0]]", None, "line 2: square 4,0 is off"),

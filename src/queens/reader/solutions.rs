@@ -15,7 +15,7 @@ const BYTES_PER_QUEEN: usize = 11;
 
 /// Gives `take` each solution, or its fault.
 pub(crate) fn read(input: Input, take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-    let mut input = input.longest_line(MAX_SIDE as usize * BYTES_PER_QUEEN).unfolding();
+    let mut input = input.longest_line(MAX_SIDE as usize * BYTES_PER_QUEEN);
     let mut reader = Reader { take, table: None, pending: Pending::default() };
     let (mut is_first, mut is_one_empty_line) = (true, false);
     while let Some(line) = input.next().transpose()? {
@@ -54,7 +54,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             let ended = self.pending.pause(SHAPE, is_upright_list);
             return ended.iter().try_for_each(|rows| self.answer(rows));
         } else if text::is_rule(text) {
-            return [self.pending.rule(SHAPE)].iter().try_for_each(|rows| self.answer(rows));
+            return self.pending.rule(SHAPE).iter().try_for_each(|rows| self.answer(rows));
         }
         let is_picture = || words(text).all(is_symbols) && !text.contains(['0', '1']);
         let entry = if Object::begins(text) {

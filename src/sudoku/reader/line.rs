@@ -52,7 +52,7 @@ impl Settings {
             };
         } else if is_rule(bare) {
             return Kind::Rule;
-        } else if number(bare).is_some_and(|digits| !matches!(digits.len(), 4 | 6))
+        } else if number(bare).is_some() && !matches!(bare.trim().len(), 4 | 6)
             || text::is_title(bare, is_mark) && !are_letters(bare)
         {
             return Kind::Words;

@@ -1,62 +1,44 @@
 //! Pencil marks with a line for each row, of which each line looks like a puzzle.
 
 use super::{Content, Form, State, Sudoku};
-use crate::input::table::Misfit;
+use crate::input::table::Fitted;
 use crate::sudoku::sized::Puzzle;
 
 impl State {
     /// Takes a puzzle that is one line, and holds it if each symbol stands in its own place.
-    pub(super) fn one_line(&mut self, line: u64, content: Result<Content, Misfit>) {
-        let is_in_place =
-            |(at, &digit): (usize, &u8)| digit == 0 || usize::from(digit) == at % 9 + 1;
+    pub(super) fn one_line(&mut self, line: u64, content: Fitted<Content>) {
+        let is_off = |(&digit, place): (&u8, u8)| digit != 0 && digit != place % 9 + 1;
         let row = match &content {
-            _ if self.settings.form == Some(Form::Grids) => None,
-            Ok((Sudoku::Classic(grid), None))
-                if grid.cells().iter().enumerate().all(is_in_place) =>
-            {
-                Some(grid.into())
-            }
-            Ok((Sudoku::Sized(puzzle), None)) => Some(puzzle.clone()),
+            Ok((Sudoku::Classic(grid), _)) if grid.0.iter().zip(0..81).any(is_off) => None,
+            Ok((grid, None)) if self.settings.form != Some(Form::Grids) => Some(grid.clone()),
             _ => None,
         };
-        let Some(row) = row.filter(|row| row.as_row_of_marks().is_some()) else {
+        let Some(row) = row.map(Puzzle::from).filter(|row| row.marks().is_some()) else {
             return self.give(line, content);
         };
-        let boxes = row.boxes();
-        if self.marks.first().is_some_and(|first| first.1.boxes() != boxes) {
-            self.end_marks();
-        }
+        let side = row.boxes().side();
         self.marks.push((line, row));
-        if self.marks.len() == boxes.side() {
+        if self.marks.len() >= side {
             self.end_marks();
         }
     }
 
     /// Answers the lines that were held, as the one thing that they can be without a clash.
     pub(super) fn end_marks(&mut self) {
-        let Some(&(first, ref top)) = self.marks.first() else { return };
-        let (side, rows) = (top.boxes().side(), std::mem::take(&mut self.marks));
-        let may_be_grids =
-            self.settings.form.is_none() && rows.iter().all(|row| row.1.clash().is_none());
-        let fault = match Puzzle::of_rows_of_marks(rows.iter().map(|row| &row.1)) {
-            Some(puzzle) if !may_be_grids => return self.give(first, Ok((puzzle.into(), None))),
-            Some(puzzle) if puzzle.clash().is_none() => {
-                format!(
-                    "these {side} lines could be {side} puzzles or the pencil marks of one; give --input grids or --input marks"
-                )
-            }
-            None if !may_be_grids => {
-                let count = rows.len();
-                format!(
-                    "these pencil marks stop after {count} of their {side} rows; mend them, or give --input grids"
-                )
-            }
+        let Some(&(first, _)) = self.marks.first() else { return };
+        let (lines, rows): (Vec<_>, Vec<_>) = self.marks.drain(..).unzip();
+        let are_grids =
+            self.settings.form.is_none() && rows.iter().all(|row| row.clash().is_none());
+        let doubt = match Puzzle::of_rows_of_marks(&rows) {
+            Some(puzzle) if !are_grids => return self.give(first, Ok((puzzle.into(), None))),
+            Some(puzzle) if puzzle.clash().is_none() => "could be puzzles, or one's pencil marks",
+            None if !are_grids => "look like pencil marks, but are not a row for each symbol",
             _ => {
-                return rows
-                    .into_iter()
-                    .for_each(|(line, row)| self.give(line, Ok((row.into(), None))));
+                let grids = rows.into_iter().map(|row| Ok((row.into(), None)));
+                return self.items.extend(lines.into_iter().zip(grids));
             }
         };
+        let fault = format!("the lines from here {doubt}; give --input grids or --input marks");
         self.give(first, Err((first, fault)));
     }
 }

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use super::Grid;
 use super::sized::{Boxes, Puzzle};
-use crate::input::table::{Misfit, Pending, Row, Table, text};
+use crate::input::table::{Fitted, Pending, Row, Style, Table};
 use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 use line::Kind;
@@ -57,6 +57,12 @@ pub(crate) struct Settings {
     pub is_filled: Option<bool>,
 }
 
+impl Settings {
+    pub fn of(boxes: Option<Boxes>) -> Self {
+        Self { boxes, ..Self::default() }
+    }
+}
+
 /// The puzzles of an input, each with its line, as soon as they are certain. One that is damaged is an
 /// error in its place.
 pub(crate) struct Reader {
@@ -69,10 +75,9 @@ struct State {
     settings: Settings,
     /// Whether somebody may wait for an answer before writing more.
     is_live: bool,
-    /// It is told of the first grid that is commented out, which is on the line after it.
+    /// It is told of the first grid that is commented out.
     note: Option<fn(String)>,
-    commented: Option<u64>,
-    items: VecDeque<(u64, std::result::Result<Content, Misfit>)>,
+    items: VecDeque<(u64, Fitted<Content>)>,
     pending: Pending,
     /// One-line puzzles that may be rows of pencil marks.
     marks: Vec<(u64, Puzzle)>,
@@ -95,7 +100,7 @@ impl Iterator for Reader {
 
 impl Reader {
     pub fn new(input: Input, settings: Settings) -> Self {
-        Self { input: input.unfolding(), state: State { settings, ..State::default() } }
+        Self { input, state: State { settings, ..State::default() } }
     }
 
     /// The same for a person, who gets notes and if `is_live` does not wait for answers.
@@ -116,20 +121,21 @@ impl Reader {
     pub fn next_with(&mut self, mut edit: impl FnMut(&mut Line)) -> Option<(u64, Result<Content>)> {
         let Self { input, state } = self;
         while state.items.is_empty() {
-            let Some(Ok(mut line)) =
-                input.next().map(|line| line.map_err(|e| state.fault = Some(e)))
-            else {
-                state.finish();
-                state.end_marks();
-                break;
+            let mut line = match input.next() {
+                Some(Ok(line)) => line,
+                end => {
+                    state.finish();
+                    state.end_marks();
+                    state.fault = state.fault.take().or(end.and_then(Result::err));
+                    break;
+                }
             };
             edit(&mut line);
-            state.push(&line);
-            if let Some((line, note)) =
-                state.commented.and_then(|line| Some((line, state.note.take()?)))
+            if state.push(&line)
+                && let Some(note) = state.note.take()
             {
                 let words = "a grid in a comment gets no answer; remove the mark if it needs one";
-                note(format!("note: {}", input.error(line, words)));
+                note(format!("note: {}", input.error(line.number, words)));
             }
             if state.is_live && !input.has_text_at_hand() {
                 let rows = state.pending.take_whole(state.settings.shape());
@@ -144,37 +150,35 @@ impl Reader {
 }
 
 impl State {
-    fn push(&mut self, &Line { number, ref text }: &Line) {
+    /// Takes a line, and says whether it is a grid in a comment.
+    fn push(&mut self, &Line { number, ref text }: &Line) -> bool {
         let (kind, shape) = (self.settings.classify(number, text), self.settings.shape());
-        if self.is_play(&kind, text) {
-            return;
-        }
-        let is_after_blank =
-            replace(&mut self.titles.is_after_blank, matches!(kind, Kind::Blank(_)));
+        let (is_blank, holds_grid) =
+            (matches!(kind, Kind::Blank(_)), matches!(kind, Kind::Blank(true)));
+        let is_after_blank = replace(&mut self.titles.is_after_blank, is_blank);
+        // A state of play is one grid at most.
+        let left = if is_blank { 0 } else { std::mem::take(&mut self.play_rows) };
         match kind {
+            Kind::Rule if left > 0 => self.play_rows = left,
+            Kind::Whole(Ok(_)) if left == 9 => {}
+            Kind::Rows(_) | Kind::Whole(Err(_)) if left > 0 => self.play_rows = left - 1,
             Kind::Whole(content) => self.whole(number, text, content),
             Kind::Words => {
                 self.finish();
-                let is_play =
-                    PLAY_SECTIONS.iter().any(|name| text.trim().eq_ignore_ascii_case(name));
-                self.play_rows = 9 * u8::from(is_play);
+                self.play_rows =
+                    9 * u8::from(PLAY_SECTIONS.contains(&&*text.trim().to_lowercase()));
                 if !self.titles.admits(number, text.trim(), is_after_blank) {
                     self.refuse(number, text.trim());
                 }
             }
-            Kind::Blank(holds_grid) => {
-                self.commented = holds_grid.then_some(number);
+            Kind::Blank(_) => {
                 self.pending.pause(shape, |_| false).iter().for_each(|rows| self.settle(rows));
                 self.answered_from.take_if(|_| self.pending.rows.is_empty());
             }
-            Kind::Rule => [self.pending.rule(shape)].iter().for_each(|rows| self.settle(rows)),
-            Kind::Rows(rows) => {
-                rows.into_iter().for_each(|row| self.row(row, text));
-                if text::lists(text).last() == Some("") {
-                    self.finish();
-                }
-            }
+            Kind::Rule => self.pending.rule(shape).iter().for_each(|rows| self.settle(rows)),
+            Kind::Rows(rows) => rows.into_iter().for_each(|row| self.row(row, text)),
         }
+        holds_grid
     }
 
     fn whole(&mut self, line: u64, text: &str, content: std::result::Result<Content, String>) {
@@ -187,22 +191,15 @@ impl State {
 
     fn row(&mut self, row: Row, text: &str) {
         // A row of 16 repeats no symbol, and a grid of 4 by 4 has none above 4.
-        let repeats = || {
-            row.filled()
-                .any(|a| a > "0" && a != "_" && row.filled().filter(|&b| a == b).count() > 1)
-        };
+        let clues = || row.filled().filter(|&cell| cell > "0" && !"_?xXoO·•".contains(cell));
+        let repeats = || clues().any(|clue| clues().filter(|&other| other == clue).count() > 1);
         let is_small = |row: &Row| row.is_hollow() || self.small(row).is_some();
-        match self.small(&row) {
-            Some(grid)
-                if (self.settings.boxes.is_some() || repeats())
-                    && self.pending.rows.iter().all(is_small) =>
-            {
-                self.whole(row.line, text, Ok((grid, None)));
-            }
-            _ => [self.pending.add(row, self.settings.shape())]
-                .iter()
-                .for_each(|rows| self.settle_early(rows)),
+        let grid = self.small(&row).filter(|_| self.settings.boxes.is_some() || repeats());
+        if let Some(grid) = grid.filter(|_| self.pending.rows.iter().all(is_small)) {
+            return self.whole(row.line, text, Ok((grid, None)));
         }
+        let rows = self.pending.add(row, self.settings.shape());
+        self.settle_early(&rows);
     }
 
     /// The grid of 4 by 4 that a row could be.
@@ -226,55 +223,35 @@ impl State {
     /// Answers rows that belong together.
     fn settle(&mut self, rows: &[Row]) {
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return };
-        let is_apart = rows.get(1).is_none_or(|next| {
-            next.width != first.width
-                || next.is_listed && first.filled().count() == 1 && next.is_blank()
-        });
+        let is_apart = first.style == Style::Nothing
+            && rows.get(1).is_none_or(|next| next.width != first.width);
         let rows = &rows[usize::from(is_apart && self.titles.takes_number(&first.typed()))..];
         let solid = rows.iter().filter(|row| !row.is_hollow());
-        let small =
-            Option::<Vec<_>>::from_iter(solid.map(|row| Some((row.line, self.small(row)?))));
-        match small.filter(|small| !small.is_empty()) {
-            Some(_) if rows.len().is_multiple_of(16) => {
-                let fault = "these lines could be one grid or 16; give --boxes 4x4 or --boxes 2x2";
-                self.give(first.line, Err((first.line, fault.into())));
+        let small: Option<Vec<_>> = solid.map(|row| Some((row.line, self.small(row)?))).collect();
+        let Some(small) = small.filter(|small| !small.is_empty()) else {
+            let early = |start| format!("; discard the answers to lines {start} to {}", last.line);
+            let early = self.answered_from.map(early).unwrap_or_default();
+            for table in self.settings.shape().tables(rows) {
+                self.titles.row();
+                let line = table.as_ref().map_or_else(|fault| fault.0, Table::top);
+                let table = table.map_err(|(line, fault)| (line, fault + &early));
+                self.give(line, table.and_then(|table| Ok((self.table(&table)?.into(), None))));
             }
-            Some(small) => {
-                small.into_iter().for_each(|(line, grid)| self.one_line(line, Ok((grid, None))))
-            }
-            None => {
-                for table in self.settings.shape().tables(rows) {
-                    self.titles.row();
-                    let line = table.as_ref().map_or_else(|fault| fault.0, Table::top);
-                    let table = table.map_err(|(line, fault)| match self.answered_from {
-                        Some(start) => (
-                            line,
-                            format!(
-                                "{fault}; discard the answers to lines {start} to {}",
-                                last.line
-                            ),
-                        ),
-                        None => (line, fault),
-                    });
-                    self.give(line, table.and_then(|table| Ok((self.table(&table)?.into(), None))));
-                }
-            }
+            return;
+        };
+        if rows.len().is_multiple_of(16) {
+            let fault = "these lines could be one grid or 16; give --boxes 4x4 or --boxes 2x2";
+            return self.give(first.line, Err((first.line, fault.into())));
         }
+        small.into_iter().for_each(|(line, grid)| self.one_line(line, Ok((grid, None))));
     }
 
-    fn table(&self, table: &Table) -> std::result::Result<Puzzle, Misfit> {
-        let (side, [band, stack], given) = (table.rows.len(), table.steps(), self.settings.boxes);
-        let drawn = stack.and_then(|columns| Boxes::new(side / columns, columns).ok());
-        let boxes = given.or(drawn).or(Boxes::usual(side)).expect("the shape allows the side");
-        if let Some(band) = band.filter(|&band| band != boxes.rows && given.is_none()) {
-            return Err((
-                table.top(),
-                format!("the bands have {band} rows, but the boxes would be {boxes}; give --boxes"),
-            ));
-        }
+    fn table(&self, table: &Table) -> Fitted<Puzzle> {
+        let side = table.rows.len();
+        let drawn = table.box_width().and_then(|width| Boxes::new(side / width, width).ok());
+        let boxes = self.settings.boxes.or(drawn).or(Boxes::usual(side)).expect("it has boxes");
         let cells = Vec::from_iter(table.cells().map(|(line, _, cell)| (line, cell)));
-        let are_parted = table.rows.iter().all(|row| !row.is_packed);
-        Puzzle::of_cells(&cells, boxes, are_parted, self.settings.is_filled)
+        Puzzle::of_cells(&cells, boxes, !table.rows[0].is_packed, self.settings.is_filled)
     }
 
     fn refuse(&mut self, line: u64, text: &str) {
@@ -282,23 +259,9 @@ impl State {
         self.give(line, Err((line, format!("{} holds no grid; {remedy}", quoted(text)))));
     }
 
-    fn give(&mut self, line: u64, content: std::result::Result<Content, Misfit>) {
+    fn give(&mut self, line: u64, content: Fitted<Content>) {
         self.end_marks();
         self.items.push_back((line, content));
-    }
-
-    /// Whether a line belongs to a state of play, which is one grid at most.
-    fn is_play(&mut self, kind: &Kind, text: &str) -> bool {
-        let left = self.play_rows;
-        let is_play;
-        (is_play, self.play_rows) = match kind {
-            _ if left == 0 => (false, 0),
-            Kind::Blank(_) | Kind::Rule => (false, left),
-            Kind::Words if text.contains(char::is_alphabetic) => (false, 0),
-            Kind::Whole(Ok(_)) => (left == 9, 0),
-            _ => (true, left - 1),
-        };
-        is_play
     }
 }
 
@@ -326,18 +289,10 @@ impl From<Sudoku> for Puzzle {
     }
 }
 
-/// The puzzles of an input, of any size or with these boxes.
-pub(super) fn puzzles(
-    input: Input,
-    boxes: Option<Boxes>,
-) -> impl Iterator<Item = (u64, Result<Sudoku>)> {
-    Reader::new(input, Settings { boxes, ..Settings::default() }).puzzles()
-}
-
-/// The plain 9 by 9 ones.
+/// The plain 9 by 9 puzzles of an input.
 pub(super) fn grids(input: Input) -> impl Iterator<Item = Result<Grid>> {
     let fault = "the grid has pencil marks or other symbols than 1 to 9; use `sized::read`";
-    puzzles(input, Boxes::usual(9)).map(move |(line, puzzle)| match puzzle? {
+    Reader::new(input, Settings::of(Boxes::usual(9))).map(move |(line, grid)| match grid?.0 {
         Sudoku::Classic(grid) => Ok(grid),
         Sudoku::Sized(_) => Err(Error::Invalid(format!("line {line}: {fault}"))),
     })

@@ -6,7 +6,7 @@ use crate::sudoku::tests::HARD;
 /// The grids of a text, with the line of the fault in place of each that is refused.
 fn read(text: &str) -> Vec<std::result::Result<String, u64>> {
     let line = |error: Error| error.to_string().split([' ', ':']).nth(3).unwrap().parse().unwrap();
-    let puzzles = super::puzzles(Input::of_text(text), None);
+    let puzzles = Reader::new(Input::of_text(text), Settings::default()).puzzles();
     puzzles
         .map(|(_, puzzle)| puzzle.map(|puzzle| Puzzle::from(puzzle).to_string()).map_err(line))
         .collect()

@@ -32,13 +32,9 @@ impl Titles {
     pub fn puzzle(&mut self, text: &str) -> Option<(u64, String)> {
         (self.has_begun, self.is_in_list, self.alike) = (true, true, 0);
         first_word(text).clone_into(&mut self.name);
-        let (above, own) = (fields(&self.last_title), fields(text));
-        let line = self.doubtful.take().filter(|_| {
-            first_word(&self.last_title) == self.name
-                && own.clone().next().is_some_and(|name| name.len() < 70)
-                && above.count() == own.count()
-        });
-        line.map(|line| (line, self.last_title.clone()))
+        let (line, above) = (self.doubtful.take()?, &self.last_title);
+        let is_named = first_word(above) == self.name && fields(text).next()?.len() < 70;
+        (is_named && fields(above).count() == fields(text).count()).then(|| (line, above.clone()))
     }
 
     /// Takes digits that could be a row, if they are the count of the puzzles or the number of the next.
@@ -105,7 +101,8 @@ fn first_word(text: &str) -> &str {
 
 /// The digits of a line that is one short number.
 pub(super) fn number(text: &str) -> Option<&str> {
-    let digits = text.trim_matches(' ').trim_end_matches(['.', ')']);
+    let digits = text.trim_matches(' ');
+    let digits = digits.strip_suffix(['.', ')']).unwrap_or(digits);
     Some(digits).filter(|digits| digits.len() < 8 && crate::input::square::is_number(digits))
 }
 

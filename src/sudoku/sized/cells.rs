@@ -3,7 +3,7 @@
 use super::{Boxes, Puzzle, Symbols};
 use crate::input::quoted;
 use crate::input::square::is_number;
-use crate::input::table::Misfit;
+use crate::input::table::Fitted;
 
 /// Whether a character is an empty cell in a grid of any size.
 pub(crate) fn is_empty_mark(mark: char) -> bool {
@@ -34,89 +34,75 @@ impl Puzzle {
     pub(crate) fn of_cells(
         cells: &[(u64, &str)],
         boxes: Boxes,
-        are_separated: bool,
+        are_parted: bool,
         is_filled: Option<bool>,
-    ) -> Result<Self, Misfit> {
+    ) -> Fitted<Self> {
         let (side, last) = (boxes.side(), boxes.side() as u32);
         let has_places = cells.len() > side * side;
-        if side == 9 && cells.iter().all(|cell| is_group(cell.1)) && !has_places {
+        let mut puzzle = Self { boxes, symbols: Symbols::USUAL, cells: Vec::new() };
+        if cells.len() == 81 && cells.iter().all(|cell| is_group(cell.1)) {
             let marks = |cell: &(u64, &str)| cell.1.bytes().map(|digit| 1 << (digit - b'1')).sum();
-            return Ok(Self {
-                boxes,
-                symbols: Symbols::USUAL,
-                cells: cells.iter().map(marks).collect(),
-            });
+            return Ok(Self { cells: cells.iter().map(marks).collect(), ..puzzle });
         }
         let values = Vec::from_iter(cells.iter().map(|cell| value(cell.1, side)));
-        let count =
-            |wanted: Option<u32>| values.iter().filter(|&&value| value == Ok(wanted)).count();
-        let is_letter =
-            |cell: &(u64, &str)| cell.1.starts_with(|mark: char| mark.is_ascii_alphabetic());
-        let symbols = cells.iter().zip(&values).filter(|(_, value)| matches!(value, Ok(Some(1..))));
-        let letters = symbols.clone().filter(|(cell, _)| is_letter(cell)).count();
+        let count = |wanted| values.iter().filter(|&&value| value == Ok(wanted)).count();
+        let symbols = cells.iter().zip(&values).filter(|cell| matches!(cell.1, Ok(Some(1..))));
+        let letters = symbols.clone().filter(|(cell, _)| !is_number(cell.1)).count();
         // 0 is a symbol if the last one is missing, and it stands beside another mark for an empty cell or
         // in that symbol's place. A small grid with more zeros than a symbol has mixes its marks.
         let (zeros, has_others) = (count(Some(0)), count(None) > 0);
-        let are_few = zeros <= cells.len() / side;
-        let has_zero = zeros > 0
-            && count(Some(last)) == 0
-            && match has_others {
-                true => side > 9 || are_few && !(side == 9 && has_places),
-                false => are_few && is_filled.unwrap_or(side != 9),
-            };
-        let first =
-            if letters > 0 && letters == symbols.count() { 10 } else { u32::from(!has_zero) };
-        let are_numbers = side > 9 && are_separated && letters == 0 && !has_places;
-        let mut puzzle = Self { boxes, symbols: Symbols { first, are_numbers }, cells: Vec::new() };
-        let mut bits = Vec::with_capacity(cells.len());
-        for (at, (&(line, cell), value)) in cells.iter().zip(values).enumerate() {
-            let word = || quoted(cell);
-            bits.push(match value {
-                Ok(None) => 0,
-                Ok(Some(0)) if first > 0 => 0,
-                Ok(Some(value)) if (first..first + last).contains(&value) => 1 << (value - first),
-                _ => {
-                    let [low, high] = [0, last - 1].map(|index| puzzle.symbol(index));
-                    let remedy = format!("write {low} to {high}, and . for an empty one");
-                    return Err((
-                        line,
-                        format!("{} is no cell of a {side}x{side} grid; {remedy}", word()),
-                    ));
-                }
-            });
-            if has_places && bits[at] & !(1 << (at % side)) != 0 {
-                let fault = format!("belongs in another of its cell's {side} places");
-                return Err((line, format!("pencil mark {} is {}, which {fault}", at + 1, word())));
-            }
-        }
-        puzzle.cells = match has_places {
-            true => bits.chunks(side).map(|places| places.iter().sum()).collect(),
-            false => bits.into_iter().map(|bit| if bit == 0 { boxes.all() } else { bit }).collect(),
+        let are_few = zeros <= cells.len() / side && cells.len() != 729;
+        let is_symbol = if has_others {
+            side > 9 || are_few
+        } else {
+            are_few && is_filled.unwrap_or(side != 9)
         };
-        Ok(puzzle)
+        let has_zero = zeros > 0 && count(Some(last)) == 0 && is_symbol;
+        let first = if letters > 0 && letters == symbols.count() { 10 } else { (!has_zero).into() };
+        let are_numbers = side > 9 && are_parted && letters == 0 && !has_places;
+        puzzle.symbols = Symbols { first, are_numbers };
+        let bit = |(at, (&(line, cell), value)): (usize, (_, Result<Option<u32>, ()>))| {
+            let index = value.map(|value| value.filter(|&value| value > 0 || first == 0));
+            let fault = match index.map(|index| Some(index?.wrapping_sub(first))) {
+                Ok(None) => return Ok(0),
+                Ok(Some(index)) if index < last && (!has_places || index as usize == at % side) => {
+                    return Ok(1 << index);
+                }
+                Ok(Some(index)) if index < last => {
+                    format!("is not what pencil mark {} may be", at + 1)
+                }
+                _ => format!("is no cell of a {side}x{side} grid"),
+            };
+            let [low, high] = [0, last - 1].map(|index| puzzle.symbol(index));
+            Err((line, format!("{} {fault}; write {low} to {high}, or . if empty", quoted(cell))))
+        };
+        let bits: Vec<u32> =
+            cells.iter().zip(values).enumerate().map(bit).collect::<Fitted<_>>()?;
+        let sum = |bits: &[u32]| if bits == [0] { boxes.all() } else { bits.iter().sum() };
+        Ok(Self {
+            cells: bits.chunks(if has_places { side } else { 1 }).map(sum).collect(),
+            ..puzzle
+        })
     }
 
     /// The pencil marks of one row, if each row of this grid could be the places of a cell.
-    pub(crate) fn as_row_of_marks(&self) -> Option<Vec<u32>> {
+    pub(crate) fn marks(&self) -> Option<Vec<u32>> {
         let marks = |places: &[u32]| {
             let mut clues = (0..).zip(places).filter(|(_, place)| place.is_power_of_two());
-            let marks = clues
-                .try_fold(0, |marks, (at, &place)| (place == 1 << at).then_some(marks | place));
+            let marks =
+                clues.try_fold(0, |marks, (at, &bit)| (bit == 1 << at).then_some(marks | bit));
             marks.filter(|&marks| marks != 0)
         };
         self.cells.chunks(self.boxes.side()).map(marks).collect()
     }
 
     /// The grid whose pencil marks are written as these, one for each row.
-    pub(crate) fn of_rows_of_marks<'a>(
-        rows: impl Iterator<Item = &'a Self> + Clone,
-    ) -> Option<Self> {
-        let first = rows.clone().next()?;
-        let is_alike = |row: &&Self| row.symbols.first == first.symbols.first;
-        let cells = rows.filter(is_alike).flat_map(Self::as_row_of_marks).flatten();
-        let symbols = Symbols { are_numbers: false, ..first.symbols };
-        let puzzle = Self { boxes: first.boxes, symbols, cells: cells.collect() };
-        (puzzle.cells.len() == first.cells.len()).then_some(puzzle)
+    pub(crate) fn of_rows_of_marks(rows: &[Self]) -> Option<Self> {
+        let (boxes, symbols) = (rows[0].boxes, Symbols { are_numbers: false, ..rows[0].symbols });
+        let alike =
+            rows.iter().filter(|row| (row.boxes, row.symbols.first) == (boxes, symbols.first));
+        let cells = Vec::from_iter(alike.flat_map(Self::marks).flatten());
+        (cells.len() == rows[0].cells.len()).then_some(Self { boxes, symbols, cells })
     }
 
     /// Whether a cell has no pencil mark.

@@ -20,7 +20,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-use super::reader;
+use super::reader::{Reader, Settings, only};
 use crate::input::Input;
 use crate::{Error, Result};
 pub use generate::generate;
@@ -43,7 +43,8 @@ pub fn read(
     source: impl std::io::Read + Send + 'static,
     boxes: Option<Boxes>,
 ) -> impl Iterator<Item = Result<Puzzle>> {
-    reader::puzzles(Input::new("the input", source), boxes).map(|(_, puzzle)| Ok(puzzle?.into()))
+    let reader = Reader::new(Input::new("the input", source), Settings::of(boxes));
+    reader.map(|(_, content)| Ok(content?.0.into()))
 }
 
 /// The rows and the columns of a box. Their product is the side of the grid.
@@ -149,8 +150,8 @@ impl Puzzle {
 
     /// Reads one grid that has these boxes, or without them the usual ones for its size.
     pub fn read(text: &str, boxes: Option<Boxes>) -> Result<Self> {
-        reader::only(reader::puzzles(Input::of_text(text), boxes).map(|entry| entry.1))
-            .map(Self::from)
+        let reader = Reader::new(Input::of_text(text), Settings::of(boxes));
+        only(reader.map(|(_, content)| Ok(content?.0.into())))
     }
 
     /// The shape of its boxes.

@@ -83,10 +83,10 @@ fn every_spelling_reads_alike() {
 fn faults_name_their_line_and_doubts_their_remedy() {
     for (text, fault) in [
         (String::from("1..4\n..1.\n...."), "hold 3 rows of 4"),
-        ("1..4\n..1.\n...\n.3..".into(), "line 1"),
+        ("1..4\n..1.\n...\n.3..".into(), "line 3"),
         ("1..4\n..7.\n....\n.3..".into(), "`7` is no cell of a 4x4 grid"),
         ("1...............\n".repeat(16), "--boxes"),
-        ("2".repeat(729), "pencil mark 1"),
+        ("2".repeat(729), "pencil mark 1 "),
     ] {
         let message = text.parse::<Puzzle>().unwrap_err().to_string();
         assert!(message.contains(fault), "{text}: {message}");
