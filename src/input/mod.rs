@@ -112,7 +112,7 @@ impl Input {
 
     /// Whether more than line endings has been read ahead. If not, the next line may be long in coming.
     pub fn has_text_at_hand(&self) -> bool {
-        !self.ahead.is_empty() || self.reader.buffer().iter().any(|byte| !is_ending(byte))
+        !self.ahead.is_empty() || self.reader.buffer().iter().any(|byte| !b"\r\n".contains(byte))
     }
 
     /// An [`Error::Invalid`] that reads "NAME, line N: `fault`".
@@ -129,7 +129,8 @@ impl Input {
     fn unfold(&mut self, line: &mut Line) {
         let is_item = |text: &str| text.trim().trim_end_matches(',').parse::<f64>().is_ok();
         for at in 0..MOST_LINES >> 4 {
-            self.read_ahead(at);
+            let next = (at == self.ahead.len()).then(|| self.read());
+            self.ahead.extend(next.flatten());
             match self.ahead.get(at) {
                 Some(Ok(next)) if is_item(&next.text) => {}
                 Some(Ok(next)) if at > 0 && next.text.trim_start().starts_with(']') => {
@@ -141,11 +142,8 @@ impl Input {
         }
     }
 
-    fn read_ahead(&mut self, at: usize) {
-        if at == self.ahead.len() {
-            let next = self.next_line().inspect_err(|_| self.is_over = true);
-            self.ahead.extend(next.transpose());
-        }
+    fn read(&mut self) -> Option<Result<Line>> {
+        self.next_line().inspect_err(|_| self.is_over = true).transpose()
     }
 
     /// All the lines, which together may be as long as one.
@@ -175,7 +173,7 @@ impl Input {
             self.is_over = at_hand.is_empty();
             if std::mem::take(&mut self.is_after_return) && at_hand.starts_with(b"\n") {
                 self.reader.consume(1);
-            } else if let Some(length) = at_hand.iter().position(is_ending) {
+            } else if let Some(length) = memchr::memchr2(b'\n', b'\r', at_hand) {
                 bytes.extend_from_slice(&at_hand[..length]);
                 self.is_after_return = at_hand[length] == b'\r';
                 self.reader.consume(length + 1);
@@ -219,8 +217,7 @@ impl Iterator for Input {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        self.read_ahead(0);
-        let mut next = self.ahead.pop_front();
+        let mut next = self.ahead.pop_front().or_else(|| self.read());
         if let Some(Ok(line)) = &mut next
             && line.text.ends_with('[')
         {
@@ -228,10 +225,6 @@ impl Iterator for Input {
         }
         next
     }
-}
-
-fn is_ending(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
 }
 
 /// Drops a Ctrl-Z, from any line since files may have been joined, and makes all spaces plain.

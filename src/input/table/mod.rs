@@ -15,7 +15,7 @@ pub(crate) mod text;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub(crate) use pending::Pending;
+pub(crate) use pending::{MANY_ROWS, Pending};
 pub(crate) use row::{Row, Style, are_labels};
 
 use super::square::{Spot, is_number};

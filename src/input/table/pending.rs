@@ -9,7 +9,7 @@ use std::mem::take;
 use super::{Row, Shape, Style};
 
 /// Whole tables are let go once this many rows are held, so that memory stays flat.
-const MANY_ROWS: usize = 9 << 12;
+pub(crate) const MANY_ROWS: usize = 9 << 12;
 
 /// The most blank lines inside a table.
 const WIDEST_GAP: usize = 2;

@@ -132,17 +132,17 @@ impl Row {
     /// Reads `4.0`, `4.` and `4,0` as 4 if the row is numbers. Elsewhere a dot may be a cell.
     fn with_whole_numbers(self) -> Self {
         let whole = |cell: &str| {
-            let is_fraction = cell.contains(['.', ',']) && !cell.starts_with('.');
+            let is_fraction = cell.starts_with(|c| c != '.') && cell.contains(['.', ',']);
             let number: f64 = is_fraction.then(|| cell.replace(',', "."))?.parse().ok()?;
             (number.fract() == 0.0 && number.abs() < 1e9).then(|| number.to_string())
         };
         let bars = usize::from(self.style == Style::Bars);
         let is_sure = |cell: &str| cell.len() > 1 + bars && whole(cell).is_some();
         let is_cell = |cell: &str| is_sure(cell) || is_number(cell) || cell.len() < 3;
-        let is_long = self.width + usize::from(self.is_listed) > 3 + 2 * bars
-            && self.filled().skip(1).all(is_cell);
-        let are_all = self.filled().nth(1).is_some() && self.filled().all(is_sure);
-        if !(are_all || is_long && self.filled().any(is_sure)) {
+        let is_long = self.width + usize::from(self.is_listed) > 3 + 2 * bars;
+        let are_all = || self.filled().nth(1).is_some() && self.filled().all(is_sure);
+        let are_numbers = || are_all() || is_long && self.filled().skip(1).all(is_cell);
+        if !self.text.contains(['.', ',']) || !self.filled().any(is_sure) || !are_numbers() {
             return self;
         }
         let cells = self.cells().map(|cell| whole(cell).map_or(Cow::from(cell), Cow::from));

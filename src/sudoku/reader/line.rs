@@ -1,8 +1,9 @@
 //! What one line of a sudoku file is, seen by itself.
 
 use super::titles::number;
-use super::words::{is_commented_out, is_mark, plain, words};
-use super::{Content, Form, Settings, Sudoku};
+use super::words::{is_commented_out, is_mark, words};
+use super::{Content, Form, Settings, Sudoku, plain};
+use crate::input::Line;
 use crate::input::square::{BARS, is_gap, is_number};
 use crate::input::table::{Packing, Row, Shape, Size, text};
 use crate::sudoku::sized::cells::{is_group, value};
@@ -26,26 +27,25 @@ pub(super) enum Kind {
 }
 
 impl Settings {
-    pub(super) fn classify(self, line: u64, text: &str) -> Kind {
-        if let Some(grid) = plain(text).filter(|_| self.allows(9)) {
+    pub(super) fn classify(self, &Line { number: line, ref text }: &Line) -> Kind {
+        if let Some(grid) = plain::grid(text.as_bytes()).filter(|_| self.allows(9)) {
             return Kind::Whole(Ok((Sudoku::Classic(grid), None)));
-        } else if is_commented_out(text, 16) {
+        } else if text.is_empty() || is_commented_out(text, 16) {
             return Kind::Blank(self.beside(text).is_some_and(|grid| grid.is_ok()));
         } else if let Some(content) = self.beside(text).or_else(|| self.remains(text).map(Err)) {
             return Kind::Whole(content);
         }
         // Numbers above 9 have spaces between them, and so fill a field of a record.
-        let mut fields = text
-            .split([',', ';', '\t', '"'])
-            .filter(|field| field.len() > 198 && field.len() < text.len());
+        let mut fields =
+            text.split([',', ';', '\t', '"']).filter(|it| (199..text.len()).contains(&it.len()));
         let bare = text::without_comment(text);
         if let Some(grid) = fields.find_map(|field| self.cells(field.split(' '), true)?.ok()) {
             return Kind::Whole(Ok((grid, None)));
         } else if text::is_comment(text, is_mark) {
             // `#2,` is a record that has lost its grid.
-            let is_named =
-                text.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
-            return if is_named && text.contains([',', ';', '\t']) {
+            let is_record = text.starts_with('#')
+                && number(text[1..].split([',', ';', '\t']).next().unwrap_or("")).is_some();
+            return if is_record && number(&text[1..]).is_none() {
                 Kind::Words
             } else {
                 Kind::Blank(false)
@@ -77,14 +77,13 @@ impl Settings {
     /// The grid that is all of one row, but for a frame or a last separator.
     pub(super) fn row(self, row: &Row) -> Result<Sudoku, String> {
         let ([left, right], width) = (row.margins().map(|margin| margin.min(1)), row.width);
-        let part = |(start, end)| self.cells(row.cells().take(end).skip(start), !row.is_packed);
-        [(0, width), (0, width - right), (left, width - right)]
-            .into_iter()
-            .find_map(part)
-            .unwrap_or_else(|| {
-                let foreign = row.filled().find(|cell| value(cell, 0).is_err());
-                Err(foreign.map_or_else(|| self.miscount(width), |cell| self.shape().no_cell(cell)))
-            })
+        let part = |start, end| self.cells(row.cells().take(end).skip(start), !row.is_packed);
+        let grid =
+            part(0, width).or_else(|| part(0, width - right)).or_else(|| part(left, width - right));
+        let foreign = row.filled().find(|cell| grid.is_none() && value(cell, 0).is_err());
+        grid.unwrap_or_else(|| {
+            Err(foreign.map_or(self.miscount(width), |it| self.shape().no_cell(it)))
+        })
     }
 
     /// The grid with these cells or places, if they are as many as one has.
@@ -95,14 +94,9 @@ impl Settings {
     ) -> Option<Result<Sudoku, String>> {
         let cells = Vec::from_iter(cells.take(MOST_CELLS + 1).map(|cell| (0, cell)));
         let read = |power: u32| {
-            let side =
-                (4..=MAX_SIDE).find(|&side| side.pow(power) == cells.len() && self.allows(side))?;
-            Some(Puzzle::of_cells(
-                &cells,
-                self.boxes.or(Boxes::usual(side))?,
-                are_parted,
-                self.is_filled,
-            ))
+            let side = (4..=MAX_SIDE).find(|&side| side.pow(power) == cells.len())?;
+            let boxes = self.boxes.or(Boxes::usual(side)).filter(|boxes| boxes.side() == side)?;
+            Some(Puzzle::of_cells(&cells, boxes, are_parted, self.is_filled))
         };
         // The places of a 4x4 grid are as many as the cells of an 8x8 one, in which they would clash.
         let is_marks = |marks: &Puzzle| self.form != Some(Form::Grids) && !marks.has_dead_cell();
@@ -114,7 +108,7 @@ impl Settings {
     }
 
     pub(super) fn allows(self, side: usize) -> bool {
-        self.boxes.map_or_else(|| Boxes::usual(side).is_some(), |boxes| boxes.side() == side)
+        self.sides() >> side & 1 == 1
     }
 
     pub(super) fn miscount(self, count: usize) -> String {
@@ -123,19 +117,15 @@ impl Settings {
         format!("this grid has {count} cells, not {nearest}; {}", self.shape().remedy)
     }
 
+    /// A bit for each side that a grid may have: those from 4 to 25 that are no primes.
+    fn sides(self) -> u32 {
+        self.boxes.map_or(0b11_0111_0101_1101_0111_0101_0000, |boxes| 1 << boxes.side())
+    }
+
     pub(super) fn shape(self) -> Shape {
-        // The sides from 4 to 25 that are no primes.
-        let sides =
-            self.boxes.map_or(0b11_0111_0101_1101_0111_0101_0000, |boxes| 1 << boxes.side());
-        let (size, remedy) =
-            (Size::Boxed(sides, pick), "write a symbol in each, or . if it is empty");
-        Shape {
-            size,
-            is_symbol: |c| c.is_ascii_alphanumeric() || is_mark(c),
-            packing,
-            noun: "cell",
-            remedy,
-        }
+        let is_symbol = |mark: char| mark.is_ascii_alphanumeric() || is_mark(mark);
+        let remedy = "write a symbol in each, or . if it is empty";
+        Shape { size: Size::Boxed(self.sides(), pick), is_symbol, packing, noun: "cell", remedy }
     }
 }
 

@@ -18,6 +18,7 @@ pub(super) use words::{is_commented_out, is_mark};
 
 mod line;
 mod marks;
+mod plain;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -78,6 +79,8 @@ struct State {
     /// It is told of the first grid that is commented out.
     note: Option<fn(String)>,
     items: VecDeque<(u64, Fitted<Content>)>,
+    /// Plain rows and the rules among them, which the layer has not seen.
+    held: Vec<(Line, Option<[u8; 9]>)>,
     pending: Pending,
     /// One-line puzzles that may be rows of pencil marks.
     marks: Vec<(u64, Puzzle)>,
@@ -124,6 +127,7 @@ impl Reader {
             let mut line = match input.next() {
                 Some(Ok(line)) => line,
                 end => {
+                    state.release(true);
                     state.finish();
                     state.end_marks();
                     state.fault = state.fault.take().or(end.and_then(Result::err));
@@ -131,13 +135,15 @@ impl Reader {
                 }
             };
             edit(&mut line);
-            if state.push(&line)
+            let number = line.number;
+            if state.push(line)
                 && let Some(note) = state.note.take()
             {
                 let words = "a grid in a comment gets no answer; remove the mark if it needs one";
-                note(format!("note: {}", input.error(line.number, words)));
+                note(format!("note: {}", input.error(number, words)));
             }
             if state.is_live && !input.has_text_at_hand() {
+                state.release(false);
                 let rows = state.pending.take_whole(state.settings.shape());
                 state.settle_early(&rows);
             }
@@ -150,11 +156,8 @@ impl Reader {
 }
 
 impl State {
-    /// Takes a line, and says whether it is a grid in a comment.
-    fn push(&mut self, &Line { number, ref text }: &Line) -> bool {
-        let (kind, shape) = (self.settings.classify(number, text), self.settings.shape());
-        let (is_blank, holds_grid) =
-            (matches!(kind, Kind::Blank(_)), matches!(kind, Kind::Blank(true)));
+    fn take(&mut self, &Line { number, ref text }: &Line, kind: Kind) {
+        let (is_blank, shape) = (matches!(kind, Kind::Blank(_)), self.settings.shape());
         let is_after_blank = replace(&mut self.titles.is_after_blank, is_blank);
         // A state of play is one grid at most.
         let left = if is_blank { 0 } else { std::mem::take(&mut self.play_rows) };
@@ -178,7 +181,6 @@ impl State {
             Kind::Rule => self.pending.rule(shape).iter().for_each(|rows| self.settle(rows)),
             Kind::Rows(rows) => rows.into_iter().for_each(|row| self.row(row, text)),
         }
-        holds_grid
     }
 
     fn whole(&mut self, line: u64, text: &str, content: std::result::Result<Content, String>) {
@@ -310,6 +312,6 @@ impl FromStr for Grid {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        words::plain(text).map_or_else(|| only(grids(Input::of_text(text))), Ok)
+        plain::grid(text.as_bytes()).map_or_else(|| only(grids(Input::of_text(text))), Ok)
     }
 }

@@ -1,0 +1,75 @@
+//! The usual spellings of a 9 by 9 grid, read quickly. The table layer reads them alike, only slower.
+
+use super::{Kind, State, Sudoku};
+use crate::input::Line;
+use crate::input::table::MANY_ROWS;
+use crate::sudoku::Grid;
+
+/// 81 digits and dots, among which 0 cannot be a symbol.
+pub(super) fn grid(marks: &[u8]) -> Option<Grid> {
+    let marks: &[u8; 81] = marks.try_into().ok()?;
+    let cells = marks.map(|mark| if mark == b'.' { 0 } else { mark.wrapping_sub(b'0') });
+    let most = cells.iter().fold(0, |most, &digit| digit.max(most));
+    let zeros = || marks.iter().filter(|&&mark| mark == b'0').count();
+    (most == 9 || most < 9 && !(1..=9).contains(&zeros())).then_some(Grid(cells))
+}
+
+/// Nine digits and dots, among spaces and bars or between commas.
+fn row(text: &str) -> Option<[u8; 9]> {
+    let text = Some(text.as_bytes()).filter(|text| (9..=25).contains(&text.len()))?;
+    let (mut marks, mut at, has_commas) = ([b'.'; 9], 0, text.contains(&b','));
+    for (index, &byte) in text.iter().enumerate() {
+        match byte {
+            b',' => at += 1,
+            b' ' | b'|' if !has_commas => {}
+            b'.' | b'0'..=b'9' if !has_commas || index == 0 || text[index - 1] == b',' => {
+                (*marks.get_mut(at)?, at) = (byte, at + usize::from(!has_commas));
+            }
+            _ => return None,
+        }
+    }
+    (at + usize::from(has_commas) == 9).then_some(marks)
+}
+
+impl State {
+    /// Answers the plain rows that were held, if `is_end` and they are whole grids. Else the layer gets them.
+    pub(super) fn release(&mut self, is_end: bool) {
+        let held = std::mem::take(&mut self.held);
+        let rows =
+            Vec::from_iter(held.iter().filter_map(|(line, row)| Some((line.number, (*row)?))));
+        let read = |rows: &[(u64, [u8; 9])]| {
+            let grid = grid(<[_; 9]>::try_from(rows).ok()?.map(|row| row.1).as_flattened())?;
+            grid.0.contains(&9).then_some((rows[0].0, grid))
+        };
+        let Some(grids) =
+            rows.chunks(9).map(|rows| is_end.then(|| read(rows))?).collect::<Option<Vec<_>>>()
+        else {
+            return held.iter().for_each(|(line, _)| self.take(line, self.settings.classify(line)));
+        };
+        for (line, grid) in grids {
+            self.titles.row();
+            self.give(line, Ok((Sudoku::Classic(grid), None)));
+        }
+    }
+
+    /// Takes a line, and says whether it is a grid in a comment.
+    pub(super) fn push(&mut self, line: Line) -> bool {
+        let is_idle = self.pending.rows.is_empty() && self.play_rows == 0;
+        let row = row(&line.text).filter(|_| is_idle && self.settings.allows(9));
+        let kind = row.is_none().then(|| self.settings.classify(&line));
+        if row.is_some() || !self.held.is_empty() && matches!(kind, Some(Kind::Rule)) {
+            self.held.push((line, row));
+            if self.held.len() == MANY_ROWS {
+                let first = self.held[0].0.number;
+                self.release(true);
+                self.answered_from.get_or_insert(first);
+            }
+            return false;
+        } else if !self.held.is_empty() {
+            self.release(!matches!(kind, Some(Kind::Rows(_))));
+        }
+        let holds_grid = matches!(kind, Some(Kind::Blank(true)));
+        kind.into_iter().for_each(|kind| self.take(&line, kind));
+        holds_grid
+    }
+}
