@@ -13,6 +13,8 @@ const NOTHING: &str = "(nothing)";
 /// The most lines about a matrix that are none of its rows.
 const MOST_OTHERS: usize = 32;
 
+const LISTS: [char; 3] = [',', ';', '\t'];
+
 const SHAPE: Shape = Shape {
     size: Size::Any,
     is_symbol: |letter| matches!(letter, '0' | '1'),
@@ -53,68 +55,49 @@ impl Reader {
     pub fn push(&mut self, input: &Input, line: &Line, budget: u64) -> Result<()> {
         let (number, bare) = (line.number, line.text.trim());
         // `#1` may be a label, and Markdown's rows end in a bar as no comment does.
-        let is_labelled =
-            !bare.starts_with("# ") && bare.starts_with('#') && bare.contains([',', ';', '\t']);
-        let is_comment = text::is_comment(bare, SHAPE.is_symbol)
-            || bare.starts_with('|') && !bare.ends_with('|');
-        if is_comment && !is_labelled
-            || text::is_rule(bare)
-            || bare.chars().all(|c| "-_ ".contains(c))
-        {
+        let is_label = bare.starts_with('#') && !bare.starts_with("# ") && bare.contains(LISTS);
+        let is_barred = bare.starts_with('|') && !bare.ends_with('|');
+        let is_rule = text::is_rule(bare) || bare.chars().all(|mark| "-_ ".contains(mark));
+        if text::is_comment(bare, SHAPE.is_symbol) && !is_label || is_barred || is_rule {
             return Ok(());
         }
         // A line is held twice more while it is cut.
         require(self.bytes + 3 * bare.len() as u64, budget)?;
-        let text = if is_labelled { &line.text } else { text::without_comment(&line.text) };
+        let text = if is_label { &line.text } else { text::without_comment(&line.text) };
         for row in SHAPE.rows(number, text).filter(|row| !row.is_blank()) {
-            let (cells, bits) = (row.filled().count(), bits(&row));
-            let is_listed = bits > 0 && text.contains([',', ';', '[', '|']);
-            self.is_listed |= is_listed && self.rows.is_empty();
+            let (cells, bits, is_first) = (row.filled().count(), bits(&row), self.rows.is_empty());
+            let has_fields = row.is_listed && !row.filled().any(|cell| cell.contains(' '));
+            let is_listed = bits > 0 && (has_fields || bare.starts_with(['[', '|']));
+            self.is_listed |= is_listed && is_first;
             self.is_likely |= is_listed || bits > 1 && 2 * bits > cells;
-            let is_row =
-                bits > usize::from(
-                    cells == 2
-                        && !row.is_listed
-                        && self.rows.is_empty()
-                        && text.contains(char::is_alphabetic),
-                ) && row.filled().skip(1).all(|cell| matches!(cell, "0" | "1"));
+            // `Matrix 1` is a title, and no row with a label.
+            let is_row = bits > usize::from(is_first && cells == 2 && bits == 1 && !row.is_listed)
+                && row.filled().skip(1).all(|cell| matches!(cell, "0" | "1"));
             let is_title = !is_row && text::is_title(text, SHAPE.is_symbol);
-            (self.others, self.has_titles) =
-                (self.others + usize::from(!is_row), self.has_titles || is_title);
+            self.others += usize::from(!is_row);
+            self.has_titles |= is_title;
             self.bytes += (size_of::<Row>() + 64 + 4 * row.width) as u64;
             require(self.bytes, budget)?;
             if self.others > MOST_OTHERS {
-                let fault = self.finish(input, budget).err();
-                return Err(fault.unwrap_or_else(|| input.error(number, SHAPE.no_cell(bare))));
-            } else if !is_row && self.rows.is_empty() {
+                return self.finish(input, budget).and(Err(input.error(number, stray(text))));
+            } else if !is_row && is_first {
                 self.above.push(Line { number, text: text.into() });
                 break;
             }
-            self.rows.push(if is_title && bits == 0 && !text.contains(char::is_numeric) {
-                Row::title(number, text)
-            } else {
-                row
-            });
+            let is_caption = is_title && !text.contains(char::is_numeric);
+            self.rows.push(if is_caption { Row::title(number, text) } else { row });
         }
         Ok(())
     }
 
     pub fn finish(&self, input: &Input, budget: u64) -> Result<Document> {
-        let at = |(line, fault)| input.error(line, fault);
-        let is_size = |row: &Row| {
-            row.typed() == format!("{},1", self.rows.len() - 1)
-                && self.rows.last().is_some_and(|last| last.width == 1)
-        };
-        let rows = &self.rows[usize::from(self.rows.first().is_some_and(is_size))..];
+        let (at, rows) = (|(line, fault)| input.error(line, fault), &self.rows);
         if rows.is_empty() {
-            let Some(line) = self.above.last() else {
-                return Err(Error::Invalid(format!(
-                    "{} holds no matrix; {}",
-                    input.name(),
-                    SHAPE.remedy
-                )));
-            };
-            return Err(at((line.number, stray(&line.text))));
+            let empty = || Error::Invalid(format!("{} holds no matrix", input.name()));
+            return Err(self
+                .above
+                .last()
+                .map_or_else(empty, |it| at((it.number, stray(&it.text)))));
         }
         let table = SHAPE.table(rows).map_err(at)?;
         let (first, items) = (&table.rows[0], table.columns.len());
@@ -124,10 +107,8 @@ impl Reader {
         if let Some((line, _, cell)) = table.cells().find(|cell| !is_entry(cell.2)) {
             return Err(at((line, SHAPE.no_cell(cell))));
         }
-        let margins = table.rows.iter().map(|row| row.margins().map(|margin| margin > 0));
-        let [left, right] =
-            margins.fold([true; 2], |all, own| [all[0] && own[0], all[1] && own[1]]);
-        let has_padding = (left || right) && first.style != Style::Bars;
+        let is_padded = |end: usize| table.rows.iter().all(|row| row.margins()[end] > 0);
+        let has_padding = (is_padded(0) || is_padded(1)) && first.style != Style::Bars;
         if has_padding && table.cells().any(|cell| cell.2.is_empty()) {
             let doubt = "an empty column could be padding or an item; write the 0s";
             return Err(input.error(first.line, doubt));
@@ -153,12 +134,7 @@ impl Reader {
     /// The items that the header names, or else their numbers, and the line of that.
     fn names(&self, height: usize, items: usize) -> Fitted<(u64, Vec<String>)> {
         let (mut names, model) = (None, &self.rows[self.rows.len() / 2]);
-        let sizes = [
-            height.to_string(),
-            items.to_string(),
-            format!("{height},{items}"),
-            format!("{items},{height}"),
-        ];
+        let sizes = format!("{height} {items} {height},{items} {items},{height}");
         for Line { number, text } in self.above.iter().rev() {
             let row = Row::of_fields(0, text.trim_matches(|letter| "[](){} ".contains(letter)));
             let (count, bits) = (row.filled().count(), bits(&row));
@@ -171,9 +147,9 @@ impl Reader {
                 let given = row.filled().skip(count - items);
                 names =
                     Some((*number, given.map(|name| name.replace([' ', ':', '|'], "_")).collect()));
-            } else if bits > 1 && !may_be_size {
+            } else if bits >= items.min(2) && !may_be_size {
                 return Err((*number, stray(text)));
-            } else if !sizes.contains(&row.typed())
+            } else if !sizes.split(' ').any(|size| size == row.typed())
                 && (is_header || text.contains('|') || !text::is_title(text, SHAPE.is_symbol))
             {
                 let fault = format!("is neither the size of this {height} by {items} matrix");

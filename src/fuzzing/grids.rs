@@ -28,7 +28,7 @@ fn puzzles_of(input: Input) -> Vec<(u64, Result<Puzzle>)> {
 
 pub fn boxes(bytes: &[u8]) -> bool {
     let entries = puzzles_of(input(bytes));
-    assert!(entries.is_sorted_by(|a, b| a.0 < b.0), "out of order");
+    assert!(entries.is_sorted_by_key(|entry| entry.0), "out of order");
     let puzzles = Vec::from_iter(entries.into_iter().filter_map(|(_, one)| accepted(one, bytes)));
     let again = puzzles_of(input(joined(puzzles.iter().map(Puzzle::to_string), "\n")));
     assert_eq!(Vec::from_iter(again.into_iter().map(|(_, one)| one.unwrap())), puzzles);

@@ -32,6 +32,7 @@ mod queens_solutions;
 mod queens_variants;
 mod read_back;
 mod rotating;
+mod saved_files;
 mod schemas;
 #[cfg(unix)]
 mod scripts;

@@ -41,7 +41,7 @@ impl Shape {
         };
         match (self.size, aligned::has_gaps(rows)) {
             (Size::Any, true) if rows.iter().any(|row| row.drawn.trim().contains("  ")) => None,
-            (Size::Any, _) => self.headed(rows),
+            (Size::Any, _) => self.headed(rows).or_else(squeezed),
             (_, true) => aligned().or_else(|| self.headed(rows)),
             (_, false) => self.headed(rows).or_else(aligned).or_else(squeezed),
         }

@@ -56,9 +56,11 @@ impl Shape {
             Some(parts) => parts.into_iter().map(|part| self.table(part)).collect(),
             None if height < 2 || 2 * count < 3 * height => vec![self.table(run)],
             // Nothing says where a row was lost, so every table is in doubt.
-            None => std::iter::repeat_n(self.misfit(run), (count + height / 2) / height)
-                .map(Err)
-                .collect(),
+            None => {
+                let ((line, fault), seeming) = (self.misfit(run), (count + height / 2) / height);
+                let tops = run.iter().filter(|row| !row.is_hollow()).step_by(height).take(seeming);
+                tops.map(|top| Err((top.line.max(line), fault.clone()))).collect()
+            }
         }
     }
 

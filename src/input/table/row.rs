@@ -26,7 +26,7 @@ pub(crate) struct Row {
     pub(super) gap: usize,
     pub(super) is_after_rule: bool,
     /// The row as it was typed, unless it is listed.
-    pub(super) drawn: String,
+    pub drawn: String,
 }
 
 /// What parted the cells of a row.

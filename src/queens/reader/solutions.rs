@@ -169,16 +169,11 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
         };
         let is_matrix_row = |row: &Row| row.filled().filter(|&cell| cell != "0").eq(["1"]);
         let is_matrix = || match solid().count() {
-            1 => solid().any(|row| row.filled().count() < row.width.min(2)),
+            0 | 1 => solid().all(|row| row.filled().count() < row.width.min(2)),
             count => is_binary() && 2 * solid().filter(|row| is_matrix_row(row)).count() > count,
         };
         let is_column = || solid().count() > 1 && solid().all(|row| row.filled().count() == 1);
-        if is_read
-            || solid().next().is_none()
-            || !solid().all(is_list)
-            || is_matrix()
-            || is_column()
-        {
+        if is_read || !solid().all(is_list) || is_matrix() || is_column() {
             return entries.into_iter().try_for_each(&mut self.take);
         }
         solid().try_for_each(|row| (self.take)(Entry::of_list(row.line, &row.typed())))

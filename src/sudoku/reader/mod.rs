@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use super::Grid;
 use super::sized::{Boxes, Puzzle};
-use crate::input::table::{Fitted, Pending, Row, Style, Table};
+use crate::input::table::{Fitted, Pending, Row, Table};
 use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 use line::Kind;
@@ -225,9 +225,8 @@ impl State {
     /// Answers rows that belong together.
     fn settle(&mut self, rows: &[Row]) {
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return };
-        let is_apart = first.style == Style::Nothing
-            && rows.get(1).is_none_or(|next| next.width != first.width);
-        let rows = &rows[usize::from(is_apart && self.titles.takes_number(&first.typed()))..];
+        let is_apart = rows.get(1).is_none_or(|next| next.width != first.width);
+        let rows = &rows[usize::from(is_apart && self.titles.takes_number(&first.drawn))..];
         let solid = rows.iter().filter(|row| !row.is_hollow());
         let small: Option<Vec<_>> = solid.map(|row| Some((row.line, self.small(row)?))).collect();
         let Some(small) = small.filter(|small| !small.is_empty()) else {

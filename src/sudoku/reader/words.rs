@@ -47,12 +47,10 @@ impl Settings {
         let long = words(text).filter(|word| is_cells(word) && !is_drawn(word)).take(17);
         let mut long = Vec::from_iter(long.map(embedded));
         let start = offset(long.first()?);
-        // After the first grid, a mark between spaces begins a comment.
-        let is_comment = |at: usize| {
-            text[start..at].ends_with(" #")
-                || [" # ", " // ", "\t# "].iter().any(|mark| text[start..at].contains(mark))
-        };
-        long.retain(|word| offset(word) == start || !is_comment(offset(word)));
+        // After the first grid, a mark that follows a space and begins no number is a comment.
+        let begins =
+            |gap: &str| gap.starts_with(['#', '/']) && !gap[1..].starts_with(char::is_numeric);
+        long.retain(|word| !text[start..offset(word)].split([' ', '\t']).skip(1).any(begins));
         // A record may give its puzzle, and also a link that holds it.
         long.dedup_by(|a, b| a == b && text.contains("://"));
         let mut read = Vec::from_iter(long.iter().map(|word| (*word, self.word(word))));

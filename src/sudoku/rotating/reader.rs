@@ -68,9 +68,7 @@ impl Reader {
     }
 
     fn found(&mut self, line: u64, grid: Result<reader::Content>) -> Result<Found> {
-        while self.hints.first_entry().is_some_and(|hint| *hint.key() < line) {
-            self.hints.pop_first();
-        }
+        self.hints = self.hints.split_off(&line);
         let lines = self.hints.values().scan(0, |groups, hint| {
             (std::mem::replace(groups, *groups + hint.groups) < 9).then_some(hint)
         });
@@ -130,26 +128,17 @@ fn regroup(line: &mut Line) -> Option<Hint> {
         if at % 2 == 1 && is_box(piece) { piece.replace(' ', ".") } else { piece.into() }
     });
     let text = Some(Vec::from_iter(pieces).join("\"")).filter(|text| !is_commented_out(text, 9))?;
+    let is_group = |word: &&str| word.chars().count() == 9 && word.chars().all(is_mark);
     let words = |text| {
         let words = str::split(text, |letter: char| !is_mark(letter) && !letter.is_alphabetic());
-        Vec::from_iter(
-            words
-                .filter(|word| {
-                    word.chars().count() == 9 && word.chars().all(is_mark) && *word != "---------"
-                })
-                .take(99),
-        )
+        Vec::from_iter(words.filter(is_group).filter(|word| *word != "---------").take(99))
     };
+    // A `#` may be part of a name.
     let bare = without_comment(&text);
-    let groups = Some(words(bare)).filter(|groups| groups.len() == 9).unwrap_or_else(|| {
-        words(if bare.trim().is_empty() || bare.contains('"') { &text } else { bare })
-    });
-    let (cells, is_listed) = (
-        bare.matches(|c| cell(c).is_some()).count(),
-        bare.contains(['"', ',', ';', '[', '{', '(']),
-    );
-    let is_row = !groups.is_empty()
-        || !bare.contains(char::is_alphabetic) && (cells > 0 || bare.contains([',', ';', '\t']));
+    let groups = Some(words(bare)).filter(|own| !own.is_empty()).unwrap_or_else(|| words(&text));
+    let cells = bare.matches(|letter| cell(letter).is_some()).count();
+    let is_listed = bare.contains(['"', ',', ';', '[', '{', '(']);
+    let is_row = !bare.contains(char::is_alphabetic) && (cells > 0 || bare.contains([',', ';']));
     let layout = match groups.len() {
         0 => (!is_listed && cells < 18).then_some(Layout::Rows),
         1 if !is_listed => bare.contains(BARS).then_some(Layout::Rows),
@@ -166,7 +155,7 @@ fn regroup(line: &mut Line) -> Option<Hint> {
         1.. => line.text.clone_from(&text),
         0 => {}
     }
-    (is_row || cells >= 81).then_some(hint)
+    (is_row || cells >= 81 || !groups.is_empty()).then_some(hint)
 }
 
 /// The error for an input without a puzzle.
