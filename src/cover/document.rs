@@ -117,13 +117,12 @@ impl Document {
             as_matrix = as_matrix.and_then(|()| matrix.push(&input, &line, budget));
         }
         let as_dlx = as_dlx.and_then(|()| dlx.finish(input.name()));
-        let options = as_dlx.as_ref().map_or(0, |dlx| dlx.matrix.options());
+        let is_trivial = |dlx: &Matrix| dlx.options() == 0 || dlx.items() == 1;
         let doubt = "the text is both a matrix and DLX; give --input matrix or --input dlx";
         match (as_dlx, as_matrix.and_then(|()| matrix.finish(&input, budget))) {
             (dlx, _) if format == Some(Format::Dlx) => dlx,
             (full @ Err(Error::Memory { .. }), _) | (_, full @ Err(Error::Memory { .. })) => full,
-            (Ok(_), other) if matrix.is_listed && options == 0 => other,
-            (Ok(dlx), Ok(other)) if matrix.is_listed && dlx.matrix.items() == 1 => Ok(other),
+            (Ok(dlx), other) if matrix.is_listed && is_trivial(&dlx.matrix) => other,
             (Ok(_), Ok(_)) if !matrix.has_titles => Err(input.error(input.lines_read(), doubt)),
             (Ok(document), _) | (_, Ok(document)) => Ok(document),
             (_, fault) if matrix.is_likely || format.is_some() => fault,

@@ -6,6 +6,8 @@ use crate::sudoku::rotating;
 use crate::sudoku::sized::{self, Boxes};
 use crate::{Result, cover, knight, queens};
 
+const CASES: u64 = 4000;
+
 type Cells = Vec<Vec<String>>;
 type Read = Box<dyn Fn(&str) -> Result<String>>;
 
@@ -296,8 +298,7 @@ fn drawing(random: &mut Random, cells: &Cells, problem: &Problem) -> String {
 fn a_decorated_problem_reads_back() {
     let kinds = [sudoku, sudoku, rotating_sudoku, matrix, board, placement, region, tour];
     let (mut failures, mut refusals) = (Vec::new(), 0);
-    let cases = std::env::var("CASES").map_or(4000, |cases| cases.parse().unwrap());
-    for seed in 0..cases {
+    for seed in 0..CASES {
         let random = &mut Random::new(seed);
         let problem = kinds[seed as usize % kinds.len()](random);
         let plain = String::from_iter(problem.cells.iter().map(|row| row.join(" ") + "\n"));
@@ -353,5 +354,5 @@ fn a_decorated_problem_reads_back() {
         failures.len(),
         failures[..failures.len().min(900)].join("\n@@")
     );
-    assert!(refusals < cases / 40, "{refusals} refusals");
+    assert!(refusals < CASES / 40, "{refusals} refusals");
 }

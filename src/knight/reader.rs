@@ -76,8 +76,8 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
         // A row with holes must not pass for a comment or a rule.
         let is_holes = !self.region.is_whole()
             && words(text).count() == board.columns() as usize
-            && words(text).all(|word| is_number(word) || is_hole_mark(word))
-            && words(text).any(|word| !is_number(word))
+            && words(text).all(|word| word.chars().all(is_symbol))
+            && words(text).any(is_hole_mark)
             && !(text::is_rule(text) && text.contains("---"));
         if is_holes {
             return text::lists(&line.text).try_for_each(|list| self.row(number, list));

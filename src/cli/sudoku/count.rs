@@ -10,7 +10,7 @@ use crate::cli::counter::Counter;
 use crate::cli::each::{Each, Entry, Reply, nothing_in};
 use crate::cli::flags::CountFlags;
 use crate::cli::opening::Opening;
-use crate::cli::record::Record;
+use crate::cli::record::{Format, Record};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::cli::values;
@@ -123,7 +123,9 @@ impl Arguments {
         let ((method, _), began) = (self.method.require()?, Instant::now());
         let sized = |puzzle, reply: &mut Reply| sized::count(puzzle, self.limit, reply);
         let status = self.method.answer(each, source, puzzles, sized, |posed, solver, reply| {
-            let (puzzle, started, context) = (posed.puzzle, Instant::now(), reply.context());
+            // Reading the clock takes a twentieth of an easy puzzle's time, and text shows none.
+            let started = if matches!(each.format, Format::Text) { began } else { Instant::now() };
+            let (puzzle, context) = (posed.puzzle, reply.context());
             let mut count =
                 posed.count(solver, Some(self.limit.unwrap_or(MANY).min(MANY)), context)?;
             if count == MANY {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Fitted, Row, Shape, Size, Style, Table, aligned, are_labels, step};
+use crate::input::square::BARS;
 
 /// A table, or the doubt about which it is. `None` if the rows are no table.
 pub(super) type Fit<'a> = Option<Fitted<Table<'a>>>;
@@ -32,7 +33,12 @@ impl Shape {
     /// Tries the rows as they were cut, by the places of their words, and without their blanks.
     pub(super) fn fit(self, rows: &[Row]) -> Fit<'_> {
         let recut = |rows: Vec<Row>| Some(self.headed(&rows)?.map(Table::into_owned));
-        let aligned = || [2, 3, 4, 5, 1].iter().find_map(|&by| recut(self.aligned(rows, by)?));
+        // A frame has no rows of padding.
+        let barred = || rows.iter().filter(|row| row.drawn.contains(BARS)).count();
+        let is_all =
+            |fit: &Fitted<Table>| fit.as_ref().is_ok_and(|it| it.rows.len() + 1 >= barred());
+        let by = |pitch| recut(self.aligned(rows, pitch)?).filter(is_all);
+        let aligned = || [2, 3, 4, 5, 1].into_iter().find_map(by);
         let squeezed = || {
             let has_marks = rows.iter().flat_map(Row::filled).any(|cell| EMPTY.contains(&cell));
             let mut cut = has_marks.then(|| rows.to_vec())?;

@@ -107,7 +107,8 @@ impl Row {
             return self;
         }
         let is_spaced = self.filled().any(|cell| cell.contains(is_gap));
-        let spaced = is_spaced.then(|| Self::new(self.line, words(text)).with_whole_numbers());
+        let spaced = || Self { style: self.style, ..Self::new(self.line, words(text)) };
+        let spaced = is_spaced.then(|| spaced().with_whole_numbers());
         let all = spaced.as_ref().unwrap_or(&self);
         let packing = packing(all);
         let is_packed = all.filled().any(|word| is_run(word, packing));
@@ -137,7 +138,7 @@ impl Row {
             (number.fract() == 0.0 && number.abs() < 1e9).then(|| number.to_string())
         };
         let bars = usize::from(self.style == Style::Bars);
-        let is_sure = |cell: &str| cell.len() > 1 + bars && whole(cell).is_some();
+        let is_sure = |cell: &str| (bars == 0 || !cell.ends_with('.')) && whole(cell).is_some();
         let is_cell = |cell: &str| is_sure(cell) || is_number(cell) || cell.len() < 3;
         let is_long = self.width + usize::from(self.is_listed) > 3 + 2 * bars;
         let are_all = || self.filled().nth(1).is_some() && self.filled().all(is_sure);

@@ -59,9 +59,9 @@ pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
     for word in text.split(|c| is_gap(c) || ":=".contains(c)) {
         let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
         let (length, letters) = (word.chars().count(), bare.matches(char::is_alphabetic).count());
-        let is_size = bare
-            .split_once(['x', '×'])
-            .is_some_and(|(a, b)| a == b && a.parse::<u8>().is_ok_and(|side| side > 3));
+        let is_size = bare.split_once(['x', '×']).is_some_and(|(a, b)| {
+            a == b && a.parse::<u8>().is_ok_and(|side| (4..100).contains(&side) && side != 10)
+        });
         if !is_size && (word.chars().all(is_symbol) || is_number(word) || Spot::is_name(word)) {
             let weight = if length == 9 || length > 3 && word.contains("..") { length } else { 1 };
             cells += if word.chars().all(|mark| "-*#".contains(mark)) { 0 } else { weight };

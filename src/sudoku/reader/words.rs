@@ -58,7 +58,7 @@ impl Settings {
         let grids = || read.iter().filter(|read| matches!(read.1, Some(Ok(_)))).map(|read| read.0);
         let first = grids().find(|word| word.len() >= 81).or_else(|| grids().next())?;
         let length = first.chars().count();
-        let is_row = long.len() > 2 || text.trim().len() == first.len() && self.boxes.is_none();
+        let is_row = long.len() > 2 || text.trim_matches(is_gap) == first;
         (length != 16 || !is_row).then_some(())?;
         read.retain(|(word, _)| word.chars().count().abs_diff(length) <= length / 10 + 1);
         let miscount = |word: &str| Err(self.miscount(word.chars().count()));
