@@ -21,7 +21,7 @@ pub enum Error {
     #[error("the time limit of {0:?} ran out before the answer was complete")]
     TimeLimit(Duration),
     /// The run needs more memory than it was allowed.
-    #[error("this needs about {} of memory, but only {} may be used", size(*.needed as f64), size(*.limit as f64))]
+    #[error("this needs {} {} of memory, but only {} may be used", if size(*.needed as f64) == size(*.limit as f64) { "more than" } else { "about" }, size(*.needed as f64), size(*.limit as f64))]
     #[non_exhaustive]
     Memory {
         /// Roughly the bytes that the run would hold.

@@ -55,16 +55,40 @@ impl Reader {
     pub fn push(&mut self, input: &Input, line: &Line, budget: u64) -> Result<()> {
         let (number, bare) = (line.number, line.text.trim());
         // `#1` may be a label, and Markdown's rows end in a bar as no comment does.
-        let is_label = bare.starts_with('#') && !bare.starts_with("# ") && bare.contains(LISTS);
-        let is_barred = bare.starts_with('|') && !bare.ends_with('|');
-        let is_rule = text::is_rule(bare) || bare.chars().all(|mark| "-_ ".contains(mark));
+        let is_label = bare.starts_with(['#', '$', '%'])
+            && !bare[1..].starts_with(' ')
+            && bare.contains(LISTS);
+        let is_barred =
+            bare.starts_with('|') && !bare.ends_with('|') && bare.contains(char::is_alphabetic);
+        let is_rule = text::is_rule(bare) || bare.chars().all(|mark| "-_|: ".contains(mark));
+        self.is_listed |=
+            self.rows.is_empty() && ["+--", "[[", "{\""].iter().any(|it| bare.starts_with(it));
+        // Markdown's heading may name two columns as their entries look.
+        if is_rule
+            && bare.starts_with("|-")
+            && self.above.is_empty()
+            && matches!(&self.rows[..], [row] if row.typed() == "0,1")
+        {
+            self.rows.clear();
+        }
         if text::is_comment(bare, SHAPE.is_symbol) && !is_label || is_barred || is_rule {
             return Ok(());
         }
         // A line is held twice more while it is cut.
         require(self.bytes + 3 * bare.len() as u64, budget)?;
         let text = if is_label { &line.text } else { text::without_comment(&line.text) };
-        for row in SHAPE.rows(number, text).filter(|row| !row.is_blank()) {
+        let text = &*text::whole_numbers(text);
+        // Names such as `Col 1` are no rows.
+        let is_header = self.rows.is_empty()
+            && text.starts_with(|c: char| c == ',' || c.is_alphabetic())
+            && !text.contains('[');
+        let head = is_header.then(|| Row::of_fields(number, text)).filter(|row| {
+            row.is_listed
+                && bits(row) == 0
+                && row.filled().all(|it| it.contains(char::is_alphabetic))
+        });
+        let rest = head.is_none().then(|| SHAPE.rows(number, text)).into_iter().flatten();
+        for row in head.into_iter().chain(rest).filter(|row| !row.is_blank()) {
             let (cells, bits, is_first) = (row.filled().count(), bits(&row), self.rows.is_empty());
             let has_fields = row.is_listed && !row.filled().any(|cell| cell.contains(' '));
             let is_listed = bits > 0 && (has_fields || bare.starts_with(['[', '|']));
@@ -73,10 +97,9 @@ impl Reader {
             // `Matrix 1` is a title, and no row with a label.
             let is_row = bits > usize::from(is_first && cells == 2 && bits == 1 && !row.is_listed)
                 && row.filled().skip(1).all(|cell| matches!(cell, "0" | "1"));
-            let is_title = !is_row && text::is_title(text, SHAPE.is_symbol);
             self.others += usize::from(!is_row);
-            self.has_titles |= is_title;
-            self.bytes += (size_of::<Row>() + 64 + 4 * row.width) as u64;
+            self.has_titles |= !is_row && text::is_title(text, SHAPE.is_symbol);
+            self.bytes += (3 * size_of::<Row>() + 96 + 4 * row.width) as u64;
             require(self.bytes, budget)?;
             if self.others > MOST_OTHERS {
                 return self.finish(input, budget).and(Err(input.error(number, stray(text))));
@@ -84,8 +107,7 @@ impl Reader {
                 self.above.push(Line { number, text: text.into() });
                 break;
             }
-            let is_caption = is_title && !text.contains(char::is_numeric);
-            self.rows.push(if is_caption { Row::title(number, text) } else { row });
+            self.rows.push(row);
         }
         Ok(())
     }
@@ -99,7 +121,14 @@ impl Reader {
                 .last()
                 .map_or_else(empty, |it| at((it.number, stray(&it.text)))));
         }
-        let table = SHAPE.table(rows).map_err(at)?;
+        let mut table = SHAPE.table(rows).map_err(at)?;
+        // A header with a blank corner stands above labels, whatever they are.
+        if let Some(header) = self.above.last().map(|line| Row::of_fields(0, &line.text))
+            && header.cells().nth(table.columns.start) == Some("")
+            && header.filled().count() + 1 == table.columns.len()
+        {
+            table.columns.start += 1;
+        }
         let (first, items) = (&table.rows[0], table.columns.len());
         // A blank is 0 only in a matrix that writes none. There an empty column may be an item.
         let has_zeros = table.cells().any(|cell| cell.2 == "0");
@@ -136,7 +165,7 @@ impl Reader {
         let (mut names, model) = (None, &self.rows[self.rows.len() / 2]);
         let sizes = format!("{height} {items} {height},{items} {items},{height}");
         for Line { number, text } in self.above.iter().rev() {
-            let row = Row::of_fields(0, text.trim_matches(|letter| "[](){} ".contains(letter)));
+            let row = Row::of_fields(0, text.trim_matches(|letter| "[](){}, ".contains(letter)));
             let (count, bits) = (row.filled().count(), bits(&row));
             let has_corner = count == items + 1 && model.filled().count() > self::bits(model);
             let may_be_size = count < 3 && row.filled().all(is_number) && row.typed() != "1,2";

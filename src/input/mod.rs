@@ -125,9 +125,11 @@ impl Input {
         if let Error::Invalid(fault) = error { self.error(line, fault) } else { error }
     }
 
-    /// Adds to a line that opens a list the rest of it, if that is a number a line, as in indented JSON.
+    /// Adds to a line that opens a list the rest of it, if that is a cell a line, as in indented JSON.
     fn unfold(&mut self, line: &mut Line) {
-        let is_item = |text: &str| text.trim().trim_end_matches(',').parse::<f64>().is_ok();
+        let is_cell =
+            |it: &str| it.parse::<f64>().is_ok() || it.len() < 6 && it.ends_with(['"', 'l']);
+        let is_item = |text: &str| is_cell(text.trim().trim_end_matches(','));
         for at in 0..MOST_LINES >> 4 {
             let next = (at == self.ahead.len()).then(|| self.read());
             self.ahead.extend(next.flatten());

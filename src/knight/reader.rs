@@ -72,7 +72,8 @@ struct Reader<F> {
 
 impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
     fn line(&mut self, line: &Line) -> Result<()> {
-        let (number, text, board) = (line.number, line.text.trim(), self.board);
+        let whole = text::whole_numbers(&line.text);
+        let (number, text, board) = (line.number, whole.trim(), self.board);
         // A row with holes must not pass for a comment or a rule.
         let is_holes = !self.region.is_whole()
             && words(text).count() == board.columns() as usize
@@ -80,7 +81,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             && words(text).any(is_hole_mark)
             && !(text::is_rule(text) && text.contains("---"));
         if is_holes {
-            return text::lists(&line.text).try_for_each(|list| self.row(number, list));
+            return text::lists(&whole).try_for_each(|list| self.row(number, list));
         } else if is_blank(text)
             && !self.table.as_mut().is_some_and(|table| table.has_row(&line.text))
         {
@@ -103,9 +104,9 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
             self.end()?;
             return self.add(Row::title(number, text));
         } else {
-            let tour = squares(board, text);
+            let tour = squares(board, text::without_name(text));
             if self.is_drawn(text, tour.is_ok()) {
-                return text::lists(&line.text).try_for_each(|list| self.row(number, list));
+                return text::lists(&whole).try_for_each(|list| self.row(number, list));
             }
             match tour {
                 Ok(part) if (part.len() as u64) < self.region.squares() => {
@@ -132,7 +133,9 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
         let length = words(list).take(columns + 3).count();
         // `0,0 1,2` parts its numbers in two ways, and a row in one.
         let is_even = || !list.contains(',') || list.split(',').all(|cell| words(cell).count() < 2);
-        if is_squares {
+        if are_labels(words(list)) && !(is_squares && list.starts_with(char::is_alphabetic)) {
+            return true;
+        } else if is_squares {
             return (3..=columns).contains(&length)
                 && words(list).all(is_number)
                 && list.contains(',')
@@ -144,8 +147,7 @@ impl<F: FnMut(u64, Parsed<Square>) -> Result<()>> Reader<F> {
         let has_numbers = words(list).any(is_number) && !list.contains(':');
         let is_first = words(list).next().is_some_and(|word| word.starts_with(is_symbol));
         length == 0
-            || are_labels(words(list))
-            || is_even() && (is_first || has_numbers && length == columns)
+            || is_even() && (is_first || has_numbers && (columns..columns + 2).contains(&length))
     }
 
     fn row(&mut self, line: u64, list: &str) -> Result<()> {

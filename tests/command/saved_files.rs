@@ -41,6 +41,12 @@ fn a_matrix_is_told_from_dlx_and_loses_only_decoration() {
         ("3 1\n1\n1\n0", "2"),
         ("Plan,,\n,,\nwho,a,b\nAnn,1,0\nBo,0,1", "1"),
         ("| a | b |\n|---|---|\n| 1 | 0 |\n| 0 | 1 |", "1"),
+        ("+---+---+---+\n|   | A | B |\n+---+---+---+\n| 1 | 1 | 0 |\n| 2 | 0 | 1 |\n+---+", "1"),
+        ("| 1 | 0 | 1 |\n| 0 | 1 | 0\n| 1 | 1 | 1 |", "2"),
+        ("| 0 | 1 |\n|--:|--:|\n| 1 | 0 |\n| 0 | 1 |", "1"),
+        ("name,a,b\n$5 deal,1,0\nBo,0,1\nCy,1,1", "2"),
+        (",A,B\n101,1,0\n102,0,1", "1"),
+        (",Col 1,Col 2\nRow 1,1,0\nRow 2,0,1", "1"),
         ("2|0 1\n0 1\n0\n0", "2"),
         ("0 1 2\n0 1\n2\n0 1 2", "2"),
         ("0,0 0,1\n0,0 0,1\n0,1 0,0", "2"),
@@ -54,6 +60,11 @@ fn a_matrix_is_told_from_dlx_and_loses_only_decoration() {
     assert_reads("cover list --input matrix", both, "1 | 0 1 | 0");
     for (input, words) in [
         ("[[1,0],[0,2]]", "`2` is no cell"),
+        ("[[1,2,0],\n[0,1,1],\n[1,0,0]]", "`2` is no cell"),
+        ("[[true,false],[false,true]]", "`true` is no cell"),
+        ("+---+---+\n| 1 | 0 |\n| 0 | l |\n+---+---+", "`l` is no cell"),
+        ("name,a,b\nAnn,1,0\nBo,0,1\nCy,yes,yes", "`yes` is no cell"),
+        ("A = [1 n/a 0;\n0 1 1;\n1 1 1];", "`A = [1 n/a 0;` is neither"),
         ("1,O,0\n0,1,1", "`O` is no cell"),
         ("1,0,0\n2,1,1\n0,1,1", "`2` is no cell"),
         ("1,0,0\n0,,1", "line 2: a blank is no cell"),
@@ -144,5 +155,42 @@ fn boards_may_be_in_fen_count_from_one_or_have_blank_holes() {
         "3| 1 4 7 |\n2| 6   2 |\n1| 3 8 5 |\n   1 2 3",
     ] {
         assert_reads("knight check 3 3 --block 1,1", board, "valid");
+    }
+}
+
+#[test]
+fn no_row_passes_for_decoration_and_no_decoration_for_a_row() {
+    let (small, board) = ("1..4\n..1.\n2..3\n.3..", ",Q,,\n,,,Q\nQ,,,\n,,Q,");
+    let count = fed("sudoku count", small).stdout;
+    for title in ["4x4", "4 4", "N = 4", "=== 1 ===", "Box 1", "A =\n"] {
+        assert_reads("sudoku count", &format!("{title}\n{small}"), count.trim());
+    }
+    for (arguments, input, expected) in [
+        ("sudoku count", "0,1,2,3\n4,1,,\n,,,\n,,,3\n3,,,1", "2"),
+        ("sudoku count", "1. 3.\n34 12\n21 43\n43 21", "1"),
+        ("sudoku count", "[[1,2,null,4],[3,4,1,2],[2,1,4,3],[4,3,2,1]]", "1"),
+        (
+            "sudoku count",
+            "array([[2, 0, 4, 3],\n[4, 3, 0, 1],\n[3, 2, 1, 4],\n[0, 4, 3, 0]], dtype=int16)",
+            "1",
+        ),
+        ("queens check", &format!("0,1,2,3\n{board}"), "valid"),
+        ("queens check", &board.replace('\n', "\n\n"), "valid"),
+        ("queens check", "[1. 3. 0. 2.]", "valid"),
+        ("knight check 3 4", "1,0;4,0;7,0;10,0\n8,0;11,0;2,0;5,0\n3,0;6,0;9,0;12,0", "valid"),
+        ("knight check 3 4", ",c1,c2,c3,c4\nr1,1,4,7,10\nr2,8,11,2,5\nr3,3,6,9,12", "valid"),
+        ("knight check 3 4", "1 4 7 10\n8 11 2 5\n\n3 6 9 12", "valid"),
+    ] {
+        assert_reads(arguments, input, expected);
+    }
+    assert_eq!(fed("queens check", ",Q,,\n\n".repeat(4)).status, Some(1));
+    for (arguments, input, words) in [
+        ("sudoku count", "1,2,TRUE,4\n3,4,1,2\n2,1,4,3\n4,3,2,1", "`TRUE` is no cell"),
+        ("sudoku count", "1,2,3,4\n4,,,\n,,,3\n3,,,1\n,,,", "padding or labels"),
+        ("sudoku count", &format!("[\"1..4..1......3..\", \"{SOLVED}\"]"), "several grids"),
+        ("knight --from -", ". . Start .\n. . . .\n. . . .", "is no square"),
+        ("queens --from -", ".Q..\n....\n....\n....\nblocked: 1,3", "`blocked: 1,3` is no square"),
+    ] {
+        assert_refuses(arguments, input, words);
     }
 }

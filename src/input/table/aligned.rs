@@ -17,13 +17,13 @@ impl Shape {
         let model = rows.iter().filter(|row| !row.is_hollow()).nth(1).or(rows.last())?;
         let bars = model.drawn.matches(BARS).count();
         let is_sized = matches!(self.size, Size::Exactly(..));
-        let is_row = |row: &Row| !row.is_hollow() && !(is_sized && row.is_heading());
+        let is_row = |row: &Row| !(row.is_hollow() || is_sized && row.is_heading());
         let is_like = |row: &Row| row.drawn.matches(BARS).count() == bars && !row.is_listed;
         let is_drawn = |row: &&Row| is_like(row) && (is_row(row) || row.is_blank());
         let lines = || rows.iter().filter(is_drawn).map(|row| &row.drawn);
         // Something must show where a row ends. Beside a mark for an empty cell, a blank is a lost one.
         let is_even = lines().all(|line| line.len() == model.drawn.len());
-        let has_edge = bars > 0 || is_even && matches!(self.size, Size::Boxed(..));
+        let has_edge = bars > 0 || is_even && self.is_boxed();
         let has_marks = lines().any(|line| line.contains(['.', '-', '_', '*', '?']));
         (if is_sized { (self.is_symbol)('x') } else { has_edge && !has_marks }).then_some(())?;
 
@@ -42,7 +42,9 @@ impl Shape {
                 let is_cut = |text: &&str| {
                     text.chars().skip(end - 1).take(2).filter(|&c| c != ' ').count() > 1
                 };
-                (pitch == 1 || !texts.iter().any(is_cut)).then_some(())?;
+                let is_several = |text: &&str| cell(text).trim().contains(' ');
+                (pitch == 1 || !texts.iter().any(|text| is_cut(text) || is_several(text)))
+                    .then_some(())?;
                 if end >= step || texts.iter().any(|text| !cell(text).trim().is_empty()) {
                     cells.iter_mut().zip(&texts).for_each(|(row, text)| row.push(cell(text)));
                 }

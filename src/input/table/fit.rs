@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Fitted, Row, Shape, Size, Style, Table, aligned, are_labels, step};
+use super::{Fitted, Misfit, Row, Shape, Size, Style, Table, aligned, are_labels, step};
 use crate::input::square::BARS;
 
 /// A table, or the doubt about which it is. `None` if the rows are no table.
@@ -64,24 +64,29 @@ impl Shape {
         };
         let headed = || [[start, end], [start, None], [None, end]].iter().find_map(without);
         // A heading that begins as no row does comes first. Markdown needs one, which may be empty.
-        let is_sure = start.or(end).is_some_and(|row| !row.text.starts_with(self.is_symbol));
+        let is_sure = start
+            .or(end)
+            .is_some_and(|row| !row.text.starts_with(|c| c != '0' && (self.is_symbol)(c)));
         let is_markdown = matches!(rows, [first, second, third, ..]
             if first.is_blank() && second.is_after_rule && !third.is_after_rule);
         let first =
             if is_markdown { self.sized(&rows[1..], None) } else { is_sure.then(headed).flatten() };
-        first.or_else(|| self.sized(rows, None)).or_else(headed)
+        first.or_else(|| match (self.sized(rows, None), headed()) {
+            (Some(Ok(_)), Some(Ok(other))) => Some(Err(self.doubt(other.top(), ""))),
+            (plain, headed) => plain.or(headed),
+        })
     }
 
     /// Tries each size, which a heading may give.
     fn sized<'a>(self, all: &'a [Row], heading: Option<&Row>) -> Fit<'a> {
-        let is_any = matches!(self.size, Size::Any);
+        let (is_any, is_boxed) = (matches!(self.size, Size::Any), self.is_boxed());
         let is_bare = all.iter().all(Row::is_hollow) && !is_any;
         let is_drawn =
             |row: &Row| row.style != Style::Title && (is_bare || is_any && !row.is_blank());
         let is_solid = |row: &&Row| !row.is_hollow() || is_drawn(row);
         let solid = Vec::from_iter(all.iter().filter(is_solid));
-        let (first, lines) = (solid.first()?, solid.first()?.line..solid.last()?.line);
-        let is_astray = |row: &Row| row.style == Style::Title && lines.contains(&row.line);
+        let first = solid.first()?;
+        let is_astray = |row: &Row| row.style == Style::Title && row.line > first.line;
         let width =
             Some(first.width).filter(|&width| solid.iter().all(|row| row.width == width))?;
         let margin = |end: usize| solid.iter().map(|row| row.margins()[end] % width).min();
@@ -102,8 +107,7 @@ impl Shape {
         // One empty row may part the bands of boxes.
         let gaps = (core.start..).zip(core.clone().filter(|&at| !is_solid(&rows[at])));
         let has_bands = step(gaps.map(|(earlier, at)| at - earlier), solid.len()).is_some();
-        if matches!(self.size, Size::Boxed(..)) && has_bands && core.len() > width.max(solid.len())
-        {
+        if is_boxed && has_bands && core.len() > width.max(solid.len()) {
             (rows, core) = (solid.clone(), 0..solid.len());
         }
 
@@ -115,11 +119,12 @@ impl Shape {
                     _ if heading.is_some_and(|row| row.names() != side) => continue,
                     Size::Any => down.0.len(),
                     Size::Exactly(height, width) if width == side => height,
-                    Size::Square => side,
+                    Size::Square if side > 1 || first.inner_width() == 1 => side,
                     Size::Boxed(sides, _) if side < 32 && sides >> side & 1 == 1 => side,
                     _ => continue,
                 };
-                let gaps = |top: usize| (1..height).filter(move |at| rows[top + at].gap > 0);
+                let gaps =
+                    |top: usize| (1..height).filter(move |at| is_boxed && rows[top + at].gap > 0);
                 for own in down.places(height).filter(|own| step(gaps(own.start), height).is_some())
                 {
                     readings.extend(across.places(side).map(|columns| (own.clone(), columns)));
@@ -134,13 +139,14 @@ impl Shape {
         };
         readings.retain(|reading| Some(reading.1.len()) == side);
         let Ok([(own, columns)]) = <[_; 1]>::try_from(readings) else {
-            let doubt = "the edges of this table could be padding or labels, or part of it";
-            return Some(Err((
-                lines.start,
-                format!("{doubt}; leave no {} blank{flag}", self.noun),
-            )));
+            return Some(Err(self.doubt(first.line, flag)));
         };
         Some(Ok(Table { rows: rows[own].iter().map(|&row| Cow::Borrowed(row)).collect(), columns }))
+    }
+
+    fn doubt(self, line: u64, flag: &str) -> Misfit {
+        let doubt = "the edges of this table could be padding or labels, or part of it";
+        (line, format!("{doubt}; leave no {} blank{flag}", self.noun))
     }
 
     /// Where the columns may lie: beside labels, and without any.
@@ -157,7 +163,9 @@ impl Shape {
         }
         let column = |at: usize| rows.iter().filter_map(move |row| row.cells().nth(at));
         let counts = |at: usize| are_labels(column(at)) || are_labels(column(at).rev());
-        let is_cell = |cell: &str| cell.chars().all(self.is_symbol);
+        let longest = if matches!(self.size, Size::Any) { 1 } else { usize::MAX };
+        let is_cell =
+            |cell: &str| cell.chars().count() <= longest && cell.chars().all(self.is_symbol);
         let (first, last) = (column(filled.start), filled.end - 1);
         // Names may stand in the place of labels that count.
         let are_names = !first.clone().any(is_cell) && first.clone().min() != first.clone().max();

@@ -1,7 +1,7 @@
 //! Rows that are not one table: which tables they are, and what is wrong with the rest.
 
 use super::{Fitted, Misfit, Row, Shape, Size, Style, Table, are_labels};
-use crate::input::quoted;
+use crate::words::{counted, quoted};
 
 type Tables<'a> = Vec<Fitted<Table<'a>>>;
 
@@ -108,7 +108,10 @@ impl Shape {
                 "a row of the {height}x{wanted} board has {wanted} {noun}s, not {has}; {check}"
             ),
             (Some(has), _) => {
-                format!("this row has {has} {noun}s, but line {other} has {wanted}; {remedy}")
+                format!(
+                    "this row has {}, but line {other} has {wanted}; {remedy}",
+                    counted(has, noun)
+                )
             }
             (_, Size::Any) => format!("blanks between bars leave the columns in doubt; {remedy}"),
             _ if found == height && rows[1..].iter().any(|row| row.gap > 0) => {
@@ -120,7 +123,10 @@ impl Shape {
             (_, Size::Square) if found < height => {
                 format!("the board stops after {found} of its {height} rows; draw every row")
             }
-            _ => format!("lines {line} to {last} hold {found} rows of {wanted} {noun}s; {check}"),
+            _ => format!(
+                "lines {line} to {last} hold {} of {wanted}; {check}",
+                counted(found, "row")
+            ),
         };
         (line, fault)
     }

@@ -97,10 +97,15 @@ impl Shape {
         lists.flat_map(move |list| Row::all(line, list, self.packing))
     }
 
+    fn is_boxed(self) -> bool {
+        matches!(self.size, Size::Boxed(..))
+    }
+
     /// The only table of a file.
     pub fn only(self, input: &Input, lines: &[Line]) -> Result<Table<'static>> {
         let (mut rows, mut is_after_rule) = (Vec::new(), false);
         for Line { number, text } in lines {
+            let text = &*text::whole_numbers(text);
             if text::is_comment(text, self.is_symbol) {
             } else if text::is_title(text, self.is_symbol) {
                 rows.push(Row::title(*number, text));

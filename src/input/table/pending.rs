@@ -63,14 +63,14 @@ impl Pending {
         // Where a band is due, a long part may be the end of one table and the start of the next.
         let is_due =
             band > 1 && height % band == 0 && before.len() % height != 0 && part.len() % band == 0;
-        let is_long = height > 1 && 3 * part.len() > 2 * height
-            || last.width > 1 && shape.fit(part).is_some();
+        let least = if shape.is_boxed() { 2 * height / 3 + 1 } else { height };
+        let is_long =
+            height > 1 && part.len() >= least || last.width > 1 && shape.fit(part).is_some();
         self.is_uneven |= part.len() % band != 0 || height % band != 0 || is_long;
-        if is_long && !is_due || is_list(part) {
+        if is_long && !(is_due && shape.is_boxed()) || is_list(part) {
             let last = self.rows.split_off(self.earlier);
             [self.all(), last]
-        } else if self.is_uneven
-            && (held + 1 >= height && (held + 1) % height <= 2 || held > 2 * height)
+        } else if self.is_uneven && (held >= least && (held + 1) % height <= 2 || held > 2 * height)
         {
             // A table with a row too few or too many ends here, and the next may be sound.
             [self.all(), Vec::new()]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Packing;
-use crate::input::square::{BARS, QUOTES, is_gap, is_number, words};
+use crate::input::square::{BARS, QUOTES, is_gap, words};
 
 /// The most strings of a list that are each a row, and the most bytes of a row that is also kept as
 /// it was drawn. It keeps a long line from filling the memory.
@@ -37,7 +37,7 @@ pub(crate) enum Style {
     Bars,
     #[default]
     Other,
-    /// It is no row, and may stand above or below a table.
+    /// It is no row, and may stand above a table.
     Title,
 }
 
@@ -97,7 +97,7 @@ impl Row {
             row.style = Style::Bars;
         }
         row.drawn.extend((!row.is_listed && text.len() <= MOST).then_some(text));
-        row.with_whole_numbers()
+        row
     }
 
     /// The same row, with a cell for each word of a field and for each character of a packed word.
@@ -107,8 +107,7 @@ impl Row {
             return self;
         }
         let is_spaced = self.filled().any(|cell| cell.contains(is_gap));
-        let spaced = || Self { style: self.style, ..Self::new(self.line, words(text)) };
-        let spaced = is_spaced.then(|| spaced().with_whole_numbers());
+        let spaced = is_spaced.then(|| Self::new(self.line, words(text)));
         let all = spaced.as_ref().unwrap_or(&self);
         let packing = packing(all);
         let is_packed = all.filled().any(|word| is_run(word, packing));
@@ -128,26 +127,6 @@ impl Row {
         let Self { text, width, .. } = Self::new(self.line, all.filled().flat_map(cells));
         let style = if all.filled().count() == 1 { Style::Nothing } else { Style::Other };
         Self { text, width, style, bars, is_packed, ..self }
-    }
-
-    /// Reads `4.0`, `4.` and `4,0` as 4 if the row is numbers. Elsewhere a dot may be a cell.
-    fn with_whole_numbers(self) -> Self {
-        let whole = |cell: &str| {
-            let is_fraction = cell.starts_with(|c| c != '.') && cell.contains(['.', ',']);
-            let number: f64 = is_fraction.then(|| cell.replace(',', "."))?.parse().ok()?;
-            (number.fract() == 0.0 && number.abs() < 1e9).then(|| number.to_string())
-        };
-        let bars = usize::from(self.style == Style::Bars);
-        let is_sure = |cell: &str| (bars == 0 || !cell.ends_with('.')) && whole(cell).is_some();
-        let is_cell = |cell: &str| is_sure(cell) || is_number(cell) || cell.len() < 3;
-        let is_long = self.width + usize::from(self.is_listed) > 3 + 2 * bars;
-        let are_all = || self.filled().nth(1).is_some() && self.filled().all(is_sure);
-        let are_numbers = || are_all() || is_long && self.filled().skip(1).all(is_cell);
-        if !self.text.contains(['.', ',']) || !self.filled().any(is_sure) || !are_numbers() {
-            return self;
-        }
-        let cells = self.cells().map(|cell| whole(cell).map_or(Cow::from(cell), Cow::from));
-        Self { text: Self::new(self.line, cells).text, ..self }
     }
 
     fn new(line: u64, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {

@@ -1,5 +1,7 @@
 //! What a line is before it is cut into cells: a comment, a rule, a title, or lists.
 
+use std::borrow::Cow;
+
 use crate::input::square::{BARS, Spot, is_gap, is_number};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
@@ -53,43 +55,78 @@ pub(crate) fn is_rule(text: &str) -> bool {
 
 /// Whether a line is words, among which there are too few cells for a row.
 pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
-    let (mut prose, mut cells) = (0, 0);
-    let text =
-        if text.contains(|letter: char| letter.is_alphabetic()) { without_name(text) } else { "" };
+    if !text.contains(|letter: char| letter.is_alphabetic() || letter == '=') {
+        return false;
+    }
+    let text = without_name(text);
+    let is_cell =
+        |word: &str| word.chars().all(is_symbol) || is_number(word) || Spot::is_name(word);
+    let (mut prose, mut cells) = (usize::from(text.contains('=')), 0);
     for word in text.split(|c| is_gap(c) || ":=".contains(c)) {
         let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
         let (length, letters) = (word.chars().count(), bare.matches(char::is_alphabetic).count());
-        let is_size = bare.split_once(['x', '×']).is_some_and(|(a, b)| {
-            a == b && a.parse::<u8>().is_ok_and(|side| (4..100).contains(&side) && side != 10)
-        });
-        if !is_size && (word.chars().all(is_symbol) || is_number(word) || Spot::is_name(word)) {
-            let weight = if length == 9 || length > 3 && word.contains("..") { length } else { 1 };
-            cells += if word.chars().all(|mark| "-*#".contains(mark)) { 0 } else { weight };
+        let side = bare.split_once('x').filter(|(a, b)| a == b).and_then(|it| it.0.parse().ok());
+        if matches!(side, Some(4..10 | 11..100)) {
+            prose += 1;
+        } else if word.trim_end_matches('.').contains("..") || length == 9 && is_cell(word) {
+            cells += length;
+        } else if is_cell(word) && !word.chars().all(|mark| "-*#".contains(mark)) {
+            cells += if word.contains(char::is_numeric) { 1 } else { 2 };
         } else {
-            prose += usize::from(
-                is_size
-                    || letters > 1 && 2 * letters > bare.chars().count() && !bare.contains(".."),
-            );
+            prose += usize::from(letters > 1 && 2 * letters > bare.chars().count());
         }
     }
-    prose > 0 && cells <= 2 * prose + 1 && !text.split(is_gap).any(is_cell_error)
+    // A row with a word in it has cells in its brackets, or in other fields than a title's second.
+    let fields = text.split([',', ';', '\t']).map(|field| field.trim_matches('"')).enumerate();
+    let is_filled =
+        |(at, field): (usize, &str)| at != 1 && (1..4).contains(&field.len()) && is_cell(field);
+    let is_row = fields.clone().nth(2).is_some() && fields.clone().any(is_filled)
+        || text.starts_with("[[")
+        || text.starts_with('[') && cells > 1;
+    prose > 0 && cells <= 2 * prose + 1 && !is_row && !text.split(is_gap).any(is_cell_error)
+}
+
+/// A row of numbers as people write them: 4 for `4.0` and `4,0;`, and a dot for `None`. In other lines
+/// a dot may be a cell.
+pub(crate) fn whole_numbers(text: &str) -> Cow<'_, str> {
+    if !text.contains(['.', ';', '+', 'n', 'N', '=']) {
+        return text.into();
+    }
+    let text = text.split_once(", dtype=").map_or(text, |(list, _)| list);
+    let has_commas =
+        text.contains(",0;") && text.split(';').all(|it| !it.contains(',') || it.ends_with(",0"));
+    let is_end = |letter: char| is_gap(letter) && !(has_commas && letter == ',');
+    let is_list = text.contains(['[', ']', ',', ';', '\t']) && !text.contains(['"', '\'']);
+    let whole = |word: &str| {
+        let is_missing = matches!(word, "None" | "null" | "nan" | "NaN");
+        let is_fraction = word.contains(['.', ',', '+']) && (is_list || !word.ends_with('.'));
+        let number =
+            (is_fraction && !word.starts_with('.')).then(|| word.replace(',', ".").parse::<f64>());
+        let number = number.and_then(Result::ok).filter(|it| it.fract() == 0.0 && it.abs() < 1e9);
+        number.map(|number| number.to_string()).or(is_missing.then(|| ".".into()))
+    };
+    let words = without_name(text).split(is_end).filter(|word| !word.is_empty());
+    let is_cell = |word: &str| word.len() < 3 || is_number(word) || whole(word).is_some();
+    let found =
+        words.clone().filter(|word| word.len() > 1 && whole(word).is_some()).take(2).count();
+    let is_long =
+        || words.clone().nth(3).is_some() || text.matches([',', ';', '\t']).nth(1).is_some();
+    if found == 0 || !(found > 1 || is_long()) || !words.clone().skip(1).all(is_cell) {
+        return text.into();
+    }
+    let parts =
+        text.split_inclusive(is_end).map(|part| part.split_at(part.trim_end_matches(is_end).len()));
+    parts.map(|(word, gap)| whole(word).unwrap_or(word.into()) + gap).collect()
 }
 
 /// A line without the source code before its first bracket, such as `board = np.array`.
-fn without_name(text: &str) -> &str {
-    let is_name = |head: &str| head.len() < 60 && head.contains(char::is_alphabetic);
-    let value = text
-        .split_once('=')
-        .or(text.split_once(':'))
-        .filter(|(head, _)| is_name(head))
-        .map(|(_, value)| value);
+pub(crate) fn without_name(text: &str) -> &str {
+    let is_name = |(head, _): &(&str, _)| head.len() < 60 && head.contains(char::is_alphabetic);
+    let value = text.split_once('=').or(text.split_once(':')).filter(is_name).map(|it| it.1);
     let call = value.unwrap_or(text).trim_start();
     let rest = call.trim_start_matches(|c: char| c.is_ascii_alphabetic() || "._!&".contains(c));
-    if rest.starts_with("([") || value.is_some() && rest.starts_with(['[', '{']) {
-        rest
-    } else {
-        text
-    }
+    let is_list = rest.starts_with("([") || value.is_some() && rest.starts_with(['[', '{']);
+    if is_list { rest } else { text }
 }
 
 /// The lists of a line, of which `[1,2],[3,4]` and `[1 2; 3 4]` have two. An empty one is the end of a
@@ -119,7 +156,7 @@ pub(crate) fn lists(text: &str) -> impl Iterator<Item = &str> {
             true if !is_boxed => {
                 rest.trim_start_matches(|c: char| c.is_whitespace() || OPENERS.contains(&c))
             }
-            _ if index > 0 && (rest.chars().all(is_gap) || rest.starts_with("dtype=")) => "",
+            _ if index > 0 && rest.chars().all(is_gap) => "",
             _ if inner.trim_matches(' ').is_empty() => "",
             _ => inner,
         };

@@ -47,7 +47,8 @@ struct Reader<F> {
 
 impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
     fn line(&mut self, line: &Line) -> Result<()> {
-        let (number, text) = (line.number, line.text.trim());
+        let whole = text::whole_numbers(&line.text);
+        let (number, text) = (line.number, whole.trim());
         let is_comment = drawing::is_comment(text) || self.table.is_some() && is_blank(text);
         let is_empty = text.is_empty() && !line.text.contains('\t');
         if is_empty || is_comment && !self.table.as_mut().is_some_and(|t| t.has_row(&line.text)) {
@@ -71,13 +72,15 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
             Entry::new(number, Ok(Vec::new()))
         } else if text == "[]" {
             Entry::of_list(number, text)
-        } else if let Some(entry) = Entry::of_squares(number, text, 2) {
+        } else if let Some(entry) =
+            Entry::of_squares(number, text, 2).filter(|_| !are_labels(words(text)))
+        {
             entry
         } else if is_title(text, drawing::is_symbol) {
             self.end_drawing()?;
             return self.add(Row::title(number, text));
         } else {
-            return text::lists(&drawing::without_fen(&line.text))
+            return text::lists(&drawing::without_fen(&whole))
                 .try_for_each(|list| self.list(number, list));
         };
         self.end_drawing()?;
@@ -127,14 +130,12 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
         let is_prose = |letter: char| letter.is_alphabetic() && !drawing::is_symbol(letter);
         let is_drawn =
             |word: &str| word.contains(drawing::is_symbol) && !word.contains(char::is_numeric);
-        let is_indented = list.starts_with([' ', '\t', ',', ';', '|', '"']);
-        let may_head = first.eq_ignore_ascii_case("a") || is_indented && matches!(first, "0" | "1");
-        (is_number(first) || is_symbols(first)) && words.all(is_symbols)
+        (is_number(first) || is_symbols(first) || Spot::is_name(first)) && words.all(is_symbols)
             || list
                 .contains(|letter: char| !letter.is_ascii_digit() && !matches!(letter, ',' | ' '))
                 && all.clone().any(is_drawn)
                 && all.clone().all(|word| word.matches(is_prose).nth(1).is_none())
-            || may_head && are_labels(all)
+            || are_labels(all)
     }
 
     fn end_drawing(&mut self) -> Result<()> {
@@ -145,7 +146,6 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
     fn answer(&mut self, rows: &[Row]) -> Result<()> {
         let Some(first) = rows.first() else { return Ok(()) };
         let solid = || rows.iter().filter(|row| !row.is_hollow());
-        let is_binary = || solid().flat_map(Row::filled).all(|cell| matches!(cell, "0" | "1"));
         if is_upright_list(rows) {
             let list = Vec::from_iter(solid().map(Row::typed)).join(" ");
             return (self.take)(Entry::of_list(first.line, &list));
@@ -170,7 +170,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<F> {
         let is_matrix_row = |row: &Row| row.filled().filter(|&cell| cell != "0").eq(["1"]);
         let is_matrix = || match solid().count() {
             0 | 1 => solid().all(|row| row.filled().count() < row.width.min(2)),
-            count => is_binary() && 2 * solid().filter(|row| is_matrix_row(row)).count() > count,
+            count => 2 * solid().filter(|row| is_matrix_row(row)).count() > count,
         };
         let is_column = || solid().count() > 1 && solid().all(|row| row.filled().count() == 1);
         if is_read || !solid().all(is_list) || is_matrix() || is_column() {

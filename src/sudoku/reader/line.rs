@@ -38,7 +38,7 @@ impl Settings {
         // Numbers above 9 have spaces between them, and so fill a field of a record.
         let mut fields =
             text.split([',', ';', '\t', '"']).filter(|it| (199..text.len()).contains(&it.len()));
-        let bare = text::without_comment(text);
+        let bare = &*text::whole_numbers(text::without_comment(text));
         if let Some(grid) = fields.find_map(|field| self.cells(field.split(' '), true)?.ok()) {
             return Kind::Whole(Ok((grid, None)));
         } else if text::is_comment(text, is_mark) {
@@ -52,7 +52,7 @@ impl Settings {
             };
         } else if is_rule(bare) {
             return Kind::Rule;
-        } else if number(bare).is_some() && !matches!(bare.trim().len(), 4 | 6)
+        } else if number(bare).is_some() && !matches!(bare.trim().len(), 4 | 6 | 8)
             || text::is_title(bare, is_mark) && !are_letters(bare)
         {
             return Kind::Words;
@@ -174,6 +174,9 @@ fn are_letters(text: &str) -> bool {
     let room = if is_drawn { MAX_SIDE } else { words(text).map(str::len).sum() };
     let letters = || words(text).flat_map(str::chars).filter(|&mark| !is_mark(mark));
     (is_drawn || lengths().min() == lengths().max())
+        && letters().next().is_some()
+        && !text.contains('=')
         && !(letters().any(char::is_lowercase) && letters().any(char::is_uppercase))
+        && (room > 9 || !text.contains(char::is_lowercase) || !text.contains(char::is_uppercase))
         && letters().all(|mark| mark.to_digit(36).is_some_and(|value| value as usize <= room + 9))
 }

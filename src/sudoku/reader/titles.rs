@@ -102,6 +102,8 @@ fn first_word(text: &str) -> &str {
 /// The digits of a line that is one short number.
 pub(super) fn number(text: &str) -> Option<&str> {
     let digits = text.trim_matches(' ');
+    let size = digits.split_once(' ').filter(|(a, b)| a == b && a.len() == 1 && *a > "3");
+    let digits = size.map_or(digits, |size| size.0);
     let digits = digits.strip_suffix(['.', ')']).unwrap_or(digits);
     Some(digits).filter(|digits| digits.len() < 8 && crate::input::square::is_number(digits))
 }

@@ -60,7 +60,10 @@ impl Settings {
         let length = first.chars().count();
         let is_row = long.len() > 2 || text.trim_matches(is_gap) == first;
         (length != 16 || !is_row).then_some(())?;
-        read.retain(|(word, _)| word.chars().count().abs_diff(length) <= length / 10 + 1);
+        let is_near = |word: &str| word.chars().count().abs_diff(length) <= length / 10 + 1;
+        read.retain(|(word, grid)| {
+            is_near(word) || matches!(grid, Some(Ok(_))) && word.contains("..")
+        });
         let miscount = |word: &str| Err(self.miscount(word.chars().count()));
         let mut grids = read.into_iter().map(|(word, grid)| grid.unwrap_or_else(|| miscount(word)));
         let (before, after) = (&text[..offset(first)], &text[offset(first) + first.len()..]);
@@ -95,7 +98,7 @@ impl Settings {
 
     /// What is wrong with a line that shows the remains of a grid.
     pub(super) fn remains(self, text: &str) -> Option<String> {
-        let mut numbers = text.split(|mark: char| !mark.is_ascii_digit() && !".eE+".contains(mark));
+        let mut numbers = text.split(|mark: char| !mark.is_alphanumeric() && !".+".contains(mark));
         let is_rounded = |number: &&str| {
             number.contains(['e', 'E'])
                 && number.contains(['.', '+'])

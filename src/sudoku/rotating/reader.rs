@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use super::Puzzle;
 use crate::input::square::{BARS, QUOTES};
-use crate::input::table::text::without_comment;
+use crate::input::table::MANY_ROWS;
+use crate::input::table::text::{whole_numbers, without_comment};
 use crate::input::{Input, Line, quoted};
 use crate::sudoku::reader::{self, Form, Settings, Sudoku, is_commented_out, is_mark};
 use crate::sudoku::sized::Boxes;
@@ -78,7 +79,10 @@ impl Reader {
         let groups: usize = hints.iter().map(|hint| hint.groups).sum();
         let grid = match (hints.iter().find_map(|hint| hint.fault.as_ref()), grid) {
             (Some(fault), Ok(_)) => return refusal(fault),
-            _ if hints.first().is_some_and(|hint| hint.groups > 3 && groups != 9) => {
+            _ if hints
+                .first()
+                .is_some_and(|hint| hint.groups > 3 && groups != 9 && hint.layout.is_some()) =>
+            {
                 return refusal(&format!(
                     "the puzzle has {} boxes or rows; {SHAPE}",
                     hints[0].groups
@@ -113,18 +117,23 @@ impl Iterator for Reader {
     type Item = (u64, Result<Found>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (line, grid) = self
-            .grids
-            .next_with(|line| self.hints.extend(regroup(line).map(|hint| (line.number, hint))))?;
+        let (line, grid) = self.grids.next_with(|line| {
+            self.hints.extend(regroup(line).map(|hint| (line.number, hint)));
+            // No more rows than that are ever pending.
+            if self.hints.len() > 3 * MANY_ROWS {
+                self.hints.pop_first();
+            }
+        })?;
         Some((line, self.found(line, grid)))
     }
 }
 
 /// Writes the words of nine cells on a line as one grid or a list of rows, and says how they stood.
 fn regroup(line: &mut Line) -> Option<Hint> {
+    let whole = whole_numbers(&line.text).into_owned();
     // Nine characters in quotes may use spaces for empty cells.
     let is_box = |piece: &str| piece.len() == 9 && piece.chars().all(|c| c == ' ' || is_mark(c));
-    let pieces = (0..).zip(line.text.split(QUOTES)).map(|(at, piece)| {
+    let pieces = (0..).zip(whole.split(QUOTES)).map(|(at, piece)| {
         if at % 2 == 1 && is_box(piece) { piece.replace(' ', ".") } else { piece.into() }
     });
     let text = Some(Vec::from_iter(pieces).join("\"")).filter(|text| !is_commented_out(text, 9))?;
