@@ -55,7 +55,9 @@ pub(crate) fn is_rule(text: &str) -> bool {
 
 /// Whether a line is words, among which there are too few cells for a row.
 pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
-    if !text.contains(|letter: char| letter.is_alphabetic() || letter == '=') {
+    if !text.contains(|letter: char| {
+        letter.is_alphabetic() && !is_symbol(letter) || "=x".contains(letter)
+    }) {
         return false;
     }
     let text = without_name(text);
@@ -89,7 +91,10 @@ pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
 /// A row of numbers as people write them: 4 for `4.0` and `4,0;`, and a dot for `None`. In other lines
 /// a dot may be a cell.
 pub(crate) fn whole_numbers(text: &str) -> Cow<'_, str> {
-    if !text.contains(['.', ';', '+', 'n', 'N', '=']) {
+    let is_sign = |pair: &[u8]| {
+        matches!(pair, [b'0'..=b'9', b'.' | b';' | b'E'] | [b'n' | b'N', _] | [_, b'='])
+    };
+    if !text.as_bytes().windows(2).any(is_sign) {
         return text.into();
     }
     let text = text.split_once(", dtype=").map_or(text, |(list, _)| list);

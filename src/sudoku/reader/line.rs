@@ -2,7 +2,7 @@
 
 use super::titles::number;
 use super::words::{is_commented_out, is_mark, words};
-use super::{Content, Form, Settings, Sudoku, plain};
+use super::{Content, Form, Settings, Sudoku};
 use crate::input::Line;
 use crate::input::square::{BARS, is_gap, is_number};
 use crate::input::table::{Packing, Row, Shape, Size, text};
@@ -28,9 +28,7 @@ pub(super) enum Kind {
 
 impl Settings {
     pub(super) fn classify(self, &Line { number: line, ref text }: &Line) -> Kind {
-        if let Some(grid) = plain::grid(text.as_bytes()).filter(|_| self.allows(9)) {
-            return Kind::Whole(Ok((Sudoku::Classic(grid), None)));
-        } else if text.is_empty() || is_commented_out(text, 16) {
+        if text.is_empty() || is_commented_out(text, 16) {
             return Kind::Blank(self.beside(text).is_some_and(|grid| grid.is_ok()));
         } else if let Some(content) = self.beside(text).or_else(|| self.remains(text).map(Err)) {
             return Kind::Whole(content);

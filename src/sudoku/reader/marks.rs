@@ -5,15 +5,20 @@ use crate::input::table::Fitted;
 use crate::sudoku::sized::Puzzle;
 
 impl State {
+    /// A quick test, which hardly any puzzle passes.
+    pub(super) fn may_be_marks(&self, grid: &Sudoku) -> bool {
+        let is_off = |(&digit, place): (&u8, u8)| digit != 0 && digit != place % 9 + 1;
+        !matches!(grid, Sudoku::Classic(grid) if grid.0.iter().zip(0..81).any(is_off))
+            && self.settings.form != Some(Form::Grids)
+    }
+
     /// Takes a puzzle that is one line, and holds it if each symbol stands in its own place.
     pub(super) fn one_line(&mut self, line: u64, content: Fitted<Content>) {
-        let is_off = |(&digit, place): (&u8, u8)| digit != 0 && digit != place % 9 + 1;
-        let row = match &content {
-            Ok((Sudoku::Classic(grid), _)) if grid.0.iter().zip(0..81).any(is_off) => None,
-            Ok((grid, None)) if self.settings.form != Some(Form::Grids) => Some(grid.clone()),
-            _ => None,
-        };
-        let Some(row) = row.map(Puzzle::from).filter(|row| row.marks().is_some()) else {
+        let row =
+            content.as_ref().ok().filter(|(grid, next)| next.is_none() && self.may_be_marks(grid));
+        let Some(row) =
+            row.map(|row| Puzzle::from(row.0.clone())).filter(|row| row.marks().is_some())
+        else {
             return self.give(line, content);
         };
         let side = row.boxes().side();

@@ -136,6 +136,9 @@ impl Reader {
             };
             edit(&mut line);
             let number = line.number;
+            if let Some(grid) = state.at_once(&line.text) {
+                return Some((number, Ok((grid, None))));
+            }
             if state.push(line)
                 && let Some(note) = state.note.take()
             {

@@ -32,6 +32,17 @@ fn row(text: &str) -> Option<[u8; 9]> {
 }
 
 impl State {
+    /// The grid that is all of a line, if nothing that came before has a bearing on it.
+    pub(super) fn at_once(&self, text: &str) -> Option<Sudoku> {
+        let is_idle = self.is_idle() && self.held.is_empty() && self.marks.is_empty();
+        let grid = Sudoku::Classic(grid(text.as_bytes()).filter(|_| is_idle)?);
+        (self.titles.is_among_grids() && !self.may_be_marks(&grid)).then_some(grid)
+    }
+
+    fn is_idle(&self) -> bool {
+        self.pending.rows.is_empty() && self.play_rows == 0 && self.settings.allows(9)
+    }
+
     /// Answers the plain rows that were held, if `is_end` and they are whole grids. Else the layer gets them.
     pub(super) fn release(&mut self, is_end: bool) {
         let held = std::mem::take(&mut self.held);
@@ -54,8 +65,7 @@ impl State {
 
     /// Takes a line, and says whether it is a grid in a comment.
     pub(super) fn push(&mut self, line: Line) -> bool {
-        let is_idle = self.pending.rows.is_empty() && self.play_rows == 0;
-        let row = row(&line.text).filter(|_| is_idle && self.settings.allows(9));
+        let row = row(&line.text).filter(|_| self.is_idle());
         let kind = row.is_none().then(|| self.settings.classify(&line));
         if row.is_some() || !self.held.is_empty() && matches!(kind, Some(Kind::Rule)) {
             self.held.push((line, row));

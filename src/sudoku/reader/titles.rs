@@ -23,6 +23,12 @@ pub(super) struct Titles {
 }
 
 impl Titles {
+    /// Whether one more grid that is a whole line would change nothing.
+    pub fn is_among_grids(&self) -> bool {
+        let is_unnamed = self.name.is_empty() && self.alike == 0;
+        self.has_begun && self.is_in_list && !self.is_after_blank && is_unnamed
+    }
+
     pub fn row(&mut self) {
         (self.has_begun, self.is_in_list) = (true, false);
         (self.doubtful, self.alike) = (None, 0);

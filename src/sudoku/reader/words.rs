@@ -17,7 +17,8 @@ pub(in crate::sudoku) fn is_mark(mark: char) -> bool {
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_end =
         |c| is_gap(c) || matches!(c, ':' | '!' | '+' | '/' | '=' | '&' | '#' | '<' | '>' | '\\');
-    text.split(move |c: char| !c.is_ascii_digit() && is_end(c)).filter(|word| !word.is_empty())
+    text.split(move |c: char| !c.is_ascii_alphanumeric() && c != '.' && is_end(c))
+        .filter(|word| !word.is_empty())
 }
 
 /// Whether a line is a comment even if it holds a puzzle: a space follows the mark, or at least
@@ -50,7 +51,8 @@ impl Settings {
         // After the first grid, a mark that follows a space and begins no number is a comment.
         let begins =
             |gap: &str| gap.starts_with(['#', '/']) && !gap[1..].starts_with(char::is_numeric);
-        long.retain(|word| !text[start..offset(word)].split([' ', '\t']).skip(1).any(begins));
+        let is_comment = |gaps: &str| gaps.contains(' ') && gaps.split(' ').skip(1).any(begins);
+        long.retain(|word| !is_comment(&text[start..offset(word)]));
         // A record may give its puzzle, and also a link that holds it.
         long.dedup_by(|a, b| a == b && text.contains("://"));
         let mut read = Vec::from_iter(long.iter().map(|word| (*word, self.word(word))));
@@ -64,6 +66,7 @@ impl Settings {
         read.retain(|(word, grid)| {
             is_near(word) || matches!(grid, Some(Ok(_))) && word.contains("..")
         });
+        let is_even = read.iter().all(|(word, _)| is_near(word));
         let miscount = |word: &str| Err(self.miscount(word.chars().count()));
         let mut grids = read.into_iter().map(|(word, grid)| grid.unwrap_or_else(|| miscount(word)));
         let (before, after) = (&text[..offset(first)], &text[offset(first) + first.len()..]);
@@ -82,7 +85,7 @@ impl Settings {
             (Ok(grid), Ok(None), _) if grid.is_filled() => {
                 self.remains(before).map_or(Ok((grid, None)), Err)
             }
-            (Ok(grid), Ok(next), 0) if next.as_ref().is_none_or(Sudoku::is_filled) => {
+            (Ok(grid), Ok(next), 0) if is_even && next.as_ref().is_none_or(Sudoku::is_filled) => {
                 Ok((grid, next))
             }
             _ => Err("this line holds several grids; give each puzzle a line of its own".into()),
