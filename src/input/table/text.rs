@@ -68,7 +68,7 @@ pub(crate) fn is_title(text: &str, is_symbol: fn(char) -> bool) -> bool {
         let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
         let (length, letters) = (word.chars().count(), bare.matches(char::is_alphabetic).count());
         let side = bare.split_once('x').filter(|(a, b)| a == b).and_then(|it| it.0.parse().ok());
-        if matches!(side, Some(4..10 | 11..100)) {
+        if matches!(side, Some(4..=9 | 11..=99)) {
             prose += 1;
         } else if word.trim_end_matches('.').contains("..") || length == 9 && is_cell(word) {
             cells += length;
