@@ -15,6 +15,7 @@
 
 #[cfg(feature = "cli")]
 mod batch;
+mod bits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -14,21 +14,11 @@ pub(crate) fn store<V: Pod>(vector: V, ints: &mut [u32]) {
     ints[..size_of::<V>() / 4].copy_from_slice(cast_slice(&[vector]));
 }
 
-/// Applies `operation` to the ints at each place.
+/// Applies `operation` in each lane, which holds an int or a word.
 #[inline(always)]
-pub(crate) fn each_int<V: Pod>(a: V, b: V, operation: impl Fn(u32, u32) -> u32) -> V {
+pub(crate) fn each_lane<V: Pod, T: Pod>(a: V, b: V, operation: impl Fn(T, T) -> T) -> V {
     let (mut a, b) = ([a], [b]);
-    for (a, &b) in cast_slice_mut::<_, u32>(&mut a).iter_mut().zip(cast_slice(&b)) {
-        *a = operation(*a, b);
-    }
-    a[0]
-}
-
-/// As [`each_int`], for words.
-#[inline(always)]
-pub(crate) fn each_word<V: Pod>(a: V, b: V, operation: impl Fn(u64, u64) -> u64) -> V {
-    let (mut a, b) = ([a], [b]);
-    for (a, &b) in cast_slice_mut::<_, u64>(&mut a).iter_mut().zip(cast_slice(&b)) {
+    for (a, &b) in cast_slice_mut(&mut a).iter_mut().zip(cast_slice(&b)) {
         *a = operation(*a, b);
     }
     a[0]

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use super::step::path_ends;
-use crate::simd::ints::each_word;
+use crate::simd::ints::each_lane;
 use crate::simd::{MAX_BYTES, Segment, Simd};
 
 /// The most ends that a pairing holds.
@@ -149,18 +149,19 @@ impl Splice {
         let from = cast_slice(&padded[..length]).chunks_exact(S::BYTES);
         for (from, to) in from.zip(cast_slice_mut(&mut out[..length]).chunks_exact_mut(S::BYTES)) {
             let old: S::Vector = pod_read_unaligned(from);
-            let low = each_word(old, old, |word, _| (word & LOW_NIBBLES).to_le());
-            let high = each_word(old, old, |word, _| (word >> 4 & LOW_NIBBLES).to_le());
+            let low = each_lane(old, old, |word: u64, _| (word & LOW_NIBBLES).to_le());
+            let high = each_lane(old, old, |word: u64, _| (word >> 4 & LOW_NIBBLES).to_le());
             let mut both = simd.zip_words(low, high);
             for mates in &mut both {
                 let renamed = simd.shuffle(renamed, *mates);
                 // An end whose mate is connected to another end gets that one's mate.
                 let beyond = simd.shuffle(renamed, simd.shuffle(across, *mates));
-                *mates = simd.shuffle(each_word(renamed, beyond, |a, b| a | b), origin);
+                *mates = simd.shuffle(each_lane(renamed, beyond, |a: u64, b| a | b), origin);
             }
             let [low, high] = simd.zip_words(both[0], both[1]);
-            let new = each_word(low, high, |low, high| u64::from_le(low) | u64::from_le(high) << 4);
-            let new = each_word(new, old, |new, old| {
+            let new =
+                each_lane(low, high, |low: u64, high| u64::from_le(low) | u64::from_le(high) << 4);
+            let new = each_lane(new, old, |new: u64, old| {
                 let closes = u64::from(old & self.closing.0 == self.closing.1).wrapping_neg();
                 new & self.used | self.fresh | closes & CLOSED
             });

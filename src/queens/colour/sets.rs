@@ -7,6 +7,7 @@
 //! All of this file belongs to the plan: it decides what each saved sum means.
 
 use crate::Symmetry;
+pub(super) use crate::bits::members;
 
 /// The even or the odd rows, or columns, that the black queens take.
 #[derive(Clone, Copy, Debug)]
@@ -115,15 +116,6 @@ fn ranked(side: u32, size: u32, twin: impl Fn(u32) -> u32) -> (Vec<Set>, Vec<Set
         halved.push(Set { bits, rank, weight: 1 + u32::from(has_twin) });
     }
     (all, halved)
-}
-
-/// The members of a set, in rising order.
-pub(super) fn members(mut bits: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 /// The sum of the distances between all pairs of members.

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use super::listing::Groups;
 use super::phase::{Phase, Tracker};
 use super::walk::{Sweep, Tables, set_of};
-use crate::simd::ints::{each_int, first_bit, load, store, without_first_bit};
+use crate::simd::ints::{each_lane, first_bit, load, store, without_first_bit};
 use crate::simd::{MAX_BYTES, Picker, Simd};
 
 /// Walked column sets in a group. Every group builds the tables of every block again. Narrow
@@ -180,7 +180,7 @@ impl Hits {
         for at in 0..found.min(RUN) {
             let record = self.records[at];
             let set = (set_of(record) as u32) << 24;
-            let tags = each_int(positions, positions, |position, _| set | position);
+            let tags = each_lane(positions, positions, |position: u32, _| set | position);
             queued = self.push(simd, tables.survivors::<PAIRS>(simd, picker, record), tags, queued);
         }
         queued
@@ -204,11 +204,11 @@ impl Hits {
         let mut again = 0;
         for at in (0..queued.div_ceil(S::BYTES / 4)).map(|vector| vector * (S::BYTES / 4)) {
             let (ints, tags): (S::Vector, _) = (load(&self.ints[at..]), load(&self.tags[at..]));
-            let pairs = each_int(ints, tags, |int, tag| {
+            let pairs = each_lane(ints, tags, |int: u32, tag| {
                 (tag >> 24).wrapping_mul(step << POSITION_BITS) | tag & 0xffff | first_bit(int)
             });
             store(pairs, &mut self.pending[pending + at..]);
-            let rest = each_int(ints, ints, |int, _| without_first_bit(int));
+            let rest = each_lane(ints, ints, |int: u32, _| without_first_bit(int));
             again = self.push(simd, rest, tags, again);
         }
         again

@@ -141,15 +141,15 @@ pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
 /// in each int.
 #[inline(always)]
 pub(super) fn transpose_bits<V: Pod, const N: usize>(rows: &mut [V; N]) {
-    use crate::simd::ints::each_int;
+    use crate::simd::ints::each_lane;
 
     macro_rules! round {
         ($($step:literal $low:literal),*) => {$(
             for first in 0..if $step < N { N / 2 } else { 0 } {
                 let upper = first + (first & !($step - 1));
-                let swap = each_int(rows[upper], rows[upper + $step], |a, b| (a >> $step ^ b) & $low);
-                rows[upper] = each_int(rows[upper], swap, |a, swap| a ^ swap << $step);
-                rows[upper + $step] = each_int(rows[upper + $step], swap, |b, swap| b ^ swap);
+                let swap = each_lane(rows[upper], rows[upper + $step], |a: u32, b| (a >> $step ^ b) & $low);
+                rows[upper] = each_lane(rows[upper], swap, |a: u32, swap| a ^ swap << $step);
+                rows[upper + $step] = each_lane(rows[upper + $step], swap, |b: u32, swap| b ^ swap);
             }
         )*};
     }

@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 use super::arena::Arena;
 use super::board::transpose_bits;
 use super::hits::Hits;
-use crate::simd::ints::{each_int, first_bit, load, store};
+use crate::simd::ints::{each_lane, first_bit, load, store};
 use crate::simd::{MAX_BYTES, Simd};
 
 /// The layers that are sliced at once.
@@ -114,7 +114,7 @@ impl<S: Simd> Meeting<S> {
         let places: S::Vector = load(&from_fn::<_, { MAX_BYTES / 4 }, _>(|int| int as u32));
         for (layer, first) in part.clone().step_by(32 * width).enumerate() {
             let last = ((part.end - first).min(32 * width) + width - 1) as u32;
-            let absent = each_int(places, places, |int, _| {
+            let absent = each_lane(places, places, |int: u32, _| {
                 (u64::MAX << (last.wrapping_sub(int) / width as u32 % 64)) as u32
             });
             for (half, spared) in self.spared.chunks_exact_mut(32).enumerate() {
@@ -169,7 +169,7 @@ impl<S: Simd> Meeting<S> {
         let places = from_fn::<_, { MAX_BYTES / 4 }, _>(|int| before << 16 | int as u32);
         let places: S::Vector = load(std::hint::black_box(&places));
         for &(fit, tag) in &self.found[..found] {
-            let tag = each_int(places, places, |int, _| int.wrapping_add(tag));
+            let tag = each_lane(places, places, |int: u32, _| int.wrapping_add(tag));
             let (packed, kept) = self.simd.pack_ints(fit, tag);
             store(packed[0], &mut ints[queued % QUEUE..]);
             store(packed[1], &mut tags[queued % QUEUE..]);
@@ -186,9 +186,10 @@ impl<S: Simd> Meeting<S> {
         store(S::Vector::zeroed(), &mut ints[queued..]);
         for at in (0..queued.div_ceil(width)).map(|vector| vector.wrapping_mul(width) % QUEUE) {
             let [int, tag]: [S::Vector; 2] = [load(&ints[at..]), load(&tags[at..])];
-            let pair = each_int(int, tag, |int, tag| tag | (first_bit(int.to_le()) * width as u32));
+            let pair =
+                each_lane(int, tag, |int: u32, tag| tag | (first_bit(int.to_le()) * width as u32));
             store(pair, &mut pairs[at..]);
-            let rest = each_int(int, int, |int, _| int & int.wrapping_sub(1));
+            let rest = each_lane(int, int, |int: u32, _| int & int.wrapping_sub(1));
             let (packed, kept) = self.simd.pack_ints(rest, tag);
             store(packed[0], &mut ints[again % QUEUE..]);
             store(packed[1], &mut tags[again % QUEUE..]);

@@ -17,7 +17,7 @@ use super::packing::{PASS, Pass, ROUNDS};
 use super::tree::{Leaf, MOST_SETS, Node, Tree};
 use crate::Result;
 use crate::engine::Context;
-use crate::simd::ints::each_int;
+use crate::simd::ints::each_lane;
 use crate::simd::{Simd, prefetch};
 
 /// The records by which a tally is fetched before it is needed.
@@ -222,11 +222,11 @@ impl<S: Simd> Sweeper<S> {
             let [mut sum, mut shared] = [S::Vector::zeroed(); 2];
             for (layer, fit) in fits.into_iter().enumerate() {
                 let to = if layer < OWN { &mut sum } else { &mut shared };
-                *to = each_int(*to, simd.count_bits(fit), u32::wrapping_add);
+                *to = each_lane(*to, simd.count_bits(fit), u32::wrapping_add);
             }
             if OWN < LAYERS {
                 for homeward in homeward {
-                    sum = each_int(sum, simd.shuffle_bytes(shared, homeward), u32::wrapping_add);
+                    sum = each_lane(sum, simd.shuffle_bytes(shared, homeward), u32::wrapping_add);
                 }
             }
             let tally = &mut tallies[usize::from(record[0])];
