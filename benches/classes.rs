@@ -1,54 +1,51 @@
-//! The core time of a large queens count by class and phase, and a comparison of the back ends.
+//! The core time of a queens count by class and phase, from a seeded sample.
 //!
 //! ```text
-//! cargo bench --bench classes -- 12 24 26         12 samples of each class, for n = 24 and 26
-//! cargo bench --bench classes -- avx2 12 24       the same with one instruction set
-//! cargo bench --bench classes -- check 8 31 32    a task of each class with a lead of up to 8 queens
+//! cargo bench --bench classes -- 12 24 26                    12 samples of each class, for n = 24 and 26
+//! cargo bench --bench classes -- avx2 12 24                  the same with one instruction set
+//! cargo bench --bench classes -- colour-tiles-full.v1 12 24  the same under one plan
 //! ```
 
-use everyway::queens::sample::{ClassTime, class_times, small_tasks};
+use everyway::queens::benchmark::{ClassTime, class_times};
 use everyway::{Isa, Result};
 
-fn time(n: u32, isa: Isa, samples: u32) -> Result<()> {
-    let classes = class_times(n, isa, samples)?;
-    let all = ClassTime {
-        phases: std::array::from_fn(|at| classes.values().map(|class| class.phases[at]).sum()),
-        longest: [0, 1].map(|at| classes.values().map(|c| c.longest[at]).fold(0.0, f64::max)),
-    };
-    let rows = classes.iter().map(|([first, second], &time)| (format!("{first} + {second}"), time));
-    for (class, ClassTime { phases, longest: [piece, task] }) in rows.chain([("all".into(), all)]) {
-        let seconds: f64 = phases.iter().sum();
-        let shares = phases.map(|part| format!("{:.0}%", 100.0 * part / seconds)).join(" | ");
-        println!("| {n} | {class} | {seconds:.2e} | {shares} | {piece:.0} | {task:.1} |");
-    }
-    Ok(())
-}
-
-fn check(n: u32, lead: u32) -> Result<()> {
-    let all = Isa::available().map(|isa| small_tasks(n, isa, lead)).collect::<Result<Vec<_>>>()?;
-    assert!(all.iter().all(|units| *units == all[0]), "n = {n}: back ends differ");
-    let (isas, units, sum) = (all.len(), all[0].len(), all[0].iter().sum::<u128>());
-    println!("n = {n}: {isas} back ends agree on {units} units of sum {sum}");
-    Ok(())
+fn print(n: u32, class: &str, time: &ClassTime) {
+    let seconds: f64 = time.phases.values().sum();
+    let share = |(phase, part)| format!("{phase} {:.0}%", 100.0 * part / seconds);
+    let shares = Vec::from_iter(time.phases.iter().map(share)).join(", ");
+    let ClassTime { longest_piece, longest_task, .. } = time;
+    println!(
+        "| {n} | {class} | {seconds:.2e} | {shares} | {longest_piece:.0} | {longest_task:.1} |"
+    );
 }
 
 fn main() -> Result<()> {
-    let (mut numbers, mut isa, mut is_check) = (Vec::new(), Isa::best(), false);
+    let mut numbers = Vec::new();
+    let mut isa = Isa::best();
+    let mut plan = None;
     for word in std::env::args().skip(1).filter(|word| word != "--bench") {
         match (word.parse::<u32>(), Isa::available().find(|isa| isa.name() == word)) {
-            (Ok(number), _) if (1..=32).contains(&number) => numbers.push(number),
+            (Ok(number), _) if number > 0 => numbers.push(number),
             (_, Some(named)) => isa = named,
-            _ if word == "check" => is_check = true,
+            _ if word.starts_with("colour-") => plan = Some(word),
             // A filter that is meant for the other benchmarks.
             _ => return Ok(()),
         }
     }
-    let (&first, sizes) = numbers.split_first().unwrap_or((&6, &[22, 24]));
-    if is_check {
-        return sizes.iter().try_for_each(|&n| check(n, first));
+    let (&samples, sizes) = numbers.split_first().unwrap_or((&6, &[20, 22, 24]));
+    println!("| n | queens | core-seconds with {isa} | phases | longest piece | task |");
+    println!("{}|", "|---".repeat(6));
+    for &n in sizes {
+        let mut all = ClassTime::default();
+        for ([first, second], time) in class_times(n, plan.as_deref(), isa, samples)? {
+            print(n, &format!("{first} + {second}"), &time);
+            for (phase, seconds) in time.phases {
+                *all.phases.entry(phase).or_default() += seconds;
+            }
+            all.longest_piece = all.longest_piece.max(time.longest_piece);
+            all.longest_task = all.longest_task.max(time.longest_task);
+        }
+        print(n, "all", &all);
     }
-    let phases = "trees | listing | lighter | heavier | products";
-    println!("| n | queens | core-seconds with {isa} | {phases} | longest piece | task |");
-    println!("{}|", "|---".repeat(10));
-    sizes.iter().try_for_each(|&n| time(n, isa, first))
+    Ok(())
 }

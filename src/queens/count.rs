@@ -9,7 +9,7 @@ use super::colour::{self, ColourSplit};
 use super::symmetric;
 use super::tight::{Remainder, Tight};
 use super::{Board, Piece, Turn};
-use crate::engine::{Combination, Outcome, Part, Runner, Tree};
+use crate::engine::{Combination, Outcome, Part, Problem, Runner, Tree};
 use crate::methods::methods;
 use crate::published::{self, Known};
 use crate::simd::Isa;
@@ -82,7 +82,10 @@ pub struct Count {
     pub(super) unique: bool,
     pub(super) split_depth: Option<u32>,
     stats: bool,
-    plan: String,
+    /// The plan that the colour split is to have, if it suits the count.
+    colour_plan: Option<colour::Plan>,
+    /// The name of a plan that the count must have.
+    required_plan: Option<String>,
 }
 
 impl Count {
@@ -107,7 +110,8 @@ impl Count {
             unique: false,
             split_depth: None,
             stats: false,
-            plan: String::new(),
+            colour_plan: None,
+            required_plan: None,
         }
     }
 
@@ -138,10 +142,19 @@ impl Count {
         Self { split_depth: Some(rows), ..self }
     }
 
-    /// Has the colour split cut its work as this [`Plan`](crate::engine::Plan) does, such as
-    /// `colour-tiles-full.v1`, to go on with a run that has it, under [`Method::Auto`] too. Any other plan changes nothing.
+    /// Cuts the work as this [`Plan`](crate::engine::Plan) does, such as `colour-tiles-full.v1`. A plan of
+    /// the colour split also selects that method under [`Method::Auto`]. For a [unique](Count::unique) count it
+    /// may be the plan of the whole or of one of its terms.
+    ///
+    /// The count fails with [`Error::Invalid`] if it cannot have the plan.
     pub fn plan(self, plan: impl ToString) -> Self {
-        Self { plan: plan.to_string(), ..self }
+        let name = plan.to_string();
+        Self { required_plan: Some(name.clone()), ..self.resuming(&name) }
+    }
+
+    /// The same for the plan of a checkpoint, which says itself if it does not suit.
+    pub(crate) fn resuming(self, plan: &str) -> Self {
+        Self { colour_plan: terms(plan).find_map(colour::Plan::named), ..self }
     }
 
     /// Measures the bitboard or tight search in [`Outcome::work`], which slows it somewhat.
@@ -180,9 +193,8 @@ impl Count {
     /// The method that will run, which is never [`Method::Auto`].
     pub(crate) fn chosen_method(&self) -> Method {
         match self.method {
-            // A run that the colour split began goes on by it.
             Method::Auto
-                if self.plan.contains("colour-")
+                if self.colour_plan.is_some()
                     && self.board.rules().are_usual()
                     && self.board.side() <= colour::MAX_N =>
             {
@@ -200,16 +212,19 @@ impl Count {
             _ if self.board.rules().invariant.is_some() && self.symmetry == Symmetry::Full => {
                 self.board.usable_symmetry(Symmetry::Mirror)
             }
-            _ if self.board.is_plain() || self.board.side() > colour::MAX_N => self.symmetry,
-            Method::Colour => ColourSplit::with_allowed(&self.masks(), self.symmetry, Isa::best())
-                .map_or(self.symmetry, |split| split.symmetry()),
+            _ if self.board.is_plain() => self.symmetry,
+            Method::Colour => {
+                self.colour_board().map_or(self.symmetry, |board| board.symmetry(self.symmetry))
+            }
+            _ if self.board.side() > colour::MAX_N => self.symmetry,
             _ => self.board.usable_symmetry(self.symmetry),
         }
     }
 
-    /// The allowed squares of each row. The side must be at most 32.
-    fn masks(&self) -> Vec<u32> {
-        (0..self.board.side()).map(|row| self.board.allowed(row) as u32).collect()
+    fn colour_board(&self) -> Result<colour::Board> {
+        let plain = colour::Board::new(self.board.side())?;
+        let allowed = |row| self.board.allowed(row) as u32;
+        Ok(if self.board.is_plain() { plain } else { plain.within(allowed) })
     }
 
     /// The instruction set that the method will use, if it uses vectors.
@@ -220,7 +235,8 @@ impl Count {
     /// The whole count as one problem for the engine.
     pub(crate) fn problem(&self) -> Result<Combination> {
         let total = self.total()?;
-        let (board, n) = (&self.board, self.board.side());
+        let board = &self.board;
+        let n = board.side();
         let has_classes = self.unique && n > 1 && board.rules().obstacle(n).is_none();
         let kept = if has_classes { board.kept_symmetries() } else { Vec::new() };
         let problem = if kept.contains(&Motion::HALF_TURN) {
@@ -243,29 +259,39 @@ impl Count {
         } else {
             Combination::new(vec![total], kept.len().max(1) as u128)
         };
+        if let Some(required) = &self.required_plan {
+            let own = problem.plan().to_string();
+            if own != *required && !terms(&own).any(|term| term == required) {
+                return Err(Error::Invalid(format!(
+                    "{required:?} is no plan of this count, which would have {own}; give the plan that \
+                     `everyway status` shows, with the method and the symmetry of that run"
+                )));
+            }
+        }
         Ok(problem.tiny(n <= TINY_UP_TO && self.method != Method::Brute))
     }
 
     fn total(&self) -> Result<Part> {
         let Self { ref board, split_depth, stats, .. } = *self;
         // The plan follows from the settings that a job's definition states.
-        let (n, symmetry) = (board.side(), self.chosen_symmetry());
+        let symmetry = self.chosen_symmetry();
         let isa = self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)?;
-        let (rules, method) = (board.rules(), self.chosen_method());
+        let rules = board.rules();
+        let method = self.chosen_method();
         if !rules.are_usual() && method != Method::Bitboard {
             return Err(Error::Invalid(format!(
                 "the {method} method counts only plain queens on a flat board; choose bitboard or auto"
             )));
         }
-        if let Some(turn) = rules.invariant.filter(|_| rules.obstacle(n).is_none()) {
+        if let Some(turn) = rules.invariant.filter(|_| rules.obstacle(board.side()).is_none()) {
             return Ok(Part::new(symmetric::plan(board, turn, symmetry != Symmetry::None)?));
         }
         Ok(match method {
-            Method::Colour if board.is_plain() || n > colour::MAX_N => {
-                ColourSplit::new(n, symmetry, isa)?.under(&self.plan)
-            }
             Method::Colour => {
-                ColourSplit::with_allowed(&self.masks(), symmetry, isa)?.under(&self.plan)
+                let board = self.colour_board()?;
+                let asked = self.colour_plan.filter(|plan| plan.suits(&board, symmetry));
+                let plan = asked.unwrap_or_else(|| colour::Plan::fastest(&board, symmetry));
+                Part::new(ColourSplit::new(board, plan, isa)?)
             }
             Method::Tight => Part::new(Tight::plan(board, split_depth, stats)?),
             Method::Brute => Part::new(Brute::new(board.clone())?),
@@ -274,6 +300,11 @@ impl Count {
             }
         })
     }
+}
+
+/// The plans of the terms of a [`Combination`], or else the plan itself.
+fn terms(plan: &str) -> impl Iterator<Item = &str> {
+    plan.split(['*', '+', ')']).filter(|term| term.starts_with(char::is_alphabetic))
 }
 
 /// The method that should be quickest. The choice depends on the board alone.
@@ -292,7 +323,7 @@ fn fastest(board: &Board) -> Method {
     // The colour split's time, in nodes of the tight search, from timings. Constraints shorten it
     // far less than they do the tree: by about the eighth root.
     let plain = (COLOUR_FROM..n).fold(COLOUR_NODES, |nodes, _| nodes * COLOUR_GROWTH);
-    let (tight, loose) = (nodes(board), nodes(&Board::new(n)));
+    let [tight, loose] = [board, &Board::new(n)].map(nodes);
     if tight > plain * (tight / loose).sqrt().sqrt().sqrt() {
         Method::Colour
     } else {
@@ -305,7 +336,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::engine::{Context, Problem};
+    use crate::engine::Context;
 
     #[test]
     fn the_plain_route_agrees_on_every_unit() {
@@ -333,11 +364,15 @@ mod tests {
     fn the_second_route_catches_a_kernel_that_miscounts_one_case_in_a_thousand() {
         use crate::engine::{Selection, Shard, fault};
 
-        for (n, method, right) in
-            [(13, Method::Bitboard, 73_712_u32), (15, Method::Colour, 2_279_184)]
-        {
-            let (folder, runner) = (tempfile::tempdir().unwrap(), Runner::new().threads(1));
-            let (checked, file) = (Count::new(n).method(method), folder.path().join("saved"));
+        for (checked, right) in [
+            (Count::new(13).method(Method::Bitboard), 73_712_u32),
+            (Count::new(15).plan("colour-tiles-full.v1"), 2_279_184),
+            (Count::new(15).plan("colour-trees-full.v1"), 2_279_184),
+            (Count::new(16).plan("colour-rings.v1"), 14_772_512),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let file = folder.path().join("saved");
+            let runner = Runner::new().threads(1);
             let job = checked.job().unwrap().knowing(Known::default());
             fault::IS_ON.set(true);
             assert!(matches!(checked.run(&runner), Err(Error::Inconsistent(_))));
@@ -350,9 +385,34 @@ mod tests {
             fault::IS_ON.set(false);
             assert!(
                 found.differences.values().any(|words| words.contains("the recount gives")),
-                "{method}"
+                "{checked:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_plan_is_selected_by_its_name_or_refused() {
+        let plan =
+            |count: Count, name: &str| count.plan(name).job().map(|job| job.plan().to_string());
+        for n in [0, 7, 8, 22, 23] {
+            for symmetry in Symmetry::ALL {
+                for name in colour::Plan::all().map(|plan| plan.with_pieces(0).to_string()) {
+                    let has_rings = n > 0 && n % 2 == 0 && symmetry == Symmetry::Full;
+                    let suits =
+                        name.contains(symmetry.name()) || name.contains("rings") && has_rings;
+                    let found = plan(Count::new(n).symmetry(symmetry), &name);
+                    assert_eq!(found.ok(), suits.then_some(name), "{n} {symmetry}");
+                }
+            }
+        }
+        let whole = plan(Count::new(12).unique(true), "colour-trees-full.v1").unwrap();
+        assert_eq!(plan(Count::new(12).unique(true), &whole).unwrap(), whole);
+        for name in ["", "other", "colour-rings", "colour-rings.v2", "1*colour-rings.v1", &whole] {
+            let refused = Count::new(12).plan(name).run(&Runner::new());
+            assert!(matches!(refused, Err(Error::Invalid(_))), "{name}");
+        }
+        assert!(plan(Count::new(12).method(Method::Bitboard), "colour-rings.v1").is_err());
+        assert!(plan(Count::new(Board::new(12).block(0, 1).unwrap()), "colour-rings.v1").is_err());
     }
 
     #[test]

@@ -77,7 +77,7 @@ pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
     };
     let count = Count::new(board.under(rules))
         .isa(definition.isa)
-        .plan(&definition.plan)
+        .resuming(&definition.plan)
         .unique(definition.has("unique"))
         .method(Method::named(definition.word("method")?)?)
         .symmetry(Symmetry::named(definition.word("symmetry")?)?);

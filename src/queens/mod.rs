@@ -39,7 +39,7 @@ mod trace;
 pub use board::{Board, Diagonal};
 pub use check::{Flaw, check};
 #[doc(hidden)]
-pub use colour::sample;
+pub use colour::benchmark;
 pub(crate) use construct::MAX_SIDE;
 pub use construct::construct;
 pub use count::{Count, Method, count};

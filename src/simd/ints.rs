@@ -14,6 +14,12 @@ pub(crate) fn store<V: Pod>(vector: V, ints: &mut [u32]) {
     ints[..size_of::<V>() / 4].copy_from_slice(cast_slice(&[vector]));
 }
 
+/// A vector of equal ints.
+#[inline(always)]
+pub(crate) fn splat<V: Pod>(int: u32) -> V {
+    load(&[int; super::MAX_BYTES / 4])
+}
+
 /// Applies `operation` in each lane, which holds an int or a word.
 #[inline(always)]
 pub(crate) fn each_lane<V: Pod, T: Pod>(a: V, b: V, operation: impl Fn(T, T) -> T) -> V {
@@ -22,6 +28,24 @@ pub(crate) fn each_lane<V: Pod, T: Pod>(a: V, b: V, operation: impl Fn(T, T) -> 
         *a = operation(*a, b);
     }
     a[0]
+}
+
+/// Transposes the bits of `rows` in squares as large as they are many: 8 by 8 in each byte, or 32 by 32
+/// in each int.
+#[inline(always)]
+pub(crate) fn transpose_bits<V: Pod, const N: usize>(rows: &mut [V; N]) {
+    macro_rules! round {
+        ($($step:literal $low:literal),*) => {$(
+            for first in 0..if $step < N { N / 2 } else { 0 } {
+                let upper = first + (first & !($step - 1));
+                let [above, below] = [rows[upper], rows[upper + $step]];
+                let swap = each_lane(above, below, |a: u32, b| (a >> $step ^ b) & $low);
+                rows[upper] = each_lane(above, swap, |a: u32, swap| a ^ swap << $step);
+                rows[upper + $step] = each_lane(below, swap, |b: u32, swap| b ^ swap);
+            }
+        )*};
+    }
+    round!(1 0x5555_5555, 2 0x3333_3333, 4 0x0f0f_0f0f, 8 0x00ff_00ff, 16 0x0000_ffff);
 }
 
 /// The position of the first set bit, with the bytes in their order in memory. Vectors can find it

@@ -25,6 +25,13 @@ pub(crate) trait WithSimd {
     fn call<S: Simd>(self, simd: S) -> Self::Output;
 }
 
+struct Nothing;
+
+impl WithSimd for Nothing {
+    type Output = ();
+    fn call<S: Simd>(self, _: S) {}
+}
+
 impl Isa {
     /// Every instruction set, the fastest first.
     pub(crate) const ALL: [Self; 5] =
@@ -53,24 +60,23 @@ impl Isa {
 
     /// Whether this CPU has it.
     pub fn is_available(self) -> bool {
-        struct Nothing;
-        impl WithSimd for Nothing {
-            type Output = ();
-            fn call<S: Simd>(self, _: S) {}
-        }
         self.with(Nothing).is_some()
     }
 
     /// Itself if this CPU has it, and otherwise an error that names the alternatives.
     pub(crate) fn require(self) -> Result<Self> {
-        if self.is_available() {
-            return Ok(self);
-        }
-        let available: Vec<_> = Self::available().map(Self::name).collect();
-        Err(Error::Invalid(format!(
-            "this CPU lacks the instruction set {self}; choose auto or one of: {}",
-            available.join(", ")
-        )))
+        self.run(Nothing).map(|()| self)
+    }
+
+    /// Does `work` with this back end, or fails as [`Isa::require`] does.
+    pub(crate) fn run<W: WithSimd>(self, work: W) -> Result<W::Output> {
+        self.with(work).ok_or_else(|| {
+            let available: Vec<_> = Self::available().map(Self::name).collect();
+            Error::Invalid(format!(
+                "this CPU lacks the instruction set {self}; choose auto or one of: {}",
+                available.join(", ")
+            ))
+        })
     }
 
     /// Does `work` with this back end, if the CPU has it.

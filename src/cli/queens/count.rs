@@ -10,7 +10,7 @@ use crate::cli::status::{Status, note};
 use crate::engine::Job;
 use crate::methods::{Methods, Setting};
 use crate::queens::{Board, Count, Method};
-use crate::{Error, Isa, Result};
+use crate::{Isa, Result};
 
 #[derive(Args)]
 #[command(mut_arg("format", with_bfile))]
@@ -44,7 +44,7 @@ impl CountArguments {
             Some(range) => self.board.constrain(Board::new(*range.end()))?,
             None => self.board.board()?,
         };
-        let largest = self.count(last.clone(), isa).plan(self.flags.saved_plan());
+        let largest = self.count(last.clone(), isa).resuming(&self.flags.saved_plan());
         if range.is_some() {
             self.flags.allow_several("a range")?;
             // Every limit is an upper one, so the largest board that theory leaves speaks for the range.
@@ -85,17 +85,8 @@ impl CountArguments {
         Ok(Status::Done)
     }
 
-    /// The job under `--plan`, which for `--unique` may name the plan of the whole or of its colour split.
     fn job(&self, count: &Count) -> Result<Job> {
-        let Some(wanted) = &self.plan else { return count.job() };
-        let job = count.clone().plan(wanted).job()?;
-        let plan = job.plan().to_string();
-        if plan == *wanted || plan.split(['*', '+']).any(|part| part == wanted) {
-            return Ok(job);
-        }
-        Err(Error::Invalid(format!(
-            "--plan {wanted:?} is no plan of this count, which would have {plan}; give the plan that `everyway status` shows, with the flags of that run"
-        )))
+        self.plan.iter().fold(count.clone(), Count::plan).job()
     }
 
     fn count(&self, board: Board, isa: Isa) -> Count {

@@ -1,220 +1,313 @@
-//! The kernel against its plain twin, and its counters at their limits.
+//! One suite, for every plan with every kernel that serves it.
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use std::sync::Arc;
 
-use super::dense::{self, Dense};
-use super::listing::Form;
-use super::quarter::{Colour, Quarter, line_count};
-use super::slicing::{Shape, Sliced, Slicer};
-use super::sparse::{Hits, Sparse, Window};
-use super::walk::{MAX_PAIRS, Records, Walked, Walker};
+use super::board::sets::typical_pairs;
+use super::cells::{BoxNumber, Cells, Grid, Halves, Representative, Shape, Task, WeightedSet};
+use super::kernel::{FULL, Kernels, Plain, Product, Table, TreeCache};
 use super::*;
-use crate::engine::Runner;
-use crate::simd::{Simd, WithSimd};
+use crate::engine::{Context, Problem, Random, Runner};
+use crate::published::QUEENS;
+use crate::{Isa, Symmetry};
 
-/// OEIS A000170.
-const TOTALS: [u128; 16] =
-    [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184];
+fn plain_board(n: u32) -> Board {
+    Board::new(n).unwrap()
+}
 
-#[test]
-fn every_symmetry_and_back_end_gives_the_published_totals() {
-    for (n, total) in (0..).zip(TOTALS) {
-        for (symmetry, isa) in
-            Symmetry::ALL.iter().flat_map(|&s| Isa::available().map(move |i| (s, i)))
-        {
-            let problem = ColourSplit::new(n, symmetry, isa).unwrap();
-            assert_eq!(Runner::new().run(&problem).unwrap().answer, total, "{n} {symmetry} {isa}");
-        }
-    }
+/// The plans of a board, with any of the symmetries that keep it.
+fn plans(board: Board) -> impl Iterator<Item = Plan> {
+    let used = Symmetry::ALL.map(|asked| board.symmetry(asked));
+    Plan::all().filter(move |plan| used.iter().any(|&used| plan.suits(&board, used)))
+}
+
+/// One plan of each kind.
+fn full_plans(board: Board) -> impl Iterator<Item = Plan> {
+    Plan::all().filter(move |plan| plan.suits(&board, Symmetry::Full))
+}
+
+/// The count by each kernel that serves the plan: as it is cut, or finely.
+fn problems(board: Board, plan: Plan, isa: Isa, is_fine: bool) -> Vec<ColourSplit> {
+    let pieces = || if is_fine { plan.fine_pieces(board.n) } else { plan.pieces(board.n) };
+    let problem = |kernels| ColourSplit { board, plan, pieces: pieces(), kernels };
+    Kernels::serving(board.n, plan.has_grids(), isa).into_iter().map(problem).collect()
+}
+
+fn total(problem: &ColourSplit) -> u128 {
+    Runner::new().threads(2).run(problem).unwrap().answer
 }
 
 #[test]
-fn the_plain_units_add_up_to_the_published_totals() {
-    for (n, symmetry) in (0..=12).flat_map(|n| Symmetry::ALL.map(|symmetry| (n, symmetry))) {
-        let layout = Layout::new(n, symmetry);
-        let units = |number| {
-            let piece = layout.piece(number);
-            (0..piece.units())
-                .map(move |unit| plain::unit(&piece, unit, &Context::default()).unwrap())
-        };
-        assert_eq!((0..layout.pieces()).flat_map(units).sum::<u128>(), TOTALS[n as usize]);
-    }
-}
-
-/// Compares every back end with the plain join on a corner of a piece, so that large n stay quick.
-fn compare_corner(n: u32, symmetry: Symmetry, seed: u64, column_sets: usize) {
-    let (layout, context) = (Layout::new(n, symmetry), Context::default());
-    // The last pieces are of the balanced classes, where the plain join is cheapest.
-    let mut piece = layout
-        .piece(layout.pieces() - 1 - seed % layout.pieces().div_ceil(if n > 22 { 50 } else { 1 }));
-    piece.odd_rows = &piece.odd_rows[piece.odd_rows.len().saturating_sub(2)..];
-    piece.even_columns =
-        &piece.even_columns[piece.even_columns.len().saturating_sub(column_sets)..];
-    piece.odd_columns = &piece.odd_columns[piece.odd_columns.len().saturating_sub(column_sets)..];
-    let units = 0..piece.batch_units();
-    let expected: Vec<_> = units.map(|unit| plain::unit(&piece, unit, &context).unwrap()).collect();
-    for isa in Isa::available() {
-        let mut sums = Vec::new();
-        kernel::new(isa).batch(&piece, 0, &mut sums, &context).unwrap();
-        assert_eq!(sums, expected, "n = {n}, {symmetry}, {isa}, seed {seed}");
-    }
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(2), ..Default::default() })]
-
-    #[test]
-    fn blocked_boards_equal_plain_backtracking(n in 1_u32..=11, seed: u64) {
-        let (mut random, context) = (Random::new(seed), Context::default());
-        // Each bit of `images` closes the blocked squares under one more reflection.
-        for images in 0..8 {
-            let mut blocked = Vec::from_iter((0..2).map(|_| [0, 1].map(|_| random.below(n.into()) as u32)));
-            for reflection in [0, 1, 2, 0, 1].into_iter().filter(|bit| images >> bit & 1 == 1) {
-                let image = |[r, c]: [u32; 2]| [[n - 1 - r, c], [r, n - 1 - c], [c, r]][reflection];
-                blocked.extend(blocked.clone().into_iter().map(image));
+fn every_plan_gives_the_published_counts_however_it_is_cut() {
+    for board in (0..=14).map(plain_board) {
+        for (plan, is_fine) in plans(board).flat_map(|plan| [(plan, false), (plan, true)]) {
+            for problem in problems(board, plan, Isa::best(), is_fine) {
+                assert_eq!(total(&problem), QUEENS[board.n as usize], "{} {plan:?}", board.n);
             }
-            let rows = Vec::from_iter(0..n);
-            let open = |row| (0..n).map(move |column| (row, column)).filter(|&(r, c)| !blocked.contains(&[r, c]));
-            let allowed = Vec::from_iter((0..n).map(|row| open(row).map(|(_, c)| 1 << c).sum()));
-            let squares = Vec::from_iter((0..n).flat_map(open));
-            let expected = crate::queens::plain::count_on(&rows, &squares, &context).unwrap();
-            let problem = ColourSplit::with_allowed(&allowed, Symmetry::Full, Isa::best()).unwrap();
-            prop_assert_eq!(Runner::new().threads(1).run(&problem).unwrap().answer, expected);
-            let plainly = |piece| (0..problem.units(piece)).map(move |unit| (piece, unit));
-            let units = (0..problem.plan().pieces).flat_map(plainly);
-            let sums = units.map(|(piece, unit)| problem.recompute(piece, unit, &context).unwrap().unwrap());
-            prop_assert_eq!(sums.sum::<u128>(), expected);
         }
     }
+    assert!(Board::new(MAX_N + 1).is_err());
+}
 
-    #[test]
-    fn sampled_units_equal_the_plain_join(n in 16_u32..=22, symmetry in 0_usize..3, seed: u64) {
-        compare_corner(n, Symmetry::ALL[symmetry], seed, if n < 20 { 70 } else { 12 });
+#[test]
+fn every_back_end_gives_the_published_counts_by_both_routes() {
+    for (board, is_second) in [0, 1, 5, 8, 15, 16].map(|n| (plain_board(n), n % 4 == 0)) {
+        let runner = Runner::new().second_route(is_second);
+        for (plan, isa) in full_plans(board).flat_map(|p| Isa::available().map(move |i| (p, i))) {
+            for problem in problems(board, plan, isa, false) {
+                let answer = runner.run(&problem).unwrap().answer;
+                assert_eq!(answer, QUEENS[board.n as usize], "{} {plan:?} {isa}", board.n);
+            }
+        }
     }
 }
 
 #[test]
-fn units_of_the_largest_boards_equal_the_plain_join() {
-    for n in 23..=MAX_N {
-        compare_corner(n, Symmetry::Full, 0x9e37_79b9 * u64::from(n), if n < 29 { 6 } else { 2 });
-    }
-}
-
-#[test]
-fn every_accepted_board_fits_the_words_that_hold_it() {
-    for n in 0..=MAX_N {
-        let most = (0..=n).filter(|&queens| sets::fits_one_colour(n, queens)).max().unwrap();
-        assert!(most.div_ceil(2) <= 13 && 13 <= 2 * MAX_PAIRS);
-        for colour in [Colour::Black, Colour::White] {
-            let mut names = std::collections::HashMap::new();
-            for parity in 0..2 {
-                let all =
-                    if colour == Colour::Black { (1 << sets::side(n, parity)) - 1 } else { 0 };
-                let quarter = Quarter::new(n, colour, parity, all);
-                for (&row, j) in
-                    quarter.rows.iter().flat_map(|r| (0..quarter.width()).map(move |j| (r, j)))
-                {
-                    let column = 2 * j + quarter.column_parity;
-                    let real = [(true, row + column), (false, row + n - column)];
-                    for (line, real) in quarter.diagonals(row, j).into_iter().zip(real) {
-                        assert!((line as usize) < line_count(n) && line < 64);
-                        assert_eq!(*names.entry(line).or_insert(real), real);
+fn every_unit_equals_the_plain_join_and_blocked_boards_plain_backtracking() {
+    let context = Context::default();
+    let mut random = Random::new(2);
+    for (n, images) in (1..=12).flat_map(|n| [0, 1, 2, 4, 7, 8].map(|images| (n, images))) {
+        // Each of three bits closes the blocked squares under one more reflection, and 8 blocks none.
+        let squares = (0..2).filter(|_| images < 8);
+        let mut blocked =
+            Vec::from_iter(squares.map(|_| [0, 1].map(|_| random.below(n.into()) as u32)));
+        for reflection in [0, 1, 2, 0, 1].into_iter().filter(|bit| images >> bit & 1 == 1) {
+            let image = |[r, c]: [u32; 2]| [[n - 1 - r, c], [r, n - 1 - c], [c, r]][reflection];
+            blocked.extend(blocked.clone().into_iter().map(image));
+        }
+        let open = |row| (0..n).map(move |c| (row, c)).filter(|&(r, c)| !blocked.contains(&[r, c]));
+        let squares = Vec::from_iter((0..n).flat_map(open));
+        let rows = Vec::from_iter(0..n);
+        let expected = crate::queens::plain::count_on(&rows, &squares, &context).unwrap();
+        let mut board = plain_board(n);
+        if images < 8 {
+            board = board.within(|row| open(row).map(|(_, column)| 1 << column).sum());
+        }
+        for problem in plans(board).flat_map(|plan| problems(board, plan, Isa::best(), true)) {
+            let mut worker = problem.scratch();
+            let mut sum = 0;
+            for piece in 0..problem.plan().pieces {
+                for unit in 0..problem.units(piece) {
+                    let fast = problem.unit(piece, unit, &mut worker, &context).unwrap();
+                    if n < 11 || unit % 7 == 0 {
+                        assert_eq!(
+                            fast,
+                            problem.recompute(piece, unit, &context).unwrap().unwrap()
+                        );
                     }
+                    sum += fast;
                 }
             }
-        }
-    }
-    assert!(ColourSplit::new(MAX_N + 1, Symmetry::Full, Isa::Portable).is_err());
-}
-
-/// Joins `.0` copies of a placement with `.1` copies of one that fits it, and returns the cell.
-struct Copies(usize, usize, bool);
-
-impl WithSimd for Copies {
-    type Output = u16;
-
-    fn call<S: Simd>(self, simd: S) -> u16 {
-        let Self(walked_copies, sliced_copies, is_sparse) = self;
-        let context = Context::default();
-        let quarter = Quarter::new(8, Colour::Black, 0, 1);
-        let form = Records::new(&quarter, dense::GROUP);
-        let mut walked = Walked::default();
-        walked.set_quarter(&quarter, form);
-        walked.records.words = vec![form.queen(0, 0, quarter.lines(0, 0)); walked_copies];
-        walked.records.close();
-
-        let lane = if is_sparse { 1 } else { 8 };
-        let shape = Shape { n: 8, lane, keys: form.keys() };
-        let (mut slicer, mut sliced) = (Slicer::default(), Sliced::new());
-        let lines = Quarter::new(8, Colour::Black, 1, 1).lines(1, 2);
-        slicer.add(&vec![lines; sliced_copies], 0, shape);
-        slicer.slice(simd, shape, &mut sliced, &context).unwrap();
-
-        let (mut walker, mut cells) = (Walker::new(Default::default()), [S::Vector::zeroed(); 2]);
-        if is_sparse {
-            let mut window = Window::default();
-            window.open(1);
-            let mut sweep = Sparse { hits: &mut Hits::new(), window: &mut window, step: 1 };
-            walker.walk(simd, &walked, &sliced, &mut sweep, &context).unwrap();
-            window.close(cast_slice_mut(&mut cells));
-        } else {
-            let tallies = &mut [S::Vector::zeroed(); 256];
-            let mut sweep = Dense { tallies, cells: &mut cells, stride: 2, sets: 1 };
-            walker.walk(simd, &walked, &sliced, &mut sweep, &context).unwrap();
-        }
-        cast_slice(&cells)[0]
-    }
-}
-
-#[test]
-fn a_full_tally_is_redone_and_a_full_cell_stays_full() {
-    for (isa, is_sparse) in Isa::available().flat_map(|isa| [(isa, false), (isa, true)]) {
-        let around_a_byte = [(254, 1), (255, 1), (256, 1), (31, 8), (32, 8), (1000, 13)];
-        let around_a_short =
-            [(32767, 2), (257, 255), (256, 256), (70, 1100), (600, 600), (70000, 1)];
-        for (walked, sliced) in around_a_byte.into_iter().chain(around_a_short) {
-            let cell = isa.with(Copies(walked, sliced, is_sparse)).unwrap();
-            assert_eq!(usize::from(cell), (walked * sliced).min(65535), "{isa} {walked} {sliced}");
+            assert_eq!(sum, expected, "{n} {blocked:?} {:?}", problem.plan);
         }
     }
 }
 
-#[test]
-fn a_row_of_the_largest_cells_does_not_wrap() {
-    for cell in [1023, 1024, 8191, 8192, 32768, product::FULL - 1] {
-        let (cells, wide) = ([cell; 1024], u64::from(cell));
-        assert_eq!(product::row_sum(&cells, &cells, &[4; 1024]), Some(wide * wide * 4096));
-        assert_eq!(product::row_sum(&[1; 1024], &cells, &[4; 1024]), Some(wide * 4096));
-    }
+/// The cells of a piece that have some of its halves, so that the plain join is quick on any board.
+struct Corner<'a> {
+    piece: &'a dyn Cells,
+    rows: Vec<WeightedSet>,
+    columns: Vec<WeightedSet>,
 }
 
-#[test]
-fn full_cells_are_recounted() {
-    let (layout, context) = (Layout::new(15, Symmetry::Full), Context::default());
-    let mut total = 0;
-    for piece in (layout.pieces() - 40..layout.pieces()).map(|number| layout.piece(number)) {
-        let (even, odd, columns) = piece.unit(0);
-        let weights = [0, 1].map(|_| vec![1; piece.even_columns.len()]);
-        let full = vec![product::FULL; columns.len() * piece.even_columns.len()];
-        let unit = kernel::Unit {
-            piece: &piece,
-            rows: [even, odd],
-            columns,
-            cells: [(&full, piece.even_columns.len()); 2],
+impl<'a> Corner<'a> {
+    /// At most `sides` halves of each kind, for the rows and for the columns.
+    fn new(piece: &'a dyn Cells, sides: [usize; 2], random: &mut Random) -> Self {
+        let task = random.below(piece.shape().tasks as u64) as usize;
+        let mut some = |mut sets: Vec<WeightedSet>, side: usize| {
+            let mut shuffled = sets.clone();
+            random.shuffle(&mut shuffled);
+            let [outer, inner] = [0, 1].map(|role| {
+                let mut halves = Vec::new();
+                for half in shuffled.iter().map(|set| [set.halves.outer, set.halves.inner][role]) {
+                    if halves.len() < side && !halves.contains(&half) {
+                        halves.push(half);
+                    }
+                }
+                halves
+            });
+            sets.retain(|set| {
+                outer.contains(&set.halves.outer) && inner.contains(&set.halves.inner)
+            });
+            sets.truncate(side * side);
+            sets.iter().map(|set| WeightedSet { weight: set.weight.max(1), ..*set }).collect()
         };
-        struct Sum<'a>(kernel::Unit<'a>, [Vec<u8>; 2]);
-        impl WithSimd for Sum<'_> {
-            type Output = u128;
-            fn call<S: Simd>(self, simd: S) -> u128 {
-                self.0.sum(simd, &self.1, &Context::default()).unwrap()
+        let rows = some(piece.rows(task).concat(), sides[0]);
+        Self { piece, rows, columns: some(piece.columns(), sides[1]) }
+    }
+}
+
+impl Cells for Corner<'_> {
+    fn box_number(&self) -> BoxNumber {
+        self.piece.box_number()
+    }
+
+    fn shape(&self) -> Shape {
+        let strip = self.grid().map_or(50, |grid| Grid::STRIP * grid.even_columns.len());
+        let [rows, columns] = [self.rows.len(), self.columns.len()];
+        Shape { tasks: 1, rows, columns, strip, ..self.piece.shape() }
+    }
+
+    fn cost(&self) -> f64 {
+        self.piece.cost()
+    }
+
+    fn rows(&self, _: usize) -> Vec<Vec<WeightedSet>> {
+        vec![self.rows.clone()]
+    }
+
+    fn columns(&self) -> Vec<WeightedSet> {
+        self.columns.clone()
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        let mut grid = self.piece.grid()?;
+        grid.odd_rows.retain(|&half| self.rows.iter().any(|set| set.halves.inner == half));
+        grid.odd_columns.retain(|&half| self.columns.iter().any(|set| set.halves.inner == half));
+        grid.even_columns.retain(|&half| self.columns.iter().any(|set| set.halves.outer == half));
+        Some(grid)
+    }
+
+    fn row_representative(&self, rows: Halves) -> Representative {
+        self.piece.row_representative(rows)
+    }
+
+    fn column_representative(&self, colour: usize, columns: Halves) -> Representative {
+        self.piece.column_representative(colour, columns)
+    }
+}
+
+/// Compares every count of every kernel and back end with the plain join, on a corner of a piece whose
+/// fuller colour leads by so many queens. Returns the highest count of the fuller colour.
+fn compare_corner(n: u32, plan: Plan, lead: u32, random: &mut Random) -> u64 {
+    let context = Context::default();
+    let board = plain_board(n);
+    let pieces = plan.pieces(n);
+    let leads = |piece: &dyn Cells| piece.shape().queens[0].abs_diff(piece.shape().queens[1]);
+    let mut drawn = std::iter::repeat_with(|| pieces.piece(random.below(pieces.len())));
+    let piece = drawn.find(|piece| leads(&**piece) == lead).unwrap();
+    let cells = ((1 << 24) / typical_pairs(n, (n + lead) / 2)).max(1) as usize;
+    let rows = if cells < 16 { 1 } else { 2 };
+    let corner = Corner::new(&*piece, [rows, (cells.isqrt() / rows).min(36)], random);
+    let task = Task::new(&board, &corner, 0);
+
+    let mut plain = Plain::new(&board, &context);
+    let mut expected = Vec::new();
+    for (row, column) in task.rows.iter().flat_map(|r| corner.columns.iter().map(move |c| (r, c))) {
+        expected.push([0, 1].map(|colour| plain.count(colour, row.halves, column.halves).unwrap()));
+    }
+    for kernels in Isa::available().flat_map(|isa| Kernels::serving(n, plan.has_grids(), isa)) {
+        let mut found = Vec::new();
+        let mut show = |table: Table| {
+            let cells = 0..task.shape.strip_columns(table.strip).len();
+            found.extend(cells.map(|cell| table.cell(cell).map(u64::from)));
+            Ok(())
+        };
+        kernels.make().unwrap().count(&task, &mut show, &context).unwrap();
+        assert!(found == expected, "{n} {plan:?} lead {lead} {}", kernels.isa());
+    }
+    let fuller = usize::from(task.shape.queens[1] > task.shape.queens[0]);
+    expected.iter().map(|counts| counts[fuller]).max().unwrap()
+}
+
+/// The leads of an even board are multiples of 4. The small kernel is sparse from 3, and the large one
+/// bisects from 6.
+fn compare_large_boards(sides: impl Iterator<Item = u32>) {
+    for n in sides {
+        let mut random = Random::new(n.into());
+        for plan in full_plans(plain_board(n)) {
+            let leads = [[0, 4, 8], [1, 3, 7], [2, 6, 6], [1, 5, 7]][n as usize % 4];
+            let highest = leads.map(|lead| compare_corner(n, plan, lead, &mut random));
+            // From n = 26 the most even class has counts that the tree join must carry.
+            assert!(highest[0] > if n < 26 { 0 } else { 128 }, "{n} {plan:?}: {highest:?}");
+            assert!(highest[2] > 0 || n < 22, "{n} {plan:?}: {highest:?}");
+        }
+    }
+}
+
+#[test]
+fn every_count_of_boards_up_to_27_equals_the_plain_join() {
+    compare_large_boards(17..=27);
+}
+
+#[test]
+fn every_count_of_the_largest_boards_equals_the_plain_join() {
+    compare_large_boards(28..=MAX_N);
+}
+
+#[test]
+fn full_counts_are_recounted() {
+    let context = Context::default();
+    let board = plain_board(12);
+    for problem in plans(board).flat_map(|plan| problems(board, plan, Isa::best(), true)) {
+        let mut kernel = problem.kernels.make().unwrap();
+        let mut product = Product::new(Isa::best()).unwrap();
+        let mut random = Random::new(12);
+        let mut sum = 0;
+        for piece in (0..problem.pieces.len()).map(|number| problem.pieces.piece(number)) {
+            product.prepare(&*piece);
+            for task in (0..piece.shape().tasks).map(|task| Task::new(&board, &*piece, task)) {
+                let mut show = |table: Table| {
+                    let mut counts = table.counts.map(<[u16]>::to_vec);
+                    let cells = task.shape.strip_columns(table.strip).len();
+                    for colour in [0, 1, 0, 1] {
+                        let cell = random.below(cells as u64) as usize;
+                        counts[colour][table.place(colour, cell)] = FULL;
+                    }
+                    let counts = counts.each_ref().map(Vec::as_slice);
+                    sum += product.of(&task, &Table { counts, ..table }, &context)?;
+                    Ok(())
+                };
+                kernel.count(&task, &mut show, &context).unwrap();
             }
         }
-        let sum = Isa::best().with(Sum(unit, weights)).unwrap();
-        let expected = plain::unit(&piece, 0, &context).unwrap();
-        assert_eq!(sum * u128::from(piece.row_weight(even, odd)), expected);
-        total += sum;
+        assert_eq!(sum, QUEENS[12], "{:?}", problem.plan);
     }
-    assert!(total > 0);
+}
+
+#[test]
+fn less_memory_gives_the_same_sums() {
+    // The fixed buffers grow with the vectors.
+    let limit = if Isa::best().name().starts_with("avx512") { 25 } else { 18 };
+    let runner = Runner::new().threads(1).memory_limit(limit << 20);
+    let board = plain_board(18);
+    for problem in full_plans(board).flat_map(|plan| problems(board, plan, Isa::best(), false)) {
+        assert_eq!(runner.run(&problem).unwrap().answer, QUEENS[18], "{:?}", problem.plan);
+    }
+}
+
+#[test]
+fn keeping_only_some_trees_gives_the_same_sums() {
+    let context = Context::default();
+    let board = plain_board(16);
+    for plan in full_plans(board) {
+        // The trees that are kept after each piece.
+        let kept = [0, 1 << 13, 1 << 15, 1 << 17, 1 << 19, u64::MAX].map(|bytes| {
+            let cache = Arc::new(TreeCache::new(bytes));
+            let kernels = Kernels::Large(Isa::best(), Arc::clone(&cache));
+            let problem = ColourSplit { board, plan, pieces: plan.pieces(16), kernels };
+            let mut worker = problem.scratch();
+            let mut sum = 0;
+            let kept = Vec::from_iter((0..problem.plan().pieces).map(|piece| {
+                for unit in 0..problem.units(piece) {
+                    sum += problem.unit(piece, unit, &mut worker, &context).unwrap();
+                }
+                cache.len()
+            }));
+            assert_eq!(sum, QUEENS[16], "{plan:?} {bytes}");
+            kept
+        });
+        let keeps_some = |kept_now: &Vec<usize>| {
+            kept_now.iter().zip(&kept[5]).any(|(&some, &all)| 0 < some && some < all)
+        };
+        assert!(kept[0].iter().all(|&trees| trees == 0), "{plan:?}");
+        assert!(kept.iter().any(keeps_some), "{plan:?}");
+    }
+}
+
+#[test]
+fn the_plans_keep_their_pieces() {
+    let fastest = |n| Plan::fastest(&plain_board(n), Symmetry::Full).pieces(n).len();
+    let known =
+        [48, 154, 230, 1434, 2060, 60_464, 81_403, 1_805_408, 2_577_999, 60_685_051, 66_184_019];
+    assert_eq!(Vec::from_iter((22..=MAX_N).map(fastest)), known);
 }

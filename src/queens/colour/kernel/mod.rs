@@ -1,0 +1,64 @@
+//! The ways to count each colour in given cells. They give the same tables, at different speeds.
+//!
+//! | module | is |
+//! |---|---|
+//! | [`table`] | the trait, and the tables that a kernel fills |
+//! | [`small`] | the kernel for the grids of small boards |
+//! | [`large`] | the kernel for all other cells |
+//! | [`plain`] | their plain twin |
+//! | [`product`] | what makes a unit's sum of a table |
+
+mod large;
+mod plain;
+mod product;
+mod small;
+mod table;
+
+use std::sync::Arc;
+
+use crate::simd::{Simd, WithSimd};
+use crate::{Isa, Result};
+pub use large::TreeCache;
+pub use plain::Plain;
+pub use product::Product;
+#[cfg(test)]
+pub use table::FULL;
+pub use table::{Kernel, Table, Timing};
+
+/// Makes a kernel for each thread of a count, and holds what those share.
+pub enum Kernels {
+    Small(Isa),
+    Large(Isa, Arc<TreeCache>),
+}
+
+impl Kernels {
+    /// All that serve a board of side `n`, whose pieces may be grids, the fastest first.
+    pub fn serving(n: u32, has_grids: bool, isa: Isa) -> Vec<Self> {
+        let small = (has_grids && n <= small::MAX_N).then_some(Self::Small(isa));
+        small.into_iter().chain([Self::Large(isa, Arc::default())]).collect()
+    }
+
+    pub fn fastest(n: u32, has_grids: bool, isa: Isa) -> Self {
+        Self::serving(n, has_grids, isa).swap_remove(0)
+    }
+
+    pub fn isa(&self) -> Isa {
+        let (Self::Small(isa) | Self::Large(isa, _)) = *self;
+        isa
+    }
+
+    pub fn make(&self) -> Result<Box<dyn Kernel>> {
+        self.isa().run(self)
+    }
+}
+
+impl WithSimd for &Kernels {
+    type Output = Box<dyn Kernel>;
+
+    fn call<S: Simd>(self, simd: S) -> Self::Output {
+        match self {
+            Kernels::Small(_) => Box::new(small::Small::new(simd)),
+            Kernels::Large(_, cache) => Box::new(large::Large::new(simd, Arc::clone(cache))),
+        }
+    }
+}

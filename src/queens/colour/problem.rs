@@ -1,0 +1,183 @@
+//! The count as a problem for the engine: a plan's pieces, a kernel's tables, and their product.
+
+use std::ops::Range;
+
+use super::board::Board;
+use super::board::sets::typical_pairs;
+use super::cells::{Cells, Pieces, Task};
+use super::kernel::{Kernel, Kernels, Plain, Product, Table, Timing};
+use super::plan::Plan;
+use crate::engine::{self, Context, Probe, Problem, Random};
+use crate::{Isa, Result};
+
+pub(crate) struct ColourSplit {
+    pub(super) board: Board,
+    pub(super) plan: Plan,
+    pub(super) pieces: Box<dyn Pieces>,
+    pub(super) kernels: Kernels,
+}
+
+/// One thread's kernel, and the units of the task that it computed last.
+pub(crate) struct Worker {
+    kernel: Box<dyn Kernel>,
+    product: Product,
+    piece: u64,
+    units: Range<u64>,
+    sums: Vec<u128>,
+}
+
+impl Worker {
+    /// Fills `sums` from the tables that `count` has the kernel show.
+    fn multiply<T>(
+        &mut self,
+        task: &Task,
+        context: &Context,
+        count: impl FnOnce(&mut dyn Kernel, &mut dyn FnMut(Table) -> Result<()>) -> Result<T>,
+    ) -> Result<T> {
+        self.units = 0..0;
+        self.sums.clear();
+        self.sums.resize(task.shape.task_units(), 0);
+        self.product.prepare(task.piece);
+        let strips = task.shape.strips();
+        count(&mut *self.kernel, &mut |table| {
+            self.sums[table.row * strips + table.strip] = self.product.of(task, &table, context)?;
+            Ok(())
+        })
+    }
+}
+
+impl ColourSplit {
+    /// `plan` must [suit](Plan::suits) the board.
+    pub fn new(board: Board, plan: Plan, isa: Isa) -> Result<Self> {
+        let kernels = Kernels::fastest(board.n, plan.has_grids(), isa.require()?);
+        Ok(Self { board, plan, pieces: plan.pieces(board.n), kernels })
+    }
+
+    /// Lends the thread's worker to `work`. A join that is cut short leaves counts behind, so a worker
+    /// that has failed is not used again.
+    fn with_worker<T>(
+        &self,
+        slot: &mut Option<Box<Worker>>,
+        work: impl FnOnce(&mut Worker) -> Result<T>,
+    ) -> Result<T> {
+        let mut worker = match slot.take() {
+            Some(worker) => worker,
+            None => Box::new(Worker {
+                kernel: self.kernels.make()?,
+                product: Product::new(self.kernels.isa())?,
+                piece: 0,
+                units: 0..0,
+                sums: Vec::new(),
+            }),
+        };
+        let result = work(&mut worker)?;
+        *slot = Some(worker);
+        Ok(result)
+    }
+
+    /// The times of a random task of a piece, and the sum of the units that the kernel showed.
+    pub(super) fn time(
+        &self,
+        piece: &dyn Cells,
+        random: &mut Random,
+        slot: &mut Option<Box<Worker>>,
+        context: &Context,
+    ) -> Result<(Timing, f64)> {
+        let number = random.below(piece.shape().tasks as u64) as usize;
+        let task = Task::new(&self.board, piece, number);
+        self.with_worker(slot, |worker| {
+            let timing = worker.multiply(&task, context, |kernel, show| {
+                kernel.time(&task, random, show, context)
+            })?;
+            Ok((timing, worker.sums.iter().map(|&sum| sum as f64).sum()))
+        })
+    }
+
+    /// A guess at the sum of a random task, from random cells by the plain join.
+    fn guess(&self, piece: &dyn Cells, random: &mut Random, context: &Context) -> Result<f64> {
+        let shape = piece.shape();
+        let rows = piece.rows(random.below(shape.tasks as u64) as usize).concat();
+        let columns = piece.columns();
+        let pairs = typical_pairs(self.board.n, shape.queens[0].max(shape.queens[1]));
+        let draws = ((1 << 26) / (pairs + (1 << 15))).max(16);
+        let mut plain = Plain::new(&self.board, context);
+        let mut sum = 0.0;
+        for _ in 0..draws {
+            let [row, column] =
+                [&rows, &columns].map(|sets| sets[random.below(sets.len() as u64) as usize]);
+            sum += plain.sum(row, &[column])? as f64;
+        }
+        Ok(sum * (rows.len() * columns.len()) as f64 / draws as f64)
+    }
+}
+
+impl Problem for ColourSplit {
+    type Tally = u128;
+    type Scratch = Option<Box<Worker>>;
+
+    fn plan(&self) -> engine::Plan {
+        self.plan.with_pieces(self.pieces.len())
+    }
+
+    fn shares_pieces(&self) -> bool {
+        !self.plan.has_grids()
+    }
+
+    fn parts(&self, piece: u64) -> u64 {
+        if self.shares_pieces() { self.pieces.piece(piece).shape().tasks as u64 } else { 1 }
+    }
+
+    fn units(&self, piece: u64) -> u64 {
+        let shape = self.pieces.piece(piece).shape();
+        (shape.tasks * shape.task_units()) as u64
+    }
+
+    fn cost(&self, piece: u64) -> f64 {
+        self.pieces.piece(piece).cost()
+    }
+
+    fn scratch(&self) -> Self::Scratch {
+        None
+    }
+
+    fn unit(&self, piece: u64, unit: u64, slot: &mut Self::Scratch, run: &Context) -> Result<u128> {
+        self.with_worker(slot, |worker| {
+            if worker.piece != piece || !worker.units.contains(&unit) {
+                let cells = self.pieces.piece(piece);
+                let units = cells.shape().task_units() as u64;
+                let number = unit / units;
+                let task = Task::new(&self.board, &*cells, number as usize);
+                worker.multiply(&task, run, |kernel, show| kernel.count(&task, show, run))?;
+                worker.piece = piece;
+                worker.units = number * units..(number + 1) * units;
+            }
+            Ok(worker.sums[(unit - worker.units.start) as usize])
+        })
+    }
+
+    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
+        let piece = self.pieces.piece(piece);
+        let shape = piece.shape();
+        let unit = unit as usize;
+        let rows = piece.rows(unit / shape.task_units()).concat();
+        let Some(&row) = rows.get(unit % shape.task_units() / shape.strips()) else {
+            return Some(Ok(0));
+        };
+        let columns = &piece.columns()[shape.strip_columns(unit % shape.strips())];
+        Some(Plain::new(&self.board, context).sum(row, columns))
+    }
+
+    fn probe(
+        &self,
+        piece: u64,
+        seed: u64,
+        slot: &mut Self::Scratch,
+        run: &Context,
+    ) -> Result<Probe> {
+        let piece = self.pieces.piece(piece);
+        let mut random = Random::new(seed);
+        let (timing, sum) = self.time(&*piece, &mut random, slot, run)?;
+        let count = if timing.has_counted { sum } else { self.guess(&*piece, &mut random, run)? };
+        Ok(Probe { count, seconds: timing.seconds() }.times(piece.shape().tasks as f64))
+    }
+}
