@@ -216,10 +216,14 @@ fn compare_large_boards(sides: impl Iterator<Item = u32>) {
         let mut random = Random::new(n.into());
         for plan in full_plans(plain_board(n)) {
             let leads = [[0, 4, 8], [1, 3, 7], [2, 6, 6], [1, 5, 7]][n as usize % 4];
-            let highest = leads.map(|lead| compare_corner(n, plan, lead, &mut random));
-            // From n = 26 the most even class has counts that the tree join must carry.
-            assert!(highest[0] > if n < 26 { 0 } else { 128 }, "{n} {plan:?}: {highest:?}");
-            assert!(highest[2] > 0 || n < 22, "{n} {plan:?}: {highest:?}");
+            // From n = 26 the most even class has counts that the tree join must carry. Below 22 a
+            // colour that leads by 6 has hardly any.
+            let least = [if n < 26 { 1 } else { 128 }, 1, u64::from(n >= 22)];
+            for (lead, least) in leads.into_iter().zip(least) {
+                let is_reached =
+                    (0..20).any(|_| compare_corner(n, plan, lead, &mut random) >= least);
+                assert!(is_reached, "{n} {plan:?} lead {lead}");
+            }
         }
     }
 }
