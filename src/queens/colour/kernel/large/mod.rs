@@ -42,7 +42,7 @@ use super::super::cells::Task;
 use super::table::{Kernel, MAX_LINE, Show, Table, Timing, seconds};
 use crate::Result;
 use crate::engine::{Context, Random, Reserved};
-use crate::simd::Simd;
+use crate::simd::{Simd, prefetch};
 use cache::SharedTree;
 pub use cache::TreeCache;
 use join::{Join, Joiner, LONGEST_LIST};
@@ -129,20 +129,39 @@ impl<S: Simd> Large<S> {
 
     /// Shows the tables of the task's `row`th set of rows, which is one of `rows`.
     fn show(&mut self, task: &Task, rows: &Rows, row: usize, show: Show) -> Result<()> {
-        for strip in (0..task.shape.strips()).filter(|_| task.rows[row].weight > 0) {
+        if task.rows[row].weight == 0 {
+            return Ok(());
+        }
+        let lines = [0, 1].map(|colour| &self.matrices[colour][rows.line(colour, row)]);
+        // Their counts are read in no order, which from memory would take twice as long.
+        lines.into_iter().for_each(prefetch);
+        for strip in 0..task.shape.strips() {
             let columns = task.shape.strip_columns(strip);
             let width = columns.len().next_multiple_of(64).min(MAX_LINE);
             for (colour, counts) in self.table.iter_mut().enumerate() {
-                let line = &self.matrices[colour][rows.line(colour, row)];
-                let places = &rows.columns.axes[colour].places[columns.clone()];
-                counts.clear();
-                counts.extend(places.iter().map(|&place| line[place as usize]));
                 counts.resize(columns.len().next_multiple_of(width), 0);
+                counts[columns.len()..].fill(0);
+                gather(lines[colour], &rows.columns.axes[colour].places[columns.clone()], counts);
             }
             let counts = self.table.each_ref().map(Vec::as_slice);
             show(Table { row, strip, counts, strides: [width; 2], width, padded: width })?;
         }
         Ok(())
+    }
+}
+
+/// Copies the counts at `places` to the start of `out`.
+#[inline(never)]
+fn gather(counts: &[u16], places: &[u32], out: &mut [u16]) {
+    let (eights, rest) = places.as_chunks::<8>();
+    let (out_eights, out_rest) = out[..places.len()].as_chunks_mut::<8>();
+    for (out, places) in out_eights.iter_mut().zip(eights) {
+        for at in 0..8 {
+            out[at] = counts[places[at] as usize];
+        }
+    }
+    for (out, &place) in out_rest.iter_mut().zip(rest) {
+        *out = counts[place as usize];
     }
 }
 
