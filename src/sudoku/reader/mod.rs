@@ -130,6 +130,9 @@ impl Reader {
                     state.release(true);
                     state.finish();
                     state.end_marks();
+                    if let Some((line, text)) = state.titles.unmet_count() {
+                        state.refuse(line, &text);
+                    }
                     state.fault = state.fault.take().or(end.and_then(Result::err));
                     break;
                 }
@@ -229,7 +232,8 @@ impl State {
     fn settle(&mut self, rows: &[Row]) {
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return };
         let is_apart = rows.get(1).is_none_or(|next| next.width != first.width);
-        let rows = &rows[usize::from(is_apart && self.titles.takes_number(&first.drawn))..];
+        let rows =
+            &rows[usize::from(is_apart && self.titles.takes_number(first.line, &first.drawn))..];
         let solid = rows.iter().filter(|row| !row.is_hollow());
         let small: Option<Vec<_>> = solid.map(|row| Some((row.line, self.small(row)?))).collect();
         let Some(small) = small.filter(|small| !small.is_empty()) else {

@@ -16,6 +16,7 @@ pub(super) struct Titles {
     /// The word that began the last one-line puzzle.
     name: String,
     last_title: String,
+    last_line: u64,
     /// Its line, if nothing has followed it and it may be the first record of a table.
     doubtful: Option<u64>,
     /// The titles since the last puzzle that were one word as long as the last.
@@ -44,9 +45,16 @@ impl Titles {
     }
 
     /// Takes digits that could be a row, if they are the count of the puzzles or the number of the next.
-    pub fn takes_number(&mut self, text: &str) -> bool {
+    pub fn takes_number(&mut self, line: u64, text: &str) -> bool {
         let is_title = number(text).is_some() && (!self.has_begun || self.is_next_number(text));
-        is_title && self.admits(0, text, false)
+        is_title && self.admits(line, text, false)
+    }
+
+    /// At the end: a number that was taken for the count of the puzzles, if none has come.
+    pub fn unmet_count(&mut self) -> Option<(u64, String)> {
+        let is_unmet =
+            !self.has_begun && number(&self.last_title).is_some_and(|count| count != "0");
+        is_unmet.then(|| (self.last_line, std::mem::take(&mut self.last_title)))
     }
 
     fn is_next_number(&self, text: &str) -> bool {
@@ -77,6 +85,7 @@ impl Titles {
         self.is_in_list |= is_header;
         self.doubtful = Some(line).filter(|_| has_digit && is_table(text));
         text.clone_into(&mut self.last_title);
+        self.last_line = line;
         true
     }
 
