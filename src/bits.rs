@@ -25,3 +25,9 @@ bit_sets!(u32, u64, u128);
 pub(crate) fn members(mut set: impl BitSet) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || set.pop())
 }
+
+/// The same, to index with.
+#[inline(always)]
+pub(crate) fn indices(set: impl BitSet) -> impl Iterator<Item = usize> {
+    members(set).map(|member| member as usize)
+}

@@ -2,6 +2,8 @@
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// Is set for every process that is launched here, and so for all that such a process starts.
@@ -20,6 +22,32 @@ pub enum Stop {
     Gently,
     /// By SIGKILL, with a process group of its own. The group is killed even if it ends by itself.
     WithItsGroup,
+}
+
+/// A call that may block, on a thread that need never be joined.
+pub struct Background<T> {
+    thread: JoinHandle<T>,
+    /// The thread holds the other end. Each type of message would be a channel of its own to compile.
+    running: Receiver<()>,
+}
+
+impl<T: Send + 'static> Background<T> {
+    pub fn start(call: impl FnOnce() -> T + Send + 'static) -> io::Result<Self> {
+        let (sender, running) = mpsc::channel();
+        let thread = std::thread::Builder::new().spawn(move || {
+            let _held = sender;
+            call()
+        })?;
+        Ok(Self { thread, running })
+    }
+
+    pub fn ends_within(&self, time: Duration) -> bool {
+        self.running.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
+    }
+
+    pub fn join(self) -> T {
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
 }
 
 /// A process that has been started.
@@ -59,7 +87,7 @@ impl Process {
     }
 
     /// Waits for its end. It is stopped after `limit`, or as soon as it is no longer wanted.
-    pub fn wait(mut self, limit: Duration, is_wanted: impl Fn() -> bool) -> io::Result<Ending> {
+    pub fn wait(mut self, limit: Duration, is_wanted: &dyn Fn() -> bool) -> io::Result<Ending> {
         let watched = self.watch(limit, is_wanted);
         // These fail only if there is nothing left to kill.
         #[cfg(unix)]
@@ -78,7 +106,7 @@ impl Process {
     fn watch(
         &mut self,
         limit: Duration,
-        is_wanted: impl Fn() -> bool,
+        is_wanted: &dyn Fn() -> bool,
     ) -> io::Result<(Duration, bool)> {
         use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
@@ -86,18 +114,16 @@ impl Process {
         const GRACE: Duration = Duration::from_secs(30);
 
         let (pid, started) = (Pid::from_child(&self.child), self.started);
-        let (sender, receiver) = std::sync::mpsc::channel();
         // The child is not reaped here, so neither its number nor its group's can pass to a stranger.
-        std::thread::Builder::new().spawn(move || {
+        let ending = Background::start(move || {
             let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
             let waited = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(pid), options));
-            // Nobody listens for a process that had to be killed.
-            let _ = sender.send(waited.map(|_| started.elapsed()));
+            waited.map(|_| started.elapsed())
         })?;
         loop {
             let left = limit.saturating_sub(started.elapsed());
-            if let Ok(time) = receiver.recv_timeout(left.min(GLANCE)) {
-                return Ok((time?, false));
+            if ending.ends_within(left.min(GLANCE)) {
+                return Ok((ending.join()?, false));
             }
             if left <= GLANCE || !is_wanted() {
                 break;
@@ -105,7 +131,7 @@ impl Process {
         }
         if self.stop == Stop::Gently {
             kill_process(pid, Signal::TERM)?;
-            let _ = receiver.recv_timeout(GRACE);
+            ending.ends_within(GRACE);
         }
         Ok((started.elapsed(), true))
     }
@@ -115,7 +141,7 @@ impl Process {
     fn watch(
         &mut self,
         limit: Duration,
-        is_wanted: impl Fn() -> bool,
+        is_wanted: &dyn Fn() -> bool,
     ) -> io::Result<(Duration, bool)> {
         while self.child.try_wait()?.is_none() {
             if self.started.elapsed() >= limit || !is_wanted() {

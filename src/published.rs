@@ -1,7 +1,6 @@
 //! Published values, for `selftest`, `bench` and every total to check against. No answer ever comes from here.
 
 use crate::BigUint;
-use crate::knight::Tours;
 
 /// Solutions of N-Queens from n = 0: sequence A000170 of the OEIS. The last two are from
 /// peterallenwebb/pnqueens, and SergeyChere/colorsplit-nqueens confirms the first of them.
@@ -78,20 +77,27 @@ pub const UNIQUE_SUPERQUEENS: [u128; 27] = [
     61984976, 497236090, 4261538564, 38352532487, 360400504834, 3518014210402, 35752764285788,
 ];
 
+/// The kinds of knight's tour that have published counts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TourKind {
+    Open,
+    Closed,
+}
+
 /// Knight's tours by rows, columns and kind. The open ones are from sequences A118067, A165134 and
 /// A306282, the closed ones from A070030, A175855 and A175881. The search is quick on the first eight.
-pub const TOURS: [(u32, u32, Tours, u128); 11] = [
-    (3, 4, Tours::Open, 16),
-    (4, 4, Tours::Open, 0),
-    (3, 7, Tours::Open, 104),
-    (5, 5, Tours::Open, 1728),
-    (4, 7, Tours::Open, 12756),
-    (3, 10, Tours::Closed, 16),
-    (5, 6, Tours::Closed, 8),
-    (6, 6, Tours::Closed, 9862),
-    (5, 7, Tours::Open, 1245736),
-    (6, 7, Tours::Closed, 1067638),
-    (5, 20, Tours::Closed, 53034853662012222798),
+pub const TOURS: [(u32, u32, TourKind, u128); 11] = [
+    (3, 4, TourKind::Open, 16),
+    (4, 4, TourKind::Open, 0),
+    (3, 7, TourKind::Open, 104),
+    (5, 5, TourKind::Open, 1728),
+    (4, 7, TourKind::Open, 12756),
+    (3, 10, TourKind::Closed, 16),
+    (5, 6, TourKind::Closed, 8),
+    (6, 6, TourKind::Closed, 9862),
+    (5, 7, TourKind::Open, 1245736),
+    (6, 7, TourKind::Closed, 1067638),
+    (5, 20, TourKind::Closed, 53034853662012222798),
 ];
 
 /// The same for boards whose short side is 3 to 8: that side, the kind, and the counts from the square
@@ -99,59 +105,59 @@ pub const TOURS: [(u32, u32, Tours, u128); 11] = [
 /// A001230, A079137, A083386, A193054, A193055, A306281, A306283 and A389760, with undirected open
 /// tours doubled, and 0 for the loops of an odd number of squares.
 #[rustfmt::skip]
-const STRIPS: [(u32, Tours, &[u128]); 12] = [
-    (3, Tours::Closed, &[
+const STRIPS: [(u32, TourKind, &[u128]); 12] = [
+    (3, TourKind::Closed, &[
         0, 0, 0, 0, 0, 0, 0, 16, 0, 176, 0, 1536, 0, 15424, 0, 147728, 0, 1448416, 0, 14060048, 0,
         136947616, 0, 1332257856, 0, 12965578752, 0, 126169362176, 0, 1227776129152, 0,
         11947846468608, 0, 116266505653888, 0, 1131418872918784, 0, 11010065269439104,
     ]),
-    (3, Tours::Open, &[
+    (3, TourKind::Open, &[
         0, 16, 0, 0, 104, 792, 1120, 6096, 21344, 114496, 257728, 1292544, 3677568, 17273760,
         46801984, 211731376, 611507360, 2645699504,
     ]),
-    (4, Tours::Closed, &[
+    (4, TourKind::Closed, &[
         0, 0, 0, 0, 0,
     ]),
-    (4, Tours::Open, &[
+    (4, TourKind::Open, &[
         0, 164, 1488, 12756, 62176, 379376, 2426224, 13367704, 72972656, 402564940, 2167170608,
         11412234916, 59638462576, 308861005448, 1581575598752, 8029891390392, 40482609620976,
     ]),
-    (5, Tours::Closed, &[
+    (5, TourKind::Closed, &[
         0, 8, 0, 44202, 0, 13311268, 0, 4557702762, 0, 1495135512514, 0, 491857035772330, 0,
         161514101568508400, 0, 53034853662012222798, 0, 17414154188157170439208, 0,
         5717847862749642677204182, 0, 1877435447920358266870897874, 0,
         616447390029326136628439042672, 0, 202407848349722353779265745190616, 0,
         66459727085467788423206394162537418, 0, 21821760546806761707309514948565417796,
     ]),
-    (5, Tours::Open, &[
+    (5, TourKind::Open, &[
         1728, 37568, 1245736, 36122108, 529791280, 15772235644, 256823853904, 7223647288012,
         112696196976792, 3096568872305596, 49071820312352200, 1300913780682552676,
         20729832217975340048, 534852062807466925252,
     ]),
-    (6, Tours::Closed, &[
+    (6, TourKind::Closed, &[
         9862, 1067638, 55488142, 3374967940, 239187240144, 15360134570696, 964730606632516,
         61989683445413228, 4005716717182224826, 255967892553030600920, 16378998506224697063588,
         1050504687249683771795632, 67351449674771471216148786, 4314151246752166099728445868,
     ]),
-    (6, Tours::Open, &[
+    (6, TourKind::Open, &[
         6637920, 779938932, 49929787608, 3541262412844, 287655314640896, 21336030984274036,
     ]),
-    (7, Tours::Closed, &[
+    (7, TourKind::Closed, &[
         0, 34524432316, 0, 1250063279938854, 0, 38350427205194670084, 0, 1254934986399237346242334,
         0, 40157773188600794694366079616, 0, 1293153423896688571314211086231916, 0,
         41575689378315795601749194654016984354,
     ]),
-    (7, Tours::Open, &[
+    (7, TourKind::Open, &[
         165575218320, 41332850120656, 5806424327506000, 2050482252041396476, 284009384703973112680,
         85915128250504141928652, 12133209098740251820022384, 3657536617976885219315673620,
         511028021554860191071899559208, 148553835890305167927095300991448,
     ]),
-    (8, Tours::Closed, &[
+    (8, TourKind::Closed, &[
         13267364410532, 7112881119092574, 4235482818156697040, 2122880233853945590892,
         1105420672289849239070962, 586820057145837880942582376, 311550865881297158579957164664,
         162703111270636640083076205067310,
     ]),
-    (8, Tours::Open, &[
+    (8, TourKind::Open, &[
         19591828170979904, 12265875784313419124, 8428150265605024533144, 4954506955032340893658716,
         2946262131427726255802208456, 1774238586433779457406809461760,
         1059343214561648290314589982884336,
@@ -185,9 +191,9 @@ pub fn queens(n: u32) -> Option<u128> {
 }
 
 /// The published number of these tours, if it is among [`STRIPS`].
-pub fn tours(rows: u32, columns: u32, tours: Tours) -> Option<u128> {
+pub fn tours(rows: u32, columns: u32, kind: TourKind) -> Option<u128> {
     let (short, long) = (rows.min(columns), rows.max(columns));
-    let (_, _, counts) = STRIPS.iter().find(|row| (row.0, row.1) == (short, tours))?;
+    let (_, _, counts) = STRIPS.iter().find(|row| (row.0, row.1) == (short, kind))?;
     counts.get((long - short) as usize).copied()
 }
 
@@ -273,7 +279,7 @@ mod tests {
     #[test]
     fn the_manual_lists_the_boards_that_are_here() {
         let manual = std::fs::read_to_string("docs/long-runs.md").unwrap();
-        for (name, kind) in [("open", Tours::Open), ("closed", Tours::Closed)] {
+        for (name, kind) in [("open", TourKind::Open), ("closed", TourKind::Closed)] {
             let longest = |short| {
                 let last = (short..).take_while(|&long| tours(short, long, kind).is_some()).last();
                 format!("{short}x{}", last.unwrap())

@@ -5,6 +5,16 @@ use super::pattern::SPECIAL;
 /// What only a shell could act on, and `<`.
 const SIGNS: &str = "<>|;&$`()";
 
+/// A line of the file.
+pub struct Job {
+    /// Its place among the jobs, from 0.
+    pub index: usize,
+    pub line: u64,
+    pub text: String,
+    /// 1 for the first line with this command, 2 for the second, and so on.
+    pub repeat: u64,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Word {
     pub text: String,

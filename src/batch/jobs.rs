@@ -4,22 +4,13 @@ use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
-use super::command::Command;
+use super::command::{Command, Job};
 use super::record;
 use crate::input::{Input, Line};
 use crate::{Error, Result};
 
 /// The characters that a line may hold.
 const LONGEST_LINE: usize = 1 << 16;
-
-pub struct Job {
-    /// Its place among the jobs, from 0.
-    pub index: usize,
-    pub line: u64,
-    pub text: String,
-    /// 1 for the first line with this command, 2 for the second, and so on.
-    pub repeat: u64,
-}
 
 struct Entry {
     /// 128 bits of a randomly keyed hash of the command.

@@ -16,33 +16,19 @@ mod results;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
 
 use crate::engine::Cancel;
 use crate::input::Input;
 use crate::{Error, Result};
-use command::Command;
+use command::{Command, Job};
 use expand::Expanded;
 use inputs::Inputs;
 pub use inputs::Picker;
-use jobs::{Job, Jobs};
+use jobs::Jobs;
+pub use process::{ERRORS_VARIABLE, Settings};
 use process::{Executor, Task};
 use record::Record;
 use results::Results;
-
-/// Set to `json`, this variable asks a command for the JSON line of a failure, whatever its format.
-pub const ERRORS_VARIABLE: &str = "EVERYWAY_ERRORS";
-
-/// How the jobs are run.
-pub struct Settings {
-    pub program: PathBuf,
-    /// The time that a job may take.
-    pub timeout: Option<Duration>,
-    /// Whether a job whose record is not `ok` runs again.
-    pub retry: bool,
-    /// The most jobs that run at one time.
-    pub at_once: usize,
-}
 
 /// Jobs and their results file, which is locked.
 pub struct Batch {
@@ -170,11 +156,4 @@ impl Batch {
 fn inputs_of(job: &Job, picker: &mut Picker) -> Inputs {
     let command = Command::parse(&job.text);
     command.map(|command| Inputs::of(&Expanded::new(&command), picker)).unwrap_or_default()
-}
-
-/// `path` with `suffix` after its whole name.
-fn suffixed(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }

@@ -4,18 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::command::Job;
 use super::expand::Expanded;
 use super::inputs::{Inputs, is_stream};
-use super::jobs::Job;
 use super::record::Record;
-use super::{ERRORS_VARIABLE, Settings};
 use crate::engine::Cancel;
-use crate::launcher::{Ending, Process, Stop};
+use crate::launcher::{Background, Ending, Process, Stop};
 use crate::{Error, Result};
 
 /// More output than this goes to a file, so that no job can exhaust the memory.
@@ -23,6 +21,20 @@ const MOST_INLINE_BYTES: u64 = 1 << 20;
 
 /// How soon a thread that waits for a pipe sees that the batch is cancelled.
 const POLL: Duration = Duration::from_millis(10);
+
+/// Set to `json`, this variable asks a command for the JSON line of a failure, whatever its format.
+pub const ERRORS_VARIABLE: &str = "EVERYWAY_ERRORS";
+
+/// How the jobs are run.
+pub struct Settings {
+    pub program: PathBuf,
+    /// The time that a job may take.
+    pub timeout: Option<Duration>,
+    /// Whether a job whose record is not `ok` runs again.
+    pub retry: bool,
+    /// The most jobs that run at one time.
+    pub at_once: usize,
+}
 
 /// A job that is about to start.
 pub struct Task {
@@ -42,7 +54,7 @@ pub struct Executor<'a> {
 
 impl<'a> Executor<'a> {
     pub fn new(settings: &'a Settings, results: &Path, cancel: &'a Cancel) -> Self {
-        Self { settings, spill: super::suffixed(results, ".files"), cancel }
+        Self { settings, spill: results.with_added_extension("files"), cancel }
     }
 
     /// The record of a job, or `None` if it was cut short by cancelling.
@@ -84,7 +96,7 @@ impl<'a> Executor<'a> {
             }
             process => process.map_err(running())?,
         };
-        let ending = process.wait(self.timeout(), || !self.cancel.is_cancelled());
+        let ending = process.wait(self.timeout(), &|| !self.cancel.is_cancelled());
         let Ending { status: exit, time, was_stopped } = ending.map_err(running())?;
         let seconds = (time.as_secs_f64() * 1e4).round() / 1e4;
         if !exit.success() && self.cancel.is_cancelled() {
@@ -127,16 +139,14 @@ impl<'a> Executor<'a> {
 
     /// Opening a pipe waits for its writer, and so is left to a thread that nobody joins.
     fn open_stream(&self, path: PathBuf) -> io::Result<File> {
-        let (started, (sender, receiver)) = (Instant::now(), mpsc::channel());
-        std::thread::Builder::new().spawn(move || sender.send(File::open(path)))?;
-        loop {
-            if let Ok(file) = receiver.recv_timeout(POLL) {
-                return file;
-            }
+        let started = Instant::now();
+        let opening = Background::start(move || File::open(path))?;
+        while !opening.ends_within(POLL) {
             if started.elapsed() >= self.timeout() || self.cancel.is_cancelled() {
                 return Err(io::Error::other("nothing began to write to it within --timeout"));
             }
         }
+        opening.join()
     }
 
     /// Adds what a stream holds to the record, or the name of a file that holds it.

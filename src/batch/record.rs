@@ -5,8 +5,8 @@ use std::io::{self, BufRead, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Map, Value};
 
+use super::command::Job;
 use super::inputs::Digest;
-use super::jobs::Job;
 
 /// How every record begins.
 pub const START: &str = "{\"line\":";

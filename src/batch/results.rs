@@ -77,7 +77,7 @@ impl Results {
 
     /// Where records go that no longer stand.
     pub fn archive(&self) -> PathBuf {
-        super::suffixed(&self.path, ".old")
+        self.path.with_added_extension("old")
     }
 
     /// Fails if the archive's name is that of some other file.

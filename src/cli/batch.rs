@@ -5,8 +5,9 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgMatches, Args, CommandFactory};
+use clap::{ArgMatches, Args};
 
+use super::flags::with_default_verb;
 use super::signals::Signals;
 use super::status::{Status, note};
 use crate::batch::record::Record;
@@ -49,11 +50,11 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self, parser: clap::Command, signals: &Signals) -> Result<Status> {
         let (timeout, retry, at_once) = (self.timeout, self.retry, self.jobs.into());
         let settings = Settings { program: self.program()?, timeout, retry, at_once };
         let jobs = Input::open(Some(&self.file))?;
-        let batch = Batch::open(jobs, &self.results, settings, picker())?;
+        let batch = Batch::open(jobs, &self.results, settings, picker(parser))?;
         let ended =
             signals.cancelling(|cancel| Ok(self.sum_up(&batch.run(&cancel, show_progress)?)));
         ended.inspect_err(|_| {
@@ -90,11 +91,10 @@ impl Arguments {
 }
 
 /// Finds the files that a job reads, by parsing its arguments as the job itself will.
-fn picker() -> Picker {
-    let mut parser = super::Arguments::command();
+fn picker(mut parser: clap::Command) -> Picker {
     Box::new(move |arguments| {
         let words = [OsString::from("everyway")].into_iter().chain(arguments.iter().cloned());
-        let words = super::with_default_verb(&parser, words.collect());
+        let words = with_default_verb(&parser, words.collect());
         match parser.try_get_matches_from_mut(words) {
             // It changes its files, and a second time would drop what has been counted again since.
             Ok(matches) if matches.subcommand_name() == Some("repair") => Vec::new(),

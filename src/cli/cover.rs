@@ -126,14 +126,7 @@ impl Source {
         let (mut counter, document) = (Counter::new(flags, signals), self.document(&flags.run)?);
         let search = self.search(&document)?;
         let Some(limit) = limit else {
-            // A checkpoint resumes by the method that began it.
-            let search = match (self.method, flags.saved_plan()) {
-                (Method::Auto, plan) if plan.starts_with("cover-memo") => {
-                    search.method(Method::Memo)
-                }
-                (_, plan) if plan.is_empty() => search,
-                _ => search.visiting(),
-            };
+            let search = search.resuming(&flags.saved_plan());
             return counter.count(|| search.job(&flags.run.runner())).map(|()| Status::Done);
         };
         let outcome = counter.driver.run("cover", |runner| search.count_up_to(limit, runner))?;

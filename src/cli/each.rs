@@ -42,6 +42,12 @@ const SHORT_RUN: Duration = Duration::from_millis(700);
 /// An [`Error::Invalid`] names its own place, and the run goes on after it. Any other error ends it.
 pub type Entry<P> = (u64, Result<P>);
 
+/// The entries of an input.
+pub type Entries<P> = Box<dyn Iterator<Item = Entry<P>> + Send>;
+
+/// Answers one puzzle, with a value that its thread keeps.
+pub type Answer<'a, P, S> = &'a (dyn Fn(P, &mut S, &mut Reply) -> Result<()> + Sync);
+
 /// What a status of 0 tells a script, and so what must be known before a closed pipe may give it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Vouches {
@@ -153,7 +159,7 @@ impl<'b> Reply<'_, 'b> {
     }
 
     /// Writes a line to standard error as it is, in its turn.
-    pub fn tell(&mut self, line: String) {
+    fn tell(&mut self, line: String) {
         self.chunk.notes.push((self.chunk.text.len(), line));
     }
 
@@ -188,23 +194,22 @@ pub fn nothing_in(source: &str) -> Error {
 impl<'a> Each<'a> {
     /// A command whose answers are single lines, and whose status vouches for nothing.
     pub fn new(
-        (puzzle, fields): (&'static str, &'a [&'static str]),
+        puzzle: &'static str,
+        fields: &'a [&'static str],
         file: Option<&'a Path>,
         format: Format,
         run: &'a RunFlags,
         signals: &'a Signals,
     ) -> Self {
-        let (vouches, is_paired, is_spaced, last) =
-            (Vouches::Nothing, false, false, Record::default());
         Self {
             puzzle,
-            vouches,
+            vouches: Vouches::Nothing,
             fields,
             file,
-            is_paired,
+            is_paired: false,
             format,
-            is_spaced,
-            last,
+            is_spaced: false,
+            last: Record::default(),
             has_stats: false,
             run,
             signals,
@@ -227,24 +232,14 @@ impl<'a> Each<'a> {
     /// the highest status met. `source` is the input's name.
     ///
     /// An [`Error::Invalid`] from `answer` becomes that puzzle's error record, with its place added.
+    /// The puzzles that a worker took together first go through `prepare`.
     pub fn answer<P: Send + 'static, S>(
         &self,
         source: &str,
-        entries: impl Iterator<Item = Entry<P>> + Send + 'static,
-        scratch: impl Fn() -> S + Sync,
-        answer: impl Fn(P, &mut S, &mut Reply) -> Result<()> + Sync,
-    ) -> Result<Status> {
-        self.answer_prepared(source, entries, Vec::into_iter, scratch, answer)
-    }
-
-    /// The same, but the entries that a worker took together first go through `prepare`.
-    pub fn answer_prepared<P: Send + 'static, Q, I: Iterator<Item = Entry<Q>>, S>(
-        &self,
-        source: &str,
-        entries: impl Iterator<Item = Entry<P>> + Send + 'static,
-        prepare: impl Fn(Vec<Entry<P>>) -> I + Sync,
-        scratch: impl Fn() -> S + Sync,
-        answer: impl Fn(Q, &mut S, &mut Reply) -> Result<()> + Sync,
+        entries: Entries<P>,
+        prepare: &(dyn Fn(&mut [Entry<P>]) + Sync),
+        scratch: &(dyn Fn() -> S + Sync),
+        answer: Answer<P, S>,
     ) -> Result<Status> {
         let driver = Driver::new(self.run, self.signals).among_answers();
         let mut supply = if self.plain_file().is_some() && !self.is_paired {
@@ -269,7 +264,9 @@ impl<'a> Each<'a> {
             }
             Ok(Some((entries, share)))
         };
-        let work = |(entries, share): (Vec<Entry<P>>, f64), own: &mut S, sink: &mut Sink<Chunk>| {
+        let work = |(mut entries, share): (Vec<Entry<P>>, f64),
+                    own: &mut S,
+                    sink: &mut Sink<Chunk>| {
             let (began, size) = (Instant::now(), entries.len());
             let mut reply = Reply {
                 each: self,
@@ -280,7 +277,8 @@ impl<'a> Each<'a> {
                 sink,
             };
             let mut due = began + CHUNK_TIME;
-            let result = prepare(entries).try_for_each(|(line, puzzle)| {
+            prepare(&mut entries);
+            let result = entries.into_iter().try_for_each(|(line, puzzle)| {
                 (reply.line, reply.earlier) = (line, reply.context().work().unwrap_or_default());
                 match puzzle.map(|puzzle| answer(puzzle, own, &mut reply)) {
                     Err(Error::Invalid(fault)) => reply.refuse(&fault)?,

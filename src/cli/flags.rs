@@ -2,6 +2,7 @@
 //!
 //! No group of flags has a doc comment, since clap would show it as the summary of the command.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -59,6 +60,25 @@ pub fn time_limit(matches: &ArgMatches) -> Option<Duration> {
         Some((_, inner)) => time_limit(inner),
         None => matches.try_get_one("time_limit").ok()?.copied(),
     }
+}
+
+/// Puts `count` after the name of a puzzle that is followed by no verb.
+pub fn with_default_verb(command: &clap::Command, mut words: Vec<OsString>) -> Vec<OsString> {
+    let Some(puzzle) = words.get(1).and_then(|word| command.find_subcommand(word)) else {
+        return words;
+    };
+    let is_verb = |word: &OsString| puzzle.find_subcommand(word).is_some();
+    let next = words.get(2).map(|word| word.to_string_lossy()).unwrap_or_default();
+    let has_verb = match &*next {
+        "help" | "-h" | "--help" => true,
+        // Flags before a verb are a mistake, which clap explains best if the words stay as they are.
+        flag if flag.starts_with('-') => words[2..].iter().any(is_verb),
+        _ => words.get(2).is_some_and(is_verb),
+    };
+    if !has_verb && puzzle.find_subcommand("count").is_some() {
+        words.insert(2, "count".into());
+    }
+    words
 }
 
 // For every command that prints records.

@@ -13,7 +13,6 @@ mod destination;
 mod driver;
 mod each;
 mod estimate;
-mod failure;
 mod flags;
 mod heap;
 mod hosts;
@@ -46,9 +45,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Result;
-pub use failure::claim_failure_line;
+use flags::with_default_verb;
 use signals::Signals;
 use status::Status;
+pub use status::claim_failure_line;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -129,7 +129,7 @@ impl Command {
             Self::Merge(arguments) => arguments.run(),
             Self::Status(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(signals),
-            Self::Batch(arguments) => arguments.run(signals),
+            Self::Batch(arguments) => arguments.run(Arguments::command(), signals),
             Self::Scripts(arguments) => arguments.run(),
             Self::Repair(arguments) => arguments.run(signals),
             Self::Bench(arguments) => arguments.run(signals),
@@ -147,7 +147,7 @@ pub fn main() -> ExitCode {
     // Describing every flag to clap would be a good part of a short run, so verbs defer theirs.
     let mut command = Arguments::command();
     let words = with_default_verb(&command, std::env::args_os().collect());
-    failure::prepare(&words);
+    status::note_request_for_json(&words);
     let matches = command.try_get_matches_from_mut(words);
     let parsed = matches.and_then(|mut found| {
         let time_limit = flags::time_limit(&found);
@@ -162,7 +162,7 @@ pub fn main() -> ExitCode {
     // The process is about to end, and need not free it piece by piece.
     std::mem::forget(command);
     let status = result.unwrap_or_else(|error| status::report(&error));
-    failure::tell_status(status);
+    status::tell_status(status);
     signals.die_if_signalled();
     status.into()
 }
@@ -179,29 +179,10 @@ fn print_usage(message: &clap::Error) -> Result<Status> {
     if message.use_stderr() {
         let text = message.to_string();
         let cause = text.split("\n\n").next().unwrap_or_default();
-        failure::tell("bad_input", cause.trim_start_matches("error: ").trim_end());
+        status::tell("bad_input", cause.trim_start_matches("error: ").trim_end());
         return Ok(Status::BadInput);
     }
     printed.map(|()| Status::Done).map_err(record::output_error)
-}
-
-/// Puts `count` after the name of a puzzle that is followed by no verb.
-fn with_default_verb(command: &clap::Command, mut words: Vec<OsString>) -> Vec<OsString> {
-    let Some(puzzle) = words.get(1).and_then(|word| command.find_subcommand(word)) else {
-        return words;
-    };
-    let is_verb = |word: &OsString| puzzle.find_subcommand(word).is_some();
-    let next = words.get(2).map(|word| word.to_string_lossy()).unwrap_or_default();
-    let has_verb = match &*next {
-        "help" | "-h" | "--help" => true,
-        // Flags before a verb are a mistake, which clap explains best if the words stay as they are.
-        flag if flag.starts_with('-') => words[2..].iter().any(is_verb),
-        _ => words.get(2).is_some_and(is_verb),
-    };
-    if !has_verb && puzzle.find_subcommand("count").is_some() {
-        words.insert(2, "count".into());
-    }
-    words
 }
 
 #[cfg(test)]

@@ -2,10 +2,10 @@
 //!
 //! On a pipe that depends on timing, so nothing that is printed may depend on it but times.
 
-use std::sync::mpsc;
 use std::time::Duration;
 
-use super::each::Entry;
+use super::each::Entries;
+use crate::launcher::Background;
 use crate::{Error, Result};
 
 /// How long an open input may be silent after one puzzle, before it is taken to hold more.
@@ -16,7 +16,7 @@ pub struct Opening<P> {
     pub name: String,
     /// The puzzle and its line, if it is known to be the only one.
     pub only: Option<(u64, P)>,
-    pub entries: Box<dyn Iterator<Item = Entry<P>> + Send>,
+    pub entries: Entries<P>,
 }
 
 impl<P: Clone + Send + 'static> Opening<P> {
@@ -24,25 +24,26 @@ impl<P: Clone + Send + 'static> Opening<P> {
     /// for an input without one.
     pub fn read(
         name: String,
-        mut entries: impl Iterator<Item = Entry<P>> + Send + 'static,
+        mut entries: Entries<P>,
         is_patient: bool,
         nothing: fn(&str) -> Error,
     ) -> Result<Self> {
         let first = entries.next().ok_or_else(|| nothing(&name))?;
-        let (sender, receiver) = mpsc::channel();
-        let look_ahead = move || drop(sender.send((entries.next(), entries)));
-        if is_patient {
-            look_ahead();
+        let mut entries = entries.peekable();
+        let (is_alone, rest): (bool, Entries<P>) = if is_patient {
+            (entries.peek().is_none(), Box::new(entries))
         } else {
-            let thread = std::thread::Builder::new().spawn(look_ahead);
-            thread.map_err(|error| Error::io("start a thread", error))?;
-        }
-        let ahead = receiver.recv_timeout(SILENCE).ok();
-        let is_alone = matches!(ahead, Some((None, _)));
+            let ahead = Background::start(move || (entries.peek().is_none(), entries));
+            let ahead = ahead.map_err(|error| Error::io("start a thread", error))?;
+            if ahead.ends_within(SILENCE) {
+                let (is_alone, entries) = ahead.join();
+                (is_alone, Box::new(entries))
+            } else {
+                (false, Box::new(std::iter::once_with(|| ahead.join().1).flatten()))
+            }
+        };
         let only =
             first.1.as_ref().ok().filter(|_| is_alone).map(|puzzle| (first.0, puzzle.clone()));
-        let rest = ahead.into_iter().chain(receiver);
-        let rest = rest.flat_map(|(second, entries)| second.into_iter().chain(entries));
         Ok(Self { name, only, entries: Box::new(std::iter::once(first).chain(rest)) })
     }
 

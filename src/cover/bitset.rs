@@ -9,6 +9,7 @@ use super::Matrix;
 use super::matrix::Entry;
 use super::solver::{POLL_INTERVAL, Solver, Visitor};
 use crate::Result;
+use crate::bits::indices;
 use crate::engine::{Context, Work};
 use crate::simd::{Isa, Simd, WithSimd};
 
@@ -160,10 +161,8 @@ impl Bitset {
         let live = &self.live[start..end];
         let (mut best, mut fewest) = (0, u32::MAX);
         'scan: for (index, &word) in self.uncovered.iter().enumerate() {
-            let mut items = word;
-            while items != 0 {
-                let item = index * 64 + items.trailing_zeros() as usize;
-                items &= items - 1;
+            for bit in indices(word) {
+                let item = index * 64 + bit;
                 let holders = tables.row(&tables.holders, item);
                 let mut length = 0_u32;
                 for word in live {

@@ -2,29 +2,12 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use super::Matrix;
-use super::table;
-use crate::input::{Input, Line};
+use crate::input::Line;
 use crate::words::quoted;
 use crate::{Error, Result};
-
-/// How a problem is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// A line of items, and a line of names for each option.
-    Dlx,
-    /// A row of 0s and 1s for each option.
-    Matrix,
-}
-
-crate::methods::methods!(Format {
-    Dlx ["dlx"] heeds [],
-    Matrix ["matrix"] heeds [],
-});
 
 /// A matrix whose items and colours have names.
 ///
@@ -99,37 +82,6 @@ impl Document {
         &self.text[self.ends[option]..self.ends[option + 1] - 1]
     }
 
-    pub(crate) fn of_dlx(text: &str) -> Result<Self> {
-        Self::read(Input::of_text(text), Some(Format::Dlx), u64::MAX)
-    }
-
-    /// Reads the input in this format, or else in the only one that it fits, within `budget` bytes.
-    pub(crate) fn read(mut input: Input, format: Option<Format>, budget: u64) -> Result<Self> {
-        let (mut dlx, mut matrix) = (Builder::new(0, budget, 0), table::Reader::default());
-        // Each reading goes on until its first fault.
-        let skipped = |other| if format == Some(other) { refuse("") } else { Ok(()) };
-        let (mut as_dlx, mut as_matrix) = (skipped(Format::Matrix), skipped(Format::Dlx));
-        while let Some(line) = (as_dlx.is_ok() || as_matrix.is_ok()).then(|| input.next()).flatten()
-        {
-            let line = line?;
-            let placed = |error| input.placed(line.number, error);
-            as_dlx = as_dlx.and_then(|()| dlx.add_line(&line).map_err(placed));
-            as_matrix = as_matrix.and_then(|()| matrix.push(&input, &line, budget));
-        }
-        let as_dlx = as_dlx.and_then(|()| dlx.finish(input.name()));
-        let is_trivial = |dlx: &Matrix| dlx.options() == 0 || dlx.items() == 1;
-        let doubt = "the text is both a matrix and DLX; give --input matrix or --input dlx";
-        match (as_dlx, as_matrix.and_then(|()| matrix.finish(&input, budget))) {
-            (dlx, _) if format == Some(Format::Dlx) => dlx,
-            (full @ Err(Error::Memory { .. }), _) | (_, full @ Err(Error::Memory { .. })) => full,
-            (Ok(dlx), other) if matrix.is_listed && is_trivial(&dlx.matrix) => other,
-            (Ok(_), Ok(_)) if !matrix.has_titles => Err(input.error(input.lines_read(), doubt)),
-            (Ok(document), _) | (_, Ok(document)) => Ok(document),
-            (_, fault) if matrix.is_likely || format.is_some() => fault,
-            (fault, _) => fault,
-        }
-    }
-
     /// What is allowed but probably a slip: options and primary items that no cover can use.
     pub(crate) fn oddities(&self) -> Vec<String> {
         let matrix = &self.matrix;
@@ -155,15 +107,6 @@ impl Document {
         self.text.pop();
         self.text.push('\n');
         self.ends.push(self.text.len());
-    }
-}
-
-impl FromStr for Document {
-    type Err = Error;
-
-    /// Fails with [`Error::Invalid`], which names the line.
-    fn from_str(text: &str) -> Result<Self> {
-        Self::read(Input::of_text(text), None, u64::MAX)
     }
 }
 
@@ -212,7 +155,7 @@ impl Builder {
     }
 
     /// Takes a line in the DLX format.
-    fn add_line(&mut self, line: &Line) -> Result<()> {
+    pub fn add_line(&mut self, line: &Line) -> Result<()> {
         // An item whose name begins with the comment's mark is still an item.
         let is_item = |word: &str| self.items.contains_key(word.split(':').next().unwrap_or(word));
         let words = line.text.split_whitespace();
@@ -341,7 +284,7 @@ pub(super) fn require(needed: u64, limit: u64) -> Result<()> {
     if needed > limit { Err(Error::Memory { needed, limit }) } else { Ok(()) }
 }
 
-fn refuse<T>(fault: impl Into<String>) -> Result<T> {
+pub(super) fn refuse<T>(fault: impl Into<String>) -> Result<T> {
     Err(Error::Invalid(fault.into()))
 }
 

@@ -36,6 +36,7 @@ mod lists;
 mod matrix;
 mod memo;
 mod plain;
+mod reader;
 mod search;
 mod solver;
 mod solvers;
@@ -44,32 +45,9 @@ mod table;
 mod tests;
 mod tree;
 
-pub use document::{Document, Format};
+pub use document::Document;
 pub(crate) use job::{checks, read_job};
 pub use links::Links;
 pub use matrix::Matrix;
+pub use reader::{Format, read, read_as};
 pub use search::{Method, Search};
-
-/// Reads a problem in Knuth's DLX text format, or as a matrix of 0s and 1s. An error names its line.
-/// Text that could be either is refused, and needs [`read_as`].
-pub fn read(source: impl std::io::Read + Send + 'static) -> crate::Result<Document> {
-    Document::read(crate::input::Input::new("the input", source), None, u64::MAX)
-}
-
-/// Reads a problem in one format.
-///
-/// ```
-/// use everyway::cover::{self, Format};
-///
-/// let text = "0 1\n1 0\n".as_bytes();
-/// assert!(cover::read(text).is_err());
-/// assert_eq!(cover::read_as(text, Format::Dlx)?.matrix().options(), 1);
-/// assert_eq!(cover::read_as(text, Format::Matrix)?.matrix().options(), 2);
-/// # Ok::<(), everyway::Error>(())
-/// ```
-pub fn read_as(
-    source: impl std::io::Read + Send + 'static,
-    format: Format,
-) -> crate::Result<Document> {
-    Document::read(crate::input::Input::new("the input", source), Some(format), u64::MAX)
-}

@@ -82,6 +82,16 @@ impl<'a> Search<'a> {
         Self { method, ..self }
     }
 
+    /// Has [`Method::Auto`] count by the method that began a checkpoint with this plan. Any other
+    /// name changes nothing.
+    pub fn resuming(self, plan: &str) -> Self {
+        match self.method {
+            Method::Auto if plan.starts_with("cover-memo") => self.method(Method::Memo),
+            _ if plan.starts_with("cover-") => self.visiting(),
+            _ => self,
+        }
+    }
+
     /// Runs bitsets on this instruction set instead of the best. The CPU must have it.
     pub fn isa(self, isa: Isa) -> Self {
         Self { isa: Some(isa), ..self }

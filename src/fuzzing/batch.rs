@@ -1,6 +1,6 @@
 //! The two files of `everyway batch`.
 
-use super::{accepted, assert_showable, input, joined};
+use super::support::{accepted, assert_showable, input, joined};
 use crate::batch::command::{Command, Word};
 use crate::batch::jobs::Jobs;
 use crate::batch::pattern::SPECIAL;

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{accepted, assert_line, assert_showable, input, joined};
+use super::support::{accepted, assert_line, assert_showable, input, joined};
 use crate::input::Input;
 use crate::input::solutions::{Fault, Parsed};
 use crate::input::square::Spot;

@@ -1,6 +1,6 @@
 //! A random problem, saved with random decoration, reads back the same, whichever reader takes it.
 
-use super::input;
+use super::support::input;
 use crate::engine::Random;
 use crate::sudoku::rotating;
 use crate::sudoku::sized::{self, Boxes};

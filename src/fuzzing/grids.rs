@@ -1,6 +1,6 @@
 //! The readers of sudokus, rotating sudokus and exact-cover problems.
 
-use super::{accepted, assert_showable, input, joined};
+use super::support::{accepted, assert_showable, input, joined};
 use crate::Result;
 use crate::cover::Document;
 use crate::input::Input;

@@ -5,15 +5,12 @@ mod boards;
 #[cfg(test)]
 mod decorated;
 mod grids;
+mod support;
 
-use std::fmt::Debug;
-use std::io::Cursor;
 use std::time::Duration;
 
 use crate::cli::values;
 use crate::engine::{Job, Shard, Survey};
-use crate::input::Input;
-use crate::{Error, Result};
 
 /// A parser under test.
 #[derive(Clone, Copy)]
@@ -43,39 +40,6 @@ pub const PARSERS: [Parser; 16] = [
     Parser { name: "sudoku", feed: grids::grids },
     Parser { name: "tours", feed: boards::tours },
 ];
-
-const NAME: &str = "file";
-
-fn input(bytes: impl AsRef<[u8]>) -> Input {
-    Input::new(NAME, Cursor::new(bytes.as_ref().to_vec()))
-}
-
-fn joined(items: impl IntoIterator<Item = String>, joint: &str) -> String {
-    Vec::from_iter(items).join(joint)
-}
-
-#[track_caller]
-fn assert_line(line: u64, bytes: &[u8]) {
-    assert!((1..=input(bytes).count() as u64 + 2).contains(&line), "there is no line {line}");
-}
-
-/// A message must be short, and must not drive the terminal.
-#[track_caller]
-fn assert_showable(message: &str) {
-    assert!(message.len() < 1000 && !message.contains(char::is_control), "{message:?}");
-}
-
-/// The value, or `None` after checking that the error is a refusal that names its place.
-#[track_caller]
-fn accepted<T: Debug>(result: Result<T>, bytes: &[u8]) -> Option<T> {
-    let Err(Error::Invalid(message)) = result else { return Some(result.unwrap()) };
-    assert_showable(&message);
-    match message.strip_prefix("file, line ").and_then(|rest| rest.split_once(':')) {
-        Some((line, _)) => assert_line(line.parse().unwrap(), bytes),
-        None => assert!(["holds no", "names no"].iter().any(|m| message.contains(m)), "{message}"),
-    }
-    None
-}
 
 fn flags(bytes: &[u8]) -> bool {
     type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;

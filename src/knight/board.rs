@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Region;
+use crate::published::{self, TourKind};
 use crate::{Error, Result};
 
 /// A row and a column, both counted from 0.
@@ -41,9 +41,12 @@ impl Board {
         u64::from(self.rows) * u64::from(self.columns)
     }
 
-    /// The board without one square.
-    pub fn block(self, square: Square) -> Result<Region> {
-        Region::from(self).block(square)
+    /// The number of these tours, if it is published.
+    pub(crate) fn published(self, tours: Tours) -> Option<u128> {
+        let kind = [TourKind::Open, TourKind::Closed]
+            .into_iter()
+            .find(|&kind| tours == Tours::of(kind))?;
+        published::tours(self.rows, self.columns, kind)
     }
 
     /// Its squares, row by row.
@@ -93,6 +96,10 @@ pub enum Tours {
 }
 
 impl Tours {
+    pub(super) fn of(kind: TourKind) -> Self {
+        if kind == TourKind::Closed { Self::Closed } else { Self::Open }
+    }
+
     /// The open tours that have this start and this end, where those are given.
     pub(crate) fn open(start: Option<Square>, end: Option<Square>) -> Self {
         match (start, end) {

@@ -126,6 +126,22 @@ impl fmt::Display for Flaw {
     }
 }
 
+/// As [`check`] for [`Tours::Closed`], but the loop must begin on any given `start`, and may have its
+/// first square again at the end, as people often write it.
+pub fn check_loop(
+    board: impl Into<Region>,
+    start: Option<Square>,
+    tour: &[Square],
+) -> Result<Option<Flaw>> {
+    let region = board.into();
+    let is_repeated = tour.len() as u64 == region.squares() + 1 && tour.first() == tour.last();
+    let tour = &tour[..tour.len() - usize::from(is_repeated)];
+    match check(&region, Tours::open(start, None), tour)? {
+        None => check(region, Tours::Closed, tour),
+        flaw => Ok(flaw),
+    }
+}
+
 /// The first flaw of `tour` as one of the board's `tours`, or `None` if it is one. Takes linear time.
 ///
 /// A closed tour lists each square once: its start is not repeated at the end.

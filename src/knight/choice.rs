@@ -1,7 +1,7 @@
 //! Which method is faster on a board, and which boards are beyond both.
 
-use super::frontier::{Cost, MAX_LENGTH, MAX_WIDTH};
 use super::search::MAX_SQUARES;
+use super::sweep::{Cost, MAX_LENGTH, MAX_WIDTH};
 use super::{Region, Tours};
 use crate::engine::Estimate;
 use crate::words::{core_time, size};

@@ -5,8 +5,8 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::choice;
-use super::frontier::{MAX_LENGTH, MAX_WIDTH, Sweep, Trunks};
 use super::search::{Options, Search};
+use super::sweep::{MAX_LENGTH, MAX_WIDTH, Prefixes, Sweep};
 use super::theory::{self, Obstacle};
 use super::{Board, Region, Tours};
 use crate::engine::{Context, Outcome, Plan, Problem, Runner, TreeSearch};
@@ -42,7 +42,7 @@ methods!(Method {
 pub(crate) enum Route {
     Theory(Obstacle),
     Search,
-    Frontier,
+    Sweep,
 }
 
 impl Route {
@@ -51,7 +51,7 @@ impl Route {
         match self {
             Self::Theory(_) => "theory",
             Self::Search => Method::Search.name(),
-            Self::Frontier => Method::Frontier.name(),
+            Self::Sweep => Method::Frontier.name(),
         }
     }
 
@@ -91,24 +91,34 @@ pub struct Count {
     pub(super) method: Method,
     isa: Option<Isa>,
     pub(super) options: Options,
-    trunks: Option<Trunks>,
+    prefixes: Option<Prefixes>,
 }
 
 impl Count {
     /// These tours of this board.
     pub fn new(board: impl Into<Region>, tours: Tours) -> Self {
         let (region, options) = (board.into(), Options::default());
-        Self { region, tours, method: Method::Auto, isa: None, options, trunks: None }
+        Self { region, tours, method: Method::Auto, isa: None, options, prefixes: None }
     }
 
     /// Shares the sweep's first rows with the other boards of a range.
-    pub(crate) fn sharing(self, trunks: &Trunks) -> Self {
-        Self { trunks: Some(trunks.clone()), ..self }
+    pub(crate) fn sharing(self, prefixes: &Prefixes) -> Self {
+        Self { prefixes: Some(prefixes.clone()), ..self }
     }
 
     /// Counts by this method.
     pub fn method(self, method: Method) -> Self {
         Self { method, ..self }
+    }
+
+    /// Has [`Method::Auto`] count by the method that began a checkpoint with this plan. Any other
+    /// name changes nothing.
+    pub fn resuming(self, plan: &str) -> Self {
+        match self.method {
+            Method::Auto if plan.starts_with("knight-search") => self.method(Method::Search),
+            Method::Auto if plan.starts_with("knight-slices") => self.method(Method::Frontier),
+            _ => self,
+        }
     }
 
     /// Saves work by these symmetries.
@@ -166,20 +176,20 @@ impl Count {
         self.chosen_isa()?;
         Ok(match (self.method, theory::obstacle(&self.region, self.tours)) {
             (Method::Search, _) => Route::Search,
-            (Method::Frontier, _) => Route::Frontier,
+            (Method::Frontier, _) => Route::Sweep,
             (Method::Auto, Some(obstacle)) => Route::Theory(obstacle),
             (Method::Auto, None) if choice::search_is_faster(&self.region, self.tours) => {
                 Route::Search
             }
             (Method::Auto, None) if self.sweep(false).is_err() => Route::Search,
-            (Method::Auto, None) => Route::Frontier,
+            (Method::Auto, None) => Route::Sweep,
         })
     }
 
     /// The route within the runner's memory, however long it takes, or the reason that there is none.
     pub(crate) fn long_route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let route = self.natural_route()?;
-        if self.method != Method::Auto || route != Route::Frontier {
+        if self.method != Method::Auto || route != Route::Sweep {
             return Ok(route);
         }
         self.unless_short_of_memory(runner, is_table)
@@ -195,7 +205,7 @@ impl Count {
             return Ok(route);
         }
         let route = self.unless_short_of_memory(runner, is_table)?;
-        if route == Route::Frontier {
+        if route == Route::Sweep {
             let (sweep, budget) = (self.sweep(is_table)?, runner.memory_budget());
             let seconds = sweep.cost().seconds_within(budget);
             if seconds > choice::LONGEST_SWEEP {
@@ -215,7 +225,7 @@ impl Count {
     fn unless_short_of_memory(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let cost = self.sweep(is_table).ok().map(|sweep| sweep.cost());
         let Some(shortfall) = choice::Shortfall::of(cost, runner.memory_budget()) else {
-            return Ok(Route::Frontier);
+            return Ok(Route::Sweep);
         };
         let sample = |search| runner.clone().threads(1).estimate_within(&search, Duration::ZERO);
         let search = self.search().ok().map(sample).transpose()?;
@@ -246,11 +256,12 @@ impl Count {
     pub(crate) fn sweep(&self, is_table: bool) -> Result<Sweep> {
         let sweep = Sweep::new(
             &self.region,
-            (self.tours, is_table),
+            self.tours,
+            is_table,
             self.options.symmetry,
             self.chosen_isa()?,
         );
-        sweep.map(|sweep| sweep.sharing(self.trunks.clone())).ok_or_else(|| {
+        sweep.map(|sweep| sweep.sharing(self.prefixes.clone())).ok_or_else(|| {
             Error::Invalid(format!(
                 "the frontier method takes boards up to {MAX_WIDTH} by {MAX_LENGTH}, not {}; \
                  choose a smaller board",
@@ -328,7 +339,7 @@ mod tests {
     fn auto_searches_when_the_sweep_lacks_memory_and_the_search_is_short() {
         let (roomy, cramped) = (Runner::new().memory_limit(1 << 30), Runner::new().memory_limit(1));
         let count = count_of(5, 7, Tours::Open);
-        assert_eq!(count.route(&roomy, false).unwrap(), Route::Frontier);
+        assert_eq!(count.route(&roomy, false).unwrap(), Route::Sweep);
         assert_eq!(count.route(&cramped, false).unwrap(), Route::Search);
         assert_eq!(count.long_route(&cramped, false).unwrap(), Route::Search);
         let refusal = count_of(7, 8, Tours::Closed).run(&cramped);

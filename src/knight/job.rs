@@ -7,7 +7,7 @@ use super::search::Search;
 use super::{Board, Count, List, Method, Region, Square, Tours};
 use crate::engine::{About, Definition, Job, Runner, Shape};
 use crate::methods::Methods;
-use crate::published::{self, Known, TOURS};
+use crate::published::{Known, TOURS};
 use crate::record::Record;
 use crate::selftest::{Check, Fault, compare};
 use crate::{BigUint, Error, Isa, Result, Solutions, Symmetry};
@@ -33,7 +33,7 @@ impl Count {
         };
         let mut definition = match route {
             Route::Theory(_) => definition,
-            Route::Frontier => by(Method::Frontier),
+            Route::Sweep => by(Method::Frontier),
             Route::Search => by(Method::Search)
                 .switch("no-prune", !options.prune)
                 .with("split-depth", options.split_depth),
@@ -48,9 +48,7 @@ impl Count {
                 Isa::Portable,
                 Zeros(if is_table { self.table_size()? } else { 1 }),
             ),
-            Route::Frontier => {
-                Job::new(definition, about, self.chosen_isa()?, self.sweep(is_table)?)
-            }
+            Route::Sweep => Job::new(definition, about, self.chosen_isa()?, self.sweep(is_table)?),
             Route::Search if is_table => {
                 let search = Search::<Vec<u128>>::plan(&self.region, self.tours, options)?;
                 Job::new(definition, about, Isa::Portable, search)
@@ -58,8 +56,7 @@ impl Count {
             Route::Search => Job::new(definition, about, Isa::Portable, self.search()?),
         };
         let board = Some(self.region.board()).filter(|_| self.region.is_whole());
-        let count =
-            board.and_then(|board| published::tours(board.rows(), board.columns(), self.tours));
+        let count = board.and_then(|board| board.published(self.tours));
         Ok(job.knowing(Known { count, ..Known::default() }))
     }
 
@@ -100,7 +97,7 @@ impl Count {
             .with_optional("symmetry", Some(self.options.symmetry.name()).filter(|_| route.runs()))
             .with_optional(
                 "isa",
-                Some(self.chosen_isa()?.name()).filter(|_| route == Route::Frontier),
+                Some(self.chosen_isa()?.name()).filter(|_| route == Route::Sweep),
             );
         let shape = if is_table { Shape::Table(columns as usize) } else { Shape::Count };
         Ok(About { label: self.question(is_table)?, parameters, settings, shape })
@@ -160,7 +157,8 @@ pub(crate) fn checks() -> Vec<Check> {
 
 /// Compares the counts of the first published boards, and the sums of their tables of starts.
 fn check(boards: usize, runner: &Runner, configure: impl Fn(Count) -> Count) -> Fault {
-    let cases = TOURS[..boards].iter().flat_map(|&(rows, columns, tours, count)| {
+    let cases = TOURS[..boards].iter().flat_map(|&(rows, columns, kind, count)| {
+        let tours = Tours::of(kind);
         let tables = [false, true].into_iter().take(1 + usize::from(tours == Tours::Open));
         let name = move || format!("the {rows}x{columns} board");
         tables.map(move |is_table| (name(), (rows, columns, tours, is_table), count))

@@ -22,16 +22,16 @@ pub(crate) mod choice;
 mod construct;
 mod count;
 pub(crate) mod drawing;
-pub(crate) mod frontier;
 mod job;
 pub(crate) mod reader;
 mod region;
 pub(crate) mod search;
+pub(crate) mod sweep;
 pub(crate) mod theory;
 
 pub use board::{Board, Square, Tours};
 use check::is_move;
-pub use check::{Flaw, check};
+pub use check::{Flaw, check, check_loop};
 pub(crate) use construct::require_size;
 pub use construct::solve;
 pub(crate) use count::Route;

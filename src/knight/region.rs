@@ -35,6 +35,13 @@ impl From<&Region> for Region {
     }
 }
 
+impl Board {
+    /// The board without one square.
+    pub fn block(self, square: Square) -> Result<Region> {
+        Region::from(self).block(square)
+    }
+}
+
 impl Region {
     /// The region without this square, which must be on the board and not be the last.
     pub fn block(mut self, square: Square) -> Result<Self> {

@@ -257,7 +257,9 @@ impl Count {
                 "the {method} method counts only plain queens on a flat board; choose bitboard or auto"
             )));
         }
-        if let Some(turn) = rules.invariant.filter(|_| rules.obstacle(n).is_none()) {
+        if rules.obstacle(n).is_some() {
+            return Ok(Part::new(Bitboard::plan_nothing(board, symmetry, split_depth, stats)?));
+        } else if let Some(turn) = rules.invariant {
             return Ok(Part::new(symmetric::plan(board, turn, symmetry != Symmetry::None)?));
         }
         Ok(match method {

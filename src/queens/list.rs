@@ -8,6 +8,7 @@ use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
 use super::symmetric::Orbits;
 use super::tight;
+use crate::bits::members;
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink};
 use crate::{Error, Result};
 
@@ -150,13 +151,9 @@ impl List {
                 if safe != 0 && has_outlook && is_hopeless(placement, &allowed) {
                     safe = 0;
                 }
-                while safe != 0 {
-                    children.push((
-                        reach.with(placement, safe & safe.wrapping_neg()),
-                        safe.trailing_zeros(),
-                    ));
-                    safe &= safe - 1;
-                }
+                children.extend(
+                    members(safe).map(|column| (reach.with(placement, 1 << column), column)),
+                );
                 Ok(false)
             })?;
             Ok(task.map(|((placement, _), share)| (placement, columns, share)))

@@ -1,6 +1,5 @@
 //! The rules that make other sequences of the queens: another piece, a torus, or a turn that keeps a solution.
 
-use super::board::Motion;
 use super::check::{Flaw, check};
 use super::plain::{self, Square};
 
@@ -45,10 +44,9 @@ impl Turn {
 
     /// A square and its images.
     pub(super) fn orbit(self, n: u32, square: Square) -> impl Iterator<Item = Square> {
-        let (motion, order) =
-            if self == Self::Half { (Motion::HALF_TURN, 2) } else { (Motion::QUARTER_TURN, 4) };
-        std::iter::successors(Some(square), move |&square| Some(motion.apply(n, square)))
-            .take(order)
+        let quarters =
+            std::iter::successors(Some(square), move |&(row, column)| Some((column, n - 1 - row)));
+        quarters.take(4).step_by(if self == Self::Half { 2 } else { 1 })
     }
 }
 

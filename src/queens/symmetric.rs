@@ -14,6 +14,7 @@ use super::bitboard::search::mirrored;
 use super::board::Motion;
 use super::plain::{self, Square};
 use super::{Board, Piece, Turn};
+use crate::bits::members;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::{Error, Result};
 
@@ -184,11 +185,7 @@ impl Orbits {
             safe &= !(queen << across | queen >> across);
         }
         let orbits = &self.lines[row as usize];
-        std::iter::from_fn(move || {
-            let column = (safe != 0).then(|| safe.trailing_zeros())?;
-            safe &= safe - 1;
-            Some(taken.union(orbits[column as usize]))
-        })
+        members(safe).map(move |column| taken.union(orbits[column as usize]))
     }
 
     /// Shows `visit` each solution in lexicographic order, and whether it should not wait for the next.

@@ -97,9 +97,7 @@ impl Trace {
         }
         // Where theory rules out every solution, the search still shows that.
         let symmetry = board.usable_symmetry(symmetry);
-        let cases =
-            Some(Case::of(&board, symmetry)).filter(|_| board.rules().obstacle(n).is_none());
-        let cases = cases.unwrap_or_else(|| Case::all(n, symmetry));
+        let cases = Case::of(&board, symmetry);
         let allowed: Vec<_> = (0..n).map(|row| board.allowed(row)).collect();
         let mut narrator = Narrator { allowed, ..Narrator::default() };
         if n > 0 {

@@ -3,8 +3,7 @@
 use crate::sudoku::sized::Puzzle;
 
 /// Appends the rows, with rules between the boxes. Every line has its ending.
-pub fn board(grid: impl Into<Puzzle>, output: &mut Vec<u8>) {
-    let grid = grid.into();
+pub fn board(grid: &Puzzle, output: &mut Vec<u8>) {
     let (boxes, side) = (grid.boxes(), grid.boxes().side());
     let cells = Vec::from_iter((0..side * side).map(|cell| grid.shown(cell)));
     let width = cells.iter().map(String::len).max().unwrap_or(1);

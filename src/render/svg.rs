@@ -69,8 +69,7 @@ pub fn knight(region: &Region, tour: &[Square], is_closed: bool, output: &mut Ve
 }
 
 /// Appends a grid. The digits that `clues` has too are bold, and the others blue.
-pub fn sudoku(clues: impl Into<Puzzle>, grid: impl Into<Puzzle>, output: &mut Vec<u8>) {
-    let (clues, grid) = (clues.into().cells(), grid.into());
+pub fn sudoku(clues: &Puzzle, grid: &Puzzle, output: &mut Vec<u8>) {
     let (boxes, side, size) = (grid.boxes(), grid.boxes().side(), grid.boxes().side() * 10);
     let mut body = format!(r#"<rect width="{size}" height="{size}" fill="white"/>"#);
     for (line, at) in (0..=side).map(|line| (line, line * 10)) {
@@ -83,7 +82,7 @@ pub fn sudoku(clues: impl Into<Puzzle>, grid: impl Into<Puzzle>, output: &mut Ve
             );
         }
     }
-    for (cell, &clue) in clues.iter().enumerate() {
+    for (cell, &clue) in clues.cells().iter().enumerate() {
         let (x, y, symbol) = (cell % side * 10 + 5, cell / side * 10 + 7, grid.shown(cell));
         let (colour, weight) = if clue == 0 { (ACCENT, "normal") } else { (INK, "bold") };
         body += &format!(

@@ -7,6 +7,8 @@
 //! that are in no such matching go, which covers hidden singles and locked candidates. Working band by
 //! band is the idea of the solver JCZSolve.
 
+use crate::bits::members;
+
 pub(super) const BAND: u32 = 0o777_777_777;
 /// The first cell of each row, and the last.
 const FIRST: u32 = 0o001_001_001;
@@ -69,10 +71,7 @@ pub(super) fn keep_forced(cells: u32, several: u32) -> u32 {
 pub(super) fn best_cell(choices: [u32; 3], others: [u32; 3]) -> Option<(usize, u32)> {
     let mut best = 0;
     for band in 0..3 {
-        let mut rest = choices[band];
-        while rest != 0 {
-            let bit = rest.trailing_zeros();
-            rest &= rest - 1;
+        for bit in members(choices[band]) {
             let peers = &PEERS[band][bit as usize % 32];
             let seen: u32 = (0..3).map(|at| (peers[at] & others[at]).count_ones()).sum();
             best = best.max(1 << 16 | seen << 8 | (band as u32) << 5 | bit);

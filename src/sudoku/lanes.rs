@@ -9,6 +9,7 @@ use super::bands::{
     BAND, best_cell, clue_boards, digits, keep_forced, match_boxes, match_columns, placed,
 };
 use crate::Isa;
+use crate::bits::indices;
 use crate::simd::{Simd, WithSimd};
 
 const LANES: usize = 16;
@@ -213,10 +214,8 @@ impl WithSimd for Search<'_> {
                     break;
                 }
                 let (dead, still) = lanes.round();
-                let mut due = (dead | still) & busy;
-                while due != 0 {
-                    let lane = due.trailing_zeros() as usize % LANES;
-                    due &= due - 1;
+                for lane in indices((dead | still) & busy) {
+                    let lane = lane % LANES;
                     let track = &mut tracks[lane];
                     if let Some(verdict) = track.step(&mut lanes, lane, dead >> lane & 1 == 1) {
                         verdicts[track.puzzle] = verdict;

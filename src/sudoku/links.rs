@@ -3,9 +3,9 @@
 
 use std::ops::ControlFlow;
 
-use super::grid::houses;
+use super::sized::{Boxes, matrix};
 use crate::Result;
-use crate::cover::{Links, Matrix};
+use crate::cover::Links;
 use crate::engine::Context;
 
 /// One thread's solver by dancing links. The matrix is built once, and clues are forced options.
@@ -13,14 +13,8 @@ pub(crate) struct Dlx(Links);
 
 impl Dlx {
     pub fn new() -> Self {
-        let mut matrix = Matrix::new(4 * 81, 0).expect("324 items are few");
-        for option in 0..729 {
-            let (cell, digit) = (option / 9, option % 9);
-            let [row, column, block] = houses(cell).map(|house| 9 * house + digit);
-            let items = [cell, 81 + row, 162 + column, 243 + block];
-            matrix.add_option(items).expect("the four items exist and differ");
-        }
-        Self(Links::new(&matrix))
+        let placings = Vec::from_iter((0..729).map(|option| (option / 9, 1 << (option % 9))));
+        Self(Links::new(&matrix(Boxes { rows: 3, columns: 3 }, &placings)))
     }
 
     /// Forces the clues in place of the last puzzle's. False if they clash.

@@ -1,5 +1,5 @@
 //! Sudoku: fill a 9 by 9 grid so that every row, column and 3 by 3 box holds each digit once.
-//! [`sized`] has other sizes, pencil marks and a generator.
+//! [`sized`] has other sizes, pencil marks and a generator, and a [`Sudoku`] is a puzzle of either kind.
 //!
 //! ```
 //! use everyway::sudoku::{self, Grid};
@@ -13,6 +13,7 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
+mod any;
 mod bands;
 mod bitboard;
 mod check;
@@ -29,11 +30,13 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
+pub use any::Sudoku;
 pub use check::{Flaw, check};
 pub use count::Count;
 pub use grid::{Clash, Grid};
 pub(crate) use job::{checks, read_job};
 pub use many::{count_many, solve_many};
+pub use reader::read_any;
 pub(crate) use solver::Solver;
 pub use solver::{Method, Solution};
 
@@ -41,7 +44,7 @@ use crate::engine::{Context, Runner};
 use crate::{Isa, Result};
 
 /// Reads the 9 by 9 puzzles of a file, in any spelling that the command takes. One that is damaged is an
-/// error that names its line, and the others follow it. [`sized::read`] takes every size.
+/// error that names its line, and the others follow it. [`read_any`] takes every size.
 pub fn read(source: impl std::io::Read + Send + 'static) -> impl Iterator<Item = Result<Grid>> {
     reader::grids(crate::input::Input::new("the input", source))
 }

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use super::process::Launcher;
+use super::process::{Launcher, Mark, Marked};
 use super::puzzle::{Problem, Puzzle};
-use super::sweep::{Mark, Marked};
 use crate::{BigUint, Result};
 
 pub struct Expected {

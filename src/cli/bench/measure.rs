@@ -8,12 +8,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::Schedule;
 use super::check::Expected;
 use super::markdown::{printable, time};
-use super::process::Launcher;
+use super::process::{Launcher, Mark, Marked};
 use super::report::Report;
-use super::sweep::{Mark, Marked, Row, Sweep};
+use super::sweep::{Row, Schedule, Sweep};
 use crate::Result;
 use crate::cli::status::note;
 use crate::methods::Setting;

@@ -38,7 +38,7 @@ use inputs::Scratch;
 use process::Launcher;
 use puzzle::{Problem, Puzzle};
 use report::Report;
-use sweep::Sweep;
+use sweep::{Schedule, Sweep};
 
 // clap takes `{n}` for a line break. A code that resets the style, and so shows nothing, hides it.
 const EXAMPLES: &str = "\
@@ -66,15 +66,6 @@ pub struct Arguments {
     #[arg(long, default_value = "text", value_parser = formats(&[], None), ignore_case = true, global = true)]
     #[arg(help_heading = "Output")]
     format: Format,
-}
-
-/// How often, and for how long, cells are run.
-#[derive(Clone, Copy)]
-struct Schedule {
-    repeats: u32,
-    warm_up: u32,
-    budget: Duration,
-    run_limit: Duration,
 }
 
 // How often and how long to run.

@@ -6,8 +6,9 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::markdown::printable;
+use super::process::Mark;
 use super::puzzle::Puzzle;
-use super::sweep::{Cell, Mark, Row, Sweep, Variant};
+use super::sweep::{Cell, Row, Sweep, Variant};
 use crate::Error;
 
 const FONT: &str = "sans-serif";

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use super::inputs::Scratch;
 use super::puzzle::{Problem, Puzzle};
-use super::sweep::{Mark, Marked};
 use crate::cli::pipe;
 use crate::cli::record::output_error;
 use crate::engine::Cancel;
@@ -20,6 +19,19 @@ const MOST_OUTPUT_MIB: u64 = 256;
 
 /// The most characters of a complaint that are passed on.
 const LONGEST_COMPLAINT: usize = 300;
+
+/// Why a cell has no time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Skipped,
+    CutOff,
+    Refused,
+    Failed,
+    Wrong,
+}
+
+/// What a run gave, or else the mark that its cell gets, with the reason.
+pub type Marked<T> = std::result::Result<T, (Mark, String)>;
 
 /// A run that ended with status 0.
 pub struct Finished {
@@ -64,7 +76,7 @@ impl Launcher {
         mut command: Command,
         input: Option<&Path>,
         limit: Duration,
-        is_refusal: impl Fn(ExitStatus, &str) -> bool,
+        is_refusal: fn(ExitStatus, &str) -> bool,
     ) -> Result<Marked<Finished>> {
         self.check_wanted()?;
         let fault = |error| Error::io("keep the input and output of a run", error);
@@ -80,7 +92,7 @@ impl Launcher {
                 return Ok(Err((Mark::Failed, format!("cannot start {program}: {error}"))));
             }
         };
-        let ending = process.wait(limit, || !self.is_flooded() && self.check_wanted().is_ok());
+        let ending = process.wait(limit, &|| !self.is_flooded() && self.check_wanted().is_ok());
         let Ending { status, time, was_stopped } =
             ending.map_err(|error| Error::io("wait for a run", error))?;
         self.check_wanted()?;

@@ -196,7 +196,7 @@ impl Problem {
                 label: format!("{rows}x{columns}"),
                 sides: vec![rows, columns],
                 file: None,
-                published: published::tours(rows, columns, tours),
+                published: board.published(tours),
             });
         }
         problems.sort_by_key(|problem| (problem.size(), problem.sides[0]));

@@ -6,9 +6,8 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
-use super::Schedule;
 use super::markdown::{self, escaped, printable, time};
-use super::sweep::{Row, Sweep};
+use super::sweep::{Row, Schedule, Sweep};
 use super::{latex, plot};
 use crate::cli::destination::{Destination, ForceFlag, Kind};
 use crate::cli::info;

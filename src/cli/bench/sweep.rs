@@ -1,25 +1,23 @@
 //! A table: problems, the variants that are run on each, and what became of every cell.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::check::Expected;
 use super::peer::Peer;
+use super::process::Mark;
 use super::puzzle::{Problem, Puzzle};
 use crate::cli::status::Status;
 use crate::{Isa, Symmetry};
 
-/// Why a cell has no time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    Skipped,
-    CutOff,
-    Refused,
-    Failed,
-    Wrong,
+/// How often, and for how long, cells are run.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub repeats: u32,
+    pub warm_up: u32,
+    pub budget: Duration,
+    pub run_limit: Duration,
 }
-
-/// What a run gave, or else the mark that its cell gets, with the reason.
-pub type Marked<T> = Result<T, (Mark, String)>;
 
 /// One way to count. A setting that makes no difference to it is `None`.
 #[derive(Clone, Default, PartialEq)]

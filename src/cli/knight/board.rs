@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::cli::flags::formats;
+use crate::cli::record::Format;
 use crate::cli::values::{self, Span};
 use crate::input::square::Spot;
 use crate::input::{Input, quoted};
@@ -157,4 +159,13 @@ impl TourArguments {
 pub fn one_too_many(word: &Path) -> Error {
     let word = quoted(&word.to_string_lossy());
     Error::Invalid(format!("{word} is one argument too many; give the board once, as 5 6 or 5x6"))
+}
+
+// For the verbs that print tours.
+#[derive(Args)]
+pub struct TourFlag {
+    /// How to print a tour; text is its squares on one line, and board numbers them
+    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
+    #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
+    pub format: Format,
 }

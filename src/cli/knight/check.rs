@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::board::one_too_many;
-use super::{Question, TourArguments};
+use super::board::{TourArguments, one_too_many};
 use crate::cli::flags::FormatFlag;
 use crate::cli::record::Record;
 use crate::cli::status::Status;
 use crate::cli::verdicts::Verdicts;
 use crate::input::Input;
 use crate::input::solutions::Fault;
-use crate::knight::{self, Flaw, Square, Tours};
+use crate::knight::{self, Tours};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -46,7 +45,13 @@ impl Arguments {
         let ended = knight::reader::read(input, &question.region, |line, tour| {
             let fault = match tour {
                 Ok(tour) => {
-                    Self::flaw(&question, &tour)?.map(|flaw| Fault::Wrong(flaw.to_string()))
+                    let flaw = match question.tours() {
+                        Tours::Closed => {
+                            knight::check_loop(&question.region, question.start, &tour)?
+                        }
+                        tours => knight::check(&question.region, tours, &tour)?,
+                    };
+                    flaw.map(|flaw| Fault::Wrong(flaw.to_string()))
                 }
                 Err(fault) => Some(fault),
             };
@@ -55,21 +60,5 @@ impl Arguments {
         });
         let nothing = format!("{name} holds no tour; give what `knight solve` or `list` prints");
         verdicts.status(ended, Error::Invalid(nothing))
-    }
-
-    fn flaw(question: &Question, mut tour: &[Square]) -> Result<Option<Flaw>> {
-        let board = &question.region;
-        // People often write a loop with its start again at the end.
-        if let [first, .., last] = tour
-            && question.is_closed
-            && first == last
-            && tour.len() as u64 == board.squares() + 1
-        {
-            tour = &tour[..tour.len() - 1];
-        }
-        match knight::check(board, question.open(), tour)? {
-            None if question.is_closed => knight::check(board, Tours::Closed, tour),
-            flaw => Ok(flaw),
-        }
     }
 }

@@ -2,14 +2,14 @@
 
 use clap::Args;
 
-use super::{Question, TourArguments};
+use super::board::{Question, TourArguments};
 use crate::cli::counter::Counter;
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
 use crate::cli::record::Format;
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::{Job, Runner};
-use crate::knight::frontier::Trunks;
+use crate::knight::sweep::Prefixes;
 use crate::knight::{Board, Count, Method, Region, Route, Tours};
 use crate::{Error, Result};
 
@@ -99,7 +99,7 @@ impl Arguments {
             self.routed(&question, &runner).map(|(count, route)| (question, count, route))
         };
         // Every limit is an upper one, but theory may answer for the very last board.
-        let (range, trunks) = (sides[varying].values.clone(), Trunks::default());
+        let (range, prefixes) = (sides[varying].values.clone(), Prefixes::default());
         for side in range.clone().rev().take(2) {
             let (_, count, route) = routed(side)?;
             count.job_by(route, false)?;
@@ -110,27 +110,27 @@ impl Arguments {
                 self.tell(&question, route);
             }
             counter.index(side, true)?;
-            counter.count(|| self.job(&count.sharing(&trunks), route, &runner))?;
+            counter.count(|| self.job(&count.sharing(&prefixes), route, &runner))?;
         }
         Ok(Status::Done)
     }
 
     fn routed(&self, question: &Question, runner: &Runner) -> Result<(Count, Route)> {
         let count = self.method.count(&question.region, question.tours())?.stats(self.flags.stats);
-        // A checkpoint resumes by the method that began it.
-        let route = match (self.method.method, self.flags.saved_plan()) {
-            (Method::Auto, plan) if plan.starts_with("knight-search") => Route::Search,
-            (Method::Auto, plan) if plan.starts_with("knight-slices") => Route::Frontier,
-            _ if self.flags.estimate => count.natural_route()?,
-            _ if self.flags.is_saving() => count.long_route(runner, self.each_start)?,
-            _ => count.route(runner, self.each_start)?,
+        let count = count.resuming(&self.flags.saved_plan());
+        let route = if self.flags.estimate {
+            count.natural_route()?
+        } else if self.flags.is_saving() {
+            count.long_route(runner, self.each_start)?
+        } else {
+            count.route(runner, self.each_start)?
         };
         Ok((count, route))
     }
 
     fn job(&self, count: &Count, route: Route, runner: &Runner) -> Result<Job> {
         let mut job = count.job_by(route, self.each_start)?;
-        if self.flags.estimate && route == Route::Frontier {
+        if self.flags.estimate && route == Route::Sweep {
             let bytes = count.sweep(self.each_start)?.cost().bytes_within(runner.memory_budget());
             job.about.settings = job.about.settings.with("memory_bytes", bytes.round());
             note(format_args!(
@@ -152,7 +152,7 @@ impl Arguments {
             Route::Theory(obstacle) if self.flags.stats || self.flags.estimate => {
                 note(format_args!("note: there is no such tour: {obstacle}"));
             }
-            Route::Frontier if *no_prune || search.split_depth.is_some() => {
+            Route::Sweep if *no_prune || search.split_depth.is_some() => {
                 note(
                     "note: --no-prune and --split-depth are for --method search; frontier ignores them",
                 );

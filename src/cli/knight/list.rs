@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{TourArguments, TourFlag};
+use super::board::{TourArguments, TourFlag};
 use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
 use crate::cli::signals::Signals;

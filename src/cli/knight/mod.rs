@@ -1,13 +1,10 @@
 //! `everyway knight`: a file for each verb.
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 
-use super::flags::formats;
-use super::record::Format;
 use super::signals::Signals;
 use super::status::Status;
 use crate::Result;
-use board::{Question, TourArguments};
 
 mod board;
 mod check;
@@ -55,13 +52,4 @@ impl Verb {
             Self::Check(arguments) => arguments.run(),
         }
     }
-}
-
-// For the verbs that print tours.
-#[derive(Args)]
-struct TourFlag {
-    /// How to print a tour; text is its squares on one line, and board numbers them
-    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
-    #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
-    format: Format,
 }

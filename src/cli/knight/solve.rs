@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{TourArguments, TourFlag};
+use super::board::{TourArguments, TourFlag};
 use crate::cli::listing;
 use crate::cli::status::{Status, note};
 use crate::knight;

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::TourArguments;
+use super::board::TourArguments;
 use crate::cli::page::HtmlFlag;
 use crate::cli::status::Status;
 use crate::knight::{Step, Trace};

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::rules::RuleFlags;
+use crate::cli::flags::formats;
+use crate::cli::record::Format;
 use crate::cli::status::note;
 use crate::cli::values::{self, Span};
 use crate::input::Input;
@@ -84,4 +86,13 @@ impl BoardArguments {
         }
         Ok(board.under(self.rules.rules()?))
     }
+}
+
+// For the verbs that print solutions.
+#[derive(Args)]
+pub struct SolutionFlag {
+    /// How to print a solution; text, or columns, is the column of each row's queen
+    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
+    #[arg(value_parser = formats(&[Format::Board, Format::Leetcode, Format::Svg], Some("columns")))]
+    pub format: Format,
 }

@@ -2,8 +2,7 @@
 
 use clap::Args;
 
-use super::SolutionFlag;
-use super::board::BoardArguments;
+use super::board::{BoardArguments, SolutionFlag};
 use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
 use crate::cli::signals::Signals;

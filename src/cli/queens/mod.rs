@@ -1,9 +1,7 @@
 //! `everyway queens`: a file for each verb.
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 
-use super::flags::formats;
-use super::record::Format;
 use super::signals::Signals;
 use super::status::Status;
 use crate::Result;
@@ -53,13 +51,4 @@ impl Verb {
             Self::Trace(arguments) => arguments.run(),
         }
     }
-}
-
-// For the verbs that print solutions.
-#[derive(Args)]
-struct SolutionFlag {
-    /// How to print a solution; text, or columns, is the column of each row's queen
-    #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
-    #[arg(value_parser = formats(&[Format::Board, Format::Leetcode, Format::Svg], Some("columns")))]
-    format: Format,
 }

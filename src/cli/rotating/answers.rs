@@ -28,7 +28,7 @@ pub fn text(answer: Option<&Answer>, spin: bool, text: &mut Vec<u8>) {
     if spin {
         text.extend(format!("orientations: {}\n", spaced(&state.orientations())).bytes());
     }
-    render::sudoku::board(grid, text);
+    render::sudoku::board(&grid.into(), text);
 }
 
 /// The items, with a space between two.

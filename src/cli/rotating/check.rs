@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Rules, notes};
+use super::flags::Rules;
+use super::notes;
 use crate::cli::flags::FormatFlag;
 use crate::cli::record::Record;
 use crate::cli::status::{Status, note};

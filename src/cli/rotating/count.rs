@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::{PuzzleArguments, notes};
+use super::flags::PuzzleArguments;
+use super::notes;
 use crate::Result;
 use crate::cli::counter::Counter;
 use crate::cli::each::{Each, Reply};
@@ -40,13 +41,19 @@ impl Arguments {
         let (puzzles, file) = (self.puzzles.open(rule)?, self.puzzles.file.as_deref());
         let fields =
             ["boxes", "spin", search.first_field(), "count", "method", "symmetry", "seconds"];
-        let each = Each::new(("rotating", &fields), file, flags.output.format, &flags.run, signals);
+        let each = Each::new("rotating", &fields, file, flags.output.format, &flags.run, signals);
         let each = each.counting(flags);
         let Some((line, found)) = puzzles.only else {
             let answer = |found, solver: &mut _, reply: &mut Reply| {
                 self.answer(search, found, solver, reply)
             };
-            return each.answer(&puzzles.name, puzzles.entries, || search.solver(), answer);
+            return each.answer(
+                &puzzles.name,
+                puzzles.entries,
+                &|_| {},
+                &|| search.solver(),
+                &answer,
+            );
         };
 
         // One puzzle has all the threads.

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use clap::Args;
 
 use super::answers::spaced;
-use super::{PuzzleArguments, notes};
+use super::flags::PuzzleArguments;
+use super::notes;
 use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::lines::print_lines;

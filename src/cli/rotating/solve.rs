@@ -4,7 +4,8 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::{PuzzleArguments, answers, notes};
+use super::flags::PuzzleArguments;
+use super::{answers, notes};
 use crate::cli::driver::Driver;
 use crate::cli::each::{Each, Reply, Vouches};
 use crate::cli::flags::{RunFlags, formats};
@@ -59,7 +60,7 @@ impl Arguments {
             page.write(&render::player::rotating(&source, &found.puzzle, answer.as_ref(), spin))?;
         }
         let (is_picture, file) = (matches!(self.format, Format::Svg), self.puzzles.file.as_deref());
-        let each = Each::new(("rotating", fields(spin)), file, self.format, &self.run, signals);
+        let each = Each::new("rotating", fields(spin), file, self.format, &self.run, signals);
         let each = Each { vouches: Vouches::Solved, is_spaced: !is_picture, ..each };
         let answer = |found: Found, solver: &mut Solver, reply: &mut Reply| {
             notes::guess(&found).into_iter().for_each(|words| reply.note(words));
@@ -72,7 +73,8 @@ impl Arguments {
                 || answers::record(answer, spin),
                 |text| match answer {
                     Some(answer) if is_picture => {
-                        render::svg::sudoku(&found.puzzle.grid(answer.state), &answer.grid, text);
+                        let clues = found.puzzle.grid(answer.state);
+                        render::svg::sudoku(&(&clues).into(), &(&answer.grid).into(), text);
                     }
                     _ => answers::text(answer, spin, text),
                 },
@@ -87,6 +89,6 @@ impl Arguments {
             }
             Ok(())
         };
-        each.answer(&puzzles.name, puzzles.entries, || search.solver(), answer)
+        each.answer(&puzzles.name, puzzles.entries, &|_| {}, &|| search.solver(), &answer)
     }
 }

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::InputFlags;
-use crate::cli::each::{Each, Entry, Reply, Vouches};
+use super::shared::InputFlags;
+use crate::cli::each::{Each, Entries, Entry, Reply, Vouches};
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::Record;
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
-use crate::sudoku::reader::Sudoku;
-use crate::sudoku::sized::Puzzle;
-use crate::{Error, Result, sudoku};
+use crate::sudoku::Sudoku;
+use crate::sudoku::reader::Reader;
+use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,8 +49,8 @@ type Claim = (Sudoku, Option<Sudoku>);
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
         let file = self.answers.as_deref().or(self.file.as_deref());
-        let fields = ("sudoku", &["valid", "reason"][..]);
-        let each = Each::new(fields, file, self.output.format, &self.run, signals);
+        let fields = &["valid", "reason"];
+        let each = Each::new("sudoku", fields, file, self.output.format, &self.run, signals);
         let each = Each { vouches: Vouches::Checked, is_paired: self.answers.is_some(), ..each };
         if self.file == self.answers && file == Some(Path::new("-")) {
             return Err(Error::Invalid(
@@ -69,35 +69,24 @@ impl Arguments {
             Some(solution) => (solution, Some(grid)),
             None => (grid, None),
         };
-        let claims = answers.map(move |(line, content)| (line, content.map(claim)));
-        let judge = |claim, (): &mut (), reply: &mut Reply| judge(self.flaw(claim)?, reply);
-        match puzzles {
-            Some(puzzles) => {
-                let claims = paired((puzzles.name(), puzzles.puzzles()), claims, source.clone());
-                each.answer(&source, claims, || (), judge)
-            }
-            None => each.answer(&source, claims, || (), judge),
+        let mut claims: Entries<Claim> =
+            Box::new(answers.map(move |(line, content)| (line, content.map(claim))));
+        if let Some(puzzles) = puzzles {
+            claims = Box::new(paired(puzzles, claims, source.clone()));
         }
+        each.answer(&source, claims, &|_| {}, &|| (), &|claim, (), reply| {
+            judge(self.flaw(claim)?, reply)
+        })
     }
 
-    fn flaw(&self, claim: Claim) -> Result<Option<String>> {
-        let (grid, puzzle) = match claim {
-            (Sudoku::Classic(grid), None) => {
-                return Ok(sudoku::check(&grid, None).map(|flaw| flaw.to_string()));
-            }
-            (Sudoku::Classic(grid), Some(Sudoku::Classic(puzzle))) => {
-                return Ok(sudoku::check(&grid, Some(&puzzle)).map(|flaw| flaw.to_string()));
-            }
-            (grid, puzzle) => (Puzzle::from(grid), puzzle.map(Puzzle::from)),
-        };
-        let (flaw, side) = (grid.flaw(puzzle.as_ref()), grid.boxes().side());
+    fn flaw(&self, (grid, puzzle): Claim) -> Result<Option<String>> {
+        let flaw = grid.flaw(puzzle.as_ref());
+        let Sudoku::Sized(grid) = grid else { return Ok(flaw) };
+        let side = grid.boxes().side();
+        let is_settled =
+            self.zero.is_some() || matches!(puzzle, Some(Sudoku::Sized(own)) if own.has_zero());
         // As a grid with empty cells it would be invalid.
-        if flaw.is_none()
-            && side <= 9
-            && grid.has_zero()
-            && self.zero.is_none()
-            && !puzzle.is_some_and(|puzzle| puzzle.has_zero())
-        {
+        if flaw.is_none() && side <= 9 && grid.has_zero() && !is_settled {
             return Err(Error::Invalid(format!(
                 "0 stands wherever {side} would, as a symbol or as an empty cell; give --zero symbol or --zero empty"
             )));
@@ -121,10 +110,12 @@ fn judge(reason: Option<String>, reply: &mut Reply) -> Result<()> {
 
 /// Gives each answer its puzzle. Whatever is left over on either side is an error.
 fn paired(
-    (name, mut puzzles): (String, impl Iterator<Item = Entry<Sudoku>>),
-    mut answers: impl Iterator<Item = Entry<Claim>>,
+    puzzles: Reader,
+    mut answers: Entries<Claim>,
     source: String,
 ) -> impl Iterator<Item = Entry<Claim>> {
+    let name = puzzles.name();
+    let mut puzzles = puzzles.puzzles();
     let (mut seen, mut only, mut last_line) = (0_u64, None, 0);
     std::iter::from_fn(move || {
         let puzzle = puzzles.next();

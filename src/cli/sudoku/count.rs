@@ -5,19 +5,18 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::{InputFlags, MethodFlags, note_clash, sized};
+use super::shared::{InputFlags, MethodFlags, note_clash};
+use crate::Result;
 use crate::cli::counter::Counter;
-use crate::cli::each::{Each, Entry, Reply, nothing_in};
+use crate::cli::each::{Each, Entries, nothing_in};
 use crate::cli::flags::CountFlags;
 use crate::cli::opening::Opening;
 use crate::cli::record::{Format, Record};
 use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::cli::values;
-use crate::engine::Context;
-use crate::sudoku::reader::Sudoku;
-use crate::sudoku::{Count, Grid, Method, Solver};
-use crate::{Result, cover};
+use crate::sudoku::many::Screened;
+use crate::sudoku::{Grid, Method, Solver, Sudoku};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,6 +24,8 @@ Examples:
   everyway sudoku count puzzles.txt --limit 2    0, 1, or 2 for several solutions
   everyway sudoku count sparse.txt --estimate
   everyway sudoku count sparse.txt --checkpoint sparse.save";
+
+const FIELDS: &[&str] = &["clues", "count", "capped", "method", "seconds"];
 
 /// A puzzle with this many solutions may take long.
 const MANY: u64 = 10_000;
@@ -53,33 +54,29 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let ((method, isa), flags, file) =
-            (self.method.require()?, &self.flags, self.file.as_deref());
-        let fields = ("sudoku", &["clues", "count", "capped", "method", "seconds"][..]);
-        let each =
-            Each::new(fields, file, flags.output.format, &flags.run, signals).counting(flags);
+        let (method, isa) = self.method.require()?;
+        let flags = &self.flags;
+        let file = self.file.as_deref();
+        let each = Each::new("sudoku", FIELDS, file, flags.output.format, &flags.run, signals);
+        let each = each.counting(flags);
         let reader = self.input.open(file, None)?;
-        let (source, is_long_run) = (reader.name(), flags.estimate || flags.is_saving());
+        let source = reader.name();
+        let puzzles = Box::new(reader.puzzles());
         if self.limit.is_some() {
-            return self.count_each(&each, &source, reader.puzzles());
+            return self.count_each(&each, &source, puzzles);
         }
+        let is_long_run = flags.estimate || flags.is_saving();
         let is_patient = is_long_run || each.plain_file().is_some();
-        let mut opening = Opening::read(source.clone(), reader.puzzles(), is_patient, nothing_in)?;
+        let mut opening = Opening::read(source.clone(), puzzles, is_patient, nothing_in)?;
         if is_long_run {
             opening.require_only("--estimate, --checkpoint and --shard take")?;
         }
         let runner = flags.run.runner();
-        let is_sparse = |puzzle: &Sudoku| match puzzle {
-            Sudoku::Classic(grid) => {
-                let count = || {
-                    Solver::new(method, isa).count(grid.cells(), Some(MANY), &Context::default())
-                };
-                flags.stats || count().is_ok_and(|count| count == MANY)
-            }
-            Sudoku::Sized(puzzle) => {
-                let count = runner.context().and_then(|run| puzzle.count_up_to(Some(MANY), &run));
-                count.is_ok_and(|count| count == MANY)
-            }
+        let is_sparse = |puzzle: &Sudoku| {
+            let own = Screened::new(puzzle.clone());
+            let count = |run| own.count(&mut Solver::new(method, isa), Some(MANY), &run);
+            flags.stats && own.classic().is_some()
+                || runner.context().and_then(count).is_ok_and(|count| count == MANY)
         };
         let Some((line, puzzle)) = opening.only.filter(|only| is_long_run || is_sparse(&only.1))
         else {
@@ -87,82 +84,53 @@ impl Arguments {
         };
         let mut counter = Counter::new(flags, signals);
         counter.writer.schema = each.schema(line);
-        match puzzle {
-            Sudoku::Classic(puzzle) => {
-                if let Some(clash) = puzzle.clash() {
-                    note(format_args!("note: {source}, line {line}: the clues clash: {clash}"));
-                } else if !is_long_run && puzzle.clues() < FEW_CLUES {
-                    note(format_args!("note: {source}, line {line}: {}", warning(&puzzle)));
-                }
-                let count = Count::new(puzzle).method(method).isa(isa);
-                counter
-                    .count(|| self.split_depth.into_iter().fold(count, Count::split_depth).job())?;
-            }
-            Sudoku::Sized(puzzle) => {
-                counter.count(|| puzzle.job_by(|search| self.sized(search), &runner))?
-            }
+        if let Sudoku::Classic(grid) = &puzzle {
+            let clash = grid.clash().map(|clash| format!("the clues clash: {clash}"));
+            let words = clash.or(warning(grid).filter(|_| !is_long_run));
+            words.inspect(|words| note(format_args!("note: {source}, line {line}: {words}")));
         }
-        Ok(Status::Done)
+        counter
+            .count(|| puzzle.job_by(method, isa, self.split_depth, &runner))
+            .map(|()| Status::Done)
     }
 
-    fn sized<'a>(&self, search: cover::Search<'a>) -> cover::Search<'a> {
-        let method = if self.method.method == Method::Dlx {
-            cover::Method::Dlx
-        } else {
-            cover::Method::Auto
-        };
-        self.split_depth.into_iter().fold(search.method(method), cover::Search::split_depth)
-    }
-
-    fn count_each(
-        &self,
-        each: &Each,
-        source: &str,
-        puzzles: impl Iterator<Item = Entry<Sudoku>> + Send + 'static,
-    ) -> Result<Status> {
-        let ((method, _), began) = (self.method.require()?, Instant::now());
-        let sized = |puzzle, reply: &mut Reply| sized::count(puzzle, self.limit, reply);
-        let status = self.method.answer(each, source, puzzles, sized, |posed, solver, reply| {
+    fn count_each(&self, each: &Each, source: &str, puzzles: Entries<Sudoku>) -> Result<Status> {
+        let (method, _) = self.method.require()?;
+        let began = Instant::now();
+        let status = self.method.answer(each, source, puzzles, &|own, solver, reply| {
             // Reading the clock takes a twentieth of an easy puzzle's time, and text shows none.
             let started = if matches!(each.format, Format::Text) { began } else { Instant::now() };
-            let (puzzle, context) = (posed.puzzle, reply.context());
-            let mut count =
-                posed.count(solver, Some(self.limit.unwrap_or(MANY).min(MANY)), context)?;
-            if count == MANY {
-                if self.limit.is_none() && puzzle.clues() < FEW_CLUES {
-                    reply.note(warning(&puzzle));
-                }
+            let trial = own.classic().map(|_| self.limit.unwrap_or(MANY).min(MANY));
+            let mut count = own.count(solver, trial.or(self.limit), reply.context())?;
+            if let Some(grid) = own.classic().filter(|_| count == MANY) {
+                warning(grid).filter(|_| self.limit.is_none()).inspect(|words| reply.note(words));
                 reply.flush()?;
-                count = solver.count(puzzle.cells(), self.limit, context)?;
+                count = own.count(solver, self.limit, reply.context())?;
             }
             let record = || {
                 Record::default()
-                    .with("clues", puzzle.to_string())
+                    .with("clues", own.puzzle.to_string())
                     .with("count", count.to_string())
                     .with_optional("capped", (Some(count) == self.limit).then_some(true))
-                    .with("method", method.name())
-                    .with("seconds", (posed.spent + started.elapsed()).as_micros() as f64 / 1e6)
+                    .with("method", own.classic().map_or(Method::Dlx, |_| method).name())
+                    .with("seconds", (own.spent + started.elapsed()).as_micros() as f64 / 1e6)
             };
             reply.write(record, |text| text.extend(count.to_string().as_bytes()))?;
             if count == 0 {
-                note_clash(&puzzle, reply);
+                note_clash(&own.puzzle, reply);
             }
             Ok(())
         })?;
         if self.flags.stats {
-            note(format_args!(
-                "sudoku {source}: method {}, seconds {:.6}",
-                method.name(),
-                began.elapsed().as_secs_f64()
-            ));
+            let seconds = began.elapsed().as_secs_f64();
+            note(format_args!("sudoku {source}: method {method}, seconds {seconds:.6}"));
         }
         Ok(status)
     }
 }
 
-fn warning(puzzle: &Grid) -> String {
-    format!(
-        "with {} clues this count may never finish; --limit K stops it, and --estimate gives a rough one",
-        puzzle.clues()
-    )
+fn warning(puzzle: &Grid) -> Option<String> {
+    let remedy = "--limit K stops it, and --estimate gives a rough one";
+    let clues = Some(puzzle.clues()).filter(|&clues| clues < FEW_CLUES)?;
+    Some(format!("with {clues} clues this count may never finish; {remedy}"))
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::sized::draw;
+use super::shared::draw;
 use crate::Result;
 use crate::cli::driver::Driver;
 use crate::cli::flags::{RunFlags, formats};
@@ -10,6 +10,7 @@ use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::cli::values;
+use crate::sudoku::Sudoku;
 use crate::sudoku::sized::{Boxes, generate};
 
 const EXAMPLES: &str = "\
@@ -49,6 +50,7 @@ impl Arguments {
             .with("boxes", self.boxes.to_string())
             .with("clues", puzzle.clues())
             .with("grid", puzzle.to_string());
+        let puzzle = Sudoku::Sized(puzzle);
         draw(self.format, &puzzle, Some(&puzzle), &mut text);
         RecordWriter::new(self.format).write(&record, String::from_utf8_lossy(&text).trim_end())?;
         Ok(Status::Done)

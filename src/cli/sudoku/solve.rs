@@ -4,16 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{InputFlags, MethodFlags, note_clash, sized};
-use crate::cli::each::{Each, Reply, Vouches};
+use super::shared::{InputFlags, MethodFlags, draw, note_clash};
+use crate::Result;
+use crate::cli::each::{Answer, Each, Vouches};
 use crate::cli::flags::{RunFlags, formats};
 use crate::cli::record::{Format, Record};
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
-use crate::sudoku::many::Posed;
-use crate::sudoku::sized::Puzzle;
-use crate::sudoku::{Grid, Solver};
-use crate::{Result, render};
+use crate::sudoku::many::Screened;
+use crate::sudoku::{Solver, Sudoku};
 
 const SOLVE_EXAMPLES: &str = "\
 Examples:
@@ -61,44 +60,38 @@ struct Shared {
 impl Shared {
     fn answer(
         &self,
-        (fields, vouches): (&[&'static str], Vouches),
+        fields: &[&'static str],
+        vouches: Vouches,
         signals: &Signals,
-        answer_sized: impl Fn(Puzzle, &mut Reply) -> Result<()> + Sync,
-        answer: impl Fn(Posed, &mut Solver, &mut Reply) -> Result<()> + Sync,
+        answer: Answer<Screened, Solver>,
     ) -> Result<Status> {
-        let (file, is_spaced) = (self.file.as_deref(), matches!(self.format, Format::Board));
-        let each = Each::new(("sudoku", fields), file, self.format, &self.run, signals);
-        let (each, reader) = (Each { vouches, is_spaced, ..each }, self.input.open(file, None)?);
-        self.method.answer(&each, &reader.name(), reader.puzzles(), answer_sized, answer)
-    }
-
-    fn draw(&self, puzzle: &Grid, grid: Option<&Grid>, text: &mut Vec<u8>) {
-        match (grid, self.format) {
-            (None, _) => text.extend(b"none"),
-            (Some(grid), Format::Board) => render::sudoku::board(grid, text),
-            (Some(grid), Format::Svg) => render::svg::sudoku(puzzle, grid, text),
-            (Some(grid), _) => text.extend(&grid.characters()),
-        }
+        let file = self.file.as_deref();
+        let each = Each::new("sudoku", fields, file, self.format, &self.run, signals);
+        let each = Each { vouches, is_spaced: matches!(self.format, Format::Board), ..each };
+        let reader = self.input.open(file, None)?;
+        self.method.answer(&each, &reader.name(), Box::new(reader.puzzles()), answer)
     }
 }
 
 impl Solve {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let fields = &["grid", "unique"];
-        let sized = |puzzle, reply: &mut Reply| sized::solve(puzzle, self.shared.format, reply);
-        self.shared.answer((fields, Vouches::Solved), signals, sized, |posed, solver, reply| {
-            let (puzzle, found) = (posed.puzzle, posed.solve(solver, reply.context())?);
-            let (grid, is_unique) = found.map(|found| (found.grid, found.is_unique)).unzip();
-            let digits = || grid.map(|grid| grid.to_string());
+        self.shared.answer(&["grid", "unique"], Vouches::Solved, signals, &|own, solver, reply| {
+            let (grid, is_unique) = own.solve(solver, reply.context())?.unzip();
+            let cells = || grid.as_ref().map(Sudoku::to_string);
             reply.write(
-                || Record::default().with("grid", digits()).with("unique", is_unique),
-                |text| self.shared.draw(&puzzle, grid.as_ref(), text),
+                || Record::default().with("grid", cells()).with("unique", is_unique),
+                |text| draw(self.shared.format, &own.puzzle, grid.as_ref(), text),
             )?;
-            match is_unique {
-                Some(true) => {}
-                Some(false) => reply.note("the solution is not unique; this is the least of them"),
-                None => {
-                    note_clash(&puzzle, reply);
+            match (is_unique, &own.puzzle) {
+                (Some(true), _) => {}
+                (Some(false), Sudoku::Sized(puzzle)) if !puzzle.is_ordered() => {
+                    reply.note("the solution is not unique; this is one of them");
+                }
+                (Some(false), _) => {
+                    reply.note("the solution is not unique; this is the least of them")
+                }
+                (None, puzzle) => {
+                    note_clash(puzzle, reply);
                     reply.raise(Status::Negative);
                 }
             }
@@ -109,15 +102,12 @@ impl Solve {
 
 impl List {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let sized =
-            |puzzle, reply: &mut Reply| sized::list(puzzle, self.limit, self.shared.format, reply);
-        self.shared.answer((&["grid"], Vouches::Nothing), signals, sized, |posed, solver, reply| {
-            let puzzle = posed.puzzle;
-            note_clash(&puzzle, reply);
-            posed.list(solver, self.limit, reply.context(), |grid| {
+        self.shared.answer(&["grid"], Vouches::Nothing, signals, &|own, solver, reply| {
+            note_clash(&own.puzzle, reply);
+            own.list(solver, self.limit, reply.context(), &mut |grid| {
                 reply.write(
                     || Record::default().with("grid", grid.to_string()),
-                    |text| self.shared.draw(&puzzle, Some(grid), text),
+                    |text| draw(self.shared.format, &own.puzzle, Some(grid), text),
                 )
             })
         })

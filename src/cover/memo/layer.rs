@@ -1,7 +1,7 @@
 //! The states between two steps, and the taking of one step.
 //!
 //! A state is its key and then its ways: a number of as many 64-bit digits as the layer needs, for each
-//! *lane*. Lanes keep the ways of different pieces apart. A top digit is below 2^32, so it has room for a step.
+//! *counter*. Counters keep the ways of different pieces apart. A top digit is below 2^32, so it has room for a step.
 
 use super::program::Step;
 use crate::engine::{Context, Reserved, Team};
@@ -39,7 +39,7 @@ pub(super) struct Layer {
     /// The steps that lie behind it.
     pub step: usize,
     words: usize,
-    lanes: usize,
+    counters: usize,
     digits: usize,
     is_near_full: bool,
     parts: Vec<Part>,
@@ -58,11 +58,11 @@ impl Layer {
     /// Before the first step: one way to have chosen nothing.
     pub fn first(words: usize, context: &Context) -> Result<Self> {
         let parts = vec![Part::new([vec![0; words], vec![1]].concat(), context)?];
-        Ok(Self { step: 0, words, lanes: 1, digits: 1, is_near_full: false, parts })
+        Ok(Self { step: 0, words, counters: 1, digits: 1, is_near_full: false, parts })
     }
 
     fn size(&self) -> usize {
-        self.words + self.lanes * self.digits
+        self.words + self.counters * self.digits
     }
 
     pub fn len(&self) -> usize {
@@ -80,7 +80,7 @@ impl Layer {
             .map(|state| state.split_at(self.words))
     }
 
-    /// Adds the ways of all its states to the total of each lane.
+    /// Adds the ways of all its states to the total of each counter.
     pub fn add_to(&self, totals: &mut [BigUint]) {
         for (_, ways) in self.states() {
             for (total, digits) in totals.iter_mut().zip(ways.chunks(self.digits)) {
@@ -91,25 +91,25 @@ impl Layer {
         }
     }
 
-    /// The states of a layer of one lane that `lane` gives one of so many `lanes`.
+    /// The states of a layer of one counter that `counter` gives one of so many `counters`.
     pub fn dealt(
         &self,
-        lanes: usize,
-        lane: impl Fn(&[u64]) -> Option<usize>,
+        counters: usize,
+        counter: impl Fn(&[u64]) -> Option<usize>,
         context: &Context,
     ) -> Result<Self> {
         let (mut words, mut memory) = (Vec::new(), None);
         for (key, ways) in self.states() {
-            let Some(lane) = lane(key) else { continue };
-            let length = words.len() + key.len() + lanes * ways.len();
+            let Some(counter) = counter(key) else { continue };
+            let length = words.len() + key.len() + counters * ways.len();
             context.hold_at_least(&mut memory, 8 * length)?;
             words.extend(key);
-            (0..lanes).for_each(|at| {
-                words.extend(ways.iter().map(|&digit| if at == lane { digit } else { 0 }))
+            (0..counters).for_each(|at| {
+                words.extend(ways.iter().map(|&digit| if at == counter { digit } else { 0 }))
             });
         }
         drop(memory);
-        Ok(Self { lanes, parts: vec![Part::new(words, context)?], ..*self })
+        Ok(Self { counters, parts: vec![Part::new(words, context)?], ..*self })
     }
 
     /// Takes out the states whose keys pass a test, and returns them.
@@ -256,7 +256,7 @@ impl Layer {
             {
                 let mut ways = &part.words[successor[words] as usize * self.size() + words..];
                 let mut sums = &mut states[place as usize * size + words..];
-                for _ in 0..self.lanes {
+                for _ in 0..self.counters {
                     let mut carry = false;
                     for (at, sum) in sums[..next.digits].iter_mut().enumerate() {
                         (*sum, carry) =

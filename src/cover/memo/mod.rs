@@ -12,11 +12,13 @@
 //! | [`order`], [`schedule`] | choose the order |
 //! | [`program`] | packs a state into words |
 //! | [`layer`] | takes all states through a step |
+//! | [`problem`] | gives the pieces to the engine |
 //! | [`plain`] | computes a piece with neither of those |
 
 mod layer;
 mod order;
 mod plain;
+mod problem;
 mod program;
 mod schedule;
 #[cfg(test)]
@@ -25,28 +27,20 @@ mod tests;
 use std::sync::Arc;
 
 use super::Matrix;
-use crate::engine::{Context, Finished, Plan, Probe, Problem, Random, Staged, Team, Work};
+use crate::engine::{Context, Problem, Random, Team, Work};
 use crate::{BigUint, Error, Result};
 use layer::Layer;
 use program::Program;
 use schedule::Schedule;
 
 /// The most pieces whose ways are kept apart in one sweep.
-const LANES: usize = 8;
+const COUNTERS: usize = 8;
 
 /// The last step at which the cut may lie.
 const LATEST_CUT: usize = 200;
 
 /// A layer of this many bytes is never halved for the sake of later ones.
 const SMALL_LAYER: u64 = 1 << 12;
-
-/// The most states of a layer that a probe keeps.
-const PROBED: usize = 1 << 11;
-
-/// What a list takes beside its handle, with the allocator's share.
-fn heap_bytes<T>(list: &Vec<T>) -> usize {
-    if list.capacity() == 0 { 0 } else { (list.capacity() * size_of::<T>() + 16).max(32) }
-}
 
 pub(crate) struct Memo {
     matrix: Arc<Matrix>,
@@ -66,7 +60,7 @@ impl Memo {
             .zip(&schedule.spans)
             .any(|(item, span)| span.is_none() && matrix.bounds(item)[0] > 0);
         // Where the boundary is narrow, every piece soon meets every state, and so more would only repeat the work.
-        let pieces = if schedule.coarse_bound() < 44 { LANES as u64 } else { 256 };
+        let pieces = if schedule.coarse_bound() < 44 { COUNTERS as u64 } else { 256 };
         Ok(Self { matrix, schedule, is_impossible, pieces, input_bytes })
     }
 
@@ -104,7 +98,7 @@ impl Memo {
             % self.pieces
     }
 
-    /// The totals of the lanes of `first`. A layer that is too large for the memory goes on in halves,
+    /// The totals of the counters of `first`. A layer that is too large for the memory goes on in halves,
     /// one after the other, which no longer merge.
     fn sweep(
         &self,
@@ -139,121 +133,5 @@ impl Memo {
             layer.add_to(totals);
         }
         Ok(())
-    }
-}
-
-impl Staged<BigUint> for Memo {
-    fn run(
-        &self,
-        pieces: &[u64],
-        team: &Team,
-        finish: &mut dyn FnMut(Finished<BigUint>) -> Result<()>,
-    ) -> Result<()> {
-        let context = team.context();
-        let program =
-            Program::new(&self.matrix, &self.schedule, context.is_second_route(), &context)?;
-        let mut cut = Layer::first(program.words, &context)?;
-        while !self.is_cut_at(cut.step, cut.len()) {
-            cut = cut.next(&program.steps[cut.step], 0.0, team)?;
-        }
-        let is_open = |item: &u32| {
-            self.schedule.spans[*item as usize]
-                .is_some_and(|[first, last]| (first + 1..=last).contains(&cut.step))
-        };
-        let open = Vec::from_iter((0..self.matrix.primary_items() as u32).filter(is_open));
-        // Pieces that are not saved need no lanes of their own.
-        for own in pieces.chunks(if team.is_saving { LANES } else { usize::MAX }) {
-            let (lanes, began) = (if team.is_saving { own.len() } else { 1 }, team.time());
-            let lane = |key: &[u64]| {
-                let piece = self.piece_of(
-                    open.iter().map(|&item| (item, program.fields[item as usize].of(key))),
-                );
-                own.iter()
-                    .position(|&other| other == piece)
-                    .filter(|_| !self.is_impossible)
-                    .map(|lane| lane % lanes)
-            };
-            let (mut totals, share) =
-                (vec![BigUint::ZERO; own.len()], own.len() as f64 / pieces.len() as f64);
-            self.sweep(&program, cut.dealt(lanes, lane, &context)?, share, team, &mut totals)?;
-            let time = (team.time() - began) / own.len() as u32;
-            for (&piece, tally) in own.iter().zip(totals) {
-                finish(Finished { piece, witness: (0, tally.clone()), tally, time })?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Problem for Memo {
-    type Tally = BigUint;
-    type Scratch = ();
-
-    fn plan(&self) -> Plan {
-        Plan::new("cover-memo", 1, self.pieces)
-    }
-
-    fn staged(&self) -> Option<&dyn Staged<BigUint>> {
-        Some(self)
-    }
-
-    fn shares_pieces(&self) -> bool {
-        true
-    }
-
-    fn shared_bytes(&self) -> u64 {
-        self.input_bytes + self.schedule.bytes()
-    }
-
-    fn scratch(&self) {}
-
-    fn unit(&self, piece: u64, _: u64, (): &mut (), context: &Context) -> Result<BigUint> {
-        plain::piece(self, piece, context)
-    }
-
-    fn recompute(&self, piece: u64, _: u64, context: &Context) -> Option<Result<BigUint>> {
-        Some(plain::piece(self, piece, context))
-            .filter(|found| !matches!(found, Err(Error::Memory { .. })))
-    }
-
-    fn probe(&self, _: u64, seed: u64, own: &mut (), context: &Context) -> Result<Probe> {
-        let whole = self.probe_whole(seed, own, context).expect("it has one")?;
-        Ok(whole.times(1.0 / self.pieces as f64))
-    }
-
-    /// A sweep that drops each state of a large layer with a chance of one half. It sees few merges, so its
-    /// time is nearer an upper bound.
-    fn probe_whole(&self, seed: u64, (): &mut (), context: &Context) -> Option<Result<Probe>> {
-        let program = match Program::new(&self.matrix, &self.schedule, false, context) {
-            Ok(program) => program,
-            Err(error) => return Some(Err(error)),
-        };
-        let team = context.team();
-        let (mut random, mut states, mut made) = (Random::new(seed), 0.0, 1.0);
-        let probe = Probe::measure(|| {
-            let (mut layer, mut weight, mut total) =
-                (Layer::first(program.words, context)?, 1.0, [BigUint::ZERO]);
-            for (step, width) in program.steps.iter().zip(&self.schedule.widths) {
-                layer = layer.next(step, 0.0, &team)?;
-                made += layer.len() as f64;
-                // About a quarter of the keys that fit a wide boundary can occur.
-                states +=
-                    (weight * layer.len() as f64).min((width - 2.0).exp2().max(layer.len() as f64));
-                while layer.len() > PROBED {
-                    let seed = random.word();
-                    layer.take_out(|key| layer::hash(key, seed) >> 63 == 1, context)?;
-                    weight *= 2.0;
-                }
-            }
-            layer.add_to(&mut total);
-            Ok(if self.is_impossible || layer.len() == 0 {
-                0.0
-            } else {
-                weight * crate::engine::Tally::approximate(&total[0])
-            })
-        });
-        Some(
-            probe.map(|probe| Probe { seconds: probe.seconds * (states / made).max(1.0), ..probe }),
-        )
     }
 }

@@ -1,8 +1,7 @@
 //! A schedule as tests and changes of a state's *key*, in which each open item has a field of bits.
 
 use super::super::Matrix;
-use super::heap_bytes;
-use super::schedule::Schedule;
+use super::schedule::{Schedule, heap_bytes};
 use crate::Result;
 use crate::engine::{Context, Reserved};
 

@@ -4,9 +4,14 @@
 //! more than once, a single one. An item is *open* from the step of its first option to that of its last.
 
 use super::super::Matrix;
-use super::{heap_bytes, order};
+use super::order;
 use crate::Result;
 use crate::engine::Context;
+
+/// What a list takes beside its handle, with the allocator's share.
+pub(super) fn heap_bytes<T>(list: &Vec<T>) -> usize {
+    if list.capacity() == 0 { 0 } else { (list.capacity() * size_of::<T>() + 16).max(32) }
+}
 
 pub(super) struct Schedule {
     /// For each step, its item and its options.

@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use pending::{MANY_ROWS, Pending};
-pub(crate) use row::{Row, Style, are_labels};
+pub(crate) use row::{Packing, Row, Style, are_labels};
 
 use super::square::{Spot, is_number};
 use super::{Input, Line};
@@ -25,9 +25,6 @@ use crate::{Error, Result};
 /// A line, and what is wrong there.
 pub(crate) type Misfit = (u64, String);
 pub(crate) type Fitted<T> = std::result::Result<T, Misfit>;
-
-/// Whether a word is several cells side by side.
-pub(crate) type Packing = fn(&str) -> bool;
 
 /// The tables that a puzzle expects.
 #[derive(Clone, Copy)]

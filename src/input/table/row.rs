@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::Packing;
 use crate::input::square::{BARS, QUOTES, is_gap, words};
 
 /// The most strings of a list that are each a row, and the most bytes of a row that is also kept as
 /// it was drawn. It keeps a long line from filling the memory.
 const MOST: usize = 1 << 12;
+
+/// Whether a word is several cells side by side.
+pub(crate) type Packing = fn(&str) -> bool;
 
 /// A row of a table.
 #[derive(Clone, Default)]

@@ -1,6 +1,5 @@
 //! The small boards that a large one is cut into, and the path that each must hold.
 
-use super::Rule;
 use super::links::Point;
 use super::search::find_path;
 use crate::knight::Square;
@@ -14,7 +13,7 @@ pub(super) enum Block {
     /// A core whose path has a given start. If strips extend it, it leaves them their corners.
     Path { size: (u32, u32), start: Square, is_extended: bool },
     /// A strip entered at (2, 0), and left at a square that is a move from (2, -2).
-    Strip { width: u32 },
+    Strip { size: (u32, u32) },
 }
 
 impl Block {
@@ -23,7 +22,7 @@ impl Block {
         let path = match self {
             Self::Loop { size } => find_path(&squares(size), (0, 0), |end| end == (1, 2)),
             Self::Path { size, start, is_extended } => open_path(size, start, is_extended),
-            Self::Strip { width } => strip_path(width),
+            Self::Strip { size } => strip_path(size),
         };
         path.ok_or_else(|| Error::Inconsistent(format!("no path covers the block {self:?}")))
     }
@@ -57,9 +56,9 @@ fn open_path(size: (u32, u32), start: Square, is_extended: bool) -> Option<Vec<P
     })
 }
 
-fn strip_path(width: u32) -> Option<Vec<Point>> {
-    let mut squares = squares((width, Rule::for_width(width).depth));
-    if width == 4 {
+fn strip_path(size: (u32, u32)) -> Option<Vec<Point>> {
+    let mut squares = squares(size);
+    if size.0 == 4 {
         // Moves between outer and inner rows keep to one half of the squares.
         squares.retain(|&square| is_light(square) != is_outer(square));
     }

@@ -208,7 +208,8 @@ impl Builder {
     fn attach(&mut self, width: u32, place: impl Fn(Point) -> Point) -> Result<()> {
         let path = match self.strips.entry(width) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => unknown.insert(Block::Strip { width }.solve()?),
+            Entry::Vacant(unknown) => unknown
+                .insert(Block::Strip { size: (width, Rule::for_width(width).depth) }.solve()?),
         };
         // With a width of 4 the path covers half of the strip, and its mirror image the rest.
         let mut missing = if width == 4 { 2 } else { 1 };

@@ -5,6 +5,7 @@
 //! and with a budget that grows without bound. The ties come from fixed seeds.
 
 use super::links::{MOVES, Point};
+use crate::bits::indices;
 use crate::engine::Random;
 
 /// A path from `start` through all of `squares` whose last square passes `may_end`, if any exists.
@@ -64,7 +65,7 @@ impl Search {
             return false;
         }
         self.budget -= 1;
-        let mut choices: Vec<usize> = members(self.neighbours[at] & free).collect();
+        let mut choices: Vec<usize> = indices(self.neighbours[at] & free).collect();
         self.ties.shuffle(&mut choices);
         choices.sort_by_key(|&next| (self.neighbours[next] & free).count_ones());
         choices.into_iter().any(|next| self.finish(next, free & !(1 << next)))
@@ -73,7 +74,7 @@ impl Search {
     /// A square with one way in and no other way out must be the last, and only one can be.
     fn is_hopeless(&self, at: usize, free: u128) -> bool {
         let mut ends = self.ends & free;
-        for square in members(free) {
+        for square in indices(free) {
             match (self.neighbours[square] & (free | 1 << at)).count_ones() {
                 0 => return true,
                 1 => ends &= 1 << square,
@@ -82,12 +83,4 @@ impl Search {
         }
         ends == 0
     }
-}
-
-fn members(mut set: u128) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(member)
-    })
 }

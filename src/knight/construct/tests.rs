@@ -55,7 +55,7 @@ fn cuts_leave_a_bounded_core_around_the_start() {
 #[test]
 fn every_block_that_can_occur_has_its_path() {
     for width in 3..=*core_lengths(Rule::WIDE).end() {
-        Block::Strip { width }.solve().unwrap();
+        Block::Strip { size: (width, Rule::for_width(width).depth) }.solve().unwrap();
         for board in boards(width..=width, core_lengths(Rule::for_width(width))) {
             let size = (board.rows(), board.columns());
             if width != 4 && board.squares() % 2 == 0 {

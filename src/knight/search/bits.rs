@@ -3,9 +3,11 @@
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::bits::{BitSet, members};
+
 /// A set of squares: `u64` for boards that fit it, otherwise `u128`.
 pub(crate) trait Bits:
-    Copy
+    BitSet
     + Debug
     + Eq
     + BitAnd<Output = Self>
@@ -39,9 +41,7 @@ pub(crate) trait Bits:
 
     /// The squares in ascending order.
     fn squares(self) -> impl Iterator<Item = u8> {
-        std::iter::successors(Some(self), |set| Some(set.rest()))
-            .take_while(|set| set.any())
-            .map(Self::first)
+        members(self).map(|square| square as u8)
     }
 }
 

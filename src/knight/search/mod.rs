@@ -1,7 +1,7 @@
 //! Visits every tour, by a depth-first search on bitboards.
 //!
 //! `rules` says which moves are worth trying. `tree` applies them and the board's symmetries to the
-//! first moves, which the engine's frontier turns into units, and `walk` searches below a unit.
+//! first moves, which the engine's `Frontier` turns into units, and `walk` searches below a unit.
 //! `list` and `trace` observe that same walk.
 
 mod any;

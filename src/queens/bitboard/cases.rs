@@ -31,11 +31,12 @@ enum Rule {
 impl Case {
     /// The cases that cover a board exactly once, by as much of `symmetry` as it keeps.
     pub(crate) fn of(board: &Board, symmetry: Symmetry) -> Vec<Self> {
-        let (n, rules) = (board.side(), board.rules());
+        let n = board.side();
         match board.usable_symmetry(symmetry) {
-            _ if rules.obstacle(n).is_some() => Vec::new(),
             // A torus can be shifted until its first queen is in the corner, and mirrored about that column.
-            Symmetry::Full if rules.piece == Piece::Toroidal && board.is_plain() && n > 1 => {
+            Symmetry::Full
+                if board.rules().piece == Piece::Toroidal && board.is_plain() && n > 1 =>
+            {
                 vec![Self { weight: 2 * n as u8, rule: Rule::Corner }]
             }
             symmetry => Self::all(n, symmetry),

@@ -1,6 +1,6 @@
 //! Counts by backtracking on bitboards, a row at a time.
 //!
-//! `cases` turns a symmetry into weighted sets of allowed squares, the engine's frontier expands
+//! `cases` turns a symmetry into weighted sets of allowed squares, the engine's `Frontier` expands
 //! their first rows into units, and `search` visits every placement below a unit.
 
 pub(crate) mod cases;
@@ -10,6 +10,7 @@ mod tests;
 
 use super::{Board, plain};
 use crate::Symmetry;
+use crate::bits::members;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::{Error, Result};
 use cases::Case;
@@ -52,23 +53,47 @@ impl Bitboard {
         count_work: bool,
     ) -> Result<TreeSearch<Self>> {
         let board = board.into();
-        // Where theory rules out every solution, there are no cases, and the side does not matter.
-        let n = if board.rules().obstacle(board.side()).is_some() { 1 } else { board.side() };
+        let n = board.side();
         if n > Self::MAX_N {
             let most = Self::MAX_N;
             return Err(Error::Invalid(format!(
                 "the bitboard method cannot count n = {n}; choose n from 0 to {most}"
             )));
         }
-        let (symmetry, cases) = (board.usable_symmetry(symmetry), Case::of(&board, symmetry));
-        let open = (0..n).filter(|_| !cases.is_empty()).map(|row| board.allowed(row)).collect();
+        Self::of_cases(&board, Case::of(&board, symmetry), count_work).split(
+            &board,
+            symmetry,
+            split_depth,
+        )
+    }
+
+    /// The same for a board of any side that theory proves to have no solution.
+    pub(crate) fn plan_nothing(
+        board: &Board,
+        symmetry: Symmetry,
+        split_depth: Option<u32>,
+        count_work: bool,
+    ) -> Result<TreeSearch<Self>> {
+        Self::of_cases(&Board::new(1), Vec::new(), count_work).split(board, symmetry, split_depth)
+    }
+
+    fn of_cases(board: &Board, cases: Vec<Case>, count_work: bool) -> Self {
+        let n = board.side();
+        let open = (0..n).map(|row| board.allowed(row)).collect();
+        Self { n, open, cases, reach: Reach { piece: board.rules().piece, n }, count_work }
+    }
+
+    fn split(
+        self,
+        board: &Board,
+        symmetry: Symmetry,
+        depth: Option<u32>,
+    ) -> Result<TreeSearch<Self>> {
+        let symmetry = board.usable_symmetry(symmetry);
         // So small a tree is one unit, and sampling it would cost as much as a count.
-        let is_small = symmetry == Symmetry::Full && board.is_plain() && n <= ONE_UNIT_UP_TO;
-        let split_depth = split_depth.or(is_small.then_some(0));
-        let tree =
-            Self { n, open, cases, reach: Reach { piece: board.rules().piece, n }, count_work };
+        let is_small = symmetry == Symmetry::Full && board.is_plain() && self.n <= ONE_UNIT_UP_TO;
         let name = format!("queens-bitboard-{symmetry}");
-        TreeSearch::split(&name, tree, split_depth, &Context::default())
+        TreeSearch::split(&name, self, depth.or(is_small.then_some(0)), &Context::default())
     }
 
     fn allowed(&self, case: Case, row: u32) -> u64 {
@@ -107,13 +132,9 @@ impl Subtrees for Bitboard {
         }
         for case in self.cases_of(node) {
             let allowed = self.allowed(self.cases[case as usize], placement.row as u32);
-            let mut safe = placement.unattacked() & allowed;
-            while safe != 0 {
-                let queen = safe & safe.wrapping_neg();
-                children
-                    .push(Node { placement: self.reach.with(placement, queen), case: Some(case) });
-                safe ^= queen;
-            }
+            let safe = members(placement.unattacked() & allowed);
+            let placements = safe.map(|column| self.reach.with(placement, 1 << column));
+            children.extend(placements.map(|placement| Node { placement, case: Some(case) }));
         }
         Ok(Some(Work::new(1, attacked_squares(self.n, placement).into())))
     }

@@ -1,5 +1,6 @@
 //! What the placed queens leave of a board, and the search through all its solutions.
 
+use crate::bits::BitSet;
 use crate::engine::{Context, Expansion, Random, Tree, Work};
 use crate::queens::Board;
 use crate::queens::bitboard::search::{mirrored, whole_row};
@@ -62,8 +63,7 @@ impl Iterator for Line {
     type Item = (usize, usize);
 
     fn next(&mut self) -> Option<(usize, usize)> {
-        let other = (self.squares != 0).then(|| self.squares.trailing_zeros() as usize)?;
-        self.squares &= self.squares - 1;
+        let other = self.squares.pop()? as usize;
         Some(if self.is_row { (self.index, other) } else { (other, self.index) })
     }
 }

@@ -16,8 +16,7 @@ impl State {
     pub(super) fn one_line(&mut self, line: u64, content: Fitted<Content>) {
         let row =
             content.as_ref().ok().filter(|(grid, next)| next.is_none() && self.may_be_marks(grid));
-        let Some(row) =
-            row.map(|row| Puzzle::from(row.0.clone())).filter(|row| row.marks().is_some())
+        let Some(row) = row.map(|row| Puzzle::from(&row.0)).filter(|row| row.marks().is_some())
         else {
             return self.give(line, content);
         };

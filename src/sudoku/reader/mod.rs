@@ -7,18 +7,20 @@ use std::collections::VecDeque;
 use std::mem::replace;
 use std::str::FromStr;
 
-use super::Grid;
 use super::sized::{Boxes, Puzzle};
+use super::{Grid, Sudoku};
 use crate::input::table::{Fitted, Pending, Row, Table};
 use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 use line::Kind;
+pub(crate) use settings::{Content, Form, Settings};
 use titles::Titles;
 pub(super) use words::{is_commented_out, is_mark};
 
 mod line;
 mod marks;
 mod plain;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -26,43 +28,6 @@ mod words;
 
 /// Sections of a saved game that follow its puzzle.
 const PLAY_SECTIONS: [&str; 4] = ["[state]", "[pencilmarks]", "[colours]", "[colors]"];
-
-/// A puzzle of any size, in the form that its fastest solver takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Sudoku {
-    Classic(Grid),
-    Sized(Puzzle),
-}
-
-/// A puzzle, and the solution that may follow it on its line.
-pub(crate) type Content = (Sudoku, Option<Sudoku>);
-
-/// What lines are that could be puzzles, or the rows of one puzzle's pencil marks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
-    Grids,
-    Marks,
-}
-
-crate::methods::methods!(Form {
-    Grids ["grids"] heeds [],
-    Marks ["marks"] heeds [],
-});
-
-/// What the text need not show by itself.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Settings {
-    pub boxes: Option<Boxes>,
-    pub form: Option<Form>,
-    /// Whether a grid is filled if it has 0 wherever its last symbol would be. By default only 9 by 9 is not.
-    pub is_filled: Option<bool>,
-}
-
-impl Settings {
-    pub fn of(boxes: Option<Boxes>) -> Self {
-        Self { boxes, ..Self::default() }
-    }
-}
 
 /// The puzzles of an input, each with its line, as soon as they are certain. One that is damaged is an
 /// error in its place.
@@ -269,28 +234,14 @@ impl State {
     }
 }
 
-impl Sudoku {
-    fn is_filled(&self) -> bool {
-        match self {
-            Self::Classic(grid) => grid.clues() == 81,
-            Self::Sized(puzzle) => !puzzle.cells().contains(&0),
-        }
-    }
-}
-
-impl From<Puzzle> for Sudoku {
-    fn from(puzzle: Puzzle) -> Self {
-        puzzle.classic().map_or(Self::Sized(puzzle), Self::Classic)
-    }
-}
-
-impl From<Sudoku> for Puzzle {
-    fn from(sudoku: Sudoku) -> Self {
-        match sudoku {
-            Sudoku::Classic(grid) => Self::from(&grid),
-            Sudoku::Sized(puzzle) => puzzle,
-        }
-    }
+/// Reads the puzzles of a file, in any spelling that the command takes. They have these boxes, or without
+/// them any size. One that is damaged is an error that names its line, and the others follow it.
+pub fn read_any(
+    source: impl std::io::Read + Send + 'static,
+    boxes: Option<Boxes>,
+) -> impl Iterator<Item = Result<Sudoku>> {
+    let reader = Reader::new(Input::new("the input", source), Settings::of(boxes));
+    reader.puzzles().map(|(_, puzzle)| puzzle)
 }
 
 /// The plain 9 by 9 puzzles of an input.
@@ -314,6 +265,6 @@ impl FromStr for Grid {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        plain::grid(text.as_bytes()).map_or_else(|| only(grids(Input::of_text(text))), Ok)
+        words::plain_grid(text.as_bytes()).map_or_else(|| only(grids(Input::of_text(text))), Ok)
     }
 }

@@ -1,18 +1,9 @@
 //! The usual spellings of a 9 by 9 grid, read quickly. The table layer reads them alike, only slower.
 
+use super::words::plain_grid;
 use super::{Kind, State, Sudoku};
 use crate::input::Line;
 use crate::input::table::MANY_ROWS;
-use crate::sudoku::Grid;
-
-/// 81 digits and dots, among which 0 cannot be a symbol.
-pub(super) fn grid(marks: &[u8]) -> Option<Grid> {
-    let marks: &[u8; 81] = marks.try_into().ok()?;
-    let cells = marks.map(|mark| if mark == b'.' { 0 } else { mark.wrapping_sub(b'0') });
-    let most = cells.iter().fold(0, |most, &digit| digit.max(most));
-    let zeros = || marks.iter().filter(|&&mark| mark == b'0').count();
-    (most == 9 || most < 9 && !(1..=9).contains(&zeros())).then_some(Grid(cells))
-}
 
 /// Nine digits and dots, among spaces and bars or between commas.
 fn row(text: &str) -> Option<[u8; 9]> {
@@ -35,7 +26,7 @@ impl State {
     /// The grid that is all of a line, if nothing that came before has a bearing on it.
     pub(super) fn at_once(&self, text: &str) -> Option<Sudoku> {
         let is_idle = self.is_idle() && self.held.is_empty() && self.marks.is_empty();
-        let grid = Sudoku::Classic(grid(text.as_bytes()).filter(|_| is_idle)?);
+        let grid = Sudoku::Classic(plain_grid(text.as_bytes()).filter(|_| is_idle)?);
         (self.titles.is_among_grids() && !self.may_be_marks(&grid)).then_some(grid)
     }
 
@@ -49,7 +40,7 @@ impl State {
         let rows =
             Vec::from_iter(held.iter().filter_map(|(line, row)| Some((line.number, (*row)?))));
         let read = |rows: &[(u64, [u8; 9])]| {
-            let grid = grid(<[_; 9]>::try_from(rows).ok()?.map(|row| row.1).as_flattened())?;
+            let grid = plain_grid(<[_; 9]>::try_from(rows).ok()?.map(|row| row.1).as_flattened())?;
             grid.0.contains(&9).then_some((rows[0].0, grid))
         };
         let Some(grids) =

@@ -1,9 +1,10 @@
 //! Grids that are written as one word, and what is left of them after damage.
 
-use super::{Content, Settings, Sudoku, plain};
+use super::{Content, Settings, Sudoku};
 use crate::input::quoted;
 use crate::input::square::is_gap;
 use crate::input::table::text::is_title;
+use crate::sudoku::Grid;
 use crate::sudoku::sized::cells::is_empty_mark;
 
 /// More cells than this in a word are no row or band, no date and no serial number.
@@ -27,6 +28,15 @@ pub(in crate::sudoku) fn is_commented_out(text: &str, word: usize) -> bool {
     let rest = text.trim_start().strip_prefix('#').or(text.trim_start().strip_prefix("//"));
     let cells = |rest: &str| rest.chars().take_while(|&c| is_mark(c) || c.is_uppercase()).count();
     rest.is_some_and(|rest| rest.starts_with([' ', '\t', '#', '/']) || cells(rest) >= word)
+}
+
+/// 81 digits and dots, among which 0 cannot be a symbol.
+pub(super) fn plain_grid(marks: &[u8]) -> Option<Grid> {
+    let marks: &[u8; 81] = marks.try_into().ok()?;
+    let cells = marks.map(|mark| if mark == b'.' { 0 } else { mark.wrapping_sub(b'0') });
+    let most = cells.iter().fold(0, |most, &digit| digit.max(most));
+    let zeros = || marks.iter().filter(|&&mark| mark == b'0').count();
+    (most == 9 || most < 9 && !(1..=9).contains(&zeros())).then_some(Grid(cells))
 }
 
 /// In an address or a file's name, no separator need stand before or after a grid.
@@ -94,7 +104,7 @@ impl Settings {
 
     /// The grid that a word is, if it is as long as one.
     fn word(self, word: &str) -> Option<Result<Sudoku, String>> {
-        let grid = plain::grid(word.as_bytes()).filter(|_| self.allows(9));
+        let grid = plain_grid(word.as_bytes()).filter(|_| self.allows(9));
         grid.map(|grid| Ok(Sudoku::Classic(grid)))
             .or_else(|| self.cells(word.matches(|_| true), false))
     }

@@ -2,7 +2,7 @@
 
 use super::puzzle::Puzzle;
 use super::turns::{State, Turn};
-use crate::sudoku::Grid;
+use crate::sudoku::{Flaw, Grid, check};
 
 /// An answer as someone gives it.
 #[derive(Debug, PartialEq, Eq)]
@@ -26,18 +26,13 @@ impl Claim {
                 return Some(format!("the turns give the {name} {reached:?}, not {given:?}"));
             }
         }
-        let clues = puzzle.grid(state);
-        for (cell, (&clue, &digit)) in clues.cells().iter().zip(self.grid.cells()).enumerate() {
-            let (row, column) = (cell / 9, cell % 9);
-            if digit == 0 {
-                return Some(format!("cell {row},{column} is empty"));
-            }
-            if clue != 0 && clue != digit {
-                return Some(format!(
+        check(&self.grid, Some(&puzzle.grid(state))).map(|flaw| match flaw {
+            Flaw::Changed { cell: (row, column), clue, digit } => {
+                format!(
                     "cell {row},{column} holds {digit}, but the turns bring the clue {clue} there"
-                ));
+                )
             }
-        }
-        self.grid.clash().map(|clash| clash.to_string())
+            flaw => flaw.to_string(),
+        })
     }
 }

@@ -12,6 +12,7 @@ use std::ops::ControlFlow;
 
 use super::puzzle::{Puzzle, Tiles};
 use super::turns::{State, TILES, Tile};
+use crate::bits::indices;
 use crate::{Result, Symmetry};
 
 /// A set of tiles, a bit for each.
@@ -96,12 +97,12 @@ impl Candidates {
         let mut possible = [UPRIGHT; 9];
         if spin {
             let colour = |tile: usize| (tile / 4 + tile) % 2;
-            let odd = members(in_play).fold(0, |set, tile| set | (colour(tile) as u64) << tile);
+            let odd = indices(in_play).fold(0, |set, tile| set | (colour(tile) as u64) << tile);
             possible = std::array::from_fn(|at| if at % 2 == 1 { odd } else { in_play & !odd });
         }
         // Ten bits for each of the three rows, or columns: the digits that it holds.
         let (mut rows, mut columns) = ([0_u32; TILES], [0_u32; TILES]);
-        for tile in members(if filter { in_play } else { 0 }) {
+        for tile in indices(if filter { in_play } else { 0 }) {
             for (cell, digit) in tiles.0[tile].into_iter().enumerate() {
                 let bit = (1 << digit) & !1;
                 rows[tile] |= bit << (cell / 3 * 10);
@@ -109,8 +110,8 @@ impl Candidates {
             }
         }
         let (mut beside, mut below) = ([0; TILES], [0; TILES]);
-        for tile in members(in_play) {
-            for other in members(in_play & !same_box(tile)) {
+        for tile in indices(in_play) {
+            for other in indices(in_play & !same_box(tile)) {
                 beside[tile] |= u64::from(rows[tile] & rows[other] == 0) << other;
                 below[tile] |= u64::from(columns[tile] & columns[other] == 0) << other;
             }
@@ -194,7 +195,7 @@ impl Candidates {
             let quarters: u8 = state.orientations()[..8].iter().sum();
             choices &= UPRIGHT << (quarters.wrapping_neg() % 4);
         }
-        for tile in members(choices) {
+        for tile in indices(choices) {
             state.0[position] = tile as Tile;
             self.extend(state, position + 1, used | same_box(tile), length, visit)?;
         }
@@ -205,12 +206,4 @@ impl Candidates {
 /// The four orientations of a tile's box.
 fn same_box(tile: usize) -> TileSet {
     15 << (tile & !3)
-}
-
-fn members(mut set: TileSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let tile = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(tile)
-    })
 }

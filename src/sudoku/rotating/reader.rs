@@ -9,7 +9,8 @@ use crate::input::square::{BARS, QUOTES};
 use crate::input::table::MANY_ROWS;
 use crate::input::table::text::{whole_numbers, without_comment};
 use crate::input::{Input, Line, quoted};
-use crate::sudoku::reader::{self, Form, Settings, Sudoku, is_commented_out, is_mark};
+use crate::sudoku::Sudoku;
+use crate::sudoku::reader::{self, Form, Settings, is_commented_out, is_mark};
 use crate::sudoku::sized::Boxes;
 use crate::{Error, Result};
 

@@ -1,6 +1,6 @@
 //! What the cells of a sudoku mean: symbols, empty cells and pencil marks.
 
-use super::{Boxes, Puzzle, Symbols};
+use super::puzzle::{Boxes, Puzzle, Symbols};
 use crate::input::quoted;
 use crate::input::square::is_number;
 use crate::input::table::Fitted;

@@ -1,7 +1,7 @@
 //! Seeded puzzles that have one solution.
 
+use super::puzzle::{Boxes, Puzzle, Symbols};
 use super::solver::matrix;
-use super::{Boxes, Puzzle, Symbols};
 use crate::cover::Links;
 use crate::engine::{Context, Random, Runner};
 use crate::{Error, Result};

@@ -20,7 +20,7 @@ const SORTED: usize = 256;
 pub(super) type Placing = (usize, u32);
 
 /// The matrix whose options are these.
-pub(super) fn matrix(boxes: Boxes, placings: &[Placing]) -> Matrix {
+pub(crate) fn matrix(boxes: Boxes, placings: &[Placing]) -> Matrix {
     let (side, cells) = (boxes.side(), boxes.side().pow(2));
     let mut matrix = Matrix::new(4 * cells, 0).expect("2,500 items are few");
     for &(cell, bit) in placings {
@@ -90,7 +90,7 @@ impl Puzzle {
         }
         let covers = links.first_within(SORTED, u64::MAX, context)?.unwrap_or_default();
         let mut grids = Vec::from_iter(covers.iter().map(|cover| self.filled(&placings, cover)));
-        grids.sort_by(|a, b| a.cells.cmp(&b.cells));
+        grids.sort_unstable_by(|a, b| a.cells.cmp(&b.cells));
         // With too many to sort, the first open cell takes each symbol in turn.
         let open = self
             .cells

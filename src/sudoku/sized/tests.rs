@@ -1,5 +1,6 @@
 use std::ops::ControlFlow;
 
+use super::puzzle::Symbols;
 use super::*;
 use crate::Solutions;
 use crate::engine::{Random, Runner};

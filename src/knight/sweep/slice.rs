@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Sweep;
+use super::half::Half;
 use super::join::{Halves, Join, Joiner};
 use super::layer::Layer;
-use super::patterns::{Patterns, Reach};
-use super::schedule::Half;
+use super::patterns::{Patterns, Reachable};
 use crate::engine::{Context, Random, Reserved, Tally, Team};
 use crate::{BigUint, Result};
 
@@ -17,14 +17,14 @@ const TASK: usize = 64;
 
 /// What some meetings of a piece give.
 #[derive(Default)]
-pub(super) struct Share {
+pub(super) struct Subtotal {
     pub tally: Vec<BigUint>,
     /// The meeting that is saved for checking, with its tally: of those with a loop, the first by
-    /// [`Share::rank`]. That does not depend on how the piece was sliced.
+    /// [`Subtotal::rank`]. That does not depend on how the piece was sliced.
     pub witness: Option<(u32, Vec<BigUint>)>,
 }
 
-impl Share {
+impl Subtotal {
     fn rank(number: u32) -> u64 {
         Random::new(number.into()).word()
     }
@@ -40,8 +40,8 @@ impl Share {
 pub(super) struct Slicer<'a> {
     sweep: &'a Sweep,
     is_reversed: bool,
-    /// The near half, and the far one if it has its own sweep. Each may start from a trunk.
-    halves: Vec<(Reach<'a>, Option<Layer>)>,
+    /// The near half, and the far one if it has its own sweep. Each may start from a prefix.
+    halves: Vec<(Reachable<'a>, Option<Layer>)>,
     team: &'a Team,
 }
 
@@ -49,7 +49,8 @@ impl<'a> Slicer<'a> {
     /// It comes with the numbers of the meetings of `pieces`, in order.
     pub fn new(
         sweep: &'a Sweep,
-        (halves, trunks): (&'a [Half], Vec<Layer>),
+        halves: &'a [Half],
+        prefixes: Vec<Layer>,
         pieces: &[u64],
         share: f64,
         team: &'a Team,
@@ -58,14 +59,14 @@ impl<'a> Slicer<'a> {
         let (mut slicer, mut last) = (Self { sweep, is_reversed, halves: Vec::new(), team }, None);
         for (side, half) in halves.iter().enumerate().rev() {
             drop(last.take());
-            let (first, steps) = match trunks.get(side) {
-                Some(trunk) => (Arc::clone(&trunk.patterns), &half.steps[half.trunk..]),
+            let (first, steps) = match prefixes.get(side) {
+                Some(prefix) => (Arc::clone(&prefix.patterns), &half.steps[half.prefix..]),
                 None => (Layer::first(1, team)?.patterns, &half.steps[..]),
             };
             let share = share / halves.len() as f64;
             let (reach, patterns) =
-                Reach::new(first, steps, (middle.width, sweep.isa), share, team)?;
-            slicer.halves.insert(0, (reach, trunks.get(side).cloned()));
+                Reachable::new(first, steps, middle.width, sweep.isa, share, team)?;
+            slicer.halves.insert(0, (reach, prefixes.get(side).cloned()));
             last = Some(patterns);
         }
         let (last, far) = (last.expect("there is a half"), &slicer.halves[halves.len() - 1].0);
@@ -75,11 +76,11 @@ impl<'a> Slicer<'a> {
         let _passing = team.reserve(4 * last.len())?;
         let parts = team.map(parts.len(), 0.0, |task, (): &mut (), _| {
             let meetings = parts[task].iter().map(|&pattern| slicer.on_route(pattern));
-            let meets = |&meeting: &u64| {
+            let is_possible = |&meeting: &u64| {
                 middle.weight(meeting) > 0
                     && far.may_end_in(slicer.on_route(middle.partner(meeting)))
             };
-            let numbers = meetings.filter(meets).map(|meeting| middle.number(meeting));
+            let numbers = meetings.filter(is_possible).map(|meeting| middle.number(meeting));
             Ok(Vec::from_iter(numbers.filter(|&number| is_wanted[sweep.piece_of(number) as usize])))
         })?;
         let memory = team.reserve(4 * parts.iter().map(Vec::len).sum::<usize>())?;
@@ -107,20 +108,20 @@ impl<'a> Slicer<'a> {
         kinds: &Range<u32>,
         share: f64,
     ) -> Result<Layer> {
-        let ((reach, trunk), team) = (&self.halves[side], self.team);
+        let ((reach, prefix), team) = (&self.halves[side], self.team);
         let layers = reach.towards(last, 0.1 * share, team)?;
         let all = layers.iter().map(|patterns| patterns.len()).sum::<usize>().max(1) as f64;
-        let mut layer = trunk.clone().map_or_else(|| Layer::first(1 + kinds.len(), team), Ok)?;
+        let mut layer = prefix.clone().map_or_else(|| Layer::first(1 + kinds.len(), team), Ok)?;
         for (step, patterns) in reach.steps.iter().zip(layers) {
             let share = 0.9 * share * patterns.len() as f64 / all;
-            layer = layer.next((step, kinds), patterns, self.sweep.isa, share, team)?;
+            layer = layer.next(step, kinds, patterns, self.sweep.isa, share, team)?;
         }
         Ok(layer)
     }
 
-    /// The shares of the pieces that these meetings are in.
-    pub fn slice(&self, numbers: &[u32], share: f64) -> Result<BTreeMap<u64, Share>> {
-        let (team, mut shares) = (self.team, BTreeMap::<u64, Share>::new());
+    /// The subtotals of the pieces that these meetings are in.
+    pub fn slice(&self, numbers: &[u32], share: f64) -> Result<BTreeMap<u64, Subtotal>> {
+        let (team, mut subtotals) = (self.team, BTreeMap::<u64, Subtotal>::new());
         let mut passes =
             self.sweep.starts.as_ref().map(|starts| starts.passes()).unwrap_or_default();
         passes.extend(passes.is_empty().then_some((0..0, false)));
@@ -145,9 +146,9 @@ impl<'a> Slicer<'a> {
                 kinds,
                 is_far,
             };
-            pass.add(numbers, &mut shares, 0.2 * share)?;
+            pass.add(numbers, &mut subtotals, 0.2 * share)?;
         }
-        Ok(shares)
+        Ok(subtotals)
     }
 }
 
@@ -162,7 +163,7 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     /// This pass's entries of the tally of at most [`TASK`] meetings, and their witness.
-    fn join(&self, numbers: &[u32], joiner: &mut Joiner, context: &Context) -> Result<Share> {
+    fn join(&self, numbers: &[u32], joiner: &mut Joiner, context: &Context) -> Result<Subtotal> {
         let (Sweep { middle, isa, directions, .. }, mut has_loops) =
             (self.slicer.sweep, [false; TASK]);
         let meetings = numbers.iter().map(|&number| {
@@ -177,16 +178,22 @@ impl Pass<'_> {
             tally.splice(..1, vec![BigUint::ZERO; 1 + self.kinds.start as usize]);
         }
         let looped = numbers.iter().zip(has_loops).filter(|(_, has_loops)| *has_loops);
-        let witness = looped.map(|(&number, _)| number).min_by_key(|&number| Share::rank(number));
-        Ok(Share { tally, witness: witness.map(|number| (number, Vec::new())) })
+        let witness =
+            looped.map(|(&number, _)| number).min_by_key(|&number| Subtotal::rank(number));
+        Ok(Subtotal { tally, witness: witness.map(|number| (number, Vec::new())) })
     }
 
-    fn add(&self, numbers: &[u32], shares: &mut BTreeMap<u64, Share>, share: f64) -> Result<()> {
+    fn add(
+        &self,
+        numbers: &[u32],
+        subtotals: &mut BTreeMap<u64, Subtotal>,
+        share: f64,
+    ) -> Result<()> {
         let (sweep, team) = (self.slicer.sweep, self.slicer.team);
         let pieces = numbers.chunk_by(|&a, &b| sweep.piece_of(a) == sweep.piece_of(b));
         let tasks = Vec::from_iter(pieces.flat_map(|piece| piece.chunks(16 * TASK)));
         let parts = team.map(tasks.len(), share, |task, joiner: &mut Joiner, context| {
-            let mut sum = Share::default();
+            let mut sum = Subtotal::default();
             for numbers in tasks[task].chunks(TASK) {
                 context.poll()?;
                 sum.absorb(self.join(numbers, joiner, context)?)?;
@@ -194,10 +201,10 @@ impl Pass<'_> {
             Ok(sum)
         })?;
         for (task, part) in tasks.iter().zip(parts) {
-            shares.entry(sweep.piece_of(task[0])).or_default().absorb(part)?;
+            subtotals.entry(sweep.piece_of(task[0])).or_default().absorb(part)?;
         }
         let (mut joiner, context) = (Joiner::default(), team.context());
-        for (number, tally) in shares.values_mut().filter_map(|share| share.witness.as_mut()) {
+        for (number, tally) in subtotals.values_mut().filter_map(|own| own.witness.as_mut()) {
             tally.accumulate(&self.join(&[*number], &mut joiner, &context)?.tally)?;
         }
         Ok(())

@@ -1,7 +1,12 @@
 //! The board as the sweep sees it: cropped, turned so that its rows are short, and with its symmetries.
 
-use super::{MAX_LENGTH, MAX_WIDTH};
 use crate::knight::{Region, Square, Tours};
+
+/// The longest short side. A wider board has more slots than a pattern holds.
+pub(crate) const MAX_WIDTH: u32 = 9;
+
+/// The longest long side.
+pub(crate) const MAX_LENGTH: u32 = 10_000;
 
 #[derive(Clone)]
 pub(super) struct Strip {

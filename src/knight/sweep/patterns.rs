@@ -248,7 +248,7 @@ impl Filter {
 }
 
 /// The patterns that some steps can reach.
-pub(super) struct Reach<'a> {
+pub(super) struct Reachable<'a> {
     pub steps: &'a [Step],
     first: Arc<Patterns>,
     /// Of the patterns after each step.
@@ -258,12 +258,13 @@ pub(super) struct Reach<'a> {
     isa: Isa,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reachable<'a> {
     /// It comes with the patterns after the last step.
     pub fn new(
         first: Arc<Patterns>,
         steps: &'a [Step],
-        (width, isa): (u32, Isa),
+        width: u32,
+        isa: Isa,
         share: f64,
         team: &Team,
     ) -> Result<(Self, Arc<Patterns>)> {

@@ -1,7 +1,7 @@
 //! Adds a move to a pairing one end at a time. It is the plain twin of [`Splice`], and serves the few
 //! patterns that have too many ends for that.
 //!
-//! Such a pairing is stored as the mates of its pieces' lower ends, five bits each.
+//! Such a pairing is stored as the mates of its paths' lower ends, five bits each.
 //!
 //! [`Splice`]: super::pairing::Splice
 
@@ -41,10 +41,10 @@ fn pairing(ends: u32, mate: impl Fn(u32) -> u32) -> u64 {
         return (0..ends).fold(0, |pairing, end| pairing | with_mate(end, mate(end)));
     }
     let (mut left, mut pairing) = ((1_u32 << ends) - 1, 0);
-    for piece in 0..ends / 2 {
+    for path in 0..ends / 2 {
         let end = left.trailing_zeros() % 32;
         let mate = mate(end) % 32;
-        (left, pairing) = (left ^ 1 << end ^ 1 << mate, pairing | u64::from(mate) << (5 * piece));
+        (left, pairing) = (left ^ 1 << end ^ 1 << mate, pairing | u64::from(mate) << (5 * path));
     }
     pairing
 }

@@ -1,7 +1,8 @@
 //! Multiplies the counts of the near and far states that make one loop together.
 
-use super::layer::{Group, Layer};
-use super::loops::{Meeter, Weighted, rank, rank_of};
+use super::chunk::Group;
+use super::layer::Layer;
+use super::loops::{Matcher, Weighted, rank, rank_of};
 use super::pairing::Splice;
 use super::step::path_ends;
 use super::wide::{self, is_wide};
@@ -55,17 +56,17 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
             // The other half has the two middle rows in the other order.
             let row =
                 |row: u32| (ends >> (2 * width * row) & ((1 << (2 * width)) - 1)).count_ones();
-            let (rows, pieces) = ([row(0), row(1)], ends.count_ones() as usize / 2);
+            let (rows, paths) = ([row(0), row(1)], ends.count_ones() as usize / 2);
             if is_wide(partner) {
                 joiner.rank_wide([near, far], rows, ends.count_ones());
             } else {
                 let turn = Splice::exchange(rows[0] as u8, rows[1] as u8, ends.count_ones());
                 simd.run(
                     #[inline(always)]
-                    || joiner.rank(simd, [near, far], &turn, pieces),
+                    || joiner.rank(simd, [near, far], &turn, paths),
                 );
             }
-            *has_loops = joiner.multiply([near, far], pieces, weight, &mut totals, context)?;
+            *has_loops = joiner.multiply([near, far], paths, weight, &mut totals, context)?;
         }
         let total = |digits: &[u128]| {
             digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 32) + digit)
@@ -85,7 +86,7 @@ struct Totals {
 /// One thread's buffers.
 #[derive(Default)]
 pub(super) struct Joiner {
-    meeter: Meeter,
+    matcher: Matcher,
     /// The near states in order of rank: rank above place, and then rank alone.
     order: Vec<u64>,
     near_ranks: Vec<u32>,
@@ -101,7 +102,7 @@ pub(super) struct Joiner {
 impl Joiner {
     fn reserve(&mut self, [near, far]: [Group; 2], context: &Context) -> Result<()> {
         let lists = 20 * near.pairings().len() + 44 * far.pairings().len();
-        context.hold_at_least(&mut self.memory, lists + self.meeter.bytes())
+        context.hold_at_least(&mut self.memory, lists + self.matcher.bytes())
     }
 
     /// The far half has `lower` ends in its first row, and `upper` in its second.
@@ -124,24 +125,24 @@ impl Joiner {
     }
 
     #[inline(always)]
-    fn rank<S: Simd>(&mut self, simd: S, [near, far]: [Group; 2], turn: &Splice, pieces: usize) {
+    fn rank<S: Simd>(&mut self, simd: S, [near, far]: [Group; 2], turn: &Splice, paths: usize) {
         self.order.clear();
         for (&pairing, place) in near.pairings().iter().zip(0..) {
-            self.order.push(u64::from(rank(pairing, pieces)) << 32 | place);
+            self.order.push(u64::from(rank(pairing, paths)) << 32 | place);
         }
         self.far_ranks.clear();
         self.turned.resize(far.padded.len(), 0);
         turn.apply(simd, far.padded, &mut self.turned);
         for &pairing in &self.turned[..far.pairings().len()] {
-            self.far_ranks.push(rank(pairing, pieces));
+            self.far_ranks.push(rank(pairing, paths));
         }
     }
 
-    /// Meets the near states with each digit of the far states' ways in turn. Says whether any make a loop.
+    /// Matches the near states with each digit of the far states' ways in turn. Says whether any make a loop.
     fn multiply(
         &mut self,
         [near, far]: [Group; 2],
-        pieces: usize,
+        paths: usize,
         weight: u32,
         totals: &mut Totals,
         context: &Context,
@@ -160,12 +161,7 @@ impl Joiner {
                 self.far_ranks.iter().zip(digits).map(|(&rank, &digit)| (rank, digit.into())),
             );
             self.weighted.retain(|&(_, digit)| digit != 0);
-            self.meeter.meet(
-                pieces,
-                (&self.near_ranks, &mut self.sums),
-                &self.weighted,
-                context,
-            )?;
+            self.matcher.weigh(paths, &self.near_ranks, &mut self.sums, &self.weighted, context)?;
             has_loops |= self.sums.iter().any(|&sum| sum != 0);
             for at in 0..near_size {
                 let product = |(&entry, &sum): (&u64, &u64)| {

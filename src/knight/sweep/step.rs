@@ -28,7 +28,7 @@ pub(super) fn path_ends(pattern: u64) -> u64 {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Duty {
+pub(super) enum Demand {
     /// Slot 0 must reach this degree and then leaves, so that the other squares move down.
     Retire(u64),
     /// The slot takes any of its moves, or none.
@@ -42,7 +42,7 @@ pub(super) struct Step {
     pub slot: u32,
     /// A bit for each slot that it may connect that one to.
     pub moves: u32,
-    pub duty: Duty,
+    pub demand: Demand,
     /// The kind of start that a move to the hub counts for.
     pub kind: Option<u32>,
 }
@@ -86,9 +86,9 @@ impl Step {
         let choice = |taken: &[u32]| {
             let (own, moves) = (2 * self.slot, taken.len() as u64);
             let beyond: u64 = taken.iter().map(|other| 1 << (2 * other)).sum();
-            let test = match (self.duty, moves) {
-                (Duty::Retire(degree), _) => (3, degree.checked_sub(moves)?),
-                (Duty::Forced, 0) => return None,
+            let test = match (self.demand, moves) {
+                (Demand::Retire(degree), _) => (3, degree.checked_sub(moves)?),
+                (Demand::Forced, 0) => return None,
                 (_, 0) => (0, 0),
                 _ => ((moves + 1) << own, 0),
             };
@@ -112,14 +112,18 @@ impl Step {
     /// The pattern that a step leads to, from the *sum* of its source and its choice.
     #[inline(always)]
     pub fn lowered(&self, sum: u64) -> u64 {
-        if let Duty::Retire(_) = self.duty { sum & !SQUARES | (sum & SQUARES) >> 2 } else { sum }
+        if let Demand::Retire(_) = self.demand {
+            sum & !SQUARES | (sum & SQUARES) >> 2
+        } else {
+            sum
+        }
     }
 
     /// The inverse of that. Both keep the order of patterns.
     #[inline(always)]
     pub fn lifted(&self, pattern: u64) -> u64 {
-        match self.duty {
-            Duty::Retire(degree) => pattern & !SQUARES | (pattern & SQUARES) << 2 | degree,
+        match self.demand {
+            Demand::Retire(degree) => pattern & !SQUARES | (pattern & SQUARES) << 2 | degree,
             _ => pattern,
         }
     }

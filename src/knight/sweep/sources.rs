@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layer::{CHUNK, Chunk, Layer};
+use super::chunk::{CHUNK, Chunk};
 use super::patterns::places;
 use super::step::{Choice, MOST_CHOICES, Step, filled};
 use crate::Result;
@@ -29,8 +29,9 @@ pub(super) struct Sources {
 }
 
 /// Finds the patterns of a layer that lead to each of `targets`.
-pub(super) struct Tracing<'a> {
-    pub layer: &'a Layer,
+pub(super) struct SourceSearch<'a> {
+    pub patterns: &'a [u64],
+    pub before: &'a [Arc<Chunk>],
     pub step: Step,
     pub choices: &'a [Choice],
     pub targets: &'a [u64],
@@ -48,22 +49,23 @@ pub(super) struct Buffers {
     cursors: [usize; MOST_CHOICES],
 }
 
-impl WithSimd for Tracing<'_> {
+impl WithSimd for SourceSearch<'_> {
     type Output = Result<Sources>;
 
     fn call<S: Simd>(self, simd: S) -> Result<Sources> {
         simd.run(
             #[inline(always)]
-            || self.trace(simd),
+            || self.find(simd),
         )
     }
 }
 
-impl Tracing<'_> {
+impl SourceSearch<'_> {
     #[inline(always)]
-    fn trace<S: Simd>(self, simd: S) -> Result<Sources> {
+    fn find<S: Simd>(self, simd: S) -> Result<Sources> {
         let Self {
-            layer,
+            patterns: list,
+            before,
             step,
             choices,
             targets,
@@ -78,8 +80,8 @@ impl Tracing<'_> {
             (*sum, *test) = (step.lifted(pattern) | target << 56, filled(step.lifted(pattern)));
         }
         found.resize(CHUNK, Default::default());
-        let (mut chunks, mut counts, list) =
-            (Vec::with_capacity(2 * choices.len()), [0_u8; CHUNK], &layer.patterns[..]);
+        let mut chunks = Vec::with_capacity(2 * choices.len());
+        let mut counts = [0_u8; CHUNK];
         for ((choice, number), cursor) in choices.iter().zip(0..).zip(cursors) {
             wanted.clear();
             simd.select(
@@ -99,7 +101,7 @@ impl Tracing<'_> {
                 let (is_found, place) = (near.get(place) == Some(key), first.wrapping_add(place));
                 if place / CHUNK != held && place < list.len() {
                     held = place / CHUNK;
-                    chunks.push(Arc::clone(&layer.chunks[held]));
+                    chunks.push(Arc::clone(&before[held]));
                 }
                 let (chunk, target) =
                     (chunks.len().wrapping_sub(1) as u16, (wanted >> 56) as usize % CHUNK);

@@ -52,7 +52,7 @@ pub(super) struct Splice {
     across: Segment,
     /// The old end whose mate each new end takes.
     origin: Segment,
-    /// The mates of two new ends that make a new piece.
+    /// The mates of two new ends that make a new path.
     fresh: u64,
     /// The pairing's bits under `.0` are `.1` exactly if the move would close a loop.
     closing: (u64, u64),
@@ -120,16 +120,16 @@ impl Splice {
             [low, high].iter().filter(|side| side.0).map(|side| side.1 % 16).collect();
         let mut splice =
             Self { renamed: [0; 16], origin: [NONE; 16], ..Self::reordering(0, |end| end) };
-        let mut new_piece = Vec::new();
+        let mut new_path = Vec::new();
         for (new, old) in after.into_iter().take(MAX_ENDS).enumerate() {
             // If one slot was an end, the other takes over from it.
             match old.or(lost.first().copied()).filter(|&old| old < MAX_ENDS) {
                 Some(old) => (splice.renamed[old], splice.origin[new]) = (new as u8, old as u8),
-                None if old.is_none() => new_piece.push(new as u32),
+                None if old.is_none() => new_path.push(new as u32),
                 None => {}
             }
         }
-        if let [a, b] = new_piece[..] {
+        if let [a, b] = new_path[..] {
             splice.fresh = with_mate(a, b) | with_mate(b, a);
         }
         if let [a, b] = lost[..] {

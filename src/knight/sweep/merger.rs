@@ -7,7 +7,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::layer::{Chunk, Group};
+use super::chunk::{Chunk, Group};
 use super::loops::PAIRINGS;
 use super::pairing::{CLOSED, PADDING, Splice};
 use super::sources::Sources;
@@ -133,7 +133,7 @@ impl Merger {
         let mut spliced = std::mem::take(&mut self.spliced);
         for (choice, group) in groups {
             let pattern = step.lifted(target).wrapping_sub(choice.added);
-            // Only a move that connects two pieces can make different pairings equal, or close a loop.
+            // Only a move that connects two paths can make different pairings equal, or close a loop.
             let is_new = is_alone && ends >= path_ends(pattern).count_ones();
             let size = self.counters * group.digits;
             for (run, old) in group.pairings().chunks(RUN).enumerate() {
@@ -227,8 +227,8 @@ impl Merger {
             digits => sums.chunks_exact(digits).fold(0, |top, sums| sums[digits - 1].max(top)),
         };
         let digits = self.digits + usize::from(highest >= safe);
-        let states = (&self.bounds[..], &self.pairings[..self.states]);
-        let mut chunk = Chunk::new(states, [self.counters, digits], context)?;
+        let pairings = &self.pairings[..self.states];
+        let mut chunk = Chunk::new(&self.bounds, pairings, self.counters, digits, context)?;
         let counts = chunk.counts_mut();
         if digits == 1 {
             counts.iter_mut().zip(sums).for_each(|(count, &sum)| *count = sum as u32);

@@ -3,11 +3,12 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::loops::{Meeter, PAIRINGS, is_one_loop, mates};
+use super::loops::{Matcher, PAIRINGS, is_one_loop, mates};
 use super::pairing::{CLOSED, PADDING, Splice};
 use super::step::HUB;
 use super::*;
-use crate::engine::{Random, Runner, Selection, Shard};
+use crate::Error;
+use crate::engine::{Context, Random, Runner, Selection, Shard};
 use crate::knight::{self, Board, Count, List, Method, Square};
 use crate::simd::{Simd, WithSimd};
 
@@ -158,12 +159,12 @@ fn thin_slices_shards_and_both_routes_give_the_same_pieces() {
 #[test]
 fn the_boards_of_a_range_share_their_first_rows() {
     for (width, tours) in [(3, Tours::Closed), (5, Tours::Open), (4, Tours::From((0, 1)))] {
-        let trunks = Trunks::default();
+        let prefixes = Prefixes::default();
         for length in 2..=13 {
             let count = sweep(board(width, length), tours);
-            assert_eq!(total(count.clone().sharing(&trunks)), total(count), "{width}x{length}");
+            assert_eq!(total(count.clone().sharing(&prefixes)), total(count), "{width}x{length}");
         }
-        assert!(trunks.bytes() > 0);
+        assert!(prefixes.bytes() > 0);
     }
 }
 
@@ -172,7 +173,8 @@ fn the_long_way(region: &Region, tours: Tours) -> BigUint {
     let sweep = Sweep::of(
         region,
         Strip::turned(region, tours, false),
-        (tours, false),
+        tours,
+        false,
         Symmetry::Full,
         Isa::best(),
     );
@@ -293,49 +295,49 @@ proptest! {
                 Some(out[place]).filter(|&pairing| pairing != CLOSED)
             }
         }
-        // Ten pieces on twenty slots, and then random moves, beside a list of the pieces.
+        // Ten paths on twenty slots, and then random moves, beside a list of the paths.
         let (mut random, mut slots) = (Random::new(seed), Vec::from_iter((0..19).chain([HUB])));
         random.shuffle(&mut slots);
         let mut moves: Vec<[u32; 2]> = slots.as_chunks().0[..random.below(11) as usize].to_vec();
         moves.extend((0..40).map(|_| [0, 1].map(|_| slots[random.below(20) as usize])));
-        let (mut pattern, mut pairing, mut pieces) = (0_u64, 0, Vec::<[u32; 2]>::new());
+        let (mut pattern, mut pairing, mut paths) = (0_u64, 0, Vec::<[u32; 2]>::new());
         for link in moves.into_iter().map(|[a, b]| [a.min(b), a.max(b)]) {
             if link[0] == link[1] || link.iter().any(|slot| pattern >> (2 * slot) & 2 != 0) {
                 continue;
             }
             let target = pattern + (1 << (2 * link[0])) + (1 << (2 * link[1]));
             let plain = wide::Move::new(pattern, link).apply(pairing);
-            prop_assert_eq!(plain.is_none(), pieces.contains(&link));
+            prop_assert_eq!(plain.is_none(), paths.contains(&link));
             for isa in Isa::available().filter(|_| !wide::is_wide(pattern) && !wide::is_wide(target)) {
                 prop_assert_eq!(isa.with(Apply(Splice::of_move(pattern, link), pairing)).unwrap(), plain);
             }
             let Some(next) = plain else { continue };
-            let [a, b] = link.map(|slot| match pieces.iter().position(|piece| piece.contains(&slot)) {
-                Some(at) => pieces.swap_remove(at).iter().sum::<u32>() - slot,
+            let [a, b] = link.map(|slot| match paths.iter().position(|path| path.contains(&slot)) {
+                Some(at) => paths.swap_remove(at).iter().sum::<u32>() - slot,
                 None => slot,
             });
-            pieces.push([a.min(b), a.max(b)]);
+            paths.push([a.min(b), a.max(b)]);
             (pattern, pairing) = (target, next);
-            for &piece in &pieces {
-                prop_assert_eq!(wide::Move::new(pattern, piece).apply(pairing), None);
+            for &path in &paths {
+                prop_assert_eq!(wide::Move::new(pattern, path).apply(pairing), None);
             }
         }
     }
 
     #[test]
-    fn meeting_lists_equals_testing_every_pair(
-        pieces in 1_usize..=9,
+    fn matching_lists_equals_testing_every_pair(
+        paths in 1_usize..=9,
         mut ranks in prop::collection::vec(any::<u32>(), 0..60),
         mut others in prop::collection::vec((any::<u32>(), 1..1_u64 << 32), 0..60),
     ) {
-        let pairings: u32 = (1..2 * pieces as u32).step_by(2).product();
-        prop_assert_eq!(pairings, PAIRINGS[pieces]);
+        let pairings: u32 = (1..2 * paths as u32).step_by(2).product();
+        prop_assert_eq!(pairings, PAIRINGS[paths]);
         ranks.iter_mut().chain(others.iter_mut().map(|other| &mut other.0)).for_each(|rank| *rank %= pairings);
         ranks.sort();
         let mut sums = vec![7; ranks.len()];
-        Meeter::default().meet(pieces, (&ranks, &mut sums), &others, &Context::default()).unwrap();
+        Matcher::default().weigh(paths, &ranks, &mut sums, &others, &Context::default()).unwrap();
         for (&rank, sum) in ranks.iter().zip(sums) {
-            let fits = |other: &&(u32, u64)| is_one_loop(&mates(rank, pieces), &mates(other.0, pieces), pieces);
+            let fits = |other: &&(u32, u64)| is_one_loop(&mates(rank, paths), &mates(other.0, paths), paths);
             prop_assert_eq!(sum, others.iter().filter(fits).map(|other| other.1).sum::<u64>());
         }
     }

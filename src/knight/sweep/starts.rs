@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::schedule::Middle;
+use super::middle::Middle;
 use super::strip::Strip;
 use crate::BigUint;
 use crate::knight::Square;

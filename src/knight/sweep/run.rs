@@ -1,4 +1,4 @@
-//! Takes as many meetings together as the memory holds, and fewer if it meets the limit.
+//! Takes as many meetings together as the memory holds, and fewer if it reaches the limit.
 //!
 //! A *slice* is a run of meetings in the order of their numbers: several pieces, or a part of one. Nothing
 //! here changes a sum.
@@ -6,11 +6,10 @@
 use std::time::Duration;
 
 use super::Sweep;
+use super::cost::{PEAK_EXPONENT, relative_size};
+use super::half::Half;
 use super::layer::Layer;
-use super::reach::PEAK_EXPONENT;
-use super::schedule::{Half, spread_out};
-use super::slice::{Share, Slicer};
-use super::step::path_ends;
+use super::slice::{Slicer, Subtotal};
 use crate::engine::{Finished, Problem, Staged, Team};
 use crate::{BigUint, Error, Result};
 
@@ -22,31 +21,26 @@ const FILL: f64 = 0.82;
 
 impl Sweep {
     /// The first layer of each half, if it is one of a range and the memory is ample.
-    fn trunks(&self, halves: &[Half], team: &Team) -> Result<Vec<Layer>> {
-        let Some(trunks) = &self.trunks else { return Ok(Vec::new()) };
+    fn prefixes(&self, halves: &[Half], team: &Team) -> Result<Vec<Layer>> {
+        let Some(prefixes) = &self.prefixes else { return Ok(Vec::new()) };
         let is_ample = self.starts.is_none() && 8.0 * self.cost().bytes < team.free_bytes() as f64;
         // The far half is the shorter, so the near one may grow from it.
-        let grow = |half: &Half| trunks.grow(&half.steps[..half.trunk], self.isa, team);
+        let grow = |half: &Half| prefixes.grow(&half.steps[..half.prefix], self.isa, team);
         match is_ample.then(|| halves.iter().rev().map(grow).collect::<Result<Vec<_>>>()) {
             None | Some(Err(Error::Memory { .. })) => {
-                trunks.clear();
+                prefixes.clear();
                 Ok(Vec::new())
             }
             Some(layers) => Ok(layers?.into_iter().rev().collect()),
         }
     }
 
-    /// About how much a meeting adds to a sweep, beside others.
-    pub(super) fn heft(number: u32) -> f64 {
-        HEFT_OF_AN_END.powi(path_ends(spread_out(number)).count_ones() as i32)
-    }
-
-    /// The end of a slice from the first of `numbers`, which have these `hefts`. It weighs at most
+    /// The end of a slice from the first of `numbers`, which have these `sizes`. It weighs at most
     /// `most`, and ends where the highest digit changes, since meetings that share digits share states.
-    fn cut(numbers: &[u32], hefts: &[f32], most: f64) -> usize {
+    fn cut(numbers: &[u32], sizes: &[f32], most: f64) -> usize {
         let weighing = |part: f64| {
-            let sums = hefts.iter().scan(0.0, |sum, &heft| {
-                *sum += f64::from(heft);
+            let sums = sizes.iter().scan(0.0, |sum, &size| {
+                *sum += f64::from(size);
                 Some(*sum)
             });
             sums.take_while(|&sum| sum <= part * most).count().max(1)
@@ -58,9 +52,6 @@ impl Sweep {
         numbers.partition_point(|&number| number < beyond / power * power)
     }
 }
-
-/// The factor by which one more end multiplies a meeting's states, roughly.
-const HEFT_OF_AN_END: f64 = 1.8;
 
 impl Staged<Vec<BigUint>> for Sweep {
     fn run(
@@ -77,20 +68,21 @@ impl Staged<Vec<BigUint>> for Sweep {
         let _gaps = team.reserve((budget / 9).try_into().unwrap_or(0))?;
         let is_reversed = team.context().is_second_route();
         let half = |is_far| {
-            Half::new(&self.strip, &self.middle, self.starts.as_ref(), [is_far, is_reversed])
+            Half::new(&self.strip, &self.middle, self.starts.as_ref(), is_far, is_reversed)
         };
         let halves = Vec::from_iter(
             [false, true].into_iter().take(2 - usize::from(self.middle.is_shared)).map(half),
         );
-        let trunks = self.trunks(&halves, team)?;
+        let prefixes = self.prefixes(&halves, team)?;
         // Earlier boards have left these, and their runs have ended.
-        let _trunks = team.reserve(self.trunks.as_ref().map_or(0, |trunks| trunks.bytes()))?;
+        let _prefixes =
+            team.reserve(self.prefixes.as_ref().map_or(0, |prefixes| prefixes.bytes()))?;
         let (slicer, numbers, _numbers) =
-            Slicer::new(self, (&halves, trunks), pieces, FORWARDS, team)?;
-        let _hefts = team.reserve(4 * numbers.len())?;
-        let hefts = Vec::from_iter(numbers.iter().map(|&number| Self::heft(number) as f32));
-        let heft = |hefts: &[f32]| hefts.iter().copied().map(f64::from).sum::<f64>();
-        let (all, free) = (heft(&hefts), team.free_bytes() as f64);
+            Slicer::new(self, &halves, prefixes, pieces, FORWARDS, team)?;
+        let _sizes = team.reserve(4 * numbers.len())?;
+        let sizes = Vec::from_iter(numbers.iter().map(|&number| relative_size(number) as f32));
+        let total = |sizes: &[f32]| sizes.iter().copied().map(f64::from).sum::<f64>();
+        let (all, free) = (total(&sizes), team.free_bytes() as f64);
 
         // The model sizes the first slice, and the peak of each sizes the next.
         let piece_costs = |pieces: &mut dyn Iterator<Item = u64>| {
@@ -103,24 +95,25 @@ impl Staged<Vec<BigUint>> for Sweep {
         let mut pieces = Vec::from(pieces);
         pieces.sort_unstable();
         let mut pieces = pieces.into_iter().peekable();
-        let (mut open, mut time, mut counted) = (Share::default(), Duration::ZERO, Duration::ZERO);
+        let (mut open, mut time, mut counted) =
+            (Subtotal::default(), Duration::ZERO, Duration::ZERO);
         while pieces.peek().is_some() {
             let end = if first < numbers.len() {
-                first + Self::cut(&numbers[first..], &hefts[first..], most)
+                first + Self::cut(&numbers[first..], &sizes[first..], most)
             } else {
                 first
             };
-            let (own, weight) = (&numbers[first..end], heft(&hefts[first..end]));
+            let (own, weight) = (&numbers[first..end], total(&sizes[first..end]));
             let share =
                 FORWARDS + (1.0 - FORWARDS) * (done + weight) / all.max(1.0) - team.progress();
             let (found, peak) = team.measuring_memory(|| slicer.slice(own, share.max(0.0)));
-            let mut shares = match found {
+            let mut subtotals = match found {
                 Err(Error::Memory { .. }) if own.len() > 1 => {
                     refusals += 1;
                     most = weight / 1.6_f64.powi(refusals * refusals);
                     continue;
                 }
-                shares => shares?,
+                subtotals => subtotals?,
             };
             let growth = (FILL * free / peak.max(1) as f64).powf(1.0 / PEAK_EXPONENT);
             most = (weight * growth.min(3.0)).max(if refusals == 0 && growth > 1.0 {
@@ -135,12 +128,12 @@ impl Staged<Vec<BigUint>> for Sweep {
                 let [from, to] = [piece, piece + 1].map(|piece| {
                     first + own.partition_point(|&number| self.piece_of(number) < piece)
                 });
-                time += spent.mul_f64(heft(&hefts[from..to]) / weight.max(1.0));
-                open.absorb(shares.remove(&piece).unwrap_or_default())?;
+                time += spent.mul_f64(total(&sizes[from..to]) / weight.max(1.0));
+                open.absorb(subtotals.remove(&piece).unwrap_or_default())?;
                 if numbers.get(end).is_some_and(|&next| self.piece_of(next) <= piece) {
                     break;
                 }
-                let Share { tally, witness } = std::mem::take(&mut open);
+                let Subtotal { tally, witness } = std::mem::take(&mut open);
                 let (number, value) = witness.unwrap_or_default();
                 let witness = (u64::from(number) % self.units(piece), self.padded(value));
                 finish(Finished {

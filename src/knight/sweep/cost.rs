@@ -1,9 +1,16 @@
 //! Predicts the time and the memory of a sweep.
 
+use super::middle::spread_out;
+use super::step::path_ends;
 use super::strip::Strip;
 
 /// The peak of a slice is about its share of the meetings to this power.
 pub(super) const PEAK_EXPONENT: f64 = 0.55;
+
+/// About how many states a meeting has, beside others. Each path end multiplies them by roughly 1.8.
+pub(super) fn relative_size(number: u32) -> f64 {
+    1.8_f64.powi(path_ends(spread_out(number)).count_ones() as i32)
+}
 
 /// What a sweep takes, usually to within a factor of two.
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,10 @@
 //! For each pairing of one list, the total weight of those in another that make one loop with it.
 //!
 //! Testing every pair would take the product of the lengths. Instead, the pairings of the first list
-//! are grouped by the mate of end 0. Splicing that one piece into all of the second list leaves the
+//! are grouped by the mate of end 0. Splicing that one path into all of the second list leaves the
 //! same question with two ends fewer, on a list that has shrunk by merging.
 //!
-//! A pairing of k pieces is named by its *rank* below (2k - 1)!!: the mate of the lowest end among
+//! A pairing of k paths is named by its *rank* below (2k - 1)!!: the mate of the lowest end among
 //! the others is the top digit, and the rank of what remains is the rest.
 
 use std::sync::OnceLock;
@@ -13,45 +13,45 @@ use super::pairing::mate;
 use crate::Result;
 use crate::engine::Context;
 
-/// The most pieces of a meeting, and their ends.
-const MAX_PIECES: usize = 9;
-const MAX_ENDS: usize = 2 * MAX_PIECES;
+/// The most paths of a meeting, and their ends.
+const MAX_PATHS: usize = 9;
+const MAX_ENDS: usize = 2 * MAX_PATHS;
 
-/// The most pieces whose splices are kept in tables.
+/// The most paths whose splices are kept in tables.
 const TABLED: usize = 7;
 
-/// How many pairings there are of each number of pieces.
+/// How many pairings there are of each number of paths.
 pub(super) const PAIRINGS: [u32; 11] =
     [1, 1, 3, 15, 105, 945, 10_395, 135_135, 2_027_025, 34_459_425, 654_729_075];
 
-/// With at most this many pieces, each pairing's partners are simply listed.
+/// With at most this many paths, each pairing's partners are simply listed.
 const FEW: usize = 4;
 
 /// The rank of the pairing in which each of the ends `left` has the mate `mate(end)`.
 #[inline(always)]
 pub(super) fn rank_of(mut left: u32, mate: impl Fn(u32) -> u32) -> u32 {
     let mut rank = 0_u32;
-    for pieces in (2..=left.count_ones() / 2).rev() {
+    for paths in (2..=left.count_ones() / 2).rev() {
         let mate = 1_u32 << (mate(left.trailing_zeros()) % 32);
         left &= left.wrapping_sub(1);
         let digit = (left & mate.wrapping_sub(1)).count_ones();
-        rank = rank.wrapping_mul(2 * pieces - 1).wrapping_add(digit);
+        rank = rank.wrapping_mul(2 * paths - 1).wrapping_add(digit);
         left ^= mate;
     }
     rank
 }
 
 #[inline(always)]
-pub(super) fn rank(pairing: u64, pieces: usize) -> u32 {
+pub(super) fn rank(pairing: u64, paths: usize) -> u32 {
     rank_of(
-        (1 << (2 * pieces)) - 1,
+        (1 << (2 * paths)) - 1,
         #[inline(always)]
         |end| mate(pairing, end),
     )
 }
 
 /// The mates of the pairing with this rank.
-pub(super) fn mates(mut rank: u32, pieces: usize) -> [u8; MAX_ENDS] {
+pub(super) fn mates(mut rank: u32, paths: usize) -> [u8; MAX_ENDS] {
     // The ends that have no mate yet, five bits each.
     let all = const {
         let (mut all, mut end) = (0, MAX_ENDS as u128);
@@ -62,7 +62,7 @@ pub(super) fn mates(mut rank: u32, pieces: usize) -> [u8; MAX_ENDS] {
         all
     };
     let (mut mates, mut left) = ([0; MAX_ENDS], all);
-    for rest in (0..pieces).rev() {
+    for rest in (0..paths).rev() {
         let at = 5 * (rank / PAIRINGS[rest]);
         rank %= PAIRINGS[rest];
         let (end, others) = (left & 31, left >> 5);
@@ -75,54 +75,54 @@ pub(super) fn mates(mut rank: u32, pieces: usize) -> [u8; MAX_ENDS] {
 
 /// The rank after ends 0 and `end` are connected, or one past the last if that closes a loop.
 #[inline(always)]
-fn spliced(mut mates: [u8; MAX_ENDS], pieces: usize, end: usize) -> u32 {
+fn spliced(mut mates: [u8; MAX_ENDS], paths: usize, end: usize) -> u32 {
     let (a, b) = (mates[0], mates[end]);
     if b == 0 {
-        return PAIRINGS[pieces - 1];
+        return PAIRINGS[paths - 1];
     }
     (mates[usize::from(a)], mates[usize::from(b)]) = (b, a);
-    rank_of(((1 << (2 * pieces)) - 2) ^ 1 << end, |end| mates[end as usize].into())
+    rank_of(((1 << (2 * paths)) - 2) ^ 1 << end, |end| mates[end as usize].into())
 }
 
-/// [`spliced`] for every rank, of 2 to [`TABLED`] pieces.
-fn splices(pieces: usize, end: usize) -> &'static [u16] {
+/// [`spliced`] for every rank, of 2 to [`TABLED`] paths.
+fn splices(paths: usize, end: usize) -> &'static [u16] {
     static TABLES: [OnceLock<Vec<Vec<u16>>>; TABLED + 1] = [const { OnceLock::new() }; TABLED + 1];
     let all = || {
-        let all = Vec::from_iter((0..PAIRINGS[pieces]).map(|rank| mates(rank, pieces)));
-        let table = |end| all.iter().map(|&mates| spliced(mates, pieces, end) as u16).collect();
-        (1..2 * pieces).map(table).collect()
+        let all = Vec::from_iter((0..PAIRINGS[paths]).map(|rank| mates(rank, paths)));
+        let table = |end| all.iter().map(|&mates| spliced(mates, paths, end) as u16).collect();
+        (1..2 * paths).map(table).collect()
     };
-    &TABLES[pieces].get_or_init(all)[end - 1]
+    &TABLES[paths].get_or_init(all)[end - 1]
 }
 
-/// For each rank of 1 to [`FEW`] pieces, the ranks that make one loop with it.
-fn partners(pieces: usize) -> &'static [Vec<u8>] {
+/// For each rank of 1 to [`FEW`] paths, the ranks that make one loop with it.
+fn partners(paths: usize) -> &'static [Vec<u8>] {
     static TABLES: [OnceLock<Vec<Vec<u8>>>; FEW + 1] = [const { OnceLock::new() }; FEW + 1];
-    TABLES[pieces].get_or_init(|| {
-        let all: Vec<_> = (0..PAIRINGS[pieces]).map(|rank| mates(rank, pieces)).collect();
+    TABLES[paths].get_or_init(|| {
+        let all: Vec<_> = (0..PAIRINGS[paths]).map(|rank| mates(rank, paths)).collect();
         let of = |one| {
             (0..all.len() as u8)
-                .filter(|&other| is_one_loop(one, &all[other as usize], pieces))
+                .filter(|&other| is_one_loop(one, &all[other as usize], paths))
                 .collect()
         };
         all.iter().map(of).collect()
     })
 }
 
-/// Whether two pairings make a single loop: the walk from end 0 returns only after every piece.
-pub(super) fn is_one_loop(one: &[u8; MAX_ENDS], other: &[u8; MAX_ENDS], pieces: usize) -> bool {
+/// Whether two pairings make a single loop: the walk from end 0 returns only after every path.
+pub(super) fn is_one_loop(one: &[u8; MAX_ENDS], other: &[u8; MAX_ENDS], paths: usize) -> bool {
     let walk =
         std::iter::successors(Some(0), |&end| Some(other[usize::from(one[usize::from(end)])]));
-    walk.skip(1).take(pieces - 1).all(|end| end != 0)
+    walk.skip(1).take(paths - 1).all(|end| end != 0)
 }
 
 /// A rank and a weight, which is not 0. All the weights of a list together fit 64 bits.
 pub(super) type Weighted = (u32, u64);
 
-/// Buffers for each number of pieces.
+/// Buffers for each number of paths.
 #[derive(Default)]
-pub(super) struct Meeter {
-    levels: [Level; MAX_PIECES],
+pub(super) struct Matcher {
+    levels: [Level; MAX_PATHS],
 }
 
 #[derive(Default)]
@@ -134,7 +134,7 @@ struct Level {
     mates: Vec<[u8; MAX_ENDS]>,
 }
 
-impl Meeter {
+impl Matcher {
     /// The memory of its buffers.
     pub fn bytes(&self) -> usize {
         let words = |level: &Level| {
@@ -144,37 +144,39 @@ impl Meeter {
     }
 
     /// Sets `sums[i]` to the weight of the `others` that make one loop with `ranks[i]`. The ranks are
-    /// in rising order, and `pieces` is at least 1.
-    pub fn meet(
+    /// in rising order, and `paths` is at least 1.
+    pub fn weigh(
         &mut self,
-        pieces: usize,
-        (ranks, sums): (&[u32], &mut [u64]),
+        paths: usize,
+        ranks: &[u32],
+        sums: &mut [u64],
         others: &[Weighted],
         context: &Context,
     ) -> Result<()> {
-        meet(&mut self.levels[..pieces], 0, (ranks, sums), others, context)
+        weigh(&mut self.levels[..paths], 0, ranks, sums, others, context)
     }
 }
 
-/// `levels` are as many as the pieces. `base` has to be taken off each of `ranks`.
-fn meet(
+/// `levels` are as many as the paths. `base` has to be taken off each of `ranks`.
+fn weigh(
     levels: &mut [Level],
     base: u32,
-    (ranks, sums): (&[u32], &mut [u64]),
+    ranks: &[u32],
+    sums: &mut [u64],
     others: &[Weighted],
     context: &Context,
 ) -> Result<()> {
-    let pieces = levels.len();
-    if pieces <= FEW {
+    let paths = levels.len();
+    if paths <= FEW {
         let others = others.iter().map(|&(rank, weight)| (rank as u8, weight));
-        meet_few(pieces, base, ranks, others, sums);
+        weigh_few(paths, base, ranks, others, sums);
         return Ok(());
     }
     let (level, below) = levels.split_last_mut().expect("there are several");
-    let (closed, mut first) = (PAIRINGS[pieces - 1], 0);
+    let (closed, mut first) = (PAIRINGS[paths - 1], 0);
     let mut decoded = std::mem::take(&mut level.mates);
-    if pieces > TABLED {
-        decoded.splice(.., others.iter().map(|&(rank, _)| mates(rank, pieces)));
+    if paths > TABLED {
+        decoded.splice(.., others.iter().map(|&(rank, _)| mates(rank, paths)));
     }
     while first < ranks.len() {
         let digit = (ranks[first] - base) / closed;
@@ -182,34 +184,34 @@ fn meet(
         let last = first + ranks[first..].partition_point(|&rank| rank < base + closed);
         let (ranks, sums) = (&ranks[first..last], &mut sums[first..last]);
         first = last;
-        if pieces > TABLED {
+        if paths > TABLED {
             context.poll()?;
-            level.merge(closed, others, |at, _| spliced(decoded[at], pieces, end));
+            level.merge(closed, others, |at, _| spliced(decoded[at], paths, end));
         } else {
-            let table = splices(pieces, end);
-            if pieces == FEW + 1 {
+            let table = splices(paths, end);
+            if paths == FEW + 1 {
                 let others =
                     others.iter().map(|&(rank, weight)| (table[rank as usize] as u8, weight));
-                meet_few(FEW, base, ranks, others, sums);
+                weigh_few(FEW, base, ranks, others, sums);
                 continue;
             }
             level.merge(closed, others, |_, rank| table[rank as usize].into());
         }
-        meet(below, base, (ranks, sums), &level.list, context)?;
+        weigh(below, base, ranks, sums, &level.list, context)?;
     }
     level.mates = decoded;
     Ok(())
 }
 
 #[inline(always)]
-fn meet_few(
-    pieces: usize,
+fn weigh_few(
+    paths: usize,
     base: u32,
     ranks: &[u32],
     others: impl Iterator<Item = (u8, u64)>,
     sums: &mut [u64],
 ) {
-    let (mut weights, partners) = ([0_u64; 128], partners(pieces));
+    let (mut weights, partners) = ([0_u64; 128], partners(paths));
     for (rank, weight) in others {
         let sum = &mut weights[usize::from(rank) % 128];
         *sum = sum.wrapping_add(weight);

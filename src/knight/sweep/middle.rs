@@ -1,15 +1,13 @@
-//! The steps of each half of the board, and how the two halves' patterns meet.
+//! The two middle rows, which the halves of the board share.
 //!
 //! A *meeting* is a last pattern of the near half. Its *number* has its degrees as digits in base 3:
 //! those of the two middle rows, and then the hub's. A digit of one half's middle row thins the other
 //! half, so the rows take turns if the halves are equally long, and otherwise the far row comes first. Numbers, weights and the
 //! owners of the moves between those rows belong to the plan: they decide what each saved sum means.
 
-use super::starts::Starts;
-use super::step::{Duty, HUB, SQUARES, Step};
+use super::step::{HUB, SQUARES};
 use super::strip::Strip;
 use crate::Symmetry;
-use crate::knight::Square;
 
 /// The shortest strip that has two halves.
 pub(super) const MIN_LENGTH: u32 = 4;
@@ -152,58 +150,5 @@ impl Middle {
             return 0;
         }
         4 / images.iter().filter(|&&image| image == meeting).count() as u32
-    }
-}
-
-/// The steps of a half, which has row 0 at its end of the board.
-pub(super) struct Half {
-    pub steps: Vec<Step>,
-    /// How many of them come before its middle row.
-    pub trunk: usize,
-}
-
-impl Half {
-    /// With `is_reversed`, each row is swept from its other side.
-    pub fn new(
-        strip: &Strip,
-        middle: &Middle,
-        starts: Option<&Starts>,
-        [is_far, is_reversed]: [bool; 2],
-    ) -> Self {
-        let (width, code) = (strip.width, 2 * u8::from(is_far) + u8::from(is_reversed));
-        let real = |square: Square| strip.image(code, square);
-        let rows = if is_far { strip.length - 2 - middle.row } else { middle.row };
-        let owns = |from: Square, to: Square| match is_far {
-            _ if from.0 < rows => true,
-            false => to.0 == rows + 1 && middle.is_near_move(real(from).1, real(to).1),
-            true => to.0 == rows + 1 && !middle.is_near_move(real(to).1, real(from).1),
-        };
-        let (mut steps, mut trunk) = (Vec::new(), 0);
-        for (row, column) in (0..=rows).flat_map(|row| (0..width).map(move |c| (row, c))) {
-            let (square, slot) = (real((row, column)), if row < rows { 0 } else { column });
-            let kind = starts.and_then(|starts| starts.marked(square));
-            if strip.ends.contains(&square) {
-                steps.push(Step { slot, moves: 1 << HUB, duty: Duty::Forced, kind: None });
-            }
-            let mut moves = u32::from(strip.may_end(square)) << HUB;
-            for (down, right) in [(1, -2), (1, 2), (2, -1), (2, 1)] {
-                let other = column.checked_add_signed(right).filter(|&other| other < width);
-                if let Some(to) = other.map(|other| (row + down, other))
-                    && owns((row, column), to)
-                    && strip.has(square)
-                    && strip.has(real(to))
-                {
-                    moves |= 1 << (slot + down * width + to.1 - column);
-                }
-            }
-            if row < rows {
-                let duty = Duty::Retire(2 * u64::from(strip.has(square)));
-                steps.push(Step { slot, moves, duty, kind });
-                trunk = steps.len();
-            } else if moves != 0 {
-                steps.push(Step { slot, moves, duty: Duty::Optional, kind });
-            }
-        }
-        Self { steps, trunk }
     }
 }

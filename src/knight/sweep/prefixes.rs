@@ -8,37 +8,37 @@ use crate::engine::Team;
 use crate::{Isa, Result};
 
 /// The two halves may differ, and so may those of odd and even lengths.
-const MOST_TRUNKS: usize = 4;
+const MOST_PREFIXES: usize = 4;
 
 /// Some steps, and all the states after them.
-type Trunk = (Vec<Step>, Layer);
+type Prefix = (Vec<Step>, Layer);
 
-/// Clones share the trunks.
+/// Clones share the prefixes.
 #[derive(Clone, Default)]
-pub(crate) struct Trunks(Arc<Mutex<Vec<Trunk>>>);
+pub(crate) struct Prefixes(Arc<Mutex<Vec<Prefix>>>);
 
-impl std::fmt::Debug for Trunks {
+impl std::fmt::Debug for Prefixes {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str("Trunks")
+        formatter.write_str("Prefixes")
     }
 }
 
-impl Trunks {
-    /// The layer after `steps`, grown from the longest trunk that begins them.
+impl Prefixes {
+    /// The layer after `steps`, grown from the longest prefix that begins them.
     pub(super) fn grow(&self, steps: &[Step], isa: Isa, team: &Team) -> Result<Layer> {
-        let mut trunks = self.0.lock().expect("nothing panics under this lock");
-        let fitting = (0..trunks.len()).filter(|&at| steps.starts_with(&trunks[at].0));
-        let (mut done, mut layer) = match fitting.max_by_key(|&at| trunks[at].0.len()) {
-            Some(at) => trunks.remove(at),
+        let mut prefixes = self.0.lock().expect("nothing panics under this lock");
+        let fitting = (0..prefixes.len()).filter(|&at| steps.starts_with(&prefixes[at].0));
+        let (mut done, mut layer) = match fitting.max_by_key(|&at| prefixes[at].0.len()) {
+            Some(at) => prefixes.remove(at),
             None => (Vec::new(), Layer::first(1, team)?),
         };
         for step in &steps[done.len()..] {
             let patterns = Arc::clone(&layer.patterns).after(step, isa, 0.0, team)?;
-            layer = layer.next((step, &(0..0)), patterns, isa, 0.0, team)?;
+            layer = layer.next(step, &(0..0), patterns, isa, 0.0, team)?;
             done.push(*step);
         }
-        trunks.insert(0, (done, layer.clone()));
-        trunks.truncate(MOST_TRUNKS);
+        prefixes.insert(0, (done, layer.clone()));
+        prefixes.truncate(MOST_PREFIXES);
         Ok(layer)
     }
 
