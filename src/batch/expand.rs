@@ -51,7 +51,7 @@ fn arguments(word: &Word) -> Vec<OsString> {
         found = found.into_iter().flat_map(|directory| below(directory, &name)).collect();
     }
     found.retain(|file| fs::symlink_metadata(file).is_ok());
-    found.sort();
+    found.sort_unstable();
     if found.is_empty() { vec![path(word)] } else { found.into_iter().map(no_flag).collect() }
 }
 

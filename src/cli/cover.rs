@@ -157,7 +157,7 @@ impl Source {
         let frame =
             Frame { opening: format.header(&record(document, None, format)), ..Frame::default() };
         listing::list(driver, "cover", &frame, |runner, print| {
-            search.stream(limit, runner, encode, print).map(drop)
+            search.stream(limit, runner, &encode, print).map(drop)
         })
     }
 

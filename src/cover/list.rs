@@ -71,7 +71,7 @@ impl Search<'_> {
         &self,
         limit: Option<u64>,
         runner: &Runner,
-        encode: impl Fn(&[usize], &mut Vec<T>) + Sync,
+        encode: &(dyn Fn(&[usize], &mut Vec<T>) + Sync),
         consume: Consume<T>,
     ) -> Result<Outcome<u64>> {
         let (solvers, mut given) = (self.solvers()?, 0);
@@ -101,7 +101,7 @@ impl Search<'_> {
         };
         let work =
             |(node, share): (Vec<u32>, f64), cursor: &mut Cursor, sink: &mut Sink<Batch<T>>| {
-                record(&node, cursor, &encode, sink).map(|()| sink.advance(share))
+                record(&node, cursor, encode, sink).map(|()| sink.advance(share))
             };
         let count = &mut |items: &[T], ends: &[usize], context: &Context| {
             given += ends.len() as u64;

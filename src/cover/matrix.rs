@@ -116,12 +116,12 @@ impl Matrix {
         items: impl IntoIterator<Item = (usize, Option<u32>)>,
     ) -> Result<usize> {
         let start = self.entries.len();
-        self.append(items.into_iter()).inspect_err(|_| self.entries.truncate(start))?;
+        self.append(&mut items.into_iter()).inspect_err(|_| self.entries.truncate(start))?;
         self.starts.push(self.entries.len() as u32);
         Ok(self.options() - 1)
     }
 
-    fn append(&mut self, items: impl Iterator<Item = (usize, Option<u32>)>) -> Result<()> {
+    fn append(&mut self, items: &mut dyn Iterator<Item = (usize, Option<u32>)>) -> Result<()> {
         let refuse = |why: String| Err(Error::Invalid(why));
         if self.options() == Self::MAX_ENTRIES {
             return Err(too_many("options", Self::MAX_ENTRIES));

@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
 
     /// The number of covers, or `limit` as soon as that many are found.
     pub fn count_up_to(&self, limit: u64, runner: &Runner) -> Result<Outcome<u64>> {
-        self.stream::<()>(Some(limit), runner, |_, _| {}, &mut |_, _, _| {
+        self.stream::<usize>(Some(limit), runner, &|_, _| {}, &mut |_, _, _| {
             Ok(ControlFlow::Continue(()))
         })
     }
@@ -204,7 +204,7 @@ impl<'a> Search<'a> {
         visit: impl FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<u64> {
         let copy = |cover: &[usize], batch: &mut Vec<usize>| batch.extend_from_slice(cover);
-        Batch::visit_each(visit, |consume| self.stream(None, runner, copy, consume))
+        Batch::visit_each(visit, |consume| self.stream(None, runner, &copy, consume))
     }
 
     #[cfg(test)]

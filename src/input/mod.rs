@@ -77,6 +77,7 @@ impl Input {
 
     /// Lines from any source, which messages call `name`.
     pub fn new(name: impl Into<String>, source: impl Read + Send + 'static) -> Self {
+        let source: Box<dyn Read + Send> = Box::new(source);
         let text =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Self {

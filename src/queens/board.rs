@@ -173,8 +173,12 @@ impl Board {
 
     /// The rows, and the columns, without a placed queen, in order.
     pub(crate) fn free_lines(&self) -> [Vec<u32>; 2] {
-        let (rows, columns): (BTreeSet<_>, BTreeSet<_>) = self.placed().unzip();
-        [rows, columns].map(|taken| (0..self.n).filter(|line| !taken.contains(line)).collect())
+        let mut is_free = vec![[true; 2]; self.n as usize];
+        for (row, column) in self.placed() {
+            is_free[row as usize][0] = false;
+            is_free[column as usize][1] = false;
+        }
+        [0, 1].map(|way| (0..self.n).filter(|&line| is_free[line as usize][way]).collect())
     }
 
     /// The squares of a diagonal.

@@ -1,7 +1,5 @@
 //! The flags that say what a sweep varies, and the table that they make.
 
-use std::collections::BTreeSet;
-
 use clap::Args;
 
 use super::peer::Peer;
@@ -117,14 +115,14 @@ impl Axes {
     /// In increasing order.
     fn thread_counts(&self) -> Result<Vec<usize>> {
         let (cores, most) = (Runner::usable_cores(), Runner::MAX_THREADS);
-        let mut counts = BTreeSet::new();
+        let mut counts = Vec::new();
         for word in words(&self.threads) {
             let span = values::span(word).map(|span| span.values.into_inner());
             match span.map(|(first, last)| (first as usize, last as usize)) {
                 Ok((first, last)) if first >= 1 && last <= most => counts.extend(first..=last),
                 _ if word == "all" => {
                     counts.extend((0..).map(|power| 1 << power).take_while(|&count| count < cores));
-                    counts.insert(cores);
+                    counts.push(cores);
                 }
                 _ => {
                     return Err(Error::Invalid(format!(
@@ -133,12 +131,14 @@ impl Axes {
                 }
             }
         }
+        counts.sort_unstable();
+        counts.dedup();
         if counts.last().is_some_and(|&count| count > cores) {
             note(format_args!(
                 "note: expect no speed-up beyond the usable cores, which are {cores}"
             ));
         }
-        Ok(if counts.is_empty() { vec![1] } else { counts.into_iter().collect() })
+        Ok(if counts.is_empty() { vec![1] } else { counts })
     }
 
     fn note_idle_flags(&self, is_heeded: impl Fn(Setting) -> bool) {

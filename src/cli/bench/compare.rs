@@ -23,9 +23,6 @@ const KEYS: [&str; 10] = [
     "threads",
 ];
 
-/// The one verdict without a ratio that counts as a failure.
-const LOST: &str = "lost its time";
-
 #[derive(Args)]
 pub struct Arguments {
     /// What `bench --out` or `bench --format json` wrote for the earlier run
@@ -82,88 +79,108 @@ fn cells(path: &Path) -> Result<Vec<Cell>> {
     Ok(cells)
 }
 
-/// The ratio of the medians, and what it says. A change exceeds the spread if no two runs overlap.
-fn verdict(old: Option<&Cell>, new: Option<&Cell>) -> (Option<f64>, &'static str) {
-    let Some((old, new)) = old.zip(new) else {
-        return (None, if old.is_some() { "only in old" } else { "only in new" });
+/// One cell in both runs.
+struct Pair<'a> {
+    key: &'a [String; 10],
+    old: Option<&'a Cell>,
+    new: Option<&'a Cell>,
+}
+
+impl Pair<'_> {
+    /// The old seconds and the new, if both runs have the cell and use one clock.
+    fn seconds(&self) -> Option<[Option<[f64; 3]>; 2]> {
+        let (old, new) = self.old.zip(self.new)?;
+        (old.clock == new.clock).then_some([old.seconds, new.seconds])
+    }
+
+    /// That of the medians.
+    fn ratio(&self) -> Option<f64> {
+        let [old, new] = self.seconds()?;
+        Some(new?[0].max(1e-6) / old?[0].max(1e-6))
+    }
+
+    fn has_lost_its_time(&self) -> bool {
+        matches!(self.seconds(), Some([Some(_), None]))
+    }
+
+    /// In words. A change exceeds the spread if no two runs overlap.
+    fn change(&self) -> &'static str {
+        let have_spread = self.old.iter().chain(&self.new).all(|cell| cell.has_spread);
+        match self.seconds() {
+            None if self.new.is_none() => "only in old",
+            None if self.old.is_none() => "only in new",
+            None => "other clock",
+            Some([None, _]) => "no time before",
+            Some([_, None]) => "lost its time",
+            _ if !have_spread => "no spread",
+            Some([Some(old), Some(new)]) if new[1] > old[2] => "slower",
+            Some([Some(old), Some(new)]) if new[2] < old[1] => "faster",
+            _ => "within spread",
+        }
+    }
+
+    fn record(&self) -> Record {
+        let keys = KEYS.into_iter().zip(self.key);
+        Record(
+            keys.map(|(name, value)| (name, (!value.is_empty()).then(|| value[..].into())))
+                .collect(),
+        )
+        .with_optional("old_seconds", median(self.old))
+        .with_optional("new_seconds", median(self.new))
+        .with_optional("ratio", self.ratio().map(|ratio| (ratio * 1e6).round() / 1e6))
+        .with("change", self.change())
+    }
+}
+
+fn median(cell: Option<&Cell>) -> Option<f64> {
+    Some(cell?.seconds?[0])
+}
+
+fn table(pairs: &[Pair]) -> String {
+    let column = |heading, is_number, entry: &dyn Fn(&Pair) -> Option<String>| {
+        let entries = pairs.iter().map(|pair| entry(pair).unwrap_or_default()).collect();
+        Column { heading, is_number, entries }
     };
-    let (before, after) = match (old.seconds, new.seconds) {
-        _ if old.clock != new.clock => return (None, "other clock"),
-        (Some(before), Some(after)) => (before, after),
-        (Some(_), None) => return (None, LOST),
-        (None, _) => return (None, "no time before"),
-    };
-    let change = match () {
-        () if !(old.has_spread && new.has_spread) => "no spread",
-        () if after[1] > before[2] => "slower",
-        () if after[2] < before[1] => "faster",
-        () => "within spread",
-    };
-    (Some(after[0].max(1e-6) / before[0].max(1e-6)), change)
+    let of_key = |at: usize| column(KEYS[at], false, &|pair| Some(escaped(&pair.key[at])));
+    let varies = |own: &Column| own.entries.iter().any(|entry| *entry != own.entries[0]);
+    let mut columns = Vec::from_iter((0..KEYS.len()).map(of_key));
+    columns.retain(|column| column.heading == "size" || varies(column));
+    columns.extend([
+        column("old", true, &|pair| median(pair.old).map(time)),
+        column("new", true, &|pair| median(pair.new).map(time)),
+        column("ratio", true, &|pair| pair.ratio().map(figure)),
+        column("change", false, &|pair| Some(pair.change().into())),
+    ]);
+    grid(&columns)
 }
 
 impl Arguments {
     pub fn run(&self, format: Format) -> Result<Status> {
-        let (old, new) = (cells(&self.old)?, cells(&self.new)?);
-        let find =
-            |cells: &[Cell], cell: &Cell| cells.iter().position(|other| other.key == cell.key);
-        let mut pairs = Vec::from_iter(
-            old.iter().map(|cell| (cell, Some(cell), find(&new, cell).map(|at| &new[at]))),
-        );
-        pairs.extend(
-            new.iter()
-                .filter(|cell| find(&old, cell).is_none())
-                .map(|cell| (cell, None, Some(cell))),
-        );
-        let verdicts = Vec::from_iter(pairs.iter().map(|&(_, old, new)| verdict(old, new)));
-        if verdicts.iter().all(|verdict| verdict.0.is_none() && verdict.1 != LOST) {
+        let old = cells(&self.old)?;
+        let new = cells(&self.new)?;
+        let in_new = |key: &[String; 10]| new.iter().find(|cell| cell.key == *key);
+        let mut pairs = Vec::from_iter(old.iter().map(|cell| Pair {
+            key: &cell.key,
+            old: Some(cell),
+            new: in_new(&cell.key),
+        }));
+        let added = new.iter().filter(|cell| old.iter().all(|other| other.key != cell.key));
+        pairs.extend(added.map(|cell| Pair { key: &cell.key, old: None, new: Some(cell) }));
+        if pairs.iter().all(|pair| pair.ratio().is_none() && !pair.has_lost_its_time()) {
             return Err(Error::Invalid(
                 "the two runs timed no cell alike; give two runs of one `bench` command".into(),
             ));
         }
-        let median = |cell: Option<&Cell>| Some(cell?.seconds?[0]);
-        let records = pairs.iter().zip(&verdicts).map(|(&(cell, old, new), &(ratio, change))| {
-            let keys = KEYS.into_iter().zip(&cell.key);
-            keys.fold(Record::default(), |record, (name, value)| {
-                record.with_optional(name, Some(&**value).filter(|value| !value.is_empty()))
-            })
-            .with_optional("old_seconds", median(old))
-            .with_optional("new_seconds", median(new))
-            .with_optional("ratio", ratio.map(|ratio| (ratio * 1e6).round() / 1e6))
-            .with("change", change)
-        });
-        let column = |heading, is_number, entry: &dyn Fn(usize) -> Option<String>| Column {
-            heading,
-            is_number,
-            entries: (0..pairs.len()).map(|at| entry(at).unwrap_or_default()).collect(),
-        };
-        let mut columns = Vec::from_iter(
-            (0..KEYS.len())
-                .map(|key| column(KEYS[key], false, &|at| Some(escaped(&pairs[at].0.key[key])))),
-        );
-        columns.retain(|column| {
-            column.heading == "size"
-                || column.entries.iter().any(|entry| *entry != column.entries[0])
-        });
-        columns.extend([
-            column("old", true, &|at| median(pairs[at].1).map(time)),
-            column("new", true, &|at| median(pairs[at].2).map(time)),
-            column("ratio", true, &|at| verdicts[at].0.map(figure)),
-            column("change", false, &|at| Some(verdicts[at].1.into())),
-        ]);
-        let printed = RecordWriter::new(format).write_several(records, grid(&columns).trim_end());
+        let records = pairs.iter().map(Pair::record);
+        let printed = RecordWriter::new(format).write_several(records, table(&pairs).trim_end());
         let Some(most) = self.fail_above else { return printed.map(|()| Status::Done) };
-        let failed = verdicts
-            .iter()
-            .filter(|(ratio, change)| ratio.is_some_and(|ratio| ratio > most) || *change == LOST)
-            .count();
+        let fails = |pair: &&Pair| pair.has_lost_its_time() || pair.ratio() > Some(most);
+        let failed = pairs.iter().filter(fails).count();
         if failed == 0 {
             return printed.map(|()| Status::Done);
         }
-        note(format_args!(
-            "{failed} of {} cells are above {most}, or have lost their time",
-            pairs.len()
-        ));
+        let all = pairs.len();
+        note(format_args!("{failed} of {all} cells are above {most}, or have lost their time"));
         Status::Negative.despite(printed)
     }
 }

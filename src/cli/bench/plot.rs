@@ -1,7 +1,7 @@
 //! SVG plots: time, its ratio and nodes against size on a log scale, and speed-up against threads.
 
-use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
-use plotters::coord::types::RangedCoordi32;
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
+use plotters::coord::types::{RangedCoordf64, RangedCoordi32};
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
@@ -29,9 +29,37 @@ const COLOURS: [RGBColor; 7] = [
 ];
 const GREY: RGBColor = RGBColor(170, 170, 170);
 
-/// The range of the upright axis, linear or logarithmic.
-trait Scale: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>> {}
-impl<Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>> Scale for Y {}
+/// The range of the upright axis. One type serves both kinds, so the chart is compiled once.
+enum Scale {
+    Linear(RangedCoordf64),
+    Log(LogCoord<f64>),
+}
+
+impl Ranged for Scale {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        match self {
+            Self::Linear(range) => range.map(value, pixels),
+            Self::Log(range) => range.map(value, pixels),
+        }
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        match self {
+            Self::Linear(range) => range.key_points(hint),
+            Self::Log(range) => range.key_points(hint),
+        }
+    }
+
+    fn range(&self) -> std::ops::Range<f64> {
+        match self {
+            Self::Linear(range) => range.range(),
+            Self::Log(range) => range.range(),
+        }
+    }
+}
 
 /// The lengths of a dash and of the gap after it, for all lines but the first.
 const DASHES: [(u32, u32); 4] = [(9, 5), (3, 4), (16, 6), (6, 9)];
@@ -69,7 +97,7 @@ pub fn times(sweep: &Sweep) -> crate::Result<Option<String>> {
         0.000_99.. => format!("{:.0} ms", seconds * 1e3),
         _ => format!("{:.0} µs", seconds * 1e6),
     };
-    by_size(sweep, (Y_NAMES[0], &y_label), |row, index| seconds(&row.cells[index]))
+    by_size(sweep, Y_NAMES[0], &y_label, &|row, index| seconds(&row.cells[index]))
 }
 
 fn seconds(cell: &Cell) -> Option<Spread> {
@@ -82,21 +110,15 @@ pub fn ratios(sweep: &Sweep) -> crate::Result<Option<String>> {
     if sweep.variants.iter().all(|own| own.is_like(&sweep.variants[0])) {
         return Ok(None);
     }
-    by_size(
-        sweep,
-        (Y_NAMES[2], &|ratio| {
-            format!("{ratio:.3}").trim_end_matches('0').trim_end_matches('.').into()
-        }),
-        |row, index| {
-            let (own, base) = (seconds(&row.cells[index])?, sweep.base(index)?);
-            let other = seconds(&row.cells[base])?;
-            Some(if base == index {
-                [1.0; 3]
-            } else {
-                [own[0] / other[0], own[1] / other[2], own[2] / other[1]]
-            })
-        },
-    )
+    let y_label =
+        |ratio: &f64| format!("{ratio:.3}").trim_end_matches('0').trim_end_matches('.').into();
+    by_size(sweep, Y_NAMES[2], &y_label, &|row, index| {
+        let base = sweep.base(index)?;
+        let [median, least, most] = seconds(&row.cells[index])?;
+        let other = seconds(&row.cells[base])?;
+        let ratios = [median / other[0], least / other[2], most / other[1]];
+        Some(if base == index { [1.0; 3] } else { ratios })
+    })
 }
 
 /// There is a plot if a method counts nodes.
@@ -104,15 +126,16 @@ pub fn nodes(sweep: &Sweep) -> crate::Result<Option<String>> {
     if sweep.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.nodes.is_none()) {
         return Ok(None);
     }
-    by_size(sweep, (Y_NAMES[3], &|nodes| format!("{nodes:.0e}")), |row, index| {
+    by_size(sweep, Y_NAMES[3], &|nodes| format!("{nodes:.0e}"), &|row, index| {
         Some([row.cells[index].nodes?.max(1) as f64; 3])
     })
 }
 
 fn by_size(
     sweep: &Sweep,
-    (y_name, y_label): (&str, &dyn Fn(&f64) -> String),
-    value: impl Fn(&Row, usize) -> Option<Spread>,
+    y_name: &str,
+    y_label: &dyn Fn(&f64) -> String,
+    value: &dyn Fn(&Row, usize) -> Option<Spread>,
 ) -> crate::Result<Option<String>> {
     if sweep.rows.len() < 2 {
         return Ok(None);
@@ -151,7 +174,8 @@ fn by_size(
         guide: None,
     };
     // A little wider, or rounding loses the label at an end.
-    figure.svg((0.95 * 10f64.powf(low)..1.05 * 10f64.powf(high)).log_scale()).map(Some)
+    let range = 0.95 * 10f64.powf(low)..1.05 * 10f64.powf(high);
+    figure.svg(Scale::Log(range.log_scale().into())).map(Some)
 }
 
 /// There is a plot if threads vary. Each variant is shown at the last size that has a speed-up.
@@ -200,11 +224,11 @@ pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
             points: vec![(fewest, [1.0; 3]), (most, [ideal; 3])],
         }),
     };
-    figure.svg(0.0..top * 1.05).map(Some)
+    figure.svg(Scale::Linear((0.0..top * 1.05).into())).map(Some)
 }
 
 impl Figure<'_> {
-    fn svg(&self, y_range: impl Scale) -> crate::Result<String> {
+    fn svg(&self, y_range: Scale) -> crate::Result<String> {
         let mut text = String::new();
         self.draw(&mut text, y_range)
             .map_err(|error| Error::io("draw a plot", std::io::Error::other(error)))?;
@@ -212,7 +236,7 @@ impl Figure<'_> {
     }
 
     /// The legend stands below the chart, where it hides no point however long it is.
-    fn draw(&self, text: &mut String, y_range: impl Scale) -> DrawResult<(), SVGBackend<'_>> {
+    fn draw(&self, text: &mut String, y_range: Scale) -> DrawResult<(), SVGBackend<'_>> {
         let guide = self.guide.iter().map(|line| (line, GREY, None));
         let lines = self
             .lines

@@ -1,9 +1,9 @@
 //! What the benchmark knows of each puzzle: its problems, its methods and what they heed.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::bits::members;
 use crate::input::square::Spot;
 use crate::knight::{Board, Square, Tours};
 use crate::methods::{Methods, Row, Setting};
@@ -147,7 +147,9 @@ impl Puzzle {
 /// The one square that `spot` is on all the boards of a sweep.
 pub fn common_start(spot: Spot, boards: &[(u32, u32)]) -> Result<Square> {
     let squares = boards.iter().map(|&(rows, columns)| Board::new(rows, columns)?.locate(spot));
-    match Vec::from_iter(squares.collect::<Result<BTreeSet<_>>>()?)[..] {
+    let mut squares = squares.collect::<Result<Vec<_>>>()?;
+    squares.dedup();
+    match squares[..] {
         [square] => Ok(square),
         _ => Err(Error::Invalid(format!(
             "{spot} is in a different row on boards of different heights; give boards of one \
@@ -169,8 +171,8 @@ pub struct Problem {
 impl Problem {
     /// Boards of queens in increasing order, each once.
     pub fn queens(sides: impl IntoIterator<Item = u32>, rules: Rules) -> Result<Vec<Self>> {
-        let checked = sides.into_iter().map(|n| match n {
-            ..=LARGEST_SIDE => Ok(n),
+        let set = sides.into_iter().try_fold(0_u128, |set, n| match n {
+            ..=LARGEST_SIDE => Ok(set | 1 << n),
             _ => Err(Error::Invalid(format!(
                 "no method counts {n} queens; give sides of at most {LARGEST_SIDE}"
             ))),
@@ -181,7 +183,7 @@ impl Problem {
             file: None,
             published: published::queens(n).filter(|_| rules.are_usual()),
         };
-        Ok(checked.collect::<Result<BTreeSet<_>>>()?.into_iter().map(problem).collect())
+        Ok(members(set?).map(problem).collect())
     }
 
     /// Boards of the knight in increasing order of squares, each once.
@@ -199,7 +201,7 @@ impl Problem {
                 published: board.published(tours),
             });
         }
-        problems.sort_by_key(|problem| (problem.size(), problem.sides[0]));
+        problems.sort_unstable_by_key(|problem| (problem.size(), problem.sides[0]));
         problems.dedup_by(|a, b| a.sides == b.sides);
         Ok(problems)
     }

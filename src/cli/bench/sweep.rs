@@ -99,7 +99,7 @@ impl Cell {
 
     pub fn median(&self) -> Option<f64> {
         let mut sorted = self.seconds.clone();
-        sorted.sort_by(f64::total_cmp);
+        sorted.sort_unstable_by(f64::total_cmp);
         let upper = sorted.get(sorted.len() / 2)?;
         Some((sorted[(sorted.len() - 1) / 2] + upper) / 2.0)
     }

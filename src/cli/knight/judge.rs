@@ -136,7 +136,6 @@ fn read_ahead(mut cases: Cases) -> Result<Feed<Option<Case>>> {
 /// leaves unchanged.
 fn representative(board: Board, (row, column): Square) -> [(u32, u32); 2] {
     let folded = |side: u32, place: u32| (side, place.min(side - 1 - place));
-    let mut axes = [folded(board.rows(), row), folded(board.columns(), column)];
-    axes.sort_unstable();
-    axes
+    let [one, other] = [folded(board.rows(), row), folded(board.columns(), column)];
+    [one.min(other), one.max(other)]
 }

@@ -50,7 +50,7 @@ impl Arguments {
         let (driver, label) =
             (Driver::new(&self.run, signals), format!("knight {}", board.board()));
         listing::list(driver, &label, &layout.frame, |runner, print| {
-            list.stream(runner, encode, print)
+            list.stream(runner, &encode, print)
         })?;
         if let Some(obstacle) = theory::obstacle(board, tours) {
             note(format_args!("note: there is no such tour: {obstacle}"));

@@ -58,7 +58,7 @@ impl Arguments {
                 }
                 Step::Pass(edges) => {
                     let mut edges = edges.map(|(row, column)| format!("{row},{column}")).to_vec();
-                    edges.sort();
+                    edges.sort_unstable();
                     edges.dedup();
                     (
                         0,

@@ -63,7 +63,7 @@ impl Arguments {
             notes::repeats(&found).for_each(|words| tell(&words));
             let most = self.limit.unwrap_or(u64::MAX);
             let mut left = most;
-            let consume = |mut solutions: Vec<(State, Grid)>, context: &Context| {
+            let mut consume = |mut solutions: Vec<(State, Grid)>, context: &Context| {
                 solutions.truncate(usize::try_from(left).unwrap_or(usize::MAX));
                 left -= solutions.len() as u64;
                 let lines = solutions.into_iter().map(|found| self.line(line, Some(found), None));
@@ -71,7 +71,7 @@ impl Arguments {
                 Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             };
             driver.run("rotating", |runner| {
-                search.list(&found.puzzle, self.limit, runner, consume)
+                search.list(&found.puzzle, self.limit, runner, &mut consume)
             })?;
             if left == most && most > 0 {
                 let spin = self.puzzles.rules.spin;

@@ -1,6 +1,6 @@
 //! The plain twin of the memo: a map from the values of the open items to their ways.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use super::Memo;
 use crate::engine::Context;
@@ -25,7 +25,7 @@ pub(super) fn piece(memo: &Memo, piece: u64, context: &Context) -> Result<BigUin
         let closes =
             |item: &u32| schedule.spans[*item as usize].is_some_and(|span| span[1] == step);
         let entries = options.iter().flat_map(|&option| matrix.usable(option as usize));
-        let closing = BTreeSet::from_iter(entries.map(|entry| entry.item).filter(closes));
+        let closing = Vec::from_iter(entries.map(|entry| entry.item).filter(closes));
         let mut next = HashMap::<Values, BigUint>::new();
         for (values, ways) in &states {
             context.poll()?;

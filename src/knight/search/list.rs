@@ -81,14 +81,14 @@ impl List {
         visit: impl FnMut(&[Square]) -> ControlFlow<()>,
     ) -> Result<u64> {
         let copy = |tour: &[Square], batch: &mut Vec<Square>| batch.extend_from_slice(tour);
-        Batch::visit_each(visit, |consume| self.stream(runner, copy, consume))
+        Batch::visit_each(visit, |consume| self.stream(runner, &copy, consume))
     }
 
     /// Has the workers `encode` each tour, and gives `consume` runs of whole encoded tours.
     pub(crate) fn stream<T: Send>(
         &self,
         runner: &Runner,
-        encode: impl Fn(&[Square], &mut Vec<T>) + Sync,
+        encode: &(dyn Fn(&[Square], &mut Vec<T>) + Sync),
         consume: Consume<T>,
     ) -> Result<()> {
         let tree = Paths::new(&self.region, self.tours, Symmetry::None, true)?;
@@ -118,7 +118,7 @@ impl List {
         };
         let work = |(position, tour, share), walk: &mut AnyWalk, sink: &mut Sink<'_, Batch<T>>| {
             let batch = Batch::default();
-            let mut recorder = Recorder { squares: &tree.squares, tour, batch, encode: &encode };
+            let mut recorder = Recorder { squares: &tree.squares, tour, batch, encode };
             match walk {
                 AnyWalk::Narrow(walk) => recorder.record(walk, position, sink)?,
                 AnyWalk::Wide(walk) => recorder.record(walk, position, sink)?,
@@ -132,15 +132,15 @@ impl List {
 }
 
 /// Follows the knight, and encodes each tour that it completes.
-struct Recorder<'a, T, E> {
+struct Recorder<'a, T> {
     /// The square of each bit.
     squares: &'a [Square],
     tour: Vec<Square>,
     batch: Batch<T>,
-    encode: E,
+    encode: &'a dyn Fn(&[Square], &mut Vec<T>),
 }
 
-impl<T, E: Fn(&[Square], &mut Vec<T>)> Recorder<'_, T, E> {
+impl<T> Recorder<'_, T> {
     /// Emits the tours that continue `position`, in batches that are never empty or long delayed.
     fn record<B: Bits>(
         &mut self,
@@ -165,7 +165,7 @@ impl<T, E: Fn(&[Square], &mut Vec<T>)> Recorder<'_, T, E> {
     }
 }
 
-impl<B, T, E: Fn(&[Square], &mut Vec<T>)> Observer<B> for Recorder<'_, T, E> {
+impl<B, T> Observer<B> for Recorder<'_, T> {
     #[inline(always)]
     fn land(&mut self, square: u8, left: u8, _: &View<B>, _: B) {
         let index = self.tour.len() - 1 - usize::from(left);

@@ -3,8 +3,6 @@
 //! `init` lists placed queens from 0, `blocks` lists blocked squares from 1, and `diags` lists
 //! blocked diagonals from 0, each with 1 for rising or 0 for falling.
 
-use std::collections::BTreeMap;
-
 use crate::Result;
 use crate::input::{Input, Line, quoted};
 use crate::queens::{Board, Diagonal};
@@ -30,18 +28,19 @@ pub(super) fn assigns(text: &str) -> bool {
 pub(super) fn read(input: &Input, lines: &[Line], first: Option<u32>) -> Result<(Board, bool)> {
     let last_line = lines.last().map_or(1, |line| line.number);
     let mut tokens = Tokens { input, last_line, rest: tokens(lines).peekable() };
-    let (mut numbers, mut lists) = (BTreeMap::new(), BTreeMap::new());
+    let [mut side, mut stated] = [None; 2];
+    let [mut init, mut blocks, mut diags] = [const { None }; 3];
     while let Some((line, name)) = tokens.rest.next() {
+        if NAMES.contains(&name.as_str()) {
+            tokens.expect(&["=", "be"])?;
+        }
         let is_repeated = match name.as_str() {
             "letting" | ";" => continue,
-            "n" | "numdiags" => {
-                tokens.expect(&["=", "be"])?;
-                numbers.insert(name.clone(), (line, tokens.number()?)).is_some()
-            }
-            "init" | "blocks" | "diags" => {
-                tokens.expect(&["=", "be"])?;
-                lists.insert(name.clone(), tokens.pairs()?).is_some()
-            }
+            "n" => side.replace((line, tokens.number()?)).is_some(),
+            "numdiags" => stated.replace((line, tokens.number()?)).is_some(),
+            "init" => init.replace(tokens.pairs()?).is_some(),
+            "blocks" => blocks.replace(tokens.pairs()?).is_some(),
+            "diags" => diags.replace(tokens.pairs()?).is_some(),
             _ => {
                 let known = "expected n, init, blocks, numdiags or diags";
                 return Err(input.error(line, format!("{} is unknown; {known}", quoted(&name))));
@@ -51,15 +50,14 @@ pub(super) fn read(input: &Input, lines: &[Line], first: Option<u32>) -> Result<
             return Err(input.error(line, format!("`{name}` is given twice; keep one")));
         }
     }
-    let Some(&(_, n)) = numbers.get("n") else {
+    let Some((_, n)) = side else {
         return Err(input.error(last_line, "the side is missing; add a line such as `n = 8`"));
     };
-    let list = |name: &str| lists.get(name).map_or(&[][..], Vec::as_slice);
     let mut board = Board::new(n);
-    for &(line, row, column) in list("init") {
+    for (line, row, column) in init.unwrap_or_default() {
         board = board.place(row, column).map_err(|fault| input.error(line, fault))?;
     }
-    for &(line, row, column) in list("blocks") {
+    for (line, row, column) in blocks.unwrap_or_default() {
         if row.min(column) == 0 || row.max(column) > n {
             let fault =
                 format!("[{row}, {column}] is off the board; `blocks` counts from 1 to {n}");
@@ -67,15 +65,16 @@ pub(super) fn read(input: &Input, lines: &[Line], first: Option<u32>) -> Result<
         }
         board = board.block(row - 1, column - 1)?;
     }
-    let (diagonals, held) = (list("diags"), list("diags").len());
-    if let Some(&(line, stated)) = numbers.get("numdiags")
+    let diagonals = diags.as_deref().unwrap_or_default();
+    let held = diagonals.len();
+    if let Some((line, stated)) = stated
         && stated as usize != held
     {
         let fault = format!("`numdiags` is {stated}, but `diags` holds {held}; make them agree");
         return Err(input.error(line, fault));
     }
     let taken = first.map_or(held, |first| first as usize);
-    if taken > held && lists.contains_key("diags") {
+    if taken > held && diags.is_some() {
         let fault = format!("`diags` ends after {held}; give --first-diagonals {held} or fewer");
         return Err(input.error(diagonals.last().map_or(last_line, |pair| pair.0), fault));
     }
@@ -91,7 +90,7 @@ pub(super) fn read(input: &Input, lines: &[Line], first: Option<u32>) -> Result<
             board = board.block_diagonal(diagonal)?;
         }
     }
-    Ok((board, lists.contains_key("diags")))
+    Ok((board, diags.is_some()))
 }
 
 /// They are made one by one, since together they would take many times the memory of the text.

@@ -82,9 +82,12 @@ impl Entry {
                 let (mut rows, mut columns): (Vec<_>, Vec<_>) = squares.iter().copied().unzip();
                 if shifted(&mut rows) && shifted(&mut columns) {
                     let queens = rows.into_iter().zip(columns).map(|square| (line, square));
-                    return Self { remark: Some(FROM_ONE), ..Self::of_queens(line, n, queens) };
+                    return Self {
+                        remark: Some(FROM_ONE),
+                        ..Self::of_queens(line, n, queens.collect())
+                    };
                 }
-                Self::of_queens(line, n, squares.into_iter().map(|square| (line, square)))
+                Self::of_queens(line, n, squares.into_iter().map(|square| (line, square)).collect())
             }
             Err(reason) => Self::wrong(line, reason),
         })
@@ -104,7 +107,7 @@ impl Entry {
                 let doubt = format!("{mark} could mean a queen or a blocked square here");
                 Self::unreadable(top, format!("{doubt}; write Q for a queen"))
             }
-            Ok(queens) => Self::of_queens(top, n as u32, queens.into_iter()),
+            Ok(queens) => Self::of_queens(top, n as u32, queens),
         }
     }
 
@@ -113,12 +116,11 @@ impl Entry {
         if let Some((r, c)) = board.blocked_queen() {
             return Self::wrong(line, format!("the queen on {r},{c} is on a blocked square"));
         }
-        Self::of_queens(line, board.side(), board.placed().map(|square| (line, square)))
+        Self::of_queens(line, board.side(), board.placed().map(|square| (line, square)).collect())
     }
 
     /// Requires one queen in each of `n` rows. Each comes with its line.
-    fn of_queens(top: u64, n: u32, queens: impl Iterator<Item = (u64, (u32, u32))>) -> Self {
-        let mut queens = Vec::from_iter(queens);
+    fn of_queens(top: u64, n: u32, mut queens: Vec<(u64, (u32, u32))>) -> Self {
         queens.sort_unstable_by_key(|&(_, square)| square);
         let mut columns = Vec::new();
         for (line, (row, column)) in queens {

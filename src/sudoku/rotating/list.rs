@@ -12,6 +12,8 @@ use crate::{Result, Symmetry};
 /// Solutions that a worker hands over at once.
 const CHUNK: usize = 256;
 
+type Chunk = Vec<(State, Grid)>;
+
 impl Search {
     /// Calls `visit` with each solution that [`Search::count`] counts, and the state that it
     /// completes, on the caller's thread, until it breaks. Returns the number of calls.
@@ -38,7 +40,7 @@ impl Search {
     ) -> Result<u64> {
         self.isa.require()?;
         let mut calls = 0;
-        self.list(puzzle, None, runner, |found, _| {
+        self.list(puzzle, None, runner, &mut |found, _| {
             let mut found = found.iter().inspect(|_| calls += 1);
             Ok(found.try_for_each(|(state, grid)| visit(*state, grid)))
         })?;
@@ -53,13 +55,13 @@ impl Search {
         puzzle: &Puzzle,
         limit: Option<u64>,
         runner: &Runner,
-        consume: impl FnMut(Vec<(State, Grid)>, &Context) -> Result<ControlFlow<()>>,
+        consume: &mut dyn FnMut(Chunk, &Context) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let symmetry = if self.spin { Symmetry::None } else { Symmetry::Full };
         let candidates = self.symmetry(symmetry).candidates(puzzle);
         let mut pieces = candidates.pieces().into_iter();
         let share = 1.0 / pieces.len() as f64;
-        let work = |piece, solver: &mut Solver, sink: &mut Sink<Vec<(State, Grid)>>| {
+        let work = |piece, solver: &mut Solver, sink: &mut Sink<Chunk>| {
             let (context, mut chunk) = (sink.context(), Vec::new());
             candidates.try_each(piece, |state| {
                 solver.list(&Grid(candidates.tiles.grid(state)), limit, context, |&solution| {
