@@ -204,7 +204,7 @@ impl Library {
     fn imports(&self) -> Imports {
         let of_file = |module: &Names, file: &File| {
             let sources = file.paths.iter().filter_map(|path| self.resolve(module, path));
-            sources.filter(|source| source != module).collect()
+            sources.filter(|source| source != module && !source.is_empty()).collect()
         };
         self.0.iter().map(|(module, file)| (module.clone(), of_file(module, file))).collect()
     }
@@ -248,21 +248,19 @@ fn cycles(imports: &Imports) -> BTreeSet<String> {
 
 /// The imports that go up the rows of `diagram`, or between two puzzles.
 ///
-/// A row's modules may import each other, except in the row of `queens`.
+/// Other modules of one row may import each other, and `sudoku` may import `cover`.
 fn against_layers(imports: &Imports, diagram: &str) -> BTreeSet<String> {
     let row = |module: &str| {
         let has_it = |line: &str| tokens(line).contains(&module);
         diagram.lines().position(has_it).unwrap_or_else(|| panic!("`{module}` is in no layer"))
     };
+    let is_puzzle = |module: &str| (row("queens")..=row("cover")).contains(&row(module));
     let mut faults = BTreeSet::new();
     for (module, sources) in imports.iter().filter(|(module, _)| !module.is_empty()) {
         for source in sources.iter().filter(|source| source.first() != module.first()) {
-            let is_allowed = source.first().is_some_and(|source| {
-                let is_puzzle = row(&module[0]) == row("queens");
-                let is_other_puzzle = is_puzzle && source == "cover" && module[0] != "sudoku";
-                row(source) >= row(&module[0]) + usize::from(is_puzzle) && !is_other_puzzle
-            });
-            if !is_allowed {
+            let is_upwards = row(&source[0]) < row(&module[0]);
+            let is_between_puzzles = is_puzzle(&module[0]) && is_puzzle(&source[0]);
+            if is_upwards || is_between_puzzles && [&module[0], &source[0]] != ["sudoku", "cover"] {
                 faults.insert(format!("{} -> {}", name(module), name(source)));
             }
         }

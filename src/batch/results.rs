@@ -181,8 +181,8 @@ impl Results {
         let draft =
             tempfile::Builder::new().prefix(".everyway-").tempfile_in(target.with_file_name(""));
         let draft = draft.map_err(failed)?;
-        let (mut reader, mut writer) =
-            (BufReader::new(&self.file), BufWriter::new(draft.as_file()));
+        let mut reader = BufReader::new(&self.file);
+        let mut writer = BufWriter::new(draft.as_file());
         for (job, standing) in jobs.in_order()?.zip(&self.standing) {
             let (job, Some(Standing { place, inputs, .. })) = (job?, *standing) else { continue };
             reader.seek(SeekFrom::Start(place)).map_err(failed)?;

@@ -248,7 +248,9 @@ impl<'a> Each<'a> {
             Supply::Live(Feed::with_lead(entries.map(Ok), READ_AHEAD)?)
         };
         let task_size = AtomicUsize::new(1);
-        let (mut last_line, started, length) = (0, Instant::now(), OnceLock::new());
+        let mut last_line = 0;
+        let started = Instant::now();
+        let length = OnceLock::new();
         let tasks = |context: &Context| {
             let most = task_size.load(Relaxed);
             let entries = match &mut supply {
@@ -267,7 +269,8 @@ impl<'a> Each<'a> {
         let work = |(mut entries, share): (Vec<Entry<P>>, f64),
                     own: &mut S,
                     sink: &mut Sink<Chunk>| {
-            let (began, size) = (Instant::now(), entries.len());
+            let began = Instant::now();
+            let size = entries.len();
             let mut reply = Reply {
                 each: self,
                 source,
@@ -301,7 +304,8 @@ impl<'a> Each<'a> {
             result.and(flushed)
         };
 
-        let (mut status, mut is_first) = (Status::Done, true);
+        let mut status = Status::Done;
+        let mut is_first = true;
         let mut header = Some(self.format.header(&self.schema(0)));
         let print = |chunk: Chunk, context: &Context| {
             status = status.max(chunk.status.unwrap_or(status));

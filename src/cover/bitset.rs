@@ -2,6 +2,11 @@
 //!
 //! A table says which options each option leaves possible, so choosing one is an intersection, and
 //! backing up costs nothing. A set keeps only its nonzero words, which deep in the tree are few.
+//!
+//! ```text
+//! search(live): item = the uncovered one with the least popcount(live & holders[item]); if none, visit
+//!     for each option in live & holders[item]: cover its items, and search(live & compatible[option])
+//! ```
 
 use std::sync::Arc;
 
@@ -43,7 +48,8 @@ fn insert(set: &mut [u64], member: usize) {
 impl Tables {
     /// Roughly the bytes that the tables of `matrix` take.
     pub fn bytes(matrix: &Matrix) -> u64 {
-        let (options, primary) = (matrix.options() as u64, matrix.primary_items() as u64);
+        let options = matrix.options() as u64;
+        let primary = matrix.primary_items() as u64;
         let words = (matrix.entries() as u64).min(options * primary.div_ceil(64));
         (options + primary) * 8 * (options.div_ceil(64) + 1) + words * size_of::<Word>() as u64
     }
@@ -54,7 +60,8 @@ impl Tables {
     }
 
     pub fn new(matrix: &Matrix) -> Self {
-        let (options, primary) = (matrix.options(), matrix.primary_items());
+        let options = matrix.options();
+        let primary = matrix.primary_items();
         let width = options.div_ceil(64);
         let mut tables = Self {
             width,
@@ -112,12 +119,16 @@ impl Tables {
 }
 
 /// A partial cover, with the options that are still possible at each of its levels.
+///
+/// ```text
+/// live   | level 0: every word | level 1: its nonzero words | level 2 | room
+///        ^bounds[0]            ^bounds[1]                   ^bounds[2]
+/// ```
 pub(super) struct Bitset {
     tables: Arc<Tables>,
     isa: Isa,
     chosen: Vec<usize>,
     uncovered: Vec<u64>,
-    /// The set of level k is `live[bounds[k]..bounds[k + 1]]`.
     live: Vec<Word>,
     bounds: Vec<usize>,
     /// The options that the search has yet to try, each with the depth of its parent.
@@ -127,7 +138,8 @@ pub(super) struct Bitset {
 impl Bitset {
     /// The most memory that a solver of `matrix` takes beside the tables.
     pub fn bytes(matrix: &Matrix) -> u64 {
-        let (options, levels) = (matrix.options() as u64, matrix.deepest() as u64 + 2);
+        let options = matrix.options() as u64;
+        let levels = matrix.deepest() as u64 + 2;
         levels * (options.div_ceil(64) + 1) * size_of::<Word>() as u64 + 8 * options
     }
 
@@ -157,9 +169,11 @@ impl Bitset {
     /// The item to branch on, and the number of options that it has lost.
     #[inline(always)]
     fn branching_item(&self) -> Option<(usize, u32)> {
-        let ((start, end), tables) = (self.span(), &*self.tables);
+        let (start, end) = self.span();
+        let tables = &*self.tables;
         let live = &self.live[start..end];
-        let (mut best, mut fewest) = (0, u32::MAX);
+        let mut best = 0;
+        let mut fewest = u32::MAX;
         'scan: for (index, &word) in self.uncovered.iter().enumerate() {
             for bit in indices(word) {
                 let item = index * 64 + bit;
@@ -183,7 +197,8 @@ impl Bitset {
     /// Puts the options that `item` has left on `pending`, the first on top.
     #[inline(always)]
     fn offer(&mut self, item: usize) {
-        let ((start, end), depth) = (self.span(), self.chosen.len() as u32);
+        let (start, end) = self.span();
+        let depth = self.chosen.len() as u32;
         let holders = self.tables.row(&self.tables.holders, item);
         for word in self.live[start..end].iter().rev() {
             let mut options = word.bits & holders[word.index];
@@ -197,7 +212,9 @@ impl Bitset {
 
     #[inline(always)]
     fn walk(&mut self, context: &Context, visitor: &mut Visitor<'_>) -> Result<()> {
-        let (root, mut nodes, mut pruned) = (self.depth(), 0_u64, 0_u128);
+        let root = self.depth();
+        let mut nodes = 0_u64;
+        let mut pruned = 0_u128;
         let end = loop {
             nodes += 1;
             if nodes.is_multiple_of(POLL_INTERVAL) {

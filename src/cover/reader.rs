@@ -51,10 +51,12 @@ impl Document {
 
     /// Reads the input in this format, or else in the only one that it fits, within `budget` bytes.
     pub(crate) fn read(mut input: Input, format: Option<Format>, budget: u64) -> Result<Self> {
-        let (mut dlx, mut matrix) = (Builder::new(0, budget, 0), table::Reader::default());
+        let mut dlx = Builder::new(0, budget, 0);
+        let mut matrix = table::Reader::default();
         // Each reading goes on until its first fault.
         let skipped = |other| if format == Some(other) { refuse("") } else { Ok(()) };
-        let (mut as_dlx, mut as_matrix) = (skipped(Format::Matrix), skipped(Format::Dlx));
+        let mut as_dlx = skipped(Format::Matrix);
+        let mut as_matrix = skipped(Format::Dlx);
         while let Some(line) = (as_dlx.is_ok() || as_matrix.is_ok()).then(|| input.next()).flatten()
         {
             let line = line?;

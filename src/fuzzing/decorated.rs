@@ -110,8 +110,8 @@ fn matrix(random: &mut Random) -> Problem {
 }
 
 fn board(random: &mut Random) -> Problem {
-    let (side, [queen, empty]) =
-        (4 + random.below(9) as usize, one_of(random, &[["Q", "."], ["1", "0"], ["♛", "_"]]));
+    let side = 4 + random.below(9) as usize;
+    let [queen, empty] = one_of(random, &[["Q", "."], ["1", "0"], ["♛", "_"]]);
     let cells =
         drawn(side, side, |_, _| one_of(random, &[queen, "x", empty, empty, empty, empty]).into());
     let read = |text: &str| Ok(format!("{:?}\n", queens::read(bytes(text))?));
@@ -126,10 +126,8 @@ fn board(random: &mut Random) -> Problem {
 }
 
 fn placement(random: &mut Random) -> Problem {
-    let (mut columns, [queen, empty]) = (
-        Vec::from_iter(0..4 + random.below(9) as usize),
-        one_of(random, &[["Q", "."], ["1", "0"]]),
-    );
+    let mut columns = Vec::from_iter(0..4 + random.below(9) as usize);
+    let [queen, empty] = one_of(random, &[["Q", "."], ["1", "0"]]);
     random.shuffle(&mut columns);
     let cells = drawn(columns.len(), columns.len(), |row, column| {
         if columns[row] == column { queen } else { empty }.into()
@@ -176,8 +174,8 @@ fn tour(random: &mut Random) -> Problem {
         .unwrap()
         .block((hole.0 as u32, hole.1 as u32))
         .unwrap();
-    let (mut numbers, empty) =
-        (Vec::from_iter(1..height * width), one_of(random, &["x", "--", "#", "."]));
+    let mut numbers = Vec::from_iter(1..height * width);
+    let empty = one_of(random, &["x", "--", "#", "."]);
     random.shuffle(&mut numbers);
     let cells = drawn(height, width, |row, column| {
         if (row, column) == hole { empty.into() } else { numbers.pop().unwrap().to_string() }
@@ -265,8 +263,8 @@ fn drawing(random: &mut Random, cells: &Cells, problem: &Problem) -> String {
     let has_blanks = cells.iter().flatten().any(String::is_empty);
     let (step, bar) = (one_of(random, &[1, problem.step]), one_of(random, &["|", "│"]));
     let space = if problem.may_pack && step > 1 && random.below(3) == 0 { "" } else { " " };
-    let (has_frame, has_labels) =
-        (has_blanks || random.below(2) == 0, !has_blanks && random.below(3) == 0);
+    let has_frame = has_blanks || random.below(2) == 0;
+    let has_labels = !has_blanks && random.below(3) == 0;
     let line = |label: &str, row: &[String]| {
         let padded = Vec::from_iter(row.iter().map(|cell| format!("{cell:>width$}")));
         let inner = Vec::from_iter(padded.chunks(step).map(|part| part.join(space)))
@@ -278,10 +276,8 @@ fn drawing(random: &mut Random, cells: &Cells, problem: &Problem) -> String {
             format!("{label}{inner}\n")
         }
     };
-    let (rule, band) = (
-        one_of(random, &["", "+-----+-----+\n", "├─────┼─────┤\n"]),
-        if step > 1 { cells[0].len() / step } else { 1 },
-    );
+    let rule = one_of(random, &["", "+-----+-----+\n", "├─────┼─────┤\n"]);
+    let band = if step > 1 { cells[0].len() / step } else { 1 };
     let mut text = String::from(rule);
     for (at, row) in (1..).zip(cells) {
         text += &line(&(cells.len() + 1 - at).to_string(), row);

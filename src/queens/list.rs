@@ -137,8 +137,8 @@ impl List {
         // By default a task takes under a millisecond. Its solutions then fit in its worker's
         // lead, so that all workers stay busy on any board.
         let depth = self.split_depth.map_or(n.saturating_sub(7 + n / 3), |rows| n.min(rows));
-        let (reach, has_outlook) =
-            (Reach { piece: rules.piece, n }, allowed.len() > OUTLOOK_ABOVE && rules.are_usual());
+        let reach = Reach { piece: rules.piece, n };
+        let has_outlook = allowed.len() > OUTLOOK_ABOVE && rules.are_usual();
         // A node is a placement with the column of its last queen.
         let (mut descent, mut columns) = (Descent::new((Placement::empty(n), 0)), [0; MAX_WIDTH]);
         let tasks = |context: &Context| {

@@ -105,8 +105,8 @@ impl Trace {
             let used = cases.iter().fold(0, |used, case| used | case.allowed(n, 0));
             narrator.open_row(Placement::empty(n), used & narrator.allowed[0]);
         }
-        let (search, cases) =
-            (Box::new(Search::new(Reach { piece: board.rules().piece, n })), cases.into_iter());
+        let search = Box::new(Search::new(Reach { piece: board.rules().piece, n }));
+        let cases = cases.into_iter();
         let counters = Counters { nodes: 1, ..Counters::default() };
         Ok(Self { search, symmetry, cases, narrator, weight: 1, counters })
     }
@@ -306,8 +306,8 @@ mod tests {
                 assert_eq!(trace.by_ref().count() as u64, trace.counters().steps);
                 let count = Count::new(n).method(Method::Bitboard).symmetry(symmetry).stats(true);
                 let count = count.run(&Runner::new().threads(1)).unwrap();
-                let (work, Counters { solutions, nodes, conflicts, .. }) =
-                    (count.work.unwrap(), trace.counters());
+                let work = count.work.unwrap();
+                let Counters { solutions, nodes, conflicts, .. } = trace.counters();
                 assert_eq!(
                     [solutions, nodes, conflicts].map(u128::from),
                     [count.answer, work.nodes, work.pruned],

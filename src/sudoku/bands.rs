@@ -1,7 +1,12 @@
 //! Candidates as bitboards, and the rules that the fast solvers apply to them.
 //!
-//! A *board* is a digit's places in a band (three rows): 27 bits, nine a row, so that one octal digit
-//! is the part of a row in one box.
+//! A *board* is a digit's places in a band (three rows). One octal digit is the part of a row in one box.
+//!
+//! ```text
+//! bits    0  1  2 |  3  4  5 |  6  7  8     one round of the rules, for each digit:
+//!         9 10 11 | 12 13 14 | 15 16 17         boards = match_boxes(match_columns(boards))
+//!        18 19 20 | 21 22 23 | 24 25 26         take the other digits' `placed` cells; keep_forced
+//! ```
 //!
 //! Within a band a digit matches rows to boxes, and within a stack it matches bands to columns. Places
 //! that are in no such matching go, which covers hidden singles and locked candidates. Working band by
@@ -37,7 +42,8 @@ pub(super) fn match_boxes(cells: u32) -> u32 {
 /// Keeps the cells whose band and column belong to a matching of the bands to a stack's columns.
 #[inline(always)]
 pub(super) fn match_columns(bands: [u32; 3]) -> [u32; 3] {
-    let (mut next, mut after) = ([0; 3], [0; 3]);
+    let mut next = [0; 3];
+    let mut after = [0; 3];
     for band in 0..3 {
         let columns = bands[band] | bands[band] >> 9 | bands[band] >> 18;
         next[band] = columns >> 1 & 0o333 | columns << 2 & 0o444;
@@ -123,7 +129,8 @@ pub(super) fn digits(board: impl Fn(usize, usize) -> u32) -> [u8; 81] {
 
 /// The rows, columns and boxes.
 pub(super) static HOUSES: [[u32; 3]; 27] = {
-    let (mut houses, mut i) = ([[0; 3]; 27], 0);
+    let mut houses = [[0; 3]; 27];
+    let mut i = 0;
     while i < 9 {
         houses[i][i / 3] = 0o777 << (i % 3 * 9);
         houses[9 + i] = [FIRST << i; 3];
@@ -135,9 +142,11 @@ pub(super) static HOUSES: [[u32; 3]; 27] = {
 
 /// For each band and bit, the cells that share a house with that cell.
 static PEERS: [[[u32; 3]; 32]; 3] = {
-    let (mut peers, mut cell) = ([[[0; 3]; 32]; 3], 0);
+    let mut peers = [[[0; 3]; 32]; 3];
+    let mut cell = 0;
     while cell < 81 {
-        let (band, bit) = (cell / 27, cell % 27);
+        let band = cell / 27;
+        let bit = cell % 27;
         peers[band][bit] = HOUSES[9 + cell % 9];
         peers[band][bit][band] |=
             HOUSES[cell / 9][band] | HOUSES[18 + band * 3 + bit % 9 / 3][band];

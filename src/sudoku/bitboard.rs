@@ -2,6 +2,12 @@
 //!
 //! The nine digits' [boards](super::bands) lie side by side, and every rule is the same arithmetic on
 //! each, which the compiler turns into vector instructions.
+//!
+//! ```text
+//! while candidates = pending.pop():
+//!     apply the rules until nothing changes, and drop the candidates on a contradiction
+//!     if no cell is open: visit. Else guess, push the case that the guess is wrong, and go on
+//! ```
 
 use std::ops::ControlFlow;
 
@@ -20,6 +26,11 @@ const LANES: usize = 16;
 const GUESSES_PER_POLL: u32 = 1 << 12;
 
 /// For each band and digit, the cells where the digit can still stand.
+///
+/// ```text
+/// lane          0         1      ...     8      9..16
+/// each band  board of 1  of 2           of 9    empty
+/// ```
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Candidates([[u32; LANES]; 3]);
@@ -35,7 +46,8 @@ struct Guess {
 /// The cells that are on at least one of the boards, and those that are on at least two.
 #[inline(always)]
 fn overlap(boards: &[u32; LANES]) -> (u32, u32) {
-    let (mut any, mut twice) = (0, 0);
+    let mut any = 0;
+    let mut twice = 0;
     for &board in &boards[..9] {
         twice |= any & board;
         any |= board;
@@ -46,8 +58,8 @@ fn overlap(boards: &[u32; LANES]) -> (u32, u32) {
 impl Candidates {
     fn new(grid: &[u8; 81]) -> Self {
         let mut bands = [[0; LANES]; 3];
-        for (lanes, boards) in bands.iter_mut().zip(clue_boards(grid)) {
-            lanes[..9].copy_from_slice(&boards);
+        for (band, boards) in bands.iter_mut().zip(clue_boards(grid)) {
+            band[..9].copy_from_slice(&boards);
         }
         Self(bands)
     }
@@ -69,7 +81,9 @@ impl Candidates {
                     is_dead |= (cells == 0) & (digit < 9);
                 }
             }
-            let (mut open, mut contested, mut changed) = ([0; 3], 0, 0);
+            let mut open = [0; 3];
+            let mut contested = 0;
+            let mut changed = 0;
             for band in 0..3 {
                 let taken = alone[band].iter().fold(0, |taken, cells| taken | cells);
                 let (any, several) = overlap(&self.0[band]);
@@ -95,7 +109,8 @@ impl Candidates {
     fn guess(&self, open: [u32; 3]) -> Guess {
         let mut pairs = open;
         for (pairs, boards) in pairs.iter_mut().zip(&self.0) {
-            let (mut once, mut twice) = (0, 0);
+            let mut once = 0;
+            let mut twice = 0;
             for &board in &boards[..9] {
                 *pairs &= !(twice & board);
                 twice |= once & board;
@@ -188,7 +203,8 @@ impl Bitboard {
         limit: Option<u64>,
         context: &Context,
     ) -> Result<u64> {
-        let (limit, mut found) = (limit.unwrap_or(u64::MAX), 0);
+        let limit = limit.unwrap_or(u64::MAX);
+        let mut found = 0;
         if limit > 0 {
             self.run(puzzle, context, true, &mut |_, solutions| {
                 found += solutions;

@@ -3,6 +3,11 @@
 //! All lanes go through the [rules](super::bands) together, and each keeps a search of its own. No lane
 //! is padding and no rule looks across lanes, so a puzzle costs less than in the bitboard solver. A
 //! search ends at the second solution, or after many guesses, and what it leaves open is for that solver.
+//!
+//! ```text
+//! while enough lanes are busy: give each idle lane a puzzle, and apply the rules once in all
+//!     for each lane that is stuck: guess. If it is dead or solved: take back a guess, or give the verdict
+//! ```
 
 use super::Grid;
 use super::bands::{
@@ -34,6 +39,12 @@ pub(crate) enum Verdict {
 #[repr(align(64))]
 struct Wide([u32; LANES]);
 
+/// The positions of all lanes.
+///
+/// ```text
+/// lane                      0         1      ...     15
+/// boards[digit][band]   puzzle a  puzzle b        puzzle p     a board in each, 64 bytes in all
+/// ```
 #[derive(Default)]
 struct Lanes {
     /// For each digit and band.
@@ -79,7 +90,8 @@ impl Lanes {
     #[inline(always)]
     fn round(&mut self) -> (u32, u32) {
         let [mut once, mut twice, mut thrice] = [[Wide::default(); 3]; 3];
-        let (mut changed, mut least) = (Wide::default(), Wide([BAND; LANES]));
+        let mut changed = Wide::default();
+        let mut least = Wide([BAND; LANES]);
         for (boards, own) in self.boards.iter_mut().zip(&mut self.placed) {
             for lane in 0..LANES {
                 let mut bands = [0; 3];
@@ -100,11 +112,13 @@ impl Lanes {
                 }
             }
         }
-        let (mut dead, mut still) = (0, 0);
+        let mut dead = 0;
+        let mut still = 0;
         for lane in 0..LANES {
             let filled = once[0].0[lane] & once[1].0[lane] & once[2].0[lane];
             dead |= u32::from((least.0[lane] == 0) | (filled != BAND)) << lane;
-            let (mut open, mut news) = (0, 0);
+            let mut open = 0;
+            let mut news = 0;
             for (band, twice) in twice.iter().enumerate() {
                 open |= twice.0[lane];
                 // Cells that have come down to one candidate, and those that will in the next round.
@@ -197,7 +211,8 @@ impl WithSimd for Search<'_> {
     fn call<S: Simd>(self, simd: S) -> Self::Output {
         let mut verdicts = vec![Verdict::Unknown; self.puzzles.len()];
         let mut waiting = self.puzzles.iter().enumerate();
-        let (mut lanes, mut tracks) = (Lanes::default(), <[Track; LANES]>::default());
+        let mut lanes = Lanes::default();
+        let mut tracks = <[Track; LANES]>::default();
         let mut busy = 0_u32;
         simd.run(
             #[inline(always)]
@@ -288,7 +303,8 @@ mod tests {
         assert_eq!(screen(&[hard; FEWEST - 1], Isa::best()), [Verdict::Unknown; FEWEST - 1]);
         // Lanes that gave up start afresh.
         let full = solve(&hard).unwrap().grid;
-        let (easy, unique) = (full.with(0, 0), Verdict::Unique(full));
+        let easy = full.with(0, 0);
+        let unique = Verdict::Unique(full);
         let puzzles = [[&hard; LANES], [&easy; LANES]];
         let search = Search { puzzles: puzzles.as_flattened(), guesses: 3 };
         let verdicts = Isa::best().with(search).unwrap();

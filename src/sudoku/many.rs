@@ -40,7 +40,8 @@ fn answer<T: Send>(
     runner: &Runner,
     answer: impl Fn(Verdict, &Grid, &mut Solver, &Context) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let (mut tasks, mut all) = (puzzles.chunks(TASK), Vec::new());
+    let mut tasks = puzzles.chunks(TASK);
+    let mut all = Vec::new();
     let work = |task: &[Grid], solver: &mut Solver, sink: &mut Sink<Vec<T>>| {
         let screened = screen(task, Isa::best()).into_iter().zip(task);
         let answers =

@@ -188,8 +188,8 @@ pub fn speed_ups(sweep: &Sweep) -> crate::Result<Option<String>> {
         let at_size = |row| {
             let alike = sweep.variants.iter().enumerate().filter(|(_, own)| own.is_like(first));
             let point = |(at, own): (usize, &Variant)| {
-                let (speed_up, [median, least, most]) =
-                    (sweep.speed_up(row, at)?, seconds(&row.cells[at])?);
+                let speed_up = sweep.speed_up(row, at)?;
+                let [median, least, most] = seconds(&row.cells[at])?;
                 Some((
                     own.threads? as i32,
                     [median, most, least].map(|time| speed_up * median / time),
@@ -273,8 +273,8 @@ impl Figure<'_> {
             let places = Vec::from_iter(
                 line.points.iter().map(|&(x, spread)| spread.map(|y| chart.backend_coord(&(x, y)))),
             );
-            let (key, pen) =
-                ([90, 112, 135].map(|x| (x, CHART.1 as i32 + y)), colour.stroke_width(2));
+            let key = [90, 112, 135].map(|x| (x, CHART.1 as i32 + y));
+            let pen = colour.stroke_width(2);
             for path in [Vec::from_iter(places.iter().map(|place| place[0])), vec![key[0], key[2]]]
             {
                 match index.unwrap_or(0) % (DASHES.len() + 1) {

@@ -47,8 +47,8 @@ impl Arguments {
                 Some(at) => layout.solution(&[&tour[at..], &tour[..at]].concat(), text),
             }
         };
-        let (driver, label) =
-            (Driver::new(&self.run, signals), format!("knight {}", board.board()));
+        let driver = Driver::new(&self.run, signals);
+        let label = format!("knight {}", board.board());
         listing::list(driver, &label, &layout.frame, |runner, print| {
             list.stream(runner, &encode, print)
         })?;

@@ -116,7 +116,9 @@ fn paired(
 ) -> impl Iterator<Item = Entry<Claim>> {
     let name = puzzles.name();
     let mut puzzles = puzzles.puzzles();
-    let (mut seen, mut only, mut last_line) = (0_u64, None, 0);
+    let mut seen = 0_u64;
+    let mut only = None;
+    let mut last_line = 0;
     std::iter::from_fn(move || {
         let puzzle = puzzles.next();
         if let Some((_, puzzle)) = &puzzle {

@@ -41,7 +41,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let (clues, mut text) = (self.clues.map(|clues| clues as usize), Vec::new());
+        let clues = self.clues.map(|clues| clues as usize);
+        let mut text = Vec::new();
         let puzzle = Driver::new(&self.run, signals)
             .run("sudoku generate", |runner| generate(self.boxes, self.seed, clues, runner))?;
         let record = Record::default()

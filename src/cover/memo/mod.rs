@@ -108,7 +108,8 @@ impl Memo {
         team: &Team,
         totals: &mut [BigUint],
     ) -> Result<()> {
-        let (spare, context) = (team.free_bytes() / 8, team.context());
+        let spare = team.free_bytes() / 8;
+        let context = team.context();
         let weight = |width: &f64| width.min(24.0).exp2();
         let mut pending =
             vec![(first, share / self.schedule.widths.iter().map(weight).sum::<f64>())];

@@ -30,7 +30,8 @@ impl Staged<BigUint> for Memo {
         let open = Vec::from_iter((0..self.matrix.primary_items() as u32).filter(is_open));
         // Pieces that are not saved need no counters of their own.
         for own in pieces.chunks(if team.is_saving { COUNTERS } else { usize::MAX }) {
-            let (counters, began) = (if team.is_saving { own.len() } else { 1 }, team.time());
+            let counters = if team.is_saving { own.len() } else { 1 };
+            let began = team.time();
             let counter = |key: &[u64]| {
                 let piece = self.piece_of(
                     open.iter().map(|&item| (item, program.fields[item as usize].of(key))),
@@ -102,10 +103,13 @@ impl Problem for Memo {
             Err(error) => return Some(Err(error)),
         };
         let team = context.team();
-        let (mut random, mut states, mut made) = (Random::new(seed), 0.0, 1.0);
+        let mut random = Random::new(seed);
+        let mut states = 0.0;
+        let mut made = 1.0;
         let probe = Probe::measure(|| {
-            let (mut layer, mut weight, mut total) =
-                (Layer::first(program.words, context)?, 1.0, [BigUint::ZERO]);
+            let mut layer = Layer::first(program.words, context)?;
+            let mut weight = 1.0;
+            let mut total = [BigUint::ZERO];
             for (step, width) in program.steps.iter().zip(&self.schedule.widths) {
                 layer = layer.next(step, 0.0, &team)?;
                 made += layer.len() as f64;

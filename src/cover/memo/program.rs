@@ -185,8 +185,8 @@ impl Program {
     fn option(matrix: &Matrix, schedule: &Schedule, fields: &[Field], option: u32) -> Move {
         let mut taken = Move::default();
         for entry in matrix.usable(option as usize) {
-            let (field, colours) =
-                (fields[entry.item as usize], &schedule.colours[entry.item as usize]);
+            let field = fields[entry.item as usize];
+            let colours = &schedule.colours[entry.item as usize];
             if field.mask.is_power_of_two() {
                 taken.bits.add(field);
             } else if colours.is_empty() {

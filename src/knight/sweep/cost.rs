@@ -27,7 +27,8 @@ impl Cost {
     pub(super) fn of(strip: &Strip, kinds: u32) -> Self {
         // The constants are fitted to runs on boards from 5x6 to 9x9. Each further square of width
         // multiplies the states by about 25, and they stop growing once a half has five rows.
-        let (width, length) = (f64::from(strip.widest_window()) / 2.0, strip.length);
+        let width = f64::from(strip.widest_window()) / 2.0;
+        let length = strip.length;
         let of_width = 14e6 * 25_f64.powf(width - 6.0);
         let of_ends = match (strip.has_hub, strip.ends.len()) {
             (false, _) => 1.0,

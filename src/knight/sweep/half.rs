@@ -22,7 +22,8 @@ impl Half {
         is_far: bool,
         is_reversed: bool,
     ) -> Self {
-        let (width, code) = (strip.width, 2 * u8::from(is_far) + u8::from(is_reversed));
+        let width = strip.width;
+        let code = 2 * u8::from(is_far) + u8::from(is_reversed);
         let real = |square: Square| strip.image(code, square);
         let rows = if is_far { strip.length - 2 - middle.row } else { middle.row };
         let owns = |from: Square, to: Square| match is_far {
@@ -30,9 +31,11 @@ impl Half {
             false => to.0 == rows + 1 && middle.is_near_move(real(from).1, real(to).1),
             true => to.0 == rows + 1 && !middle.is_near_move(real(to).1, real(from).1),
         };
-        let (mut steps, mut prefix) = (Vec::new(), 0);
+        let mut steps = Vec::new();
+        let mut prefix = 0;
         for (row, column) in (0..=rows).flat_map(|row| (0..width).map(move |c| (row, c))) {
-            let (square, slot) = (real((row, column)), if row < rows { 0 } else { column });
+            let square = real((row, column));
+            let slot = if row < rows { 0 } else { column };
             let kind = starts.and_then(|starts| starts.marked(square));
             if strip.ends.contains(&square) {
                 steps.push(Step { slot, moves: 1 << HUB, demand: Demand::Forced, kind: None });

@@ -56,7 +56,8 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
             // The other half has the two middle rows in the other order.
             let row =
                 |row: u32| (ends >> (2 * width * row) & ((1 << (2 * width)) - 1)).count_ones();
-            let (rows, paths) = ([row(0), row(1)], ends.count_ones() as usize / 2);
+            let rows = [row(0), row(1)];
+            let paths = ends.count_ones() as usize / 2;
             if is_wide(partner) {
                 joiner.rank_wide([near, far], rows, ends.count_ones());
             } else {

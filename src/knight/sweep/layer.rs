@@ -62,7 +62,8 @@ impl Layer {
         share: f64,
         team: &Team,
     ) -> Result<Self> {
-        let (choices, counters) = (step.choices(kinds), self.counters);
+        let choices = step.choices(kinds);
+        let counters = self.counters;
         let targets =
             |chunk: usize| &patterns[chunk * CHUNK..patterns.len().min((chunk + 1) * CHUNK)];
         let tasks = patterns.len().div_ceil(CHUNK);
@@ -80,10 +81,12 @@ impl Layer {
         })?;
         drop(self);
 
-        let (mut order, untouched) = (Vec::from_iter(0..tasks), !step.touched());
+        let mut order = Vec::from_iter(0..tasks);
+        let untouched = !step.touched();
         order.sort_by_cached_key(|&chunk| targets(chunk)[0] & untouched);
         let made = team.map(tasks, 0.9 * share, |task, merger: &mut Merger, context| {
-            let (chunk, targets) = (order[task], targets(order[task]));
+            let chunk = order[task];
+            let targets = targets(order[task]);
             let mut held = sources[chunk].lock().expect("one thread has this task");
             let sources = held.as_ref().expect("a task that succeeds is not run again");
             let gather =

@@ -54,18 +54,21 @@ pub(super) fn rank(pairing: u64, paths: usize) -> u32 {
 pub(super) fn mates(mut rank: u32, paths: usize) -> [u8; MAX_ENDS] {
     // The ends that have no mate yet, five bits each.
     let all = const {
-        let (mut all, mut end) = (0, MAX_ENDS as u128);
+        let mut all = 0;
+        let mut end = MAX_ENDS as u128;
         while end > 0 {
             end -= 1;
             all = all << 5 | end;
         }
         all
     };
-    let (mut mates, mut left) = ([0; MAX_ENDS], all);
+    let mut mates = [0; MAX_ENDS];
+    let mut left = all;
     for rest in (0..paths).rev() {
         let at = 5 * (rank / PAIRINGS[rest]);
         rank %= PAIRINGS[rest];
-        let (end, others) = (left & 31, left >> 5);
+        let end = left & 31;
+        let others = left >> 5;
         let mate = others >> at & 31;
         (mates[end as usize], mates[mate as usize]) = (mate as u8, end as u8);
         left = others >> at >> 5 << at | others & ((1 << at) - 1);
@@ -76,7 +79,8 @@ pub(super) fn mates(mut rank: u32, paths: usize) -> [u8; MAX_ENDS] {
 /// The rank after ends 0 and `end` are connected, or one past the last if that closes a loop.
 #[inline(always)]
 fn spliced(mut mates: [u8; MAX_ENDS], paths: usize, end: usize) -> u32 {
-    let (a, b) = (mates[0], mates[end]);
+    let a = mates[0];
+    let b = mates[end];
     if b == 0 {
         return PAIRINGS[paths - 1];
     }
@@ -173,16 +177,19 @@ fn weigh(
         return Ok(());
     }
     let (level, below) = levels.split_last_mut().expect("there are several");
-    let (closed, mut first) = (PAIRINGS[paths - 1], 0);
+    let closed = PAIRINGS[paths - 1];
+    let mut first = 0;
     let mut decoded = std::mem::take(&mut level.mates);
     if paths > TABLED {
         decoded.splice(.., others.iter().map(|&(rank, _)| mates(rank, paths)));
     }
     while first < ranks.len() {
         let digit = (ranks[first] - base) / closed;
-        let (end, base) = (digit as usize + 1, base + digit * closed);
+        let end = digit as usize + 1;
+        let base = base + digit * closed;
         let last = first + ranks[first..].partition_point(|&rank| rank < base + closed);
-        let (ranks, sums) = (&ranks[first..last], &mut sums[first..last]);
+        let ranks = &ranks[first..last];
+        let sums = &mut sums[first..last];
         first = last;
         if paths > TABLED {
             context.poll()?;
@@ -211,7 +218,8 @@ fn weigh_few(
     others: impl Iterator<Item = (u8, u64)>,
     sums: &mut [u64],
 ) {
-    let (mut weights, partners) = ([0_u64; 128], partners(paths));
+    let mut weights = [0_u64; 128];
+    let partners = partners(paths);
     for (rank, weight) in others {
         let sum = &mut weights[usize::from(rank) % 128];
         *sum = sum.wrapping_add(weight);
@@ -229,7 +237,9 @@ impl Level {
     fn merge(&mut self, closed: u32, others: &[Weighted], map: impl Fn(usize, u32) -> u32) {
         self.weights.resize(closed as usize + 1, 0);
         self.list.resize(others.len(), (0, 0));
-        let (weights, list, mut length) = (&mut self.weights[..], &mut self.list[..], 0_usize);
+        let weights = &mut self.weights[..];
+        let list = &mut self.list[..];
+        let mut length = 0_usize;
         // Not zero, so that it is never listed.
         weights[closed as usize] = 1;
         for (at, &(rank, weight)) in others.iter().enumerate() {

@@ -4,6 +4,12 @@
 //! Counts are digits of 32 bits, as many as they need. A step adds them in 64 bits, and carries at its
 //! end. A state is the sum of fewer than 2^10 others (16 choices, by 20 places for a splice, twice for
 //! a mark), so those sums cannot wrap.
+//!
+//! ```text
+//! for each pattern of the chunk, and each choice that leads to it from a source:
+//!     for each state of the source: pairing = splice(choice, pairing)
+//!         unless that closed a loop: sums[find or add pairing] += count
+//! ```
 
 use std::hint::select_unpredictable;
 
@@ -101,7 +107,8 @@ impl Merger {
             return Err(Error::Overflow);
         }
         let sums = self.sums.len().max(states * self.counters * self.digits);
-        let (states, slots) = (self.pairings.len().max(states), self.table.len().max(slots));
+        let states = self.pairings.len().max(states);
+        let slots = self.table.len().max(slots);
         context.hold_at_least(&mut self.memory, 8 * (states + sums + RUN) + 4 * slots)?;
         self.pairings.resize(states, 0);
         self.sums.resize(sums, 0);
@@ -119,10 +126,12 @@ impl Merger {
         groups: impl ExactSizeIterator<Item = (&'a Choice, Group<'a>)> + Clone,
         context: &Context,
     ) -> Result<()> {
-        let (ends, is_alone) = (path_ends(target).count_ones(), groups.len() == 1);
+        let ends = path_ends(target).count_ones();
+        let is_alone = groups.len() == 1;
         let total = groups.clone().map(|(_, group)| group.pairings().len()).sum::<usize>();
         let most = total.min(PAIRINGS[ends as usize / 2] as usize);
-        let (first, room) = (self.states, self.states + most + 1);
+        let first = self.states;
+        let room = self.states + most + 1;
         let slots = (8 * most).min(2 * most + (1 << 14)).next_power_of_two().max(64);
         if self.pairings.len() < room
             || self.sums.len() < room * self.counters * self.digits
@@ -161,7 +170,8 @@ impl Merger {
                     };
                     self.merge(pairings.iter().zip(counts), [first, slots], add);
                 } else {
-                    let (counters, digits) = (self.counters, [self.digits, group.digits]);
+                    let counters = self.counters;
+                    let digits = [self.digits, group.digits];
                     let add = |sums: &mut [u64], state: usize, counts: &[u32]| {
                         let length = counters.wrapping_mul(digits[0]);
                         let sums = &mut sums[state.wrapping_mul(length)..][..length];
@@ -193,10 +203,14 @@ impl Merger {
         [first, slots]: [usize; 2],
         add: impl Fn(&mut [u64], usize, C),
     ) {
-        let (table, pairings, sums) =
-            (&mut self.table[..slots], &mut self.pairings[..], &mut self.sums[..]);
-        let (offset, mut states) = (self.offset as usize, self.states);
-        let (least, mask, shift) = (offset + first, slots - 1, 64 - slots.ilog2());
+        let table = &mut self.table[..slots];
+        let pairings = &mut self.pairings[..];
+        let sums = &mut self.sums[..];
+        let offset = self.offset as usize;
+        let mut states = self.states;
+        let least = offset + first;
+        let mask = slots - 1;
+        let shift = 64 - slots.ilog2();
         for (&pairing, counts) in spliced.filter(|(pairing, _)| **pairing != CLOSED) {
             // Whether a state is new is a coin toss, so nothing here branches on it.
             pairings[states] = pairing;

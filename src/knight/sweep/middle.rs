@@ -15,7 +15,8 @@ pub(super) const MIN_LENGTH: u32 = 4;
 /// A number's digits in base 3, with two bits for each.
 pub(super) fn spread_out(number: u32) -> u64 {
     const FIVE_DIGITS: [u16; 243] = {
-        let (mut table, mut number) = ([0; 243], 1);
+        let mut table = [0; 243];
+        let mut number = 1;
         while number < 243 {
             table[number] = table[number / 3] << 2 | (number % 3) as u16;
             number += 1;
@@ -66,8 +67,9 @@ pub(super) struct Middle {
 
 impl Middle {
     pub fn new(strip: &Strip, symmetry: Symmetry, is_table: bool) -> Self {
-        let (width, row, is_even) =
-            (strip.width, (strip.length - 1) / 2, strip.length.is_multiple_of(2));
+        let width = strip.width;
+        let row = (strip.length - 1) / 2;
+        let is_even = strip.length.is_multiple_of(2);
         let is_shared = is_even && symmetry == Symmetry::Full && strip.keeps(2);
         // A shared half of odd width takes one of two moves that are each other's mirror image.
         let mirrors =
@@ -86,7 +88,8 @@ impl Middle {
     }
 
     fn exchange_rows(&self, pattern: u64) -> u64 {
-        let (bits, row) = (2 * self.width, (1 << (2 * self.width)) - 1);
+        let bits = 2 * self.width;
+        let row = (1 << (2 * self.width)) - 1;
         pattern & !SQUARES | (pattern & row) << bits | pattern >> bits & row
     }
 
@@ -109,7 +112,8 @@ impl Middle {
 
     /// A value that orders meetings as their numbers do.
     fn order(&self, meeting: u64) -> u64 {
-        let (rows, bits) = (self.mirrored(meeting) & SQUARES, 2 * self.width);
+        let rows = self.mirrored(meeting) & SQUARES;
+        let bits = 2 * self.width;
         let rows = if self.is_even {
             spaced(rows >> bits) << 2 | spaced(rows & ((1 << bits) - 1))
         } else {

@@ -8,6 +8,13 @@
 //! Two middle rows separate the halves, as in McKay's *Knight's tours of an 8x8 chessboard* (1997). A
 //! unit is one pattern of those rows, a *meeting*, and a piece is the meetings that begin alike.
 //!
+//! ```text
+//! for each slice of the meetings that fits the memory:
+//!     for each half: layer = the empty state
+//!         for each square: layer = its choices applied to the layer, for patterns that lead to the slice
+//!     for each meeting: total += weight * near count * far count, over the pairs that make one loop
+//! ```
+//!
 //! | file | does |
 //! |---|---|
 //! | [`strip`], [`starts`] | turn the board, and find its symmetries |

@@ -3,6 +3,13 @@
 //! A pattern's ends are numbered in slot order. A *pairing* gives each end's mate, in four bits, and
 //! has zeros beyond the last end. Unpacked to a byte an end, any move changes it by four shuffles
 //! whose tables depend on the pattern alone.
+//!
+//! ```text
+//! mates = unpack(pairing)                          a byte an end, a pairing to each 16 bytes
+//! mates = renamed[mates] | renamed[across[mates]]  follow the move, and number the ends anew
+//! mates = mates[origin]                            put each end in its new place
+//! pairing = CLOSED if the move joined two mates, else pack(mates) | fresh
+//! ```
 
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -44,6 +51,11 @@ const fn shift(end: u32) -> u32 {
 }
 
 /// A change of pairing.
+///
+/// ```text
+/// bits of a pairing    63..60 59..56  ...  15..12 11..8  7..4  3..0
+/// the mate of end        15      7           9      1     8     0
+/// ```
 #[derive(Clone, Copy)]
 pub(super) struct Splice {
     /// The new number of each old end, or 0 if it is an end no more.

@@ -39,7 +39,8 @@ impl Deref for Patterns {
 impl Patterns {
     /// At most `most` patterns, in any order.
     pub fn of(patterns: impl Iterator<Item = u64>, most: usize, team: &Team) -> Result<Arc<Self>> {
-        let (_memory, mut list) = (team.reserve(8 * most)?, Vec::with_capacity(most));
+        let _memory = team.reserve(8 * most)?;
+        let mut list = Vec::with_capacity(most);
         list.extend(patterns);
         list.sort_unstable();
         list.dedup();
@@ -72,7 +73,8 @@ impl Patterns {
             Some(_) => step.lifted(pattern) as i64 - choice.added as i64,
         };
         // Each task makes the images between two bounds.
-        let (choices, mut bounds) = (step.choices(&(0..0)), Vec::new());
+        let choices = step.choices(&(0..0));
+        let mut bounds = Vec::new();
         for &pattern in self.iter().step_by(TASK).skip(1) {
             bounds.extend(choices.iter().map(|choice| image(pattern, choice)));
         }
@@ -91,7 +93,8 @@ impl Patterns {
         })?;
         drop(self);
         let length = parts.iter().map(|part| part.1.len()).sum();
-        let (_memory, mut list) = (team.reserve(8 * length)?, Vec::with_capacity(length));
+        let _memory = team.reserve(8 * length)?;
+        let mut list = Vec::with_capacity(length);
         parts.into_iter().for_each(|part| list.extend(part.1));
         Ok(Arc::new(Self { list, _memory }))
     }
@@ -109,12 +112,14 @@ impl WithSimd for Spread<'_> {
     type Output = Vec<u64>;
 
     fn call<S: Simd>(self, simd: S) -> Vec<u64> {
-        let (Self { step, runs, back, buffers: [images, spare] }, mut ends) = (self, vec![0]);
+        let Self { step, runs, back, buffers: [images, spare] } = self;
+        let mut ends = vec![0];
         images.clear();
         simd.run(
             #[inline(always)]
             || {
-                let (mut sums, mut tests) = ([0; 256], [0; 256]);
+                let mut sums = [0; 256];
+                let mut tests = [0; 256];
                 for (choice, run) in runs {
                     if back.is_none() {
                         simd.select(run, run, choice.forwards(), images);
@@ -137,10 +142,11 @@ impl WithSimd for Spread<'_> {
                 let Some(filter) = back else {
                     return images.iter().map(|&sum| step.lowered(sum)).collect();
                 };
-                let (images, mut kept) = (&mut images[..], 0_usize);
+                let images = &mut images[..];
+                let mut kept = 0_usize;
                 for first in (0..images.len()).step_by(BATCH) {
-                    let (batch, mut places) =
-                        (first..images.len().min(first + BATCH), [(0, 0); BATCH]);
+                    let batch = first..images.len().min(first + BATCH);
+                    let mut places = [(0, 0); BATCH];
                     for (place, &image) in places.iter_mut().zip(&images[batch.clone()]) {
                         *place = filter.place(image);
                         prefetch(&filter.words[place.0..][..1]);
@@ -161,10 +167,13 @@ impl WithSimd for Spread<'_> {
 fn unite(list: &mut Vec<u64>, spare: &mut Vec<u64>, mut ends: Vec<usize>) {
     spare.resize(list.len(), 0);
     while ends.len() > 2 {
-        let (mut merged, mut length) = (vec![0], 0_usize);
+        let mut merged = vec![0];
+        let mut length = 0_usize;
         for first in (0..ends.len() - 1).step_by(2) {
             let [mut a, middle, end] = [0, 1, 2].map(|at| ends[(first + at).min(ends.len() - 1)]);
-            let (mut b, lower, upper) = (middle, &list[..middle], &list[..end]);
+            let mut b = middle;
+            let lower = &list[..middle];
+            let upper = &list[..end];
             while let (Some(&x), Some(&y)) = (lower.get(a), upper.get(b)) {
                 spare[length] = x.min(y);
                 (a, b) = (a.wrapping_add((x <= y).into()), b.wrapping_add((y <= x).into()));
@@ -186,7 +195,8 @@ fn unite(list: &mut Vec<u64>, spare: &mut Vec<u64>, mut ends: Vec<usize>) {
 /// so that none waits for another's load.
 #[inline(always)]
 pub(super) fn places(list: &[u64], keys: &[u64], places: &mut [usize]) {
-    let (mut size, places) = (list.len(), &mut places[..keys.len()]);
+    let mut size = list.len();
+    let places = &mut places[..keys.len()];
     places.fill(0);
     while size > 1 {
         let half = size / 2;
@@ -235,7 +245,8 @@ impl Filter {
         };
         let below =
             |hash: u64, bound: usize| ((hash >> 32).wrapping_mul(bound as u64) >> 32) as usize;
-        let (hash, window) = (mixed(pattern), self.words.len().min(WINDOW));
+        let hash = mixed(pattern);
+        let window = self.words.len().min(WINDOW);
         let start = below(mixed(pattern >> NEAR_BITS), self.words.len() - window + 1);
         let word = start.wrapping_add(below(hash, window));
         (word, 1 << (hash >> 14 & 63) | 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63))
@@ -268,8 +279,10 @@ impl<'a> Reachable<'a> {
         share: f64,
         team: &Team,
     ) -> Result<(Self, Arc<Patterns>)> {
-        let (period, mut patterns) = (2 * width as usize, Arc::clone(&first));
-        let (mut filters, mut earlier) = (Vec::new(), None::<Arc<Patterns>>);
+        let period = 2 * width as usize;
+        let mut patterns = Arc::clone(&first);
+        let mut filters = Vec::new();
+        let mut earlier = None::<Arc<Patterns>>;
         for (round, own) in steps.chunks(period).enumerate() {
             let at = round * period;
             if earlier.take().is_some_and(|earlier| earlier[..] == patterns[..])
@@ -304,7 +317,9 @@ impl<'a> Reachable<'a> {
         let mut layers = vec![Arc::clone(&self.first); steps.len()];
         layers.last_mut().into_iter().for_each(|layer| *layer = Arc::clone(&last));
         for at in (1..steps.len()).rev() {
-            let (step, filter, later) = (&steps[at], &filters[at - 1], at + period);
+            let step = &steps[at];
+            let filter = &filters[at - 1];
+            let later = at + period;
             if steps.get(later) == Some(step)
                 && Arc::ptr_eq(&layers[at], &layers[later])
                 && Arc::ptr_eq(filter, &filters[later - 1])

@@ -36,7 +36,8 @@ pub(super) fn every_path(sweep: &Sweep) -> Vec<BigUint> {
     }
     let mut total = sweep.padded(Vec::new());
     for path in paths {
-        let (first, last) = (path[0], path[path.len() - 1]);
+        let first = path[0];
+        let last = path[path.len() - 1];
         let is_wanted = match strip.ends[..] {
             _ if !strip.has_hub => {
                 is_move(last, first)
@@ -66,8 +67,9 @@ pub(super) fn meeting(
     if squares.len() == usize::from(INSIDE) {
         return Ok(None);
     }
-    let (hub, meeting, mut total) =
-        (squares.len(), middle.meeting(number), sweep.padded(Vec::new()));
+    let hub = squares.len();
+    let meeting = middle.meeting(number);
+    let mut total = sweep.padded(Vec::new());
     let digit = |slot: u32| (meeting >> (2 * slot) & 3) as u8;
     let near_degree = |&(row, column): &Square| match row.checked_sub(middle.row) {
         None => 2,

@@ -77,7 +77,8 @@ impl Problem for Sweep {
         own: &mut Self::Scratch,
         context: &Context,
     ) -> Option<Result<Probe>> {
-        let (cost, budget) = (self.cost(), context.memory_budget(u64::MAX));
+        let cost = self.cost();
+        let budget = context.memory_budget(u64::MAX);
         let seconds = cost.seconds_within(budget);
         let Some((search, own)) = self.search.as_ref().zip(own.as_mut()) else {
             return Some(Err(Error::Invalid(format!(

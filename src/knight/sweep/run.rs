@@ -45,7 +45,8 @@ impl Sweep {
             });
             sums.take_while(|&sum| sum <= part * most).count().max(1)
         };
-        let (least, end) = (weighing(0.55), weighing(1.0));
+        let least = weighing(0.55);
+        let end = weighing(1.0);
         let Some(&beyond) = numbers.get(end) else { return end };
         let mut powers = (0..19).rev().map(|digit| 3_u32.pow(digit));
         let power = powers.find(|power| numbers[least - 1] / power != beyond / power).unwrap_or(1);
@@ -60,7 +61,8 @@ impl Staged<Vec<BigUint>> for Sweep {
         team: &Team,
         finish: &mut dyn FnMut(Finished<Vec<BigUint>>) -> Result<()>,
     ) -> Result<()> {
-        let (cost, budget) = (self.cost(), team.free_bytes());
+        let cost = self.cost();
+        let budget = team.free_bytes();
         if cost.least_bytes / 2.0 > budget as f64 {
             return Err(Error::Memory { needed: cost.least_bytes as u64, limit: budget });
         }
@@ -82,7 +84,8 @@ impl Staged<Vec<BigUint>> for Sweep {
         let _sizes = team.reserve(4 * numbers.len())?;
         let sizes = Vec::from_iter(numbers.iter().map(|&number| relative_size(number) as f32));
         let total = |sizes: &[f32]| sizes.iter().copied().map(f64::from).sum::<f64>();
-        let (all, free) = (total(&sizes), team.free_bytes() as f64);
+        let all = total(&sizes);
+        let free = team.free_bytes() as f64;
 
         // The model sizes the first slice, and the peak of each sizes the next.
         let piece_costs = |pieces: &mut dyn Iterator<Item = u64>| {
@@ -91,19 +94,23 @@ impl Staged<Vec<BigUint>> for Sweep {
         let whole =
             all * piece_costs(&mut (0..self.pieces())) / piece_costs(&mut pieces.iter().copied());
         let mut most = whole * (free / cost.bytes).powf(1.0 / PEAK_EXPONENT);
-        let (mut first, mut done, mut refusals) = (0, 0.0, 0);
+        let mut first = 0;
+        let mut done = 0.0;
+        let mut refusals = 0;
         let mut pieces = Vec::from(pieces);
         pieces.sort_unstable();
         let mut pieces = pieces.into_iter().peekable();
-        let (mut open, mut time, mut counted) =
-            (Subtotal::default(), Duration::ZERO, Duration::ZERO);
+        let mut open = Subtotal::default();
+        let mut time = Duration::ZERO;
+        let mut counted = Duration::ZERO;
         while pieces.peek().is_some() {
             let end = if first < numbers.len() {
                 first + Self::cut(&numbers[first..], &sizes[first..], most)
             } else {
                 first
             };
-            let (own, weight) = (&numbers[first..end], total(&sizes[first..end]));
+            let own = &numbers[first..end];
+            let weight = total(&sizes[first..end]);
             let share =
                 FORWARDS + (1.0 - FORWARDS) * (done + weight) / all.max(1.0) - team.progress();
             let (found, peak) = team.measuring_memory(|| slicer.slice(own, share.max(0.0)));

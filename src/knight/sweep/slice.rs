@@ -55,8 +55,10 @@ impl<'a> Slicer<'a> {
         share: f64,
         team: &'a Team,
     ) -> Result<(Self, Vec<u32>, Reserved)> {
-        let (middle, is_reversed) = (&sweep.middle, team.context().is_second_route());
-        let (mut slicer, mut last) = (Self { sweep, is_reversed, halves: Vec::new(), team }, None);
+        let middle = &sweep.middle;
+        let is_reversed = team.context().is_second_route();
+        let mut slicer = Self { sweep, is_reversed, halves: Vec::new(), team };
+        let mut last = None;
         for (side, half) in halves.iter().enumerate().rev() {
             drop(last.take());
             let (first, steps) = match prefixes.get(side) {
@@ -69,7 +71,8 @@ impl<'a> Slicer<'a> {
             slicer.halves.insert(0, (reach, prefixes.get(side).cloned()));
             last = Some(patterns);
         }
-        let (last, far) = (last.expect("there is a half"), &slicer.halves[halves.len() - 1].0);
+        let last = last.expect("there is a half");
+        let far = &slicer.halves[halves.len() - 1].0;
         let mut is_wanted = vec![false; sweep.pieces() as usize];
         pieces.iter().for_each(|&piece| is_wanted[piece as usize] = true);
         let parts = Vec::from_iter(last.chunks(1 << 14));
@@ -108,7 +111,8 @@ impl<'a> Slicer<'a> {
         kinds: &Range<u32>,
         share: f64,
     ) -> Result<Layer> {
-        let ((reach, prefix), team) = (&self.halves[side], self.team);
+        let (reach, prefix) = &self.halves[side];
+        let team = self.team;
         let layers = reach.towards(last, 0.1 * share, team)?;
         let all = layers.iter().map(|patterns| patterns.len()).sum::<usize>().max(1) as f64;
         let mut layer = prefix.clone().map_or_else(|| Layer::first(1 + kinds.len(), team), Ok)?;
@@ -127,7 +131,8 @@ impl<'a> Slicer<'a> {
         passes.extend(passes.is_empty().then_some((0..0, false)));
         let share = share / passes.len() as f64;
         for (kinds, is_far) in passes {
-            let (marked, other) = (usize::from(is_far), usize::from(!is_far));
+            let marked = usize::from(is_far);
+            let other = usize::from(!is_far);
             let both = || numbers.iter().map(|&number| self.patterns(number));
             let layers = if self.halves.len() == 1 {
                 let last = Patterns::of(both().flatten(), 2 * numbers.len(), team)?;
@@ -164,8 +169,8 @@ struct Pass<'a> {
 impl Pass<'_> {
     /// This pass's entries of the tally of at most [`TASK`] meetings, and their witness.
     fn join(&self, numbers: &[u32], joiner: &mut Joiner, context: &Context) -> Result<Subtotal> {
-        let (Sweep { middle, isa, directions, .. }, mut has_loops) =
-            (self.slicer.sweep, [false; TASK]);
+        let Sweep { middle, isa, directions, .. } = self.slicer.sweep;
+        let mut has_loops = [false; TASK];
         let meetings = numbers.iter().map(|&number| {
             let [near, far] = self.slicer.patterns(number);
             let weight = middle.weight(self.slicer.on_route(near)) * directions;
@@ -189,7 +194,8 @@ impl Pass<'_> {
         subtotals: &mut BTreeMap<u64, Subtotal>,
         share: f64,
     ) -> Result<()> {
-        let (sweep, team) = (self.slicer.sweep, self.slicer.team);
+        let sweep = self.slicer.sweep;
+        let team = self.slicer.team;
         let pieces = numbers.chunk_by(|&a, &b| sweep.piece_of(a) == sweep.piece_of(b));
         let tasks = Vec::from_iter(pieces.flat_map(|piece| piece.chunks(16 * TASK)));
         let parts = team.map(tasks.len(), share, |task, joiner: &mut Joiner, context| {
@@ -203,7 +209,8 @@ impl Pass<'_> {
         for (task, part) in tasks.iter().zip(parts) {
             subtotals.entry(sweep.piece_of(task[0])).or_default().absorb(part)?;
         }
-        let (mut joiner, context) = (Joiner::default(), team.context());
+        let mut joiner = Joiner::default();
+        let context = team.context();
         for (number, tally) in subtotals.values_mut().filter_map(|own| own.witness.as_mut()) {
             tally.accumulate(&self.join(&[*number], &mut joiner, &context)?.tally)?;
         }

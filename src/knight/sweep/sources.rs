@@ -1,4 +1,9 @@
 //! Finds what each chunk of the next layer is made from.
+//!
+//! ```text
+//! for each choice: select the targets that it can have made, and undo it in them
+//!     look those up, in order, among the patterns of the layer before
+//! ```
 
 use std::sync::Arc;
 
@@ -72,8 +77,10 @@ impl SourceSearch<'_> {
             buffers: Buffers { found, wanted, cursors },
             team,
         } = self;
-        let (mut sums, mut tests, mut keys, mut at) =
-            ([0; CHUNK], [0; CHUNK], [0; CHUNK], [0; CHUNK]);
+        let mut sums = [0; CHUNK];
+        let mut tests = [0; CHUNK];
+        let mut keys = [0; CHUNK];
+        let mut at = [0; CHUNK];
         for (((sum, test), &pattern), target) in
             sums.iter_mut().zip(&mut tests).zip(targets).zip(0_u64..)
         {
@@ -95,16 +102,18 @@ impl SourceSearch<'_> {
             let Some((&lowest, &highest)) = keys.first().zip(keys.last()) else { continue };
             let first = gallop(list, *cursor, lowest);
             *cursor = gallop(list, first, highest + 1);
-            let (near, mut held) = (&list[first..*cursor], usize::MAX);
+            let near = &list[first..*cursor];
+            let mut held = usize::MAX;
             places(near, keys, &mut at);
             for ((&place, key), wanted) in at.iter().zip(keys).zip(&*wanted) {
-                let (is_found, place) = (near.get(place) == Some(key), first.wrapping_add(place));
+                let is_found = near.get(place) == Some(key);
+                let place = first.wrapping_add(place);
                 if place / CHUNK != held && place < list.len() {
                     held = place / CHUNK;
                     chunks.push(Arc::clone(&before[held]));
                 }
-                let (chunk, target) =
-                    (chunks.len().wrapping_sub(1) as u16, (wanted >> 56) as usize % CHUNK);
+                let chunk = chunks.len().wrapping_sub(1) as u16;
+                let target = (wanted >> 56) as usize % CHUNK;
                 found[target][usize::from(counts[target]) % MOST_CHOICES] =
                     Source { chunk, place: (place % CHUNK) as u8, choice: number };
                 counts[target] = counts[target].wrapping_add(is_found.into());

@@ -32,7 +32,8 @@ impl Starts {
             if starts.squares.contains_key(&square) {
                 continue;
             }
-            let (kind, twin) = (starts.kinds(), strip.image(middle.mirrors.into(), square));
+            let kind = starts.kinds();
+            let twin = strip.image(middle.mirrors.into(), square);
             for image in codes.iter().map(|&code| strip.image(code, square)) {
                 starts.squares.insert(image, (kind, image == square || image == twin));
             }

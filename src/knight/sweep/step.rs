@@ -7,6 +7,12 @@ use std::ops::Range;
 
 use crate::simd::Rule;
 
+/// The hub's slot.
+///
+/// ```text
+/// bits of a pattern   41..40  39..38  37..36  ...  3..2    1..0
+/// degree of            hub    spare   slot 18      slot 1  slot 0
+/// ```
 pub(super) const HUB: u32 = 20;
 
 /// The low bit of every slot.
@@ -84,7 +90,8 @@ impl Step {
         let mark = self.kind.filter(|kind| kinds.contains(kind)).map(|kind| kind - kinds.start + 1);
         let others = Vec::from_iter((0..=HUB).filter(|other| self.moves >> other & 1 == 1));
         let choice = |taken: &[u32]| {
-            let (own, moves) = (2 * self.slot, taken.len() as u64);
+            let own = 2 * self.slot;
+            let moves = taken.len() as u64;
             let beyond: u64 = taken.iter().map(|other| 1 << (2 * other)).sum();
             let test = match (self.demand, moves) {
                 (Demand::Retire(degree), _) => (3, degree.checked_sub(moves)?),

@@ -36,7 +36,8 @@ impl Strip {
     pub fn turned(region: &Region, tours: Tours, is_turned: bool) -> Self {
         let (origin, (rows, columns)) = region.bounds();
         let (width, length) = if is_turned { (rows, columns) } else { (columns, rows) };
-        let (has_hub, turn) = (tours != Tours::Closed, 4 * u8::from(is_turned));
+        let has_hub = tours != Tours::Closed;
+        let turn = 4 * u8::from(is_turned);
         let (all, ends) = (vec![0; length as usize], Vec::new());
         let mut strip = Self { width, length, rows: all, ends, has_hub, excess: 0, origin, turn };
         // A given end goes to the near half, and to the left.

@@ -215,8 +215,8 @@ fn random_boards_with_holes_and_ends_agree_by_every_method() {
         let [rows, columns] =
             [[1, 4], [3, 3], [4, 3], [3, 7], [5, 5], [6, 4], [5, 6], [4, 7]][round % 8];
         let mut region = Region::from(board(rows, columns));
-        let (flip, holes) =
-            (random.below(4), random.below(u64::from(rows * columns).min(12) / 4 + 1));
+        let flip = random.below(4);
+        let holes = random.below(u64::from(rows * columns).min(12) / 4 + 1);
         let mut draw = || (random.below(rows.into()) as u32, random.below(columns.into()) as u32);
         for (row, column) in (0..holes).map(|_| draw()) {
             let image = [(row, column), (rows - 1 - row, column), (row, columns - 1 - column)]

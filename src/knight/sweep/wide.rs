@@ -27,7 +27,8 @@ pub(super) fn mates(mut pairing: u64, ends: u32) -> Mates {
     }
     let mut left = (1_u32 << ends) - 1;
     for _ in 0..ends / 2 {
-        let (end, mate) = (left.trailing_zeros() % 32, pairing as u32 % 32);
+        let end = left.trailing_zeros() % 32;
+        let mate = pairing as u32 % 32;
         (mates[end as usize], mates[mate as usize]) = (mate as u8, end as u8);
         (left, pairing) = (left ^ 1 << end ^ 1 << mate, pairing >> 5);
     }
@@ -66,8 +67,8 @@ impl Move {
     pub fn new(pattern: u64, slots: [u32; 2]) -> Self {
         let mut change = Self { ends: [0; 2], link: SPARE, renamed: [0; 32], origin: [0; 32] };
         for slot in 0..=HUB {
-            let (is_end, side) =
-                (pattern >> (2 * slot) & 1 == 1, slots.iter().position(|&at| at == slot));
+            let is_end = pattern >> (2 * slot) & 1 == 1;
+            let side = slots.iter().position(|&at| at == slot);
             let old = side.filter(|_| !is_end).map_or(change.ends[0] as u8, |side| SPARE[side]);
             side.inspect(|&side| change.link[side] = old);
             change.ends[0] += u32::from(is_end);
@@ -83,7 +84,8 @@ impl Move {
     /// The pairing afterwards, or `None` if the move closes a loop.
     #[inline(always)]
     pub fn apply(&self, before: u64) -> Option<u64> {
-        let (mut mates, at) = (mates(before, self.ends[0]), |end: u8| usize::from(end % 32));
+        let mut mates = mates(before, self.ends[0]);
+        let at = |end: u8| usize::from(end % 32);
         SPARE.iter().for_each(|&spare| mates[at(spare)] = spare);
         let [a, b] = self.link.map(|end| mates[at(end)]);
         (mates[at(a)], mates[at(b)]) = (b, a);

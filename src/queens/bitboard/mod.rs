@@ -142,7 +142,8 @@ impl Subtrees for Bitboard {
     fn count(&self, node: &Node, search: &mut Search, context: &Context) -> Result<u128> {
         let Some(case) = node.case else {
             // Split depth 0 puts all the cases in one unit.
-            let (mut children, mut total) = (Vec::new(), 0);
+            let mut children = Vec::new();
+            let mut total = 0;
             let work = self.expand(node, &mut children, search, context)?;
             work.filter(|_| self.count_work).into_iter().for_each(|work| context.record(work));
             for child in &children {
@@ -150,7 +151,8 @@ impl Subtrees for Bitboard {
             }
             return Ok(total);
         };
-        let (n, case) = (self.n, self.cases[case as usize]);
+        let n = self.n;
+        let case = self.cases[case as usize];
         // The second route searches the mirror image.
         let is_mirrored = context.is_second_route();
         let from = if is_mirrored { self.reach.mirrored(node.placement) } else { node.placement };
@@ -171,7 +173,8 @@ impl Subtrees for Bitboard {
         let rows: Vec<u32> = (node.placement.row as u32..self.n).collect();
         let mut total = 0;
         for case in self.cases_of(node).map(|case| self.cases[case as usize]) {
-            let (mut squares, mut ahead) = (Vec::new(), node.placement);
+            let mut squares = Vec::new();
+            let mut ahead = node.placement;
             for &row in &rows {
                 let open = self.allowed(case, row) & ahead.unattacked();
                 squares.extend((0..self.n).filter(|c| open >> c & 1 == 1).map(|c| (row, c)));

@@ -3,6 +3,12 @@
 //! Whether a placement is a dead end is close to a coin toss, so a recursive search spends most of
 //! its time on mispredicted branches. This one keeps its own stack and chooses between going down
 //! and going back with conditional moves.
+//!
+//! ```text
+//! while untried: queen = its lowest bit; push (placement, the rest), and keep that if any is left
+//!     child = placement with queen; safe = child's unattacked squares & allowed[row]
+//!     (placement, untried) = (child, safe) if any is safe, else pop
+//! ```
 
 use std::hint::select_unpredictable;
 
@@ -22,6 +28,13 @@ pub(crate) fn whole_row(n: u32) -> u64 {
 }
 
 /// Queens on the first rows, as the next row sees them. Bit c stands for column c.
+///
+/// ```text
+/// column      0 1 2 3 4     after a queen on column 1 of row 0
+/// free        1 0 1 1 1
+/// rightward   0 0 1 0 0     moves one column up with each row
+/// leftward    1 0 0 0 0     moves one column down
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Placement {
     /// The columns without a queen.
@@ -97,7 +110,8 @@ impl Reach {
     /// [`Placement::with`], for this piece. With no `queen` it only moves on a row.
     #[inline(always)]
     pub(crate) fn with(self, placement: Placement, queen: u64) -> Placement {
-        let (Placement { rightward, leftward, .. }, plain) = (placement, placement.with(queen));
+        let Placement { rightward, leftward, .. } = placement;
+        let plain = placement.with(queen);
         let (rightward, leftward) = match self.piece {
             Piece::Queen => return plain,
             Piece::Toroidal => {
@@ -107,7 +121,8 @@ impl Reach {
                 (wrapped, plain.leftward | ((leftward | queen) & 1) << last)
             }
             Piece::Superqueen => {
-                let (queen, before) = (queen as u32, leftward as u32);
+                let queen = queen as u32;
+                let before = leftward as u32;
                 let (right, left) = (
                     ((rightward >> 32) as u32 | queen) << 1,
                     ((leftward >> 32) as u32 | queen) >> 1,
@@ -124,8 +139,8 @@ impl Reach {
 
     /// [`Placement::mirrored`], for this piece.
     pub(crate) fn mirrored(self, placement: Placement) -> Placement {
-        let (Placement { rightward, leftward, .. }, plain) =
-            (placement, placement.mirrored(self.n));
+        let Placement { rightward, leftward, .. } = placement;
+        let plain = placement.mirrored(self.n);
         if self.piece != Piece::Superqueen {
             return plain;
         }
@@ -246,7 +261,8 @@ impl Search {
                 child.is_complete() && !fault::strikes(child.rightward ^ child.leftward << 32);
             found = found.wrapping_add(u32::from(is_found));
 
-            let (dead_end, back) = (safe == 0, self.stack[usize::from(height)]);
+            let dead_end = safe == 0;
+            let back = self.stack[usize::from(height)];
             placement = Placement {
                 free: select_unpredictable(dead_end, back.placement.free, child.free),
                 rightward: select_unpredictable(

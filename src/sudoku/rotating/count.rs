@@ -120,32 +120,29 @@ fn sum(
     Ok(totals)
 }
 
-/// One thread's solver.
-pub struct Scratch(Solver);
-
 impl Problem for Count {
     type Tally = Totals;
-    type Scratch = Scratch;
+    type Scratch = Solver;
 
     fn plan(&self) -> Plan {
         let name = if self.search.method == Method::Dlx { "all" } else { "conflict-free" };
         Plan::new(format!("rotating-{name}"), 1, self.pieces.len() as u64)
     }
 
-    fn scratch(&self) -> Scratch {
-        Scratch(self.search.solver())
+    fn scratch(&self) -> Solver {
+        self.search.solver()
     }
 
-    fn unit(&self, piece: u64, _: u64, own: &mut Scratch, context: &Context) -> Result<Totals> {
-        sum(&self.candidates, self.pieces[piece as usize], None, &mut own.0, context)
+    fn unit(&self, piece: u64, _: u64, own: &mut Solver, context: &Context) -> Result<Totals> {
+        sum(&self.candidates, self.pieces[piece as usize], None, own, context)
     }
 
     fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<Totals>> {
         let other = self.search.method.other();
-        Some(self.unit(piece, unit, &mut Scratch(self.search.method(other).solver()), context))
+        Some(self.unit(piece, unit, &mut self.search.method(other).solver(), context))
     }
 
-    fn probe(&self, piece: u64, seed: u64, own: &mut Scratch, context: &Context) -> Result<Probe> {
+    fn probe(&self, piece: u64, seed: u64, own: &mut Solver, context: &Context) -> Result<Probe> {
         let (mut states, mut random) = (Vec::new(), Random::new(seed));
         let mut whole = Probe::measure(|| {
             let keep = |state| {
@@ -159,7 +156,7 @@ impl Problem for Count {
         let (times, over) = self.search.scale();
         for &state in states.iter().take(PROBED_CANDIDATES) {
             let clues = self.candidates.tiles.grid(state);
-            let part = probe_grid(clues, &mut random, &mut own.0, context)?.times(weight);
+            let part = probe_grid(clues, &mut random, own, context)?.times(weight);
             whole.count += part.count * times as f64 / over as f64;
             whole.seconds += part.seconds;
         }

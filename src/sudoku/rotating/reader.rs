@@ -74,8 +74,8 @@ impl Reader {
         let lines = self.hints.values().scan(0, |groups, hint| {
             (std::mem::replace(groups, *groups + hint.groups) < 9).then_some(hint)
         });
-        let (hints, refusal) =
-            (Vec::from_iter(lines), |fault: &str| Err(self.grids.input.error(line, fault)));
+        let hints = Vec::from_iter(lines);
+        let refusal = |fault: &str| Err(self.grids.input.error(line, fault));
         let has = |layout| hints.iter().any(|hint| hint.layout == Some(layout));
         let groups: usize = hints.iter().map(|hint| hint.groups).sum();
         let grid = match (hints.iter().find_map(|hint| hint.fault.as_ref()), grid) {

@@ -40,7 +40,8 @@ impl Boxes {
 
     /// The row, the column and the box of a cell.
     pub(super) fn houses(self, cell: usize) -> [usize; 3] {
-        let (row, column) = (cell / self.side(), cell % self.side());
+        let row = cell / self.side();
+        let column = cell % self.side();
         [row, column, row / self.rows * self.rows + column / self.columns]
     }
 
@@ -159,8 +160,8 @@ impl Puzzle {
                     ["row", "column", "box"][(0..3).find(|&kind| one[kind] == other[kind])?],
                 ))
             })?;
-            let ([one, other], symbol) =
-                ([first, second].map(|cell| self.place(cell)), self.shown(first));
+            let [one, other] = [first, second].map(|cell| self.place(cell));
+            let symbol = self.shown(first);
             Some(format!("cells {one} and {other} share a {house} and both hold {symbol}"))
         })
     }
@@ -177,7 +178,8 @@ impl Puzzle {
             ));
         }
         let wrong_cell = (0..self.cells.len()).find_map(|cell| {
-            let (place, symbol) = (self.place(cell), self.shown(cell));
+            let place = self.place(cell);
+            let symbol = self.shown(cell);
             if !self.cells[cell].is_power_of_two() {
                 return Some(format!("cell {place} is empty"));
             }
