@@ -44,6 +44,28 @@ fn saved(directory: &Path) -> Value {
 }
 
 #[test]
+fn compare_opens_the_stored_runs_and_fails_on_a_lost_time() {
+    const RUN: &str = "tests/fixtures/bench-0.1/run.json";
+    let both = records(&format!("bench compare {RUN} tests/fixtures/bench-0.1/cells.jsonl"));
+    assert_eq!(fields(&both, "size method"), ["6 bitboard", "6 brute", "8 bitboard", "8 brute"]);
+    assert!(both.iter().all(|cell| cell["ratio"].is_number()), "{both:?}");
+
+    let edited = tempfile::NamedTempFile::new().unwrap();
+    for (from, to, change, status) in [
+        ("\"ok\"", "\"ok\"", "within spread", 0),
+        ("\"ok\"", "\"cut off\"", "lost its time", 1),
+        ("\"clock\":\"count\"", "\"clock\":\"process\"", "other clock", 0),
+        ("\"size\":\"6\"", "\"size\":\"7\"", "only in old", 0),
+    ] {
+        fs::write(&edited, fs::read_to_string(RUN).unwrap().replacen(from, to, 1)).unwrap();
+        let run =
+            finish(command(&format!("bench compare --fail-above 2 {RUN}")).arg(edited.path()));
+        assert_eq!(run.status, Some(status), "{run:?}");
+        assert!(run.stdout.lines().nth(2).unwrap().contains(change), "{run:?}");
+    }
+}
+
+#[test]
 fn the_pruning_preset_gives_the_savings() {
     let table = answer(&format!("bench pruning {ONCE}")).replace(' ', "");
     for row in [

@@ -160,7 +160,7 @@ fn a_matrix_reads_alike_in_every_spelling() {
     }
     for (text, fault) in [
         ("1,0,1\n0,1", "line 2: this row has 2"),
-        ("1 0 1\n0 1 0\n0 2 0", "line 3: `2` is no entry"),
+        ("1 0 1\n0 1 0\n0 2 0", "line 3: `2` is no cell"),
     ] {
         assert!(text.parse::<Document>().unwrap_err().to_string().contains(fault), "{text}");
     }
