@@ -168,7 +168,9 @@ impl Library {
             let stem = name(&module);
             let text = source(&format!("{stem}.rs")).or_else(|| source(&format!("{stem}/mod.rs")));
             let file = File::read(&text.unwrap_or_else(|| panic!("{stem} has no file")));
-            unread.extend(file.children.iter().map(|child| joined(&module, &[child.clone()])));
+            unread.extend(
+                file.children.iter().map(|child| joined(&module, std::slice::from_ref(child))),
+            );
             files.insert(module, file);
         }
         Self(files)

@@ -19,6 +19,9 @@ fn blocked_squares(board: &crate::queens::Board) -> impl Iterator<Item = (u32, u
 ///
 /// Listings are mostly numbers, and `write!` would be the larger part of their cost.
 fn push_number(number: u32, width: usize, output: &mut Vec<u8>) {
+    if number < 10 && width < 2 {
+        return output.push(b'0' + number as u8);
+    }
     let digits = number.checked_ilog10().unwrap_or(0) as usize + 1;
     let from = output.len();
     output.resize(from + width.max(digits), b' ');

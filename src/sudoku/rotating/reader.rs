@@ -131,6 +131,18 @@ impl Iterator for Reader {
 
 /// Writes the words of nine cells on a line as one grid or a list of rows, and says how they stood.
 fn regroup(line: &mut Line) -> Option<Hint> {
+    // What `generate` prints needs none of the rest.
+    let is_plain =
+        |word: &str| word.len() == 9 && word.bytes().all(|c| matches!(c, b'.' | b'1'..=b'9'));
+    if line.text.len() == 89 && line.text.split(' ').all(is_plain) {
+        line.text.retain(|letter| letter != ' ');
+        return Some(Hint {
+            layout: Some(Layout::Boxes),
+            is_listed: false,
+            groups: 9,
+            fault: None,
+        });
+    }
     let whole = whole_numbers(&line.text).into_owned();
     // Nine characters in quotes may use spaces for empty cells.
     let is_box = |piece: &str| piece.len() == 9 && piece.chars().all(|c| c == ' ' || is_mark(c));
