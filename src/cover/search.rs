@@ -82,6 +82,16 @@ impl<'a> Search<'a> {
         Self { method, ..self }
     }
 
+    /// Has [`Method::Auto`] count by the method that began a checkpoint with this plan. Any other
+    /// name changes nothing.
+    pub fn resuming(self, plan: &str) -> Self {
+        match self.method {
+            Method::Auto if plan.starts_with("cover-memo") => self.method(Method::Memo),
+            _ if plan.starts_with("cover-") => self.visiting(),
+            _ => self,
+        }
+    }
+
     /// Runs bitsets on this instruction set instead of the best. The CPU must have it.
     pub fn isa(self, isa: Isa) -> Self {
         Self { isa: Some(isa), ..self }
@@ -171,7 +181,7 @@ impl<'a> Search<'a> {
 
     /// The number of covers, or `limit` as soon as that many are found.
     pub fn count_up_to(&self, limit: u64, runner: &Runner) -> Result<Outcome<u64>> {
-        self.stream::<()>(Some(limit), runner, |_, _| {}, &mut |_, _, _| {
+        self.stream::<usize>(Some(limit), runner, &|_, _| {}, &mut |_, _, _| {
             Ok(ControlFlow::Continue(()))
         })
     }
@@ -194,7 +204,7 @@ impl<'a> Search<'a> {
         visit: impl FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<u64> {
         let copy = |cover: &[usize], batch: &mut Vec<usize>| batch.extend_from_slice(cover);
-        Batch::visit_each(visit, |consume| self.stream(None, runner, copy, consume))
+        Batch::visit_each(visit, |consume| self.stream(None, runner, &copy, consume))
     }
 
     #[cfg(test)]

@@ -8,6 +8,7 @@ use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
 use super::symmetric::Orbits;
 use super::tight;
+use crate::bits::members;
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink};
 use crate::{Error, Result};
 
@@ -82,14 +83,14 @@ impl List {
         visit: impl FnMut(&[u32]) -> ControlFlow<()>,
     ) -> Result<u64> {
         let copy = |columns: &[u32], batch: &mut Vec<u32>| batch.extend_from_slice(columns);
-        Batch::visit_each(visit, |consume| self.stream(runner, copy, consume))
+        Batch::visit_each(visit, |consume| self.stream(runner, &copy, consume))
     }
 
     /// Has the workers `encode` each solution, and gives `consume` runs of whole encoded solutions.
     pub(crate) fn stream<T: Send>(
         &self,
         runner: &Runner,
-        encode: impl Fn(&[u32], &mut Vec<T>) + Sync,
+        encode: &(dyn Fn(&[u32], &mut Vec<T>) + Sync),
         consume: Consume<T>,
     ) -> Result<()> {
         let (n, rules) = (self.board.side(), self.board.rules());
@@ -136,8 +137,8 @@ impl List {
         // By default a task takes under a millisecond. Its solutions then fit in its worker's
         // lead, so that all workers stay busy on any board.
         let depth = self.split_depth.map_or(n.saturating_sub(7 + n / 3), |rows| n.min(rows));
-        let (reach, has_outlook) =
-            (Reach { piece: rules.piece, n }, allowed.len() > OUTLOOK_ABOVE && rules.are_usual());
+        let reach = Reach { piece: rules.piece, n };
+        let has_outlook = allowed.len() > OUTLOOK_ABOVE && rules.are_usual();
         // A node is a placement with the column of its last queen.
         let (mut descent, mut columns) = (Descent::new((Placement::empty(n), 0)), [0; MAX_WIDTH]);
         let tasks = |context: &Context| {
@@ -150,13 +151,9 @@ impl List {
                 if safe != 0 && has_outlook && is_hopeless(placement, &allowed) {
                     safe = 0;
                 }
-                while safe != 0 {
-                    children.push((
-                        reach.with(placement, safe & safe.wrapping_neg()),
-                        safe.trailing_zeros(),
-                    ));
-                    safe &= safe - 1;
-                }
+                children.extend(
+                    members(safe).map(|column| (reach.with(placement, 1 << column), column)),
+                );
                 Ok(false)
             })?;
             Ok(task.map(|((placement, _), share)| (placement, columns, share)))

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{TourArguments, TourFlag};
+use super::board::{TourArguments, TourFlag};
 use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
 use crate::cli::signals::Signals;
@@ -47,10 +47,10 @@ impl Arguments {
                 Some(at) => layout.solution(&[&tour[at..], &tour[..at]].concat(), text),
             }
         };
-        let (driver, label) =
-            (Driver::new(&self.run, signals), format!("knight {}", board.board()));
+        let driver = Driver::new(&self.run, signals);
+        let label = format!("knight {}", board.board());
         listing::list(driver, &label, &layout.frame, |runner, print| {
-            list.stream(runner, encode, print)
+            list.stream(runner, &encode, print)
         })?;
         if let Some(obstacle) = theory::obstacle(board, tours) {
             note(format_args!("note: there is no such tour: {obstacle}"));

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::sized::draw;
+use super::shared::draw;
 use crate::Result;
 use crate::cli::driver::Driver;
 use crate::cli::flags::{RunFlags, formats};
@@ -10,6 +10,7 @@ use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::cli::values;
+use crate::sudoku::Sudoku;
 use crate::sudoku::sized::{Boxes, generate};
 
 const EXAMPLES: &str = "\
@@ -40,7 +41,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let (clues, mut text) = (self.clues.map(|clues| clues as usize), Vec::new());
+        let clues = self.clues.map(|clues| clues as usize);
+        let mut text = Vec::new();
         let puzzle = Driver::new(&self.run, signals)
             .run("sudoku generate", |runner| generate(self.boxes, self.seed, clues, runner))?;
         let record = Record::default()
@@ -49,6 +51,7 @@ impl Arguments {
             .with("boxes", self.boxes.to_string())
             .with("clues", puzzle.clues())
             .with("grid", puzzle.to_string());
+        let puzzle = Sudoku::Sized(puzzle);
         draw(self.format, &puzzle, Some(&puzzle), &mut text);
         RecordWriter::new(self.format).write(&record, String::from_utf8_lossy(&text).trim_end())?;
         Ok(Status::Done)

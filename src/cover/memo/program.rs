@@ -1,8 +1,7 @@
 //! A schedule as tests and changes of a state's *key*, in which each open item has a field of bits.
 
 use super::super::Matrix;
-use super::heap_bytes;
-use super::schedule::Schedule;
+use super::schedule::{Schedule, heap_bytes};
 use crate::Result;
 use crate::engine::{Context, Reserved};
 
@@ -186,8 +185,8 @@ impl Program {
     fn option(matrix: &Matrix, schedule: &Schedule, fields: &[Field], option: u32) -> Move {
         let mut taken = Move::default();
         for entry in matrix.usable(option as usize) {
-            let (field, colours) =
-                (fields[entry.item as usize], &schedule.colours[entry.item as usize]);
+            let field = fields[entry.item as usize];
+            let colours = &schedule.colours[entry.item as usize];
             if field.mask.is_power_of_two() {
                 taken.bits.add(field);
             } else if colours.is_empty() {

@@ -9,7 +9,8 @@ use crate::input::square::{BARS, QUOTES};
 use crate::input::table::MANY_ROWS;
 use crate::input::table::text::{whole_numbers, without_comment};
 use crate::input::{Input, Line, quoted};
-use crate::sudoku::reader::{self, Form, Settings, Sudoku, is_commented_out, is_mark};
+use crate::sudoku::Sudoku;
+use crate::sudoku::reader::{self, Form, Settings, is_commented_out, is_mark};
 use crate::sudoku::sized::Boxes;
 use crate::{Error, Result};
 
@@ -73,8 +74,8 @@ impl Reader {
         let lines = self.hints.values().scan(0, |groups, hint| {
             (std::mem::replace(groups, *groups + hint.groups) < 9).then_some(hint)
         });
-        let (hints, refusal) =
-            (Vec::from_iter(lines), |fault: &str| Err(self.grids.input.error(line, fault)));
+        let hints = Vec::from_iter(lines);
+        let refusal = |fault: &str| Err(self.grids.input.error(line, fault));
         let has = |layout| hints.iter().any(|hint| hint.layout == Some(layout));
         let groups: usize = hints.iter().map(|hint| hint.groups).sum();
         let grid = match (hints.iter().find_map(|hint| hint.fault.as_ref()), grid) {
@@ -130,6 +131,18 @@ impl Iterator for Reader {
 
 /// Writes the words of nine cells on a line as one grid or a list of rows, and says how they stood.
 fn regroup(line: &mut Line) -> Option<Hint> {
+    // What `generate` prints needs none of the rest.
+    let is_plain =
+        |word: &str| word.len() == 9 && word.bytes().all(|c| matches!(c, b'.' | b'1'..=b'9'));
+    if line.text.len() == 89 && line.text.split(' ').all(is_plain) {
+        line.text.retain(|letter| letter != ' ');
+        return Some(Hint {
+            layout: Some(Layout::Boxes),
+            is_listed: false,
+            groups: 9,
+            fault: None,
+        });
+    }
     let whole = whole_numbers(&line.text).into_owned();
     // Nine characters in quotes may use spaces for empty cells.
     let is_box = |piece: &str| piece.len() == 9 && piece.chars().all(|c| c == ' ' || is_mark(c));
