@@ -39,14 +39,15 @@ mod record;
 mod render;
 mod selftest;
 mod simd;
+mod solutions;
 pub mod sudoku;
 mod symmetry;
 mod words;
 
 pub use error::{Error, Result};
 pub use num_bigint::BigUint;
-pub use puzzles::Solutions;
 pub use simd::Isa;
+pub use solutions::Solutions;
 use sudoku::rotating;
 pub use symmetry::Symmetry;
 

@@ -1,11 +1,20 @@
 //! What this program is, and what it runs on.
 
+use std::sync::OnceLock;
+
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
-pub(crate) const COMMIT: &str = env!("EVERYWAY_COMMIT");
 pub(crate) const COMPILER: &str = env!("EVERYWAY_COMPILER");
 
 /// What stands for a fact that is not known.
 pub(crate) const UNKNOWN: &str = "unknown";
+
+/// The commit of the checkout from which the command was built. Only its `main` knows that.
+pub(crate) static CHECKOUT: OnceLock<&str> = OnceLock::new();
+
+/// That commit, or else the one that the package names, or `unknown`.
+pub(crate) fn commit() -> &'static str {
+    CHECKOUT.get().unwrap_or(&env!("EVERYWAY_PACKAGE_COMMIT"))
+}
 
 /// The name of this host as one word. `EVERYWAY_HOST` replaces it, as a container may need.
 pub(crate) fn host() -> String {

@@ -1,10 +1,9 @@
-//! The one list of the puzzles, and what they all answer.
+//! The one list of the puzzles, and all that needs it: making a job from its text.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::engine::{Comparison, Definition, Findings, Job, Runner, Survey};
-use crate::{BigUint, Error, Isa, Result};
+use crate::engine::{Comparison, Definition, Findings, Job, Standing, Survey};
+use crate::{Error, Isa, Result};
 
 /// Calls a macro with each puzzle: its name as a type, and as a module of the crate and of `cli`.
 macro_rules! with_puzzles {
@@ -14,46 +13,12 @@ macro_rules! with_puzzles {
 }
 pub(crate) use with_puzzles;
 
-/// The three questions that every puzzle answers, by its fastest method and within the limits of a
-/// [`Runner`]. Each puzzle's module has builders for other settings.
-///
-/// ```
-/// use everyway::Solutions;
-/// use everyway::engine::Runner;
-/// use everyway::{knight, queens};
-///
-/// fn describe(puzzle: &impl Solutions) -> everyway::Result<String> {
-///     let runner = Runner::new();
-///     Ok(format!("{} {}", puzzle.count(&runner)?, puzzle.solve(&runner)?.is_some()))
-/// }
-///
-/// assert_eq!(describe(&queens::Board::new(8))?, "92 true");
-/// assert_eq!(describe(&(knight::Board::new(4, 4)?, knight::Tours::Open))?, "0 false");
-/// # Ok::<(), everyway::Error>(())
-/// ```
-pub trait Solutions {
-    /// One solution.
-    type Solution: ToOwned + ?Sized;
-
-    /// The number of solutions.
-    fn count(&self, runner: &Runner) -> Result<BigUint>;
-
-    /// Calls `visit` with each solution, on the caller's thread and in one fixed order, until it
-    /// breaks. Returns the number of calls.
-    fn list(
-        &self,
-        runner: &Runner,
-        visit: impl FnMut(&Self::Solution) -> ControlFlow<()>,
-    ) -> Result<u64>;
-
-    /// One solution, the same on every run, or `None` if it is proved that there is none.
-    fn solve(&self, runner: &Runner) -> Result<Option<<Self::Solution as ToOwned>::Owned>> {
-        let mut first = None;
-        self.list(runner, |solution| {
-            first = Some(solution.to_owned());
-            ControlFlow::Break(())
-        })?;
-        Ok(first)
+impl Standing {
+    /// The standing of these checkpoints, or of most of them. It fails only if none can be read, or if
+    /// they are of a [`Job`] under a plan that this version does not have.
+    pub fn of_checkpoints(files: &[impl AsRef<Path>]) -> Result<Self> {
+        let survey = Survey::read(files)?;
+        Ok(Self::of(&survey, &Job::to_add_up(&survey)?))
     }
 }
 
@@ -68,7 +33,7 @@ impl Job {
         })
     }
 
-    /// The job of these checkpoints, or of most of them.
+    /// The job of these checkpoints, or of most of them. A [`Standing`] reads those of any problem.
     pub fn of_checkpoints(files: &[impl AsRef<Path>]) -> Result<Self> {
         Self::of_survey(&Survey::read(files)?)
     }
@@ -90,7 +55,7 @@ impl Job {
     ) -> Result<(Findings, Comparison)> {
         ours.require_apart(theirs)?;
         let (found, comparison) = match ours.header().difference(theirs.header()) {
-            None => (ours.compare(theirs, |piece| self.problem.weight(piece)), Comparison::Pieces),
+            None => (ours.compare(theirs, &|piece| self.problem.cost(piece)), Comparison::Pieces),
             Some(_) => (self.compare_totals(ours, theirs)?, Comparison::Totals),
         };
         Ok((self.checking_total(ours, found), comparison))
@@ -112,7 +77,7 @@ impl Job {
         let mut saved = ours.pieces();
         saved.dedup_by_key(|&mut (piece, _)| piece);
         let mut found = Findings { planned, saved: saved.len() as u64, ..Findings::default() };
-        match (self.problem.total(ours), other.problem.total(theirs)) {
+        match (self.total(ours), other.total(theirs)) {
             (Ok(our_total), Ok(their_total)) => {
                 found.share = 1.0;
                 found.by_two_routes = if ours.took_other_route_than(theirs) { planned } else { 0 };
@@ -133,7 +98,13 @@ impl Job {
         Self::of_survey_on(survey, Isa::best())
     }
 
-    /// The same on another instruction set than most of the runs had, if there is one about as fast.
+    /// The same, or if another program wrote the files, a job that can only add them up.
+    pub(crate) fn to_add_up(survey: &Survey) -> Result<Self> {
+        let built_in = (!survey.is_plain_sum()).then(|| Self::built_in(survey, Isa::best()));
+        built_in.flatten().unwrap_or_else(|| Ok(Self::foreign(survey)))
+    }
+
+    /// The job of the files on another instruction set than most of the runs had, if there is one about as fast.
     pub(crate) fn to_check(survey: &Survey) -> Result<Self> {
         let runs = || survey.files.iter().flat_map(|file| &file.runs);
         let fast = Isa::available().filter(|&isa| isa != Isa::Portable || isa == Isa::best());
@@ -142,16 +113,19 @@ impl Job {
     }
 
     fn of_survey_on(survey: &Survey, isa: Isa) -> Result<Self> {
-        let job = Self::rebuilt(&survey.header().problem, isa, survey.header().plan.to_string())
-            .ok_or_else(|| {
-            Error::Invalid(format!(
+        Self::built_in(survey, isa).unwrap_or_else(|| {
+            Err(Error::Invalid(format!(
                 "{} is of a problem that this program does not know, `{}`; use the program that \
                  wrote it",
                 survey.files[0].path.display(),
                 survey.header().title()
-            ))
-        })??;
-        survey.require(job.definition(), job.plan()).map(|()| job)
+            )))
+        })
+    }
+
+    fn built_in(survey: &Survey, isa: Isa) -> Option<Result<Self>> {
+        let job = Self::rebuilt(&survey.header().problem, isa, survey.header().plan.to_string())?;
+        Some(job.and_then(|job| survey.require(job.definition(), job.plan()).map(|()| job)))
     }
 
     fn rebuilt(text: &str, isa: Isa, plan: String) -> Option<Result<Self>> {

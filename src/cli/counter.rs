@@ -5,10 +5,10 @@ use std::time::Instant;
 use super::driver::Driver;
 use super::estimate;
 use super::flags::CountFlags;
-use super::record::{Format, Record, RecordWriter};
+use super::record::{Format, RecordWriter};
 use super::signals::Signals;
 use super::status::note;
-use crate::engine::{About, Estimate, Job, Outcome, Runner, Shape, Shard};
+use crate::engine::{About, Estimate, Job, Outcome, Runner, Shard};
 use crate::{BigUint, Error, Result};
 
 pub struct Counter<'a> {
@@ -37,7 +37,8 @@ impl<'a> Counter<'a> {
 
     /// Builds a job, runs it and prints its record. The time reported includes the building.
     pub fn count(&mut self, build: impl FnOnce() -> Result<Job>) -> Result<()> {
-        let (started, job) = (Instant::now(), build()?);
+        let started = Instant::now();
+        let job = build()?;
         if self.flags.estimate {
             let found = self.sample(&job)?;
             return self.print_estimate(job.about, &found);
@@ -45,23 +46,15 @@ impl<'a> Counter<'a> {
         let building = started.elapsed();
         let mut outcome = self.run(&job)?;
         outcome.elapsed = outcome.elapsed.saturating_add(building);
-        let (mut about, mut part) = (job.about.clone(), Record::default());
-        if let Some(shard) = self.flags.shard {
-            // Only the problem's last step makes a table of the sums.
-            if shard != Shard::WHOLE && matches!(about.shape, Shape::Table(_)) {
-                about.shape = Shape::Count;
-            }
-            part = part.with("shard", shard.to_string()).with("plan", job.plan().to_string());
-            let is_empty = shard.of(job.plan().pieces).len == 0;
-            part = part.with("partial", true).with_optional("empty", is_empty.then_some(true));
-            if is_empty {
-                let pieces = job.plan().pieces;
-                note(format_args!(
-                    "note: shard {shard} is empty, since the plan has only {pieces} pieces; `everyway merge` needs it all the same"
-                ));
-            }
+        let Some(shard) = self.flags.shard else { return self.print(job.about, &outcome) };
+        let plan = job.plan();
+        if shard.of(plan.pieces).len == 0 {
+            let pieces = plan.pieces;
+            note(format_args!(
+                "note: shard {shard} is empty, since the plan has only {pieces} pieces; `everyway merge` needs it all the same"
+            ));
         }
-        self.print(About { settings: about.settings.followed_by(part), ..about }, &outcome)
+        self.print(job.about.of_shard(shard, &plan), &outcome)
     }
 
     fn run(&self, job: &Job) -> Result<Outcome<Vec<BigUint>>> {

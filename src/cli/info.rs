@@ -42,6 +42,6 @@ pub fn machine(isa_field: &'static str) -> Record {
         .with("available", Isa::available().map(Isa::name).collect::<Vec<_>>())
         .with("cores", Runner::usable_cores())
         .with("physical_cores", num_cpus::get_physical())
-        .with("commit", machine::COMMIT)
+        .with("commit", machine::commit())
         .with("compiler", machine::COMPILER)
 }

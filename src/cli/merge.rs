@@ -7,7 +7,7 @@ use clap::Args;
 use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
 use super::status::{Status, fail, note};
-use crate::engine::{Job, Survey};
+use crate::engine::{Job, Shape, Survey};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -29,9 +29,15 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let survey = Survey::read(&self.files)?;
-        let job = Job::of_survey(&survey)?;
-        let counts = match job.problem.total(&survey) {
+        let job = Job::to_add_up(&survey)?;
+        let is_sum = job.about.shape == Shape::Sum;
+        let counts = match job.total(&survey) {
             Ok(counts) => counts,
+            Err(_) if is_sum && survey.faults().is_empty() && survey.shortfalls().is_empty() => {
+                let fault =
+                    "the pieces' sums are not numbers; merge with the program that wrote them";
+                return Err(Error::Invalid(fault.into()));
+            }
             Err(Error::Invalid(faults)) => {
                 note(faults);
                 fail("no_total", "no total, since the files do not cover the problem exactly once");
@@ -52,13 +58,17 @@ impl Arguments {
             }
         };
         passed.iter().for_each(|check| note(format_args!("note: {check}")));
-        let seconds: f64 = survey.files.iter().map(|file| file.spent.as_secs_f64()).sum();
-        let core_seconds: f64 = survey.files.iter().map(|file| file.core_seconds()).sum();
+        if is_sum {
+            note(
+                "note: this may not be the answer, since the files do not say how the program that \
+                 wrote them makes that of the pieces; `everyway::engine::merge` in that program does",
+            );
+        }
         let details = Record::default()
             .with("plan", job.plan().to_string())
             .with("files", survey.files.len())
-            .with("seconds", (seconds * 1e3).round() / 1e3)
-            .with("core_seconds", (core_seconds * 1e3).round() / 1e3)
+            .with("seconds", (survey.seconds() * 1e3).round() / 1e3)
+            .with("core_seconds", (survey.core_seconds() * 1e3).round() / 1e3)
             .with("checks", passed)
             .with("hosts", super::hosts::field(&survey));
         RecordWriter::new(self.output.format).write_answer(&job.about, &counts, &details)?;

@@ -42,10 +42,11 @@ mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::Result;
+use crate::{Result, machine};
 pub use failure::claim_failure_line;
 use signals::Signals;
 use status::Status;
@@ -57,17 +58,13 @@ Examples:
   everyway knight 5 5        the 1728 knight's tours of the 5x5 board
   everyway selftest          check this build on this CPU";
 
-const LONG_VERSION: &str = concat!(
-    env!("CARGO_PKG_VERSION"),
-    "\ncommit ",
-    env!("EVERYWAY_COMMIT"),
-    "\n",
-    env!("EVERYWAY_COMPILER")
-);
+static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
+    format!("{}\ncommit {}\n{}", machine::VERSION, machine::commit(), machine::COMPILER)
+});
 
 /// Counts, lists and solves combinatorial puzzles exactly, on every core
 #[derive(Parser)]
-#[command(name = "everyway", version, long_version = LONG_VERSION, after_help = EXAMPLES)]
+#[command(name = "everyway", version, long_version = &**LONG_VERSION, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -141,8 +138,9 @@ impl Command {
     }
 }
 
-/// Runs the command that this process was given.
-pub fn main() -> ExitCode {
+/// Runs the command that this process was given. `commit` is that of its checkout, if it has one.
+pub fn main(commit: Option<&'static str>) -> ExitCode {
+    commit.inspect(|commit| _ = machine::CHECKOUT.set(commit));
     let signals = Signals::default();
     // Describing every flag to clap would be a good part of a short run, so verbs defer theirs.
     let mut command = Arguments::command();

@@ -9,7 +9,7 @@ use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
 use super::status::{Status, note};
 use super::values::describe_duration;
-use crate::engine::{Job, Portion, Saved, Survey};
+use crate::engine::{Job, Saved, Standing, Survey, Total};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -34,9 +34,9 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let survey = Survey::read(&self.files)?;
         if !self.missing {
-            return self.show(&survey, &Job::of_survey(&survey)?);
+            return self.show(&survey, &Job::to_add_up(&survey)?);
         }
-        faults(&survey).iter().for_each(note);
+        survey.faults().iter().for_each(note);
         let missing = survey.shards_without(Saved::is_finished).ok_or_else(|| {
             Error::Invalid("the files mix different numbers of shards; name those of one N".into())
         })?;
@@ -48,49 +48,15 @@ impl Arguments {
     }
 }
 
-/// What is wrong with the files, beyond being unfinished.
-fn faults(survey: &Survey) -> Vec<String> {
-    [survey.bad_files(), survey.overlaps()].concat()
-}
-
-/// How far all the files together have come.
-struct Standing {
-    pieces: u64,
-    fraction: f64,
-    seconds: f64,
-    core_seconds: f64,
-    /// At the pace so far; unknown before a piece is saved.
-    core_seconds_left: Option<f64>,
-}
-
-impl Standing {
-    fn of(survey: &Survey, job: &Job) -> Self {
-        let saved = survey.pieces().into_iter().map(|(piece, _)| piece);
-        let all = job.plan().pieces;
-        let Portion { pieces, cost, cost_left, share: fraction } =
-            Portion::of(saved, all, |piece| job.problem.weight(piece));
-        let core_seconds = survey.files.iter().map(|file| file.core_seconds()).sum();
-        let core_seconds_left = match pieces == all {
-            true => Some(0.0),
-            false => (cost > 0.0).then(|| core_seconds * cost_left / cost),
-        };
-        let seconds = survey.files.iter().map(|file| file.spent.as_secs_f64()).sum();
-        Self { pieces, fraction, seconds, core_seconds, core_seconds_left }
-    }
-}
-
 fn time(seconds: f64) -> String {
     describe_duration(Duration::try_from_secs_f64(seconds.round()).unwrap_or(Duration::MAX))
 }
 
 impl Arguments {
     fn show(&self, survey: &Survey, job: &Job) -> Result<Status> {
-        let Standing { pieces, fraction, seconds, core_seconds, core_seconds_left } =
-            Standing::of(survey, job);
-        let (plan, mut faults, shortfalls) = (job.plan(), faults(survey), survey.shortfalls());
-        if faults.is_empty() && shortfalls.is_empty() {
-            faults.extend(job.fault_of_total(survey));
-        }
+        let standing = Standing::of(survey, job);
+        let Standing { pieces_done: pieces, fraction, seconds, core_seconds, .. } = standing;
+        let Standing { plan, core_seconds_left, missing, shortfalls, faults, total, .. } = standing;
         let is_complete = faults.is_empty() && shortfalls.is_empty();
         // Only a lone run has a wall-clock time left: shards may run side by side or in turn.
         let seconds_left = match (&survey.files[..], survey.shard_count()) {
@@ -103,12 +69,17 @@ impl Arguments {
         let percent = (fraction * 1000.0).floor() / 10.0;
         let mut lines = vec![
             format!("problem  {}", survey.header().title()),
-            format!("plan     {plan}"),
+            format!("plan     {}", plan.to_string().escape_debug()),
             format!("done     {percent:.1}% of the work, {pieces} of {} pieces", plan.pieces),
             format!("spent    {} of running, {} of core time", time(seconds), time(core_seconds)),
         ];
         lines.push(match (seconds_left, core_seconds_left.map(time)) {
-            _ if is_complete => "left     nothing: `everyway merge` prints the total".into(),
+            _ if matches!(total, Some(Total::Answer(_))) => {
+                "left     nothing: `everyway merge` prints the total".into()
+            }
+            _ if is_complete => {
+                "left     nothing: the program that wrote the files has the answer".into()
+            }
             (Some(left), Some(core)) => {
                 format!("left     about {} of running, {core} of core time", time(left))
             }
@@ -127,7 +98,7 @@ impl Arguments {
             .with("pieces", plan.pieces.to_string())
             .with("pieces_done", pieces.to_string())
             .with_optional("shards", survey.shard_count())
-            .with_optional("missing", survey.shards_without(Saved::is_finished))
+            .with_optional("missing", missing)
             .with("seconds", rounded(seconds))
             .with_optional("seconds_left", seconds_left.map(rounded))
             .with("core_seconds", rounded(core_seconds))

@@ -65,24 +65,18 @@ impl RecordWriter {
         counts: &[BigUint],
         details: &Record,
     ) -> Result<()> {
-        let counts = Vec::from_iter(counts.iter().map(ToString::to_string));
-        let (schema, parameters) = (self.schema.clone(), || about.parameters.clone());
-        let record = |parameters: Record, count: &str| {
-            schema.clone().filled_from(parameters.with("count", count).followed_by(details.clone()))
+        let numbers = Vec::from_iter(counts.iter().map(ToString::to_string));
+        let text = match about.shape {
+            Shape::Count => numbers.join(","),
+            Shape::Pair(_) => numbers.join("\t"),
+            Shape::Table(width) => {
+                Vec::from_iter(numbers.chunks(width).map(|row| row.join("\t"))).join("\n")
+            }
+            Shape::Sum => format!("sum of the pieces: {}", numbers.join(",")),
         };
-        match (about.shape, &counts[..]) {
-            (Shape::Pair(name), [first, count]) => {
-                self.write(&record(parameters().with(name, &**first), count), counts.join("\t"))
-            }
-            (Shape::Table(width), _) => {
-                let start =
-                    |square: usize| parameters().with("start", [square / width, square % width]);
-                let records =
-                    (0..).zip(&counts).map(|(square, count)| record(start(square), count));
-                let rows = Vec::from_iter(counts.chunks(width).map(|row| row.join("\t")));
-                self.write_several(records, rows.join("\n"))
-            }
-            _ => self.write(&record(parameters(), &counts.join(",")), counts.join(",")),
-        }
+        let schema = self.schema.clone();
+        let whole =
+            |record: Record| schema.clone().filled_from(record.followed_by(details.clone()));
+        self.write_several(about.records(counts).into_iter().map(whole), text)
     }
 }

@@ -1,10 +1,14 @@
 //! How much memory the process's cgroups leave, in either version of Linux's interface.
 
-use std::fs::read;
+use std::fs::{read, read_to_string};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::memory::field;
+/// The number after `label` in a file of labelled lines.
+pub(super) fn field(path: impl AsRef<Path>, label: &str) -> Option<u64> {
+    let text = read_to_string(path).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
 
 /// What one version calls things.
 struct Version {

@@ -5,38 +5,23 @@
 use std::any::Any;
 
 use super::progress::total_cost;
-use super::{Context, Plan, Probe, Problem, Tally};
+use super::{Context, Finished, Plan, Probe, Problem, Staged, Tally, Team, layout};
 use crate::{Error, Result};
 
 /// A part's scratch value, whose type only that part knows. It is made on first use.
 type AnyScratch = Option<Box<dyn Any + Send>>;
 
 /// A [`Problem`] that counts in `u128`, without its scratch type.
-trait Counter: Send + Sync {
-    fn piece_units(&self, piece: u64) -> u64;
-    fn piece_cost(&self, piece: u64) -> f64;
-    /// `None` unless it shares its pieces.
-    fn piece_parts(&self, piece: Option<u64>) -> Option<u64>;
+trait Counter: layout::Layout + Send {
     fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, _: &Context) -> Result<u128>;
     fn recount(&self, piece: u64, unit: u64, _: &Context) -> Option<Result<u128>>;
     fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, _: &Context) -> Result<Probe>;
     fn guess_whole(&self, seed: u64, slot: &mut AnyScratch, _: &Context) -> Option<Result<Probe>>;
+    fn stages(&self) -> Option<&dyn Staged<u128>>;
     fn answer(&self, total: u128) -> Result<u128>;
 }
 
 impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
-    fn piece_units(&self, piece: u64) -> u64 {
-        self.units(piece)
-    }
-
-    fn piece_parts(&self, piece: Option<u64>) -> Option<u64> {
-        self.shares_pieces().then(|| piece.map_or(1, |piece| self.parts(piece)))
-    }
-
-    fn piece_cost(&self, piece: u64) -> f64 {
-        self.cost(piece)
-    }
-
     fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, run: &Context) -> Result<u128> {
         self.unit(piece, unit, scratch_in(slot, self), run)
     }
@@ -49,13 +34,12 @@ impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
         self.probe(piece, seed, scratch_in(slot, self), run)
     }
 
-    fn guess_whole(
-        &self,
-        seed: u64,
-        slot: &mut AnyScratch,
-        run: &Context,
-    ) -> Option<Result<Probe>> {
-        self.probe_whole(seed, scratch_in(slot, self), run)
+    fn guess_whole(&self, seed: u64, own: &mut AnyScratch, run: &Context) -> Option<Result<Probe>> {
+        self.probe_whole(seed, scratch_in(own, self), run)
+    }
+
+    fn stages(&self) -> Option<&dyn Staged<u128>> {
+        self.staged()
     }
 
     fn answer(&self, total: u128) -> Result<u128> {
@@ -97,7 +81,7 @@ impl Part {
 
     /// Makes the costs of the pieces add up to `share`, since each problem has a scale of its own.
     pub fn share_of_time(self, share: f64) -> Self {
-        let total = total_cost(self.plan.pieces, |piece| self.counter.piece_cost(piece));
+        let total = total_cost(self.plan.pieces, &|piece| self.counter.cost(piece));
         Self { cost_scale: if total > 0.0 { share / total } else { 0.0 }, ..self }
     }
 }
@@ -134,6 +118,30 @@ impl Combination {
     }
 }
 
+impl Staged<Vec<u128>> for Combination {
+    fn run(
+        &self,
+        pieces: &[u64],
+        team: &Team,
+        finish: &mut dyn FnMut(Finished<Vec<u128>>) -> Result<()>,
+    ) -> Result<()> {
+        for run in pieces.chunk_by(|&a, &b| self.locate(a).0 == self.locate(b).0) {
+            let (index, first) = self.locate(run[0]);
+            let offset = run[0] - first;
+            let own = Vec::from_iter(run.iter().map(|piece| piece - offset));
+            let stages = self.parts[index].counter.stages().expect("every part is staged");
+            team.begin(run.iter().map(|&piece| self.cost(piece)).sum());
+            stages.run(&own, team, &mut |mut finished| {
+                finished.piece += offset;
+                finish(finished.map(|count| only(index, count)))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+// A method that is left to its default would hide that of the parts.
+#[deny(clippy::missing_trait_methods)]
 impl Problem for Combination {
     type Tally = Vec<u128>;
     type Scratch = Vec<AnyScratch>;
@@ -154,21 +162,35 @@ impl Problem for Combination {
 
     fn units(&self, piece: u64) -> u64 {
         let (index, piece) = self.locate(piece);
-        self.parts[index].counter.piece_units(piece)
+        self.parts[index].counter.units(piece)
     }
 
     fn shares_pieces(&self) -> bool {
-        self.parts.iter().any(|part| part.counter.piece_parts(None).is_some())
+        self.parts.iter().any(|part| part.counter.shares_pieces())
     }
 
     fn parts(&self, piece: u64) -> u64 {
         let (index, piece) = self.locate(piece);
-        self.parts[index].counter.piece_parts(Some(piece)).unwrap_or(1)
+        self.parts[index].counter.parts(piece)
+    }
+
+    /// Beside a part that is not staged, the others are computed unit by unit too.
+    fn staged(&self) -> Option<&dyn Staged<Vec<u128>>> {
+        let mut parts = self.parts.iter().filter(|part| part.plan.pieces > 0).peekable();
+        (parts.peek().is_some() && parts.all(|part| part.counter.is_staged())).then_some(self)
+    }
+
+    fn shared_bytes(&self) -> u64 {
+        self.parts.iter().map(|part| part.counter.shared_bytes()).fold(0, u64::saturating_add)
+    }
+
+    fn is_plain_sum(&self) -> bool {
+        false
     }
 
     fn cost(&self, piece: u64) -> f64 {
         let (index, piece) = self.locate(piece);
-        self.parts[index].counter.piece_cost(piece) * self.parts[index].cost_scale
+        self.parts[index].counter.cost(piece) * self.parts[index].cost_scale
     }
 
     fn scratch(&self) -> Self::Scratch {
@@ -189,12 +211,8 @@ impl Problem for Combination {
 
     fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<Vec<u128>>> {
         let (index, piece) = self.locate(piece);
-        Some(
-            self.parts[index]
-                .counter
-                .recount(piece, unit, context)?
-                .map(|count| only(index, count)),
-        )
+        let count = self.parts[index].counter.recount(piece, unit, context)?;
+        Some(count.map(|count| only(index, count)))
     }
 
     fn probe(

@@ -5,11 +5,12 @@ use std::sync::atomic::{
     AtomicBool, AtomicU64,
     Ordering::{Acquire, Relaxed, Release},
 };
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 use std::time::{Duration, Instant};
 
 use super::memory;
 use super::progress::{Meter, REPORT_INTERVAL};
+use super::threads::hold;
 use crate::{Error, Result};
 
 /// Stops runs from another thread or a signal handler. Clones share one flag.
@@ -85,6 +86,9 @@ pub(super) struct Shared {
     pub cancel: Cancel,
     /// Set by the first thread that fails, so that the others stop too.
     pub failed: AtomicBool,
+    pub first_error: Mutex<Option<Error>>,
+    /// The work and the units of the threads that have ended.
+    pub done: Mutex<(Option<Work>, u64)>,
     /// When to stop, and the limit from which that came.
     pub deadline: Option<(Instant, Duration)>,
     pub is_second_route: bool,
@@ -96,6 +100,24 @@ pub(super) struct Shared {
     /// Is written by a thread that needs the whole budget, and read by those that share it.
     pub memory_turn: RwLock<()>,
     pub meter: Option<Meter>,
+}
+
+impl Shared {
+    /// Stops the run. The cause is stored before the others are stopped, so it is the one reported.
+    pub fn fail(&self, error: Error) {
+        hold(&self.first_error).get_or_insert(error);
+        self.failed.store(true, Relaxed);
+    }
+
+    pub fn take_failure(&self) -> Result<()> {
+        hold(&self.first_error).take().map_or(Ok(()), Err)
+    }
+
+    /// Adds to the run's counters.
+    pub fn count(&self, work: Option<Work>, units: u64) {
+        let mut done = hold(&self.done);
+        *done = (Work::sum(done.0, work), done.1 + units);
+    }
 }
 
 /// Bytes of the run's memory budget, which go back to it when this is dropped, on any thread.
@@ -121,7 +143,7 @@ impl Drop for Reserved {
 /// The default belongs to no run and sets no limits.
 #[derive(Debug, Default)]
 pub struct Context {
-    shared: Arc<Shared>,
+    pub(super) shared: Arc<Shared>,
     work: Cell<Option<Work>>,
     units: Cell<u64>,
     /// This thread's part of the reserved bytes.
@@ -229,11 +251,6 @@ impl Context {
         Ok(Reserved { shared: Arc::clone(&self.shared), bytes })
     }
 
-    /// A team of this thread alone, whose stages report no progress.
-    pub(crate) fn team(&self) -> super::Team {
-        super::Team::new(Arc::clone(&self.shared), 1, 0.0)
-    }
-
     /// Makes `held` at least `bytes`, for buffers that only grow.
     pub(crate) fn hold_at_least(&self, held: &mut Option<Reserved>, bytes: usize) -> Result<()> {
         let before = held.as_ref().map_or(0, Reserved::bytes);
@@ -309,8 +326,9 @@ impl Context {
         self.unreported_cost.set(self.unreported_cost.get() + cost);
     }
 
-    pub(super) fn units(&self) -> u64 {
-        self.units.get()
+    /// Adds this thread's counters to those of the run.
+    pub(super) fn end(self) {
+        self.shared.count(self.work.get(), self.units.get());
     }
 }
 

@@ -8,7 +8,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Context, Plan, Probe, Problem, Random, Runner};
+use super::erased::AnyProblem;
+use super::threads::hold;
+use super::{Context, Probe, Problem, Random, Runner};
 use crate::{Error, Result};
 
 /// Sampling goes on for this long, and then until there are [`LEAST_SAMPLES`].
@@ -107,31 +109,32 @@ impl Runner {
         self.estimate_by(problem, Sampling::default())
     }
 
-    pub(crate) fn estimate_within<P: Problem>(
+    pub(crate) fn estimate_within(
         &self,
-        problem: &P,
+        problem: &dyn AnyProblem,
         duration: Duration,
     ) -> Result<Estimate> {
         self.estimate_by(problem, Sampling { duration, ..Sampling::default() })
     }
 
-    pub(crate) fn estimate_by<P: Problem>(
+    pub(super) fn estimate_by(
         &self,
-        problem: &P,
+        problem: &dyn AnyProblem,
         sampling: Sampling,
     ) -> Result<Estimate> {
-        let (draw, started, next, found) =
-            (Draw::new(problem), Instant::now(), 0.into(), Mutex::default());
-        let sampler = Sampler { problem, draw, sampling, started, next, found };
-        let ended = self.run(&sampler);
-        let Found { guesses, longest, .. } = sampler.found.into_inner().expect("no probe panicked");
+        let draw = Draw::new(problem);
+        let pieces = draw.pieces;
+        let tasks = pieces.min(Self::usable_cores() as u64);
+        let (next, found) = Default::default();
+        let sampler = Sampler { problem, draw, sampling, started: Instant::now(), next, found };
+        let ended = self.each(tasks, problem.shared_bytes(), &|_, run| sampler.sample(tasks, run));
+        let Found { guesses, longest, .. } = &*hold(&sampler.found);
         let is_cut_short = guesses.len() > 1 && matches!(ended, Err(Error::TimeLimit(_)));
         if !is_cut_short {
             ended?;
         }
-        let noise = if problem.staged().is_some() { MODEL_ERROR } else { TIMING_NOISE };
+        let noise = if problem.is_staged() { MODEL_ERROR } else { TIMING_NOISE };
         let core_seconds = Interval::of_mean(guesses.iter().map(|guess| guess.seconds), noise);
-        let pieces = problem.plan().pieces;
         let [by_piece, by_part] =
             longest.map(|longest| (core_seconds.value / longest.max(1e-9)) as u64);
         let by_piece = by_piece.min(pieces).max(1);
@@ -156,7 +159,7 @@ struct Draw {
 }
 
 impl Draw {
-    fn new(problem: &impl Problem) -> Self {
+    fn new(problem: &dyn AnyProblem) -> Self {
         let pieces = problem.plan().pieces;
         let mut draw = Self { pieces, chances: vec![0.0; pieces.min(STRETCHES) as usize] };
         let cost = |stretch: usize| {
@@ -165,7 +168,8 @@ impl Draw {
         };
         let costs: Vec<f64> = (0..draw.chances.len()).map(cost).collect();
         let floor = (EVEN_SHARE * costs.iter().sum::<f64>() / costs.len() as f64).max(1e-300);
-        let (total, mut so_far) = (costs.iter().map(|cost| cost + floor).sum::<f64>(), 0.0);
+        let total: f64 = costs.iter().map(|cost| cost + floor).sum();
+        let mut so_far = 0.0;
         for (chance, cost) in draw.chances.iter_mut().zip(costs) {
             so_far += cost + floor;
             *chance = so_far / total;
@@ -192,10 +196,9 @@ impl Draw {
     }
 }
 
-/// Sampling as a problem, so that it has the engine's threads, limits and progress. Each of its
-/// pieces draws samples until there are enough.
-struct Sampler<'a, P> {
-    problem: &'a P,
+/// What the threads that draw samples have in common.
+struct Sampler<'a> {
+    problem: &'a dyn AnyProblem,
     draw: Draw,
     sampling: Sampling,
     started: Instant,
@@ -213,7 +216,7 @@ struct Found {
     reported: f64,
 }
 
-impl<P: Problem> Sampler<'_, P> {
+impl Sampler<'_> {
     /// How far sampling has come after so many samples: 1 or more when it is done.
     fn progress(&self, samples: u64) -> f64 {
         let time = self.started.elapsed().div_duration_f64(self.sampling.duration);
@@ -221,50 +224,31 @@ impl<P: Problem> Sampler<'_, P> {
         time.min(samples / self.sampling.least as f64)
             .max(samples / MOST_SAMPLES.max(self.sampling.least) as f64)
     }
-}
 
-impl<P: Problem> Problem for Sampler<'_, P> {
-    type Tally = u128;
-    type Scratch = Option<P::Scratch>;
-
-    fn plan(&self) -> Plan {
-        Plan::new("estimate", 1, self.draw.pieces.min(Runner::usable_cores() as u64))
-    }
-
-    fn shared_bytes(&self) -> u64 {
-        self.problem.shared_bytes()
-    }
-
-    fn scratch(&self) -> Self::Scratch {
-        None
-    }
-
-    fn unit(&self, _: u64, _: u64, scratch: &mut Self::Scratch, context: &Context) -> Result<u128> {
-        let total_cost = self.plan().pieces as f64;
+    /// Draws samples until there are enough, as one of so many `tasks`.
+    fn sample(&self, tasks: u64, context: &Context) -> Result<()> {
+        let mut prober = self.problem.prober(context);
         loop {
             context.poll()?;
             let sample = self.next.fetch_add(1, Relaxed);
             if self.progress(sample) >= 1.0 {
-                return Ok(0);
+                return Ok(());
             }
             // Each seed has a stretch of the sequence to itself.
             let sample = sample.wrapping_add(self.sampling.seed << 32);
             let mut random = Random::new(sample);
             let (piece, weight) = self.draw.piece(sample, &mut random);
-            let scratch = scratch.get_or_insert_with(|| self.problem.scratch());
-            let whole = self.problem.probe_whole(random.word(), scratch, context).transpose()?;
+            let whole = prober(None, random.word()).transpose()?;
             // Beside guesses at the whole, a few pieces are probed only to find the longest.
             let is_wanted = whole.is_none() || sample.is_multiple_of(4);
-            let probe =
-                is_wanted.then(|| self.problem.probe(piece, random.word(), scratch, context));
+            let probe = is_wanted.then(|| prober(Some(piece), random.word())).flatten();
             let probe = probe.transpose()?.unwrap_or_default();
-            let Found { guesses, longest, reported } =
-                &mut *self.found.lock().expect("no probe panicked");
+            let Found { guesses, longest, reported } = &mut *hold(&self.found);
             guesses.push(whole.unwrap_or(probe.times(weight)));
-            let part = probe.seconds / self.problem.parts(piece).max(1) as f64;
+            let part = probe.seconds / self.problem.parts(piece) as f64;
             *longest = [longest[0].max(probe.seconds), longest[1].max(part)];
             let now = self.progress(guesses.len() as u64);
-            context.advance(0, (now - std::mem::replace(reported, now)) * total_cost);
+            context.advance(0, (now - std::mem::replace(reported, now)) * tasks as f64);
         }
     }
 }
@@ -272,6 +256,7 @@ impl<P: Problem> Problem for Sampler<'_, P> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::Plan;
 
     /// Piece p holds p units of 1 each, and claims a cost that is only roughly right.
     struct Triangle(u64);

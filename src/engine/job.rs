@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::checkpoint::{Findings, Selection, Survey};
+use super::erased::{AnyProblem, read_back};
 use super::estimate::Sampling;
-use super::{Checkpoint, Estimate, Outcome, Plan, Problem, Runner, Shard};
+use super::{About, Checkpoint, Estimate, Field, Outcome, Plan, Problem, Runner, Shard};
 use crate::published::Known;
-use crate::record::Record;
 use crate::{BigUint, Error, Isa, Result};
 
 /// One of the built-in counts, cut into pieces. It can be estimated, saved, sharded, merged and
 /// verified, and its checkpoints are those of the `everyway` command.
 ///
 /// An answer is a list of numbers: one, or for rotating sudoku the classes and then the solutions,
-/// or for a table of the knight's starts one for each square.
+/// or for a table of the knight's starts one for each square. [`Job::records`] names them.
 ///
 /// ```
 /// use everyway::engine::{Job, Runner, Selection, Shard};
@@ -39,7 +39,7 @@ pub struct Job {
     pub(crate) about: About,
     isa: Isa,
     known: Known,
-    pub(crate) problem: Box<dyn AnyProblem>,
+    pub(crate) problem: Box<dyn AnyProblem + Send>,
 }
 
 impl fmt::Debug for Job {
@@ -49,11 +49,12 @@ impl fmt::Debug for Job {
 }
 
 impl Job {
+    /// The problem's tallies must write themselves as numbers, with commas between them.
     pub(crate) fn new(
         definition: Definition,
         about: About,
         isa: Isa,
-        problem: impl Problem<Tally: Counts> + Send + 'static,
+        problem: impl Problem + Send + 'static,
     ) -> Self {
         Self {
             definition: definition.text,
@@ -74,9 +75,33 @@ impl Job {
         &self.definition
     }
 
+    /// A short name of the count for people, such as `queens 18`.
+    pub fn label(&self) -> &str {
+        &self.about.label
+    }
+
+    /// What [`Job::run_shard`] gave for `shard`, as the named fields of the command's `--format json`:
+    /// the puzzle and its parameters, the numbers, and how they are counted. There is one record, or
+    /// for a table of starts one for each square. A shard's sum has the field `partial`.
+    ///
+    /// ```
+    /// use everyway::engine::{Field, Runner, Shard};
+    ///
+    /// let job = everyway::queens::Count::new(8).job()?;
+    /// let records = job.records(&job.run(&Runner::new())?.answer, Shard::WHOLE);
+    /// assert_eq!(records[0][0], ("puzzle", Field::Text("queens".into())));
+    /// assert_eq!(records[0][2], ("count", Field::Number(92_u32.into())));
+    /// # Ok::<(), everyway::Error>(())
+    /// ```
+    pub fn records(&self, counts: &[BigUint], shard: Shard) -> Vec<Vec<(&'static str, Field)>> {
+        let about = self.about.clone();
+        let about = if shard == Shard::WHOLE { about } else { about.of_shard(shard, &self.plan()) };
+        about.records(counts).into_iter().map(|record| about.fields(record)).collect()
+    }
+
     /// How the count is cut into pieces.
     pub fn plan(&self) -> Plan {
-        self.problem.layout()
+        self.problem.plan()
     }
 
     /// The checkpoint of this job at `path`, which need not exist yet.
@@ -88,14 +113,14 @@ impl Job {
 
     /// Samples the count for a few seconds.
     pub fn estimate(&self, runner: &Runner) -> Result<Estimate> {
-        self.problem.estimate(runner, Sampling::default())
+        runner.estimate_by(&*self.problem, Sampling::default())
     }
 
     /// An estimate from so many samples, for measuring how often its interval holds the answer.
     #[doc(hidden)]
     pub fn estimate_from(&self, runner: &Runner, seed: u64, samples: u64) -> Result<Estimate> {
-        self.problem
-            .estimate(runner, Sampling { seed, least: samples, duration: Default::default() })
+        let sampling = Sampling { seed, least: samples, duration: Default::default() };
+        runner.estimate_by(&*self.problem, sampling)
     }
 
     /// Counts.
@@ -117,16 +142,31 @@ impl Job {
             let fault = "the checkpoint is of another problem; make it with Job::checkpoint";
             return Err(Error::Invalid(fault.into()));
         }
-        let check =
-            |counts: &[BigUint]| self.check_known(counts).map(drop).map_err(Error::Inconsistent);
-        self.problem.run(runner, shard, checkpoint, &check)
+        let finish = |total: String| {
+            if shard != Shard::WHOLE {
+                return Ok(total);
+            }
+            let answer = self.problem.answer(&total)?;
+            self.check_known(&read_back::<Vec<_>>(&answer)?).map_err(Error::Inconsistent)?;
+            Ok(answer)
+        };
+        let outcome = match checkpoint {
+            Some(checkpoint) => runner.resume(&*self.problem, shard, checkpoint, &finish),
+            None => self.problem.sum(runner, &shard.of(self.plan().pieces))?.try_map(finish),
+        };
+        outcome?.try_map(|text| read_back(&text))
     }
 
     /// The answer, from checkpoints that hold every piece exactly once. One that contradicts a
     /// published value is withheld, as [`Error::Inconsistent`].
     pub fn merge(&self, files: &[impl AsRef<Path>]) -> Result<Vec<BigUint>> {
-        let counts = self.problem.total(&self.own(Survey::read(files)?)?)?;
+        let counts = self.total(&self.own(Survey::read(files)?)?)?;
         self.check_known(&counts).map(|_| counts).map_err(Error::Inconsistent)
+    }
+
+    /// The same before that check.
+    pub(crate) fn total(&self, survey: &Survey) -> Result<Vec<BigUint>> {
+        read_back(&survey.total(&*self.problem)?)
     }
 
     /// What is known that an answer agrees with, or else what it contradicts.
@@ -153,24 +193,26 @@ impl Job {
         runner: &Runner,
         selection: &Selection,
     ) -> Result<Findings> {
-        Ok(self.checking_total(survey, self.problem.verify(survey, runner, selection)?))
+        Ok(self.checking_total(survey, survey.verify(&*self.problem, runner, selection)?))
     }
 
     /// Findings that vouch for the whole problem vouch for its total, which must then pass the checks
     /// of [`Job::merge`].
     pub(crate) fn checking_total(&self, survey: &Survey, mut found: Findings) -> Findings {
         if found.is_sound() && found.share == 1.0 {
-            found.faults.extend(self.fault_of_total(survey));
+            found.faults.extend(self.checked_total(survey).err());
         }
         found
     }
 
-    /// Why the total of files that hold every piece is withheld, if it is.
-    pub(crate) fn fault_of_total(&self, survey: &Survey) -> Option<String> {
-        match self.problem.total_of_held(survey) {
-            Ok(counts) => self.check_known(&counts).err(),
-            Err(error) => Some(error.to_string()),
-        }
+    /// The total of files that hold every piece, or why it is withheld.
+    pub(super) fn checked_total(
+        &self,
+        survey: &Survey,
+    ) -> std::result::Result<Vec<BigUint>, String> {
+        let total = survey.total_of_held(&*self.problem).and_then(|text| read_back(&text));
+        let counts: Vec<_> = total.map_err(|error| error.to_string())?;
+        self.check_known(&counts).map(|_| counts)
     }
 
     /// The files, if they are of this job.
@@ -189,40 +231,6 @@ pub(crate) enum Comparison {
 impl Comparison {
     pub fn name(self) -> &'static str {
         if let Self::Totals = self { "totals" } else { "pieces" }
-    }
-}
-
-/// What is printed around an answer.
-#[derive(Clone)]
-pub(crate) struct About {
-    /// Names the count beside its progress and statistics, such as "queens 18".
-    pub label: String,
-    /// The fields before the answer: `puzzle`, then the problem's parameters.
-    pub parameters: Record,
-    /// The fields after it: how it is counted.
-    pub settings: Record,
-    pub shape: Shape,
-}
-
-/// What the numbers of an answer are.
-#[derive(Clone, Copy)]
-pub(crate) enum Shape {
-    Count,
-    /// A number of this name, and then the count.
-    Pair(&'static str),
-    /// A count for each square of a board of this width.
-    Table(usize),
-}
-
-impl About {
-    pub fn new(label: String, parameters: Record, settings: Record) -> Self {
-        Self { label, parameters, settings, shape: Shape::Count }
-    }
-
-    /// The fields before the count, where there is no answer.
-    pub fn blank(&self) -> Record {
-        let Shape::Pair(name) = self.shape else { return self.parameters.clone() };
-        self.parameters.clone().followed_by(Record::blank(&[name]))
     }
 }
 
@@ -281,98 +289,5 @@ impl Definition {
 
     pub fn input(&self) -> Option<&str> {
         self.text.split_once('\n').map(|(_, input)| input)
-    }
-}
-
-/// A tally that is a list of numbers.
-pub(crate) trait Counts {
-    fn counts(self) -> Vec<BigUint>;
-}
-
-impl Counts for u128 {
-    fn counts(self) -> Vec<BigUint> {
-        vec![self.into()]
-    }
-}
-
-impl Counts for BigUint {
-    fn counts(self) -> Vec<BigUint> {
-        vec![self]
-    }
-}
-
-impl Counts for Vec<u128> {
-    fn counts(self) -> Vec<BigUint> {
-        if self.is_empty() { 0.counts() } else { self.into_iter().map(Into::into).collect() }
-    }
-}
-
-impl Counts for Vec<BigUint> {
-    fn counts(self) -> Vec<BigUint> {
-        if self.is_empty() { 0.counts() } else { self }
-    }
-}
-
-/// Fails if an answer is to be withheld.
-type Check<'a> = &'a dyn Fn(&[BigUint]) -> Result<()>;
-
-/// All that is done with a [`Problem`], whatever its tally and scratch.
-pub(crate) trait AnyProblem: Send + Sync {
-    fn layout(&self) -> Plan;
-    fn weight(&self, piece: u64) -> f64;
-    fn estimate(&self, runner: &Runner, sampling: Sampling) -> Result<Estimate>;
-    fn run(
-        &self,
-        _: &Runner,
-        _: Shard,
-        _: Option<&Checkpoint>,
-        _: Check,
-    ) -> Result<Outcome<Vec<BigUint>>>;
-    fn total(&self, survey: &Survey) -> Result<Vec<BigUint>>;
-    fn total_of_held(&self, survey: &Survey) -> Result<Vec<BigUint>>;
-    fn verify(&self, survey: &Survey, runner: &Runner, selection: &Selection) -> Result<Findings>;
-}
-
-impl<P: Problem<Tally: Counts> + Send> AnyProblem for P {
-    fn layout(&self) -> Plan {
-        self.plan()
-    }
-
-    fn weight(&self, piece: u64) -> f64 {
-        self.cost(piece)
-    }
-
-    fn estimate(&self, runner: &Runner, sampling: Sampling) -> Result<Estimate> {
-        runner.estimate_by(self, sampling)
-    }
-
-    fn run(
-        &self,
-        runner: &Runner,
-        shard: Shard,
-        checkpoint: Option<&Checkpoint>,
-        check: Check,
-    ) -> Result<Outcome<Vec<BigUint>>> {
-        let checked = |answer: P::Tally| check(&answer.clone().counts()).map(|()| answer);
-        let outcome = match (shard, checkpoint) {
-            (Shard::WHOLE, None) => runner.run(self)?.try_map(checked),
-            (Shard::WHOLE, Some(checkpoint)) => {
-                runner.resume(self, shard, checkpoint, |total| checked(self.finish(total)?))
-            }
-            _ => runner.run_shard(self, shard, checkpoint),
-        };
-        outcome?.try_map(|tally| Ok(tally.counts()))
-    }
-
-    fn total(&self, survey: &Survey) -> Result<Vec<BigUint>> {
-        survey.total(self).map(Counts::counts)
-    }
-
-    fn total_of_held(&self, survey: &Survey) -> Result<Vec<BigUint>> {
-        survey.total_of_held(self).map(Counts::counts)
-    }
-
-    fn verify(&self, survey: &Survey, runner: &Runner, selection: &Selection) -> Result<Findings> {
-        survey.verify(self, runner, selection)
     }
 }

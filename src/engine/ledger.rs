@@ -2,20 +2,20 @@
 //!
 //! This is all that differs between a whole run and one that takes a part, resumes or samples.
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::Receiver;
-use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
+
+use crossbeam_channel::Receiver;
 
 use super::progress::Earlier;
 use super::{Random, Tally};
 use crate::Result;
 
 /// The pieces of one run, as a list that is computed and never stored.
-pub(crate) trait Ledger<T>: Sync {
+pub(crate) trait Ledger: Sync {
     /// Whether the run is to call [`Ledger::save`] and [`Ledger::tend`].
-    const SAVES: bool = false;
+    fn saves(&self) -> bool {
+        false
+    }
 
     /// How many pieces the run takes.
     fn len(&self) -> u64;
@@ -28,12 +28,30 @@ pub(crate) trait Ledger<T>: Sync {
         Earlier::default()
     }
 
-    /// Takes a finished piece for saving, with its processor time, on the thread that ran it.
-    fn save(&self, _piece: u64, _tally: &T, _witness: Witness<T>, _time: Duration) {}
+    /// Takes a finished piece for saving, on the thread that ran it.
+    fn save(&self, _: Finished<String>) {}
 
     /// Runs on a thread of its own until the channel closes. An error stops the run.
-    fn tend(&self, _ended: Receiver<()>) -> Result<()> {
+    fn tend(&self, _ended: Receiver<usize>) -> Result<()> {
         Ok(())
+    }
+}
+
+/// A piece that is computed.
+pub struct Finished<T> {
+    pub piece: u64,
+    pub tally: T,
+    /// The unit that is saved for checking, and its value.
+    pub witness: (u64, T),
+    /// Its part of the processor time.
+    pub time: Duration,
+}
+
+impl<T> Finished<T> {
+    /// The same piece, with its values passed through `convert`.
+    pub(super) fn map<U>(self, convert: impl Fn(T) -> U) -> Finished<U> {
+        let Self { piece, tally, witness: (unit, value), time } = self;
+        Finished { piece, tally: convert(tally), witness: (unit, convert(value)), time }
     }
 }
 
@@ -72,58 +90,5 @@ impl<T: Tally> Witness<T> {
     /// The unit and its value, which are both zero for a piece without units.
     pub fn chosen(self) -> (u64, T) {
         self.best.map_or_else(|| (0, T::zero()), |(_, unit, value)| (unit, value))
-    }
-}
-
-/// Every piece of a plan, in order, with nothing saved.
-pub(crate) struct Whole {
-    pub pieces: u64,
-}
-
-impl<T> Ledger<T> for Whole {
-    fn len(&self) -> u64 {
-        self.pieces
-    }
-
-    fn piece(&self, position: u64) -> u64 {
-        position
-    }
-}
-
-/// Hands out each position below `end` once, in runs: neighbouring pieces often share cached work.
-/// Runs shrink towards the end, so that no thread idles.
-pub(super) struct Queue {
-    next: AtomicU64,
-    end: u64,
-    threads: u64,
-    /// What threads have handed back.
-    returned: Mutex<Vec<Range<u64>>>,
-}
-
-impl Queue {
-    pub fn new(end: u64, threads: u64) -> Self {
-        Self { next: AtomicU64::new(0), end, threads, returned: Mutex::default() }
-    }
-
-    /// The next positions for the calling thread.
-    pub fn take(&self) -> Option<Range<u64>> {
-        let after = |start: u64| start + ((self.end - start) / (32 * self.threads)).clamp(1, 256);
-        let take = |start| (start < self.end).then(|| after(start));
-        let fresh = self.next.fetch_update(Relaxed, Relaxed, take).ok();
-        fresh.map(|start| start..after(start)).or_else(|| self.returned().pop())
-    }
-
-    /// Takes back positions, to hand them out again after all others.
-    pub fn put_back(&self, positions: Range<u64>) {
-        self.returned().push(positions);
-    }
-
-    /// Whether some positions were put back, and not taken again.
-    pub fn has_returned(&self) -> bool {
-        !self.returned().is_empty()
-    }
-
-    fn returned(&self) -> MutexGuard<'_, Vec<Range<u64>>> {
-        self.returned.lock().expect("nothing panics under this lock")
     }
 }

@@ -1,7 +1,9 @@
 //! How much memory the machine, the cgroup and the process's own limits leave. Only Linux says.
 
-use std::fs::read_to_string;
-use std::path::Path;
+use super::cgroup::field;
+
+/// A stream's waiting output may take one part in this many of a memory limit.
+pub(super) const OUTPUT_PART: u64 = 8;
 
 /// So little is taken without asking the system what it has left.
 pub(super) const TRIFLE: u64 = 8 << 20;
@@ -10,12 +12,6 @@ pub(super) const TRIFLE: u64 = 8 << 20;
 pub(super) fn available() -> u64 {
     let least = [machine(), super::cgroup::room(), mappable()].into_iter().flatten().min();
     least.map_or(u64::MAX, |bytes| bytes / 10 * 9)
-}
-
-/// The number after `label` in a file of labelled lines.
-pub(super) fn field(path: impl AsRef<Path>, label: &str) -> Option<u64> {
-    let text = read_to_string(path).ok()?;
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
 fn machine() -> Option<u64> {

@@ -5,6 +5,7 @@
 //! count can save a [`Checkpoint`], and be cut into [`Shard`]s that [`merge`] adds up.
 //!
 //! A [`TreeSearch`] makes a problem of any [`Tree`], and a [`Job`] is one of the built-in counts.
+//! A [`Standing`] says what checkpoints hold, whichever program wrote them.
 //!
 //! ```
 //! use everyway::engine::{Context, Plan, Problem, Runner};
@@ -32,14 +33,17 @@
 //! # Ok::<(), everyway::Error>(())
 //! ```
 
+mod about;
 mod cgroup;
 mod checkpoint;
 mod combination;
 mod context;
+mod erased;
 mod estimate;
 pub(crate) mod fault;
 mod frontier;
 mod job;
+mod layout;
 mod ledger;
 mod memory;
 mod probe;
@@ -47,36 +51,40 @@ mod problem;
 mod progress;
 mod random;
 mod runner;
+mod schedule;
+mod search;
 mod shard;
-mod sharing;
+mod standing;
 mod stream;
+mod sum;
 mod tally;
 mod team;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tree;
 
+pub use about::Field;
+pub(crate) use about::{About, Shape};
 pub use checkpoint::{Checkpoint, Findings, Selection, merge};
+pub(crate) use checkpoint::{Dropped, FACTS, Saved, Survey, Unwanted};
 pub(crate) use combination::{Combination, Part};
+pub(crate) use context::Reserved;
 pub use context::{Cancel, Context, Work};
 pub use estimate::{Estimate, Interval};
 pub use frontier::Frontier;
 pub use job::Job;
-pub(crate) use job::{About, Comparison, Counts, Definition, Shape};
+pub(crate) use job::{Comparison, Definition};
+pub(crate) use ledger::Finished;
 pub use probe::Probe;
 pub use problem::{Plan, Problem};
 pub use progress::Progress;
 pub(crate) use random::Random;
 pub use runner::{Outcome, Runner};
+pub use search::TreeSearch;
 pub use shard::Shard;
+pub use standing::{Standing, Total};
 pub(crate) use stream::{Batch, Consume, Descent, Feed, Sink};
 pub use tally::Tally;
-pub use tree::{Expansion, Leaves, Subtrees, Tree, TreeSearch};
-pub(crate) use {
-    checkpoint::{Dropped, FACTS, Saved, Survey, Unwanted},
-    progress::Portion,
-};
-pub(crate) use {
-    context::Reserved,
-    team::{Finished, Staged, Team},
-};
+pub(crate) use team::{Staged, Team};
+pub use tree::{Expansion, Leaves, Subtrees, Tree};

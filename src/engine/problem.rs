@@ -142,4 +142,11 @@ pub trait Problem: Sync {
     fn finish(&self, total: Self::Tally) -> Result<Self::Tally> {
         Ok(total)
     }
+
+    /// Whether the answer is just the sum of the units: tallies are numbers or lists of them, and
+    /// [`Problem::finish`] changes nothing. Checkpoints then say so, and a program that does not have
+    /// the problem, such as `everyway merge`, can [give its answer](super::Standing).
+    fn is_plain_sum(&self) -> bool {
+        false
+    }
 }

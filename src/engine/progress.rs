@@ -105,11 +105,12 @@ impl Meter {
 ///
 /// The sample takes one piece from each of equal stretches, at a scattered place, so that neither a
 /// trend nor a period in the costs misleads it.
-pub(crate) fn total_cost(pieces: u64, cost: impl Fn(u64) -> f64) -> f64 {
+pub(crate) fn total_cost(pieces: u64, cost: &dyn Fn(u64) -> f64) -> f64 {
     let stretches = pieces.min(COST_SAMPLES);
     let bound = |stretch| (u128::from(pieces) * u128::from(stretch) / u128::from(stretches)) as u64;
     let stretch_cost = |stretch: u64| {
-        let (start, length) = (bound(stretch), bound(stretch + 1) - bound(stretch));
+        let start = bound(stretch);
+        let length = bound(stretch + 1) - start;
         cost(start + Random::new(stretch).below(length)) * length as f64
     };
     (0..stretches).map(stretch_cost).sum()
@@ -126,14 +127,13 @@ pub(crate) struct Portion {
 
 impl Portion {
     /// These of `all` pieces. They may come in any order, and repeat.
-    pub fn of(pieces: impl Iterator<Item = u64>, all: u64, cost_of: impl Fn(u64) -> f64) -> Self {
-        let mut taken = Vec::from_iter(pieces);
+    pub fn of(mut taken: Vec<u64>, all: u64, cost_of: &dyn Fn(u64) -> f64) -> Self {
         taken.sort_unstable();
         taken.dedup();
         let pieces = taken.len() as u64;
         let gaps_before = Vec::from_iter(taken.iter().zip(0..).map(|(piece, at)| piece - at));
-        let cost = total_cost(pieces, |at| cost_of(taken[at as usize]));
-        let cost_left = total_cost(all - pieces, |at| {
+        let cost = total_cost(pieces, &|at| cost_of(taken[at as usize]));
+        let cost_left = total_cost(all - pieces, &|at| {
             cost_of(at + gaps_before.partition_point(|&gaps| gaps <= at) as u64)
         });
         let share = match (pieces == all, cost > 0.0) {

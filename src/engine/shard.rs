@@ -50,6 +50,9 @@ impl Shard {
 
     /// Which of a round's pieces falls to this shard.
     fn place(self, round: u64) -> u64 {
+        if self.count == 1 {
+            return 0;
+        }
         let turn = Random::new(round).below(self.count);
         ((u128::from(self.index - 1) + u128::from(turn)) % u128::from(self.count)) as u64
     }
@@ -81,24 +84,19 @@ pub(crate) struct Hand {
 }
 
 impl Hand {
-    /// The piece from a round below `len`.
-    pub fn piece(self, round: u64) -> u64 {
-        round * self.shard.count + self.shard.place(round)
-    }
-
     /// The round in which `piece` is dealt to this shard, if it is.
     pub fn round(self, piece: u64) -> Option<u64> {
         Some(piece / self.shard.count).filter(|&at| at < self.len && self.piece(at) == piece)
     }
 }
 
-impl<T> Ledger<T> for Hand {
+impl Ledger for Hand {
     fn len(&self) -> u64 {
         self.len
     }
 
     fn piece(&self, position: u64) -> u64 {
-        Hand::piece(*self, position)
+        position * self.shard.count + self.shard.place(position)
     }
 }
 

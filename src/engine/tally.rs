@@ -4,6 +4,10 @@ use crate::{BigUint, Error, Result};
 
 /// A count, or several, that adds in any order and can be saved as text.
 pub trait Tally: Clone + Send + Sized {
+    /// Whether its text is decimal numbers with commas between them, and it adds as they do.
+    #[doc(hidden)]
+    const IS_DECIMAL: bool = false;
+
     /// The sum of nothing.
     fn zero() -> Self;
 
@@ -21,6 +25,8 @@ pub trait Tally: Clone + Send + Sized {
 }
 
 impl Tally for u128 {
+    const IS_DECIMAL: bool = true;
+
     fn zero() -> Self {
         0
     }
@@ -45,6 +51,8 @@ impl Tally for u128 {
 }
 
 impl Tally for BigUint {
+    const IS_DECIMAL: bool = true;
+
     fn zero() -> Self {
         Self::ZERO
     }
@@ -71,6 +79,8 @@ macro_rules! list {
     ($count:ty) => {
         /// Several counts side by side. Entries that are missing at the end are zero.
         impl Tally for Vec<$count> {
+            const IS_DECIMAL: bool = true;
+
             fn zero() -> Self {
                 Vec::new()
             }

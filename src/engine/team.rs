@@ -1,13 +1,12 @@
 //! The pool and the limits of a run, for a method whose threads work together, stage by stage.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::context::{Reserved, Shared};
-use super::ledger::{Ledger, Witness};
-use super::runner::pool;
-use super::{Context, Outcome, Problem, Runner, Tally, Work};
+use super::threads::{broadcast, hold, pool};
+use super::{Context, Finished, Outcome, Runner, Work};
 use crate::Result;
 use crate::machine::thread_time;
 
@@ -22,98 +21,68 @@ pub trait Staged<T>: Sync {
     ) -> Result<()>;
 }
 
-pub struct Finished<T> {
-    pub piece: u64,
-    pub tally: T,
-    /// The unit that is saved for checking, and its value.
-    pub witness: (u64, T),
-    /// Its part of the processor time.
-    pub time: Duration,
-}
-
 /// The threads of one run. They start when a stage first has work for several.
 pub struct Team {
     shared: Arc<Shared>,
     threads: usize,
     pool: OnceLock<rayon::ThreadPool>,
-    tasks: AtomicU64,
-    /// The progress of the whole, in the meter's costs.
-    scale: f64,
-    /// The shares of the stages so far, and the processor time of the pool.
-    spent: Mutex<(f64, Duration)>,
-    /// That of the caller's thread, when the run began.
+    spent: Mutex<Spent>,
+    /// The processor time of the caller's thread, when the run began.
     began: Duration,
-    work: Mutex<Option<Work>>,
     /// Whether anything hears of single pieces. If not, their tallies need only add up.
     pub is_saving: bool,
+}
+
+/// What the stages so far have taken.
+#[derive(Default)]
+struct Spent {
+    tasks: u64,
+    shares: f64,
+    /// The meter's cost of a share of 1.
+    scale: f64,
+    pool_time: Duration,
+}
+
+/// Does tasks by their numbers. It owns one thread's scratch value.
+type Worker<'a> = Box<dyn FnMut(usize, &Context) -> Result<()> + 'a>;
+
+impl Context {
+    /// A team of this thread alone, whose stages report no progress.
+    pub(crate) fn team(&self) -> Team {
+        Team::new(Arc::clone(&self.shared), 1)
+    }
 }
 
 impl Runner {
     /// Runs `work`, whose stages' shares of the progress add up to 1, within the
     /// [memory budget](Runner::memory_budget).
     pub(crate) fn in_stages<T>(&self, work: impl FnOnce(&Team) -> Result<T>) -> Result<Outcome<T>> {
-        let (started, threads, workers) = (Instant::now(), self.thread_count()?, self.workers()?);
+        let started = Instant::now();
+        let workers = self.workers()?;
         let runner = self.clone().memory_limit(self.memory_budget());
-        let team = Team::new(runner.shared_for_shares(workers), workers, 1.0);
-        let answer = work(&team)?;
-        let units = team.tasks.into_inner();
-        Ok(Outcome { answer, work: None, units, threads, elapsed: started.elapsed() })
+        let team = Team::new(runner.shared_for_shares(workers), workers);
+        team.begin(1.0);
+        let outcome = self.outcome(work(&team)?, &team.shared, started)?;
+        Ok(Outcome { work: None, units: hold(&team.spent).tasks, ..outcome })
     }
-}
-
-/// The sum of a ledger's pieces, with their units and work.
-pub(super) fn sum<P: Problem, L: Ledger<P::Tally>>(
-    (problem, staged): (&P, &dyn Staged<P::Tally>),
-    ledger: &L,
-    (shared, threads): (Arc<Shared>, usize),
-) -> Result<(P::Tally, u64, Option<Work>)> {
-    let mut pieces = Vec::from_iter((0..ledger.len()).map(|position| ledger.piece(position)));
-    pieces.dedup();
-    let team = Team::new(shared, threads, pieces.iter().map(|&piece| problem.cost(piece)).sum());
-    let team = Team { is_saving: L::SAVES, ..team };
-    let _tables = team.reserve(problem.shared_bytes() as usize)?;
-    let (mut total, mut units) = (P::Tally::zero(), 0);
-    if !pieces.is_empty() {
-        staged.run(&pieces, &team, &mut |Finished {
-                                              piece,
-                                              tally,
-                                              witness: (unit, value),
-                                              time,
-                                          }| {
-            let mut witness = Witness::new(piece, problem.units(piece));
-            witness.offer(unit, value);
-            ledger.save(piece, &tally, witness, time);
-            units += problem.units(piece);
-            total.accumulate(&tally)
-        })?;
-    }
-    Ok((total, units, team.work.into_inner().expect("nothing panics under this lock")))
 }
 
 impl Team {
-    pub(super) fn new(shared: Arc<Shared>, threads: usize, scale: f64) -> Self {
-        let (pool, tasks, spent, work) = Default::default();
-        Self {
-            shared,
-            threads,
-            pool,
-            tasks,
-            scale,
-            spent,
-            began: thread_time(),
-            work,
-            is_saving: false,
-        }
+    pub(super) fn new(shared: Arc<Shared>, threads: usize) -> Self {
+        let (pool, spent) = Default::default();
+        Self { shared, threads, pool, spent, began: thread_time(), is_saving: false }
     }
 
-    fn spent(&self) -> std::sync::MutexGuard<'_, (f64, Duration)> {
-        self.spent.lock().expect("nothing panics under this lock")
+    /// Begins work of this `cost`, over which the shares of the next stages add up to 1.
+    pub(super) fn begin(&self, cost: f64) {
+        let mut spent = hold(&self.spent);
+        spent.shares = 0.0;
+        spent.scale = cost;
     }
 
     /// Adds to the run's work counters.
     pub fn record(&self, work: Work) {
-        let mut all = self.work.lock().expect("nothing panics under this lock");
-        *all = Work::sum(*all, Some(work));
+        self.shared.count(Some(work), 0);
     }
 
     pub fn threads(&self) -> usize {
@@ -122,12 +91,12 @@ impl Team {
 
     /// The shares of all stages so far, those that failed included.
     pub fn progress(&self) -> f64 {
-        self.spent().0
+        hold(&self.spent).shares
     }
 
     /// The processor time of all its threads. Call it on the run's own.
     pub fn time(&self) -> Duration {
-        self.spent().1 + (thread_time() - self.began)
+        hold(&self.spent).pool_time + (thread_time() - self.began)
     }
 
     /// What is left of the memory budget.
@@ -162,45 +131,59 @@ impl Team {
         share: f64,
         task: impl Fn(usize, &mut S, &Context) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        self.tasks.fetch_add(tasks as u64, Relaxed);
-        self.spent().0 += share;
-        let (next, first_error) = (AtomicUsize::new(0), OnceLock::new());
-        let results: Vec<Mutex<Option<T>>> = (0..tasks).map(|_| Mutex::new(None)).collect();
-        let slot = |number: usize| results[number].lock().expect("one thread has this slot");
-        let run = |number, scratch: &mut S, context: &Context| {
-            context.poll()?;
-            let result = task(number, scratch, context)?;
-            *slot(number) = Some(result);
-            context.advance(0, self.scale * share / tasks as f64);
-            Ok(())
+        let results = Vec::from_iter((0..tasks).map(|_| Mutex::new(None)));
+        let run = &|number: usize, scratch: &mut S, context: &Context| {
+            task(number, scratch, context).map(|result| *hold(&results[number]) = Some(result))
         };
+        self.stage(tasks, share, &|| {
+            let mut scratch = S::default();
+            Box::new(move |number, context| run(number, &mut scratch, context))
+        })?;
+        Ok(results.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect())
+    }
+
+    fn stage<'a>(
+        &self,
+        tasks: usize,
+        share: f64,
+        start: &(dyn Fn() -> Worker<'a> + Sync),
+    ) -> Result<()> {
+        let cost = {
+            let mut spent = hold(&self.spent);
+            spent.tasks += tasks as u64;
+            spent.shares += share;
+            spent.scale * share / tasks as f64
+        };
+        let run = |number, worker: &mut Worker, context: &Context| {
+            context.poll().and_then(|()| worker(number, context)).map(|()| context.advance(0, cost))
+        };
+        let next = AtomicUsize::new(0);
+        let take = || Some(next.fetch_add(1, Relaxed)).filter(|&number| number < tasks);
+        let refused = Mutex::new(Vec::new());
         let drain = || {
-            let (context, mut scratch) = (self.context().giving_way(true), S::default());
             let began = thread_time();
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let mut numbers = numbers.take_while(|&number| number < tasks);
-            if let Err(error) = numbers.try_for_each(|number| run(number, &mut scratch, &context))
-                && !context.gives_way_at(&error)
-            {
-                // The cause is stored before the others are stopped, so it is reported.
-                let _ = first_error.set(error);
-                self.shared.failed.store(true, Relaxed);
+            let context = self.context().giving_way(true);
+            let mut worker = start();
+            while let Some(number) = take() {
+                match run(number, &mut worker, &context) {
+                    Ok(()) => continue,
+                    Err(error) if context.gives_way_at(&error) => hold(&refused).push(number),
+                    Err(error) => self.shared.fail(error),
+                }
+                break;
             }
-            self.spent().1 += thread_time() - began;
+            hold(&self.spent).pool_time += thread_time() - began;
         };
         if tasks >= 3 && self.threads > 1 {
             if self.pool.get().is_none() {
                 let _ = self.pool.set(pool(self.threads)?);
             }
-            self.pool.get().expect("it was just set").broadcast(|_| drain());
+            broadcast(self.pool.get().expect("it was just set"), &drain);
+            self.shared.take_failure()?;
         }
-        if let Some(error) = first_error.into_inner() {
-            return Err(error);
-        }
-        let (context, mut scratch) = (self.context(), S::default());
-        for number in (0..tasks).filter(|&number| slot(number).is_none()) {
-            run(number, &mut scratch, &context)?;
-        }
-        Ok(results.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect())
+        let context = self.context();
+        let mut worker = start();
+        let mut rest = std::iter::from_fn(|| hold(&refused).pop().or_else(take));
+        rest.try_for_each(|number| run(number, &mut worker, &context))
     }
 }

@@ -239,31 +239,33 @@ fn progress_never_goes_back() {
 
 #[test]
 fn sampled_cost_sees_through_trends_and_periods() {
-    assert_eq!(total_cost(100, |piece| piece as f64), 4950.0);
+    assert_eq!(total_cost(100, &|piece| piece as f64), 4950.0);
     let pieces = 1u64 << 34;
-    let sampled = total_cost(pieces, |piece| if piece % 2 == 0 { piece as f64 } else { 0.0 });
+    let sampled = total_cost(pieces, &|piece| if piece % 2 == 0 { piece as f64 } else { 0.0 });
     assert!((sampled / (pieces as f64 / 2.0).powi(2) - 1.0).abs() < 0.03);
 }
 
 #[test]
 fn a_ledger_chooses_the_pieces_and_hears_of_each() {
-    struct Odd(Mutex<Vec<(u64, u128)>>);
-    impl Ledger<u128> for Odd {
+    struct Odd(Mutex<Vec<(u64, String)>>);
+    impl Ledger for Odd {
         fn len(&self) -> u64 {
             3
         }
         fn piece(&self, position: u64) -> u64 {
             2 * position + 1
         }
-        const SAVES: bool = true;
-        fn save(&self, piece: u64, tally: &u128, _: super::ledger::Witness<u128>, _: Duration) {
-            self.0.lock().unwrap().push((piece, *tally));
+        fn saves(&self) -> bool {
+            true
+        }
+        fn save(&self, finished: Finished<String>) {
+            self.0.lock().unwrap().push((finished.piece, finished.tally));
         }
     }
     let ledger = Odd(Mutex::default());
     let outcome = Runner::new().threads(1).sum(&toy(9, |piece, _, _| Ok(piece.into())), &ledger);
     assert_eq!(outcome.unwrap().answer, 15);
-    assert_eq!(*ledger.0.lock().unwrap(), [(1, 1), (3, 9), (5, 5)]);
+    assert_eq!(*ledger.0.lock().unwrap(), [(1, "1".into()), (3, "9".into()), (5, "5".into())]);
 }
 
 #[test]
@@ -278,4 +280,47 @@ fn a_combination_weighs_its_parts_and_checks_the_division() {
         Err(Error::Inconsistent(_))
     ));
     assert_eq!(Combination::new(vec![part(4, 1)], 1).plan(), Plan::new("toy", 3, 4));
+}
+
+#[test]
+fn a_combination_has_the_stages_and_the_tables_of_its_parts() {
+    /// Piece p is worth p + 1, which only its stages know.
+    struct Stages(u64);
+    impl Problem for Stages {
+        type Tally = u128;
+        type Scratch = ();
+        fn plan(&self) -> Plan {
+            Plan::new("stages", 1, self.0)
+        }
+        fn staged(&self) -> Option<&dyn Staged<u128>> {
+            Some(self)
+        }
+        fn shared_bytes(&self) -> u64 {
+            60
+        }
+        fn scratch(&self) {}
+        fn unit(&self, _: u64, _: u64, (): &mut (), _: &Context) -> Result<u128> {
+            Err(Error::Overflow)
+        }
+    }
+    impl Staged<u128> for Stages {
+        fn run(
+            &self,
+            pieces: &[u64],
+            _: &Team,
+            finish: &mut dyn FnMut(Finished<u128>) -> Result<()>,
+        ) -> Result<()> {
+            pieces.iter().try_for_each(|&piece| {
+                let tally = u128::from(piece + 1);
+                finish(Finished { piece, tally, witness: (0, tally), time: Duration::ZERO })
+            })
+        }
+    }
+    let both = Combination::new(vec![Part::new(Stages(3)), Part::new(Stages(4)).times(10)], 1);
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("saved");
+    Runner::new().run_saving(&both, &Checkpoint::new(&file, "both")).unwrap();
+    assert_eq!(merge(&both, "both", &[file]).unwrap(), [106]);
+    let refusal = Runner::new().memory_limit(100).run(&both);
+    assert!(matches!(refusal, Err(Error::Memory { needed: 120, .. })));
 }

@@ -123,7 +123,10 @@ fn checkpoint(bytes: &[u8]) -> bool {
         let is_whole = survey.shortfalls().is_empty() && survey.bad_files().is_empty();
         assert!(!is_whole || pieces.len() as u64 == saved.header.plan.pieces);
         let again = Survey::of_bytes(saved.repaired().into()).unwrap();
-        let sum = |survey: &Survey| survey.files[0].sum::<Vec<u128>>().ok();
+        let sum = |survey: &Survey| {
+            let file = &survey.files[0];
+            Vec::from_iter(file.entries.iter().map(|entry| file.sum_of(entry).to_owned()))
+        };
         assert_eq!((again.header(), again.pieces()), (survey.header(), pieces));
         assert_eq!((again.files[0].damage(), sum(&again)), (None, sum(survey)));
     }
@@ -133,11 +136,11 @@ fn checkpoint(bytes: &[u8]) -> bool {
 fn problem(bytes: &[u8]) -> bool {
     let result = Survey::of_bytes(resealed(bytes)).and_then(|survey| {
         // All that `merge` and `status` ask of it.
-        let job = Job::of_survey(&survey)?;
+        let job = Job::to_add_up(&survey)?;
         for (piece, _) in survey.pieces() {
-            assert!(piece < job.plan().pieces && job.problem.weight(piece) >= 0.0);
+            assert!(piece < job.plan().pieces && job.problem.cost(piece) >= 0.0);
         }
-        job.problem.total(&survey)
+        job.total(&survey)
     });
     if let Err(error) = &result {
         error.to_string().lines().for_each(|line| assert!(!line.contains(char::is_control)));

@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::findings::Findings;
-use super::saved::Saved;
-use super::survey::{Held, Survey, values};
+use super::saved::{Held, Saved};
+use super::survey::{Survey, values};
 use crate::{Error, Result};
 
 impl Survey {
@@ -27,7 +27,7 @@ impl Survey {
     }
 
     /// Compares each of these pieces with the other set's, which is of the same problem and plan.
-    pub fn compare(&self, other: &Self, cost: impl Fn(u64) -> f64) -> Findings {
+    pub fn compare(&self, other: &Self, cost: &dyn Fn(u64) -> f64) -> Findings {
         let mut by_piece = HashMap::<u64, Vec<Held>>::new();
         other.entries().for_each(|held| by_piece.entry(held.1.piece).or_default().push(held));
         let theirs = |ours: Held| by_piece.get(&ours.1.piece).into_iter().flatten().copied();

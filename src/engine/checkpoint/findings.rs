@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::saved::Saved;
-use super::survey::{Held, Survey};
-use crate::engine::Portion;
+use super::saved::{Held, Saved};
+use super::survey::Survey;
+use crate::engine::progress::Portion;
 
 /// What a check covered, and what it found.
 #[derive(Clone, Debug, Default)]
@@ -49,10 +49,10 @@ impl Findings {
     }
 
     /// The findings on these files, of which the sums of `checked` are looked at.
-    pub(super) fn of(survey: &Survey, checked: &[Held], cost: impl Fn(u64) -> f64) -> Self {
+    pub(super) fn of(survey: &Survey, checked: &[Held], cost: &dyn Fn(u64) -> f64) -> Self {
         let planned = survey.header().plan.pieces;
         let (saved, sums) = (survey.held().len() as u64, checked.len() as u64);
-        let pieces = checked.iter().map(|(_, entry)| entry.piece);
+        let pieces = checked.iter().map(|(_, entry)| entry.piece).collect();
         let mut faults = survey.bad_files();
         // Files that should hold work and hold none have passed no check.
         let is_idle = saved == 0 && !survey.files.iter().all(Saved::is_finished);

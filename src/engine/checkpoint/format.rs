@@ -11,6 +11,9 @@ use crate::engine::{Plan, Shard};
 /// What every checkpoint starts with, before its version.
 pub(super) const MAGIC: &str = "everyway checkpoint ";
 
+/// The `result` which says that the answer is just the sum of the pieces.
+pub(super) const PLAIN_SUM: &str = "sum-of-pieces";
+
 /// The versions that are read, of which the last is written. Each allows the lines of those before.
 const VERSIONS: [&str; 2] = ["1", "2"];
 
@@ -155,7 +158,7 @@ pub(super) enum Line<'a> {
     },
     /// A run ended in good order.
     Stop { millis: u64 },
-    /// What the finished run printed. It is there for people: sums come from the pieces alone.
+    /// [`PLAIN_SUM`], or for people what the finished run printed. Sums come from the pieces alone.
     Result(&'a str),
 }
 

@@ -6,20 +6,20 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::format::{Header, Line, Seal};
 use super::lease::{HEARTBEAT, Lease};
 use super::provenance::Run;
 use super::saved::Saved;
-use super::unwritable;
-use crate::Result;
-use crate::engine::Tally;
-use crate::engine::ledger::{Ledger, Witness};
+use crate::engine::ledger::{Finished, Ledger};
 use crate::engine::progress::Earlier;
 use crate::engine::shard::Hand;
+use crate::engine::threads::hold;
+use crate::{Error, Result};
 
 /// The wait before the first save. It doubles up to [`HEARTBEAT`], so that short runs save too.
 const FIRST_SAVE: Duration = Duration::from_millis(10);
@@ -92,14 +92,14 @@ impl Journal {
         disk.append(&self.path, &lines).map_err(|error| unwritable(&self.path, error))
     }
 
-    /// Saves what is left, with the run's result if it has one, and gives up the lease.
-    pub fn close(self, result: Option<&str>) -> Result<()> {
+    /// Saves what is left, with the run's `result` lines, and gives up the lease.
+    pub fn close(self, results: &[&str]) -> Result<()> {
         if hold(&self.disk).length.is_none() {
             // That failure has stopped the run, and is its error.
             return Ok(());
         }
         self.record(|millis| Line::Stop { millis });
-        if let Some(result) = result {
+        for result in results {
             self.seal.write(&mut hold(&self.pending).lines, Line::Result(result));
         }
         self.flush()
@@ -146,13 +146,14 @@ fn rename_draft(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> 
     Ok(file)
 }
 
-/// A panic elsewhere ends the run anyway, and leaves whole lines behind.
-fn hold<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::io(format!("write the checkpoint {}", path.display()), error)
 }
 
-impl<T: Tally> Ledger<T> for Journal {
-    const SAVES: bool = true;
+impl Ledger for Journal {
+    fn saves(&self) -> bool {
+        true
+    }
 
     fn len(&self) -> u64 {
         self.hand.len - self.gaps_before.len() as u64
@@ -167,14 +168,13 @@ impl<T: Tally> Ledger<T> for Journal {
         self.earlier
     }
 
-    fn save(&self, piece: u64, tally: &T, witness: Witness<T>, time: Duration) {
-        let (unit, unit_sum) = witness.chosen();
-        let (sum, unit_sum) = (&tally.to_text(), &unit_sum.to_text());
+    fn save(&self, finished: Finished<String>) {
+        let Finished { piece, tally: ref sum, witness: (unit, ref unit_sum), time } = finished;
         let origin = Some((self.run, time.as_micros() as u64));
         self.record(|millis| Line::Piece { piece, sum, unit, unit_sum, millis, origin });
     }
 
-    fn tend(&self, ended: Receiver<()>) -> Result<()> {
+    fn tend(&self, ended: Receiver<usize>) -> Result<()> {
         let mut pause = FIRST_SAVE;
         while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
             self.flush()?;

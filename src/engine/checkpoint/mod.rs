@@ -8,7 +8,7 @@
 //! | [`journal`] | writes one during a run |
 //! | [`lease`] | keeps a second writer out |
 //! | [`survey`] | says whether several files cover a problem, and adds them up |
-//! | [`provenance`] | says which run, on which host, computed each piece |
+//! | [`provenance`] | describes a run: its date, host and program |
 //! | [`findings`] | says what a check has shown |
 //! | [`verify`] | computes saved sums again by other routes |
 //! | [`compare`] | sets two runs side by side |
@@ -29,19 +29,21 @@ mod tests;
 mod verify;
 
 use std::fmt;
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Outcome, Problem, Runner, Shard, Tally};
+use super::erased::{AnyProblem, read_back};
+use super::{Outcome, Problem, Runner, Shard};
 use crate::{Error, Isa, Result};
 pub use findings::Findings;
-use format::Header;
-use journal::Journal;
+use format::{Header, PLAIN_SUM};
+use journal::{Journal, unwritable};
 use lease::Lease;
 use provenance::Run;
 pub(crate) use saved::Saved;
+use saved::add_up;
 pub use survey::merge;
 pub use verify::Selection;
 pub(crate) use {
@@ -85,6 +87,8 @@ pub struct Checkpoint {
     silence: Duration,
     /// What the problem runs on, for the record.
     pub(super) isa: Isa,
+    /// Whether the file is to say that the answer is just the sum of the pieces.
+    is_plain_sum: bool,
 }
 
 impl fmt::Debug for Checkpoint {
@@ -99,13 +103,13 @@ impl Checkpoint {
     /// `problem` is any text, of any number of lines, that holds all that the answer depends on. It
     /// is saved, and a file with another text or another [`Plan`](super::Plan) is refused.
     pub fn new(path: impl Into<PathBuf>, problem: impl Into<String>) -> Self {
-        let (path, problem) = (path.into(), problem.into());
         Self {
-            path,
-            problem,
+            path: path.into(),
+            problem: problem.into(),
             listener: Arc::new(|_| {}),
             silence: lease::SILENCE,
             isa: Isa::best(),
+            is_plain_sum: false,
         }
     }
 
@@ -154,7 +158,8 @@ impl Checkpoint {
         let is_link = self.path.is_symlink();
         let target = is_link.then(|| self.path.canonicalize()).transpose();
         let path = target.map_err(|error| unwritable(&self.path, error))?;
-        let (path, mut has_told) = (path.unwrap_or_else(|| self.path.clone()), false);
+        let path = path.unwrap_or_else(|| self.path.clone());
+        let mut has_told = false;
         let lease = Lease::take(&path, self.silence, |waited| {
             if waited > Duration::from_secs(1) && !std::mem::replace(&mut has_told, true) {
                 let (path, silence) = (self.path.display(), self.silence);
@@ -185,10 +190,6 @@ impl Checkpoint {
     }
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::io(format!("write the checkpoint {}", path.display()), error)
-}
-
 impl Runner {
     /// Like [`Runner::run`], but saves as it goes, and skips the pieces that were saved before.
     ///
@@ -201,7 +202,7 @@ impl Runner {
         problem: &P,
         checkpoint: &Checkpoint,
     ) -> Result<Outcome<P::Tally>> {
-        self.resume(problem, Shard::WHOLE, checkpoint, |total| problem.finish(total))
+        self.resume_own(problem, Shard::WHOLE, checkpoint, &|total| problem.answer(&total))
     }
 
     /// Adds up one shard's pieces, without [`Problem::finish`]. [`merge`] takes the checkpoints of
@@ -213,19 +214,31 @@ impl Runner {
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Outcome<P::Tally>> {
         match checkpoint {
-            Some(checkpoint) => self.resume(problem, shard, checkpoint, Ok),
+            Some(checkpoint) => self.resume_own(problem, shard, checkpoint, &Ok),
             None => self.sum(problem, &shard.of(problem.plan().pieces)),
         }
     }
 
-    /// Adds up a shard from its checkpoint on, and saves what `finish` makes of the sum as the result.
-    pub(super) fn resume<P: Problem>(
+    /// [`Runner::resume`] for a problem that other programs do not have.
+    fn resume_own<P: Problem>(
         &self,
         problem: &P,
         shard: Shard,
         checkpoint: &Checkpoint,
-        finish: impl FnOnce(P::Tally) -> Result<P::Tally>,
+        finish: &dyn Fn(String) -> Result<String>,
     ) -> Result<Outcome<P::Tally>> {
+        let checkpoint = Checkpoint { is_plain_sum: problem.is_plain_sum(), ..checkpoint.clone() };
+        self.resume(problem, shard, &checkpoint, finish)?.try_map(|answer| read_back(&answer))
+    }
+
+    /// Adds up a shard from its checkpoint on, and saves what `finish` makes of the sum as the result.
+    pub(super) fn resume(
+        &self,
+        problem: &dyn AnyProblem,
+        shard: Shard,
+        checkpoint: &Checkpoint,
+        finish: &dyn Fn(String) -> Result<String>,
+    ) -> Result<Outcome<String>> {
         let threads = self.thread_count()?;
         let header = Header { problem: checkpoint.problem.clone(), plan: problem.plan(), shard };
         if header.plan.name.contains('\n') {
@@ -235,8 +248,9 @@ impl Runner {
         let mut saved = checkpoint.parse(checkpoint.text()?, &header, self)?;
         if let Some(saved) = saved.as_ref().filter(|saved| saved.is_finished()) {
             (checkpoint.listener)(&format!("{} is already finished", saved.path.display()));
-            let (answer, elapsed) = (P::Tally::zero(), Duration::ZERO);
-            let nothing = Outcome { answer, work: None, units: 0, threads, elapsed };
+            let answer = add_up(problem, &[])?;
+            let nothing =
+                Outcome { answer, work: None, units: 0, threads, elapsed: Duration::ZERO };
             return with_saved(nothing, saved, problem)?.try_map(finish);
         }
 
@@ -254,24 +268,31 @@ impl Runner {
         let journal = Journal::open(&path, lease, &header, saved.as_ref(), earlier, run)?;
         saved.iter().for_each(|saved| checkpoint.announce(saved, is_second_route));
 
-        let outcome = runner.sum(problem, &journal).and_then(|outcome| match &saved {
+        let outcome = problem.sum(&runner, &journal).and_then(|outcome| match &saved {
             Some(saved) => with_saved(outcome, saved, problem)?.try_map(finish),
             None => outcome.try_map(finish),
         });
-        journal.close(outcome.as_ref().ok().map(|outcome| outcome.answer.to_text()).as_deref())?;
+        journal.close(&match &outcome {
+            Ok(outcome) if checkpoint.is_plain_sum => vec![PLAIN_SUM, &outcome.answer],
+            Ok(outcome) => vec![&*outcome.answer],
+            Err(_) => Vec::new(),
+        })?;
         outcome
     }
 }
 
 /// Adds what earlier runs saved to the outcome of this one.
-fn with_saved<P: Problem>(
-    mut outcome: Outcome<P::Tally>,
+fn with_saved(
+    mut outcome: Outcome<String>,
     saved: &Saved,
-    problem: &P,
-) -> Result<Outcome<P::Tally>> {
-    outcome.answer.accumulate(&saved.sum()?)?;
+    problem: &dyn AnyProblem,
+) -> Result<Outcome<String>> {
+    let earlier = add_up(problem, &Vec::from_iter(saved.held()))?;
     outcome.units += saved.entries.iter().map(|entry| problem.units(entry.piece)).sum::<u64>();
     outcome.elapsed = outcome.elapsed.saturating_add(saved.spent);
     outcome.work = outcome.work.filter(|_| saved.entries.is_empty());
-    Ok(outcome)
+    outcome.try_map(|sum| {
+        let total = problem.add(&mut [&*sum, &earlier].into_iter())?;
+        total.ok_or_else(|| Error::Inconsistent("a tally cannot read its own text".into()))
+    })
 }

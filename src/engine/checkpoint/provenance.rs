@@ -1,12 +1,10 @@
-//! Who computed each piece: the runs of a checkpoint, and their summary by host.
+//! Who computed each piece: the runs of a checkpoint.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::time::SystemTime;
 
-use super::survey::Survey;
 use crate::Isa;
-use crate::machine::{self, UNKNOWN};
+use crate::machine::{self, UNKNOWN, VERSION};
 
 /// One process's work on a checkpoint.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,8 +26,8 @@ impl Run {
         // To the nanosecond, so that no two runs have the same line unless one is a copy.
         let date = humantime::format_rfc3339_nanos(SystemTime::now().max(SystemTime::UNIX_EPOCH));
         let route = if is_second_route { "second" } else { "first" };
-        let (date, host, cpu) = (date.to_string(), machine::host(), machine::cpu());
-        let facts = [&date, route, machine::VERSION, machine::COMMIT, &host, isa.name(), &cpu];
+        let (host, cpu) = (machine::host(), machine::cpu());
+        let facts = [&date.to_string(), route, VERSION, machine::commit(), &host, isa.name(), &cpu];
         Self { number, threads, facts: facts.map(Into::into) }
     }
 
@@ -65,39 +63,5 @@ impl Run {
 impl fmt::Display for Run {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} {} {}", self.threads, self.number, self.facts.join(" "))
-    }
-}
-
-/// What one host has done.
-#[derive(Default)]
-pub(crate) struct Host<'a> {
-    pub runs: u64,
-    pub pieces: u64,
-    pub core_seconds: f64,
-    pub threads: BTreeSet<u64>,
-    /// The values that each of [`FACTS`] has had.
-    pub facts: [BTreeSet<&'a str>; 7],
-}
-
-impl Survey {
-    /// The work of each host, by its name.
-    pub fn hosts(&self) -> BTreeMap<&str, Host<'_>> {
-        let mut hosts = BTreeMap::<_, Host>::new();
-        for file in &self.files {
-            for run in &file.runs {
-                let host = hosts.entry(run.host()).or_default();
-                host.runs += 1;
-                host.threads.insert(run.threads);
-                for (seen, fact) in host.facts.iter_mut().zip(&run.facts) {
-                    seen.insert(fact);
-                }
-            }
-            for entry in &file.entries {
-                let host = hosts.entry(file.run_of(entry).host()).or_default();
-                host.pieces += 1;
-                host.core_seconds += entry.seconds;
-            }
-        }
-        hosts
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::format::Line;
 use super::saved::{Entry, Saved};
 use super::survey::Survey;
-use super::{Checkpoint, journal, lease, unwritable};
+use super::{Checkpoint, journal, lease};
 use crate::engine::Runner;
 use crate::{Error, Result};
 
@@ -73,7 +73,7 @@ impl Survey {
             })
             .map_err(|error| Error::io(format!("write {}", kept_in.display()), error))?;
             journal::replace(&path, &file.rewritten(|line| !is_dropped(line)), &mut lease)
-                .map_err(|error| unwritable(&path, error))?;
+                .map_err(|error| journal::unwritable(&path, error))?;
             done(Dropped { path, pieces, kept_in });
         }
         Ok(())

@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::format::{Header, Line, MAGIC, Seal};
+use super::format::{Header, Line, MAGIC, PLAIN_SUM, Seal};
 use super::provenance::Run;
 use super::renamed;
+use crate::engine::erased::AnyProblem;
 use crate::engine::progress::{Earlier, total_cost};
 use crate::engine::shard::Hand;
-use crate::engine::{Problem, Tally};
 use crate::{Error, Result};
 
 /// A finished piece. The ranges are places in the file's text.
@@ -32,6 +32,19 @@ pub(crate) struct Entry {
     pub seconds: f64,
 }
 
+/// A saved piece, with its file.
+pub(super) type Held<'a> = (&'a Saved, &'a Entry);
+
+/// The sum of saved pieces of `problem`.
+pub(super) fn add_up(problem: &dyn AnyProblem, held: &[Held]) -> Result<String> {
+    let mut sums = held.iter().map(|(file, entry)| file.sum_of(entry));
+    problem.add(&mut sums)?.ok_or_else(|| {
+        let (file, Entry { piece, .. }) = held[held.len() - sums.len() - 1];
+        let path = file.path.display();
+        Error::Invalid(format!("{path}: the sum of piece {piece} is not a valid count"))
+    })
+}
+
 /// The contents of a checkpoint.
 pub(crate) struct Saved {
     pub path: PathBuf,
@@ -43,6 +56,8 @@ pub(crate) struct Saved {
     /// Wall-clock time of all runs.
     pub spent: Duration,
     pub runs: Vec<Run>,
+    /// Whether it says that the answer is just the sum of the pieces.
+    pub is_plain_sum: bool,
     /// Stands for the runs that are not described.
     unknown: Run,
     pub(super) text: String,
@@ -74,6 +89,7 @@ impl Saved {
             damaged: Vec::new(),
             spent: Duration::ZERO,
             runs: Vec::new(),
+            is_plain_sum: false,
             unknown: Run::unknown(1),
             text: String::new(),
             sound: Vec::new(),
@@ -92,7 +108,8 @@ impl Saved {
         let mut lines = numbered_lines(text);
         // Only to get past it: the caller has read it.
         let _ = Header::read(&mut lines);
-        let (hand, mut untimed_seconds) = (self.hand(), 0.0);
+        let hand = self.hand();
+        let mut untimed_seconds = 0.0;
         for (number, line) in lines {
             let millis = match seal.open(line).and_then(Line::read) {
                 Some(Line::Piece { piece, sum, unit, unit_sum, millis, origin })
@@ -117,7 +134,10 @@ impl Saved {
                     0
                 }
                 Some(Line::Stop { millis }) => millis,
-                Some(Line::Result(_)) => 0,
+                Some(Line::Result(result)) => {
+                    self.is_plain_sum |= result == PLAIN_SUM;
+                    0
+                }
                 // A line without an end is a write that was cut short.
                 None if !text[place(line).end..].contains('\n') => continue,
                 _ => {
@@ -216,26 +236,14 @@ impl Saved {
         })
     }
 
-    pub(super) fn tally_of<T: Tally>(&self, entry: &Entry) -> Result<T> {
-        T::from_text(self.sum_of(entry)).ok_or_else(|| {
-            let (path, piece) = (self.path.display(), entry.piece);
-            Error::Invalid(format!("{path}: the sum of piece {piece} is not a valid count"))
-        })
-    }
-
-    /// The sum of the saved pieces.
-    pub fn sum<T: Tally>(&self) -> Result<T> {
-        let mut total = T::zero();
-        for entry in &self.entries {
-            total.accumulate(&self.tally_of(entry)?)?;
-        }
-        Ok(total)
+    pub(super) fn held(&self) -> impl Iterator<Item = Held<'_>> {
+        self.entries.iter().map(move |entry| (self, entry))
     }
 
     /// What the saved pieces cost, and the time that they took.
-    pub fn earlier(&self, problem: &impl Problem) -> Earlier {
+    pub fn earlier(&self, problem: &dyn AnyProblem) -> Earlier {
         let cost = |at: u64| problem.cost(self.entries[at as usize].piece);
-        let cost = total_cost(self.entries.len() as u64, cost);
+        let cost = total_cost(self.entries.len() as u64, &cost);
         Earlier { cost, elapsed: self.spent, core_seconds: self.core_seconds() }
     }
 

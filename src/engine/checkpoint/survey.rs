@@ -1,13 +1,14 @@
 //! What a set of checkpoints covers, and their total if that is every piece exactly once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::format::Header;
 use super::lease::is_sidecar;
-use super::saved::{Entry, Saved};
-use crate::engine::{Plan, Problem, Shard, Tally};
+use super::saved::{Held, Saved, add_up};
+use crate::engine::erased::{AnyProblem, read_back};
+use crate::engine::{Plan, Problem, Shard};
 use crate::{Error, Result};
 
 /// The answer of `problem` from the checkpoints of its shards.
@@ -19,15 +20,18 @@ use crate::{Error, Result};
 pub fn merge<P: Problem>(problem: &P, text: &str, files: &[impl AsRef<Path>]) -> Result<P::Tally> {
     let survey = Survey::read(files)?;
     survey.require(text, problem.plan())?;
-    survey.total(problem)
+    read_back(&survey.total(problem)?)
 }
-
-/// A saved piece, with its file.
-pub(super) type Held<'a> = (&'a Saved, &'a Entry);
 
 /// All that two computations of a piece must agree on: its sum, its saved unit and that unit's value.
 pub(super) fn values((file, entry): Held<'_>) -> (&str, u64, &str) {
     (file.sum_of(entry), entry.unit, file.unit_of(entry))
+}
+
+/// The same pieces in rising order.
+pub(super) fn by_piece(mut held: Vec<Held<'_>>) -> Vec<Held<'_>> {
+    held.sort_by_key(|(_, entry)| entry.piece);
+    held
 }
 
 /// Checkpoints that are meant to be parts of one count.
@@ -38,11 +42,27 @@ pub(crate) struct Survey {
     strays: Vec<String>,
 }
 
+/// What one host has done.
+#[derive(Default)]
+pub(crate) struct Host<'a> {
+    pub runs: u64,
+    pub pieces: u64,
+    pub core_seconds: f64,
+    pub threads: BTreeSet<u64>,
+    /// The values that each of [`FACTS`](super::FACTS) has had.
+    pub facts: [BTreeSet<&'a str>; 7],
+}
+
 impl Survey {
     /// Reads the files, skipping the hidden ones that runs keep beside them. One must be readable.
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self> {
-        let (mut files, mut strays) = (Vec::new(), Vec::new());
-        for path in paths.iter().map(AsRef::as_ref).filter(|path| !is_sidecar(path)) {
+        Self::read_paths(&mut paths.iter().map(AsRef::as_ref))
+    }
+
+    fn read_paths(paths: &mut dyn Iterator<Item = &Path>) -> Result<Self> {
+        let mut files = Vec::new();
+        let mut strays = Vec::new();
+        for path in paths.filter(|path| !is_sidecar(path)) {
             match Saved::read(path) {
                 Ok(saved) => files.push(saved),
                 Err(error) => strays.push(error.to_string()),
@@ -131,7 +151,7 @@ impl Survey {
 
     /// The saved pieces of each file in turn.
     pub(super) fn entries(&self) -> impl Iterator<Item = Held<'_>> {
-        self.files.iter().flat_map(|file| file.entries.iter().map(move |entry| (file, entry)))
+        self.files.iter().flat_map(Saved::held)
     }
 
     /// The same, but a piece that several files hold alike is there once.
@@ -141,6 +161,27 @@ impl Survey {
         }
         let mut seen = HashSet::new();
         self.entries().filter(|&held| seen.insert((held.1.piece, values(held)))).collect()
+    }
+
+    /// The work of each host, by its name.
+    pub fn hosts(&self) -> BTreeMap<&str, Host<'_>> {
+        let mut hosts = BTreeMap::<_, Host>::new();
+        for file in &self.files {
+            for run in &file.runs {
+                let host = hosts.entry(run.host()).or_default();
+                host.runs += 1;
+                host.threads.insert(run.threads);
+                for (seen, fact) in host.facts.iter_mut().zip(&run.facts) {
+                    seen.insert(fact);
+                }
+            }
+            for entry in &file.entries {
+                let host = hosts.entry(file.run_of(entry).host()).or_default();
+                host.pieces += 1;
+                host.core_seconds += entry.seconds;
+            }
+        }
+        hosts
     }
 
     /// Names the files of the first route, if others take the second.
@@ -161,6 +202,25 @@ impl Survey {
         let damage = self.files.iter().filter_map(Saved::damage);
         let damage = damage.map(|damage| format!("{damage}; run its command again to repair it"));
         self.strays.iter().cloned().chain(damage).collect()
+    }
+
+    /// What is wrong with the files, beyond being unfinished.
+    pub fn faults(&self) -> Vec<String> {
+        [self.bad_files(), self.overlaps()].concat()
+    }
+
+    /// The wall-clock time of all runs.
+    pub fn seconds(&self) -> f64 {
+        self.files.iter().map(|file| file.spent.as_secs_f64()).sum()
+    }
+
+    pub fn core_seconds(&self) -> f64 {
+        self.files.iter().map(Saved::core_seconds).sum()
+    }
+
+    /// Whether a file says that the answer is just the sum of the pieces.
+    pub fn is_plain_sum(&self) -> bool {
+        self.files.iter().any(|file| file.is_plain_sum)
     }
 
     /// The pairs of files that claim the same work.
@@ -209,8 +269,8 @@ impl Survey {
     }
 
     /// The answer, or else [`Error::Invalid`] with a line for all that stands in its way.
-    pub fn total<P: Problem>(&self, problem: &P) -> Result<P::Tally> {
-        let faults = [self.bad_files(), self.overlaps(), self.shortfalls()].concat();
+    pub fn total(&self, problem: &dyn AnyProblem) -> Result<String> {
+        let faults = [self.faults(), self.shortfalls()].concat();
         if !faults.is_empty() {
             return Err(Error::Invalid(faults.join("\n")));
         }
@@ -218,18 +278,13 @@ impl Survey {
     }
 
     /// The answer, even if the files repeat each other's pieces or leave out an empty shard.
-    pub fn total_of_held<P: Problem>(&self, problem: &P) -> Result<P::Tally> {
-        let mut held = self.held();
-        held.sort_by_key(|(_, entry)| entry.piece);
+    pub fn total_of_held(&self, problem: &dyn AnyProblem) -> Result<String> {
+        let held = by_piece(self.held());
         // The definition of a cover, which owes nothing to the rule of shards.
         if !held.iter().map(|(_, entry)| entry.piece).eq(0..problem.plan().pieces) {
             return Err(Error::Inconsistent("the shards do not hold every piece once".into()));
         }
-        let mut total = P::Tally::zero();
-        for (file, entry) in held {
-            total.accumulate(&file.tally_of(entry)?)?;
-        }
-        problem.finish(total)
+        problem.answer(&add_up(problem, &held)?)
     }
 }
 

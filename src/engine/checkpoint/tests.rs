@@ -101,7 +101,9 @@ fn every_truncation_and_changed_byte_gives_the_total_or_a_refusal() {
     one_thread().run_saving(&toy(6), &checkpoint).unwrap();
     let (path, good) = (&checkpoint.path, fs::read(&checkpoint.path).unwrap());
     let original = Saved::read(path).unwrap();
-    let (header, total) = (original.header.to_text().0.len(), original.sum::<u128>().unwrap());
+    let header = original.header.to_text().0.len();
+    let sum = |saved: &Saved| add_up(&toy(6), &Vec::from_iter(saved.held())).unwrap();
+    let total = sum(&original);
     let resume = |bytes: &[u8]| {
         fs::write(path, bytes).unwrap();
         assert!(merge(&toy(6), TEXT, &[path]).ok().is_none_or(|merged| merged == answer(6)));
@@ -129,7 +131,7 @@ fn every_truncation_and_changed_byte_gives_the_total_or_a_refusal() {
             };
             assert_eq!(saved.header, original.header);
             assert!(saved.entries.len() == 6 || saved.damage().is_some(), "{value} at {at}");
-            assert!(saved.entries.len() < 6 || saved.sum::<u128>().unwrap() == total);
+            assert!(saved.entries.len() < 6 || sum(&saved) == total);
         }
     }
 }

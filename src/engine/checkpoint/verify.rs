@@ -7,9 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::findings::Findings;
-use super::survey::{Held, Survey};
-use crate::engine::ledger::{Ledger, Witness};
-use crate::engine::{Context, Plan, Problem, Random, Runner, Tally};
+use super::saved::Held;
+use super::survey::{Survey, by_piece, values};
+use crate::engine::erased::AnyProblem;
+use crate::engine::ledger::{Finished, Ledger};
+use crate::engine::threads::hold;
+use crate::engine::{Context, Random, Runner};
 use crate::{Error, Result};
 
 /// Without a size, a sample is what the saved times put at this many seconds on the runner's cores.
@@ -37,51 +40,57 @@ pub struct Selection {
 }
 
 /// Saved pieces under test, and what was found wrong with them.
-struct Audit<'a, P> {
-    problem: &'a P,
+struct Audit<'a> {
     held: Vec<Held<'a>>,
     differences: &'a Mutex<BTreeMap<u64, String>>,
-    done: AtomicU64,
 }
 
 impl Survey {
     /// Checks saved pieces of `problem`.
-    pub fn verify<P: Problem>(
+    pub fn verify(
         &self,
-        problem: &P,
+        problem: &dyn AnyProblem,
         runner: &Runner,
         selection: &Selection,
     ) -> Result<Findings> {
         let seed = selection.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32);
         let chosen = self.select(selection, seed, runner.workers()?.min(Runner::usable_cores()))?;
         let recounted = if selection.units_only { &[] } else { &chosen[..] };
-        let mut found = Findings::of(self, recounted, |piece| problem.cost(piece));
+        let mut found = Findings::of(self, recounted, &|piece| problem.cost(piece));
         let differences = Mutex::default();
-        let audit = |held| Audit { problem, held, differences: &differences, done: 0.into() };
+        let audit = |held| Audit { held, differences: &differences };
 
         let started = Instant::now();
         for is_second in [true, false] {
             // A piece whose route is not known gets both.
             let lacks_it = |(file, entry): &&Held| file.took_second_route(entry) != Some(is_second);
-            let mut held = Vec::from_iter(recounted.iter().filter(lacks_it).copied());
             // Neighbours often share their preparing.
-            held.sort_by_key(|(_, entry)| entry.piece);
-            runner.clone().second_route(is_second).sum(problem, &audit(held))?;
+            let held = by_piece(recounted.iter().filter(lacks_it).copied().collect());
+            problem.sum(&runner.clone().second_route(is_second), &audit(held))?;
         }
         found.by_two_routes = found.sums;
         let has_units = |(_, entry): &&Held| entry.unit < problem.units(entry.piece);
         let plain = audit(chosen.iter().filter(has_units).copied().collect());
+        let units = AtomicU64::new(0);
+        let check_units = |runner: &Runner| {
+            runner.each(plain.len(), 0, &|at, context| {
+                let is_checked = plain.check_unit(problem, at, context)?;
+                units.fetch_add(is_checked.into(), Relaxed);
+                Ok(())
+            })
+        };
         if selection.units_only || !selection.pieces.is_empty() {
-            runner.run(&plain)?;
+            check_units(runner)?;
         } else {
-            runner
-                .for_at_most(PLAIN_TIME.max(started.elapsed() / 4), |runner| runner.run(&plain))?;
+            runner.for_at_most(PLAIN_TIME.max(started.elapsed() / 4), check_units)?;
         }
 
-        (found.pieces, found.units) = (chosen.len() as u64, plain.done.into_inner());
+        found.pieces = chosen.len() as u64;
+        found.units = units.into_inner();
         found.differences = differences.into_inner().expect("no check panicked");
         if selection.pieces.is_empty() && found.pieces < found.saved {
-            (found.seed, found.could_miss) = (Some(seed), could_miss(found.sums, found.saved));
+            found.seed = Some(seed);
+            found.could_miss = could_miss(found.sums, found.saved);
         }
         Ok(found)
     }
@@ -93,7 +102,8 @@ impl Survey {
         }
         // Each file's pieces lie at even steps along the draw, since a faulty machine spoils its own
         // files only. Every piece still has the same chance.
-        let (mut random, mut drawn) = (Random::new(seed), Vec::new());
+        let mut random = Random::new(seed);
+        let mut drawn = Vec::new();
         for entries in self.held().chunk_by_mut(|a, b| std::ptr::eq(a.0, b.0)) {
             let offset = random.below(1 << 20) as f64;
             random.shuffle(entries);
@@ -134,17 +144,32 @@ fn could_miss(sample: u64, all: u64) -> u64 {
     (0..all - sample).take_while(is_missed).count() as u64
 }
 
-impl<P> Audit<'_, P> {
+impl Audit<'_> {
+    /// Compares a saved unit with the plain route's, and says whether the problem has that route.
+    fn check_unit(&self, problem: &dyn AnyProblem, at: u64, context: &Context) -> Result<bool> {
+        let (file, entry) = self.held[at as usize];
+        let (unit, saved) = (entry.unit, file.unit_of(entry));
+        let value = problem.plain_unit(entry.piece, unit, context).transpose()?;
+        if let Some(value) = value.as_ref().filter(|&value| value != saved) {
+            let cause =
+                format!("its unit {unit} was saved as {saved}, but the plain route gives {value}");
+            self.differs((file, entry), cause);
+        }
+        Ok(value.is_some())
+    }
+
     fn differs(&self, (file, entry): Held, cause: String) {
         let (path, piece, host) = (file.path.display(), entry.piece, file.run_of(entry).host());
         let sentence = format!("{path}: piece {piece} differs: {cause}; host {host} computed it");
-        self.differences.lock().expect("no check panicked").entry(piece).or_insert(sentence);
+        hold(self.differences).entry(piece).or_insert(sentence);
     }
 }
 
 /// The recount: the problem runs as ever, and what it would save is compared.
-impl<P: Problem> Ledger<P::Tally> for Audit<'_, P> {
-    const SAVES: bool = true;
+impl Ledger for Audit<'_> {
+    fn saves(&self) -> bool {
+        true
+    }
 
     fn len(&self) -> u64 {
         self.held.len() as u64
@@ -154,51 +179,21 @@ impl<P: Problem> Ledger<P::Tally> for Audit<'_, P> {
         self.held[position as usize].1.piece
     }
 
-    fn save(&self, piece: u64, tally: &P::Tally, witness: Witness<P::Tally>, _: Duration) {
-        let (sum, (unit, value)) = (tally.to_text(), witness.chosen());
+    fn save(&self, Finished { piece, tally: sum, witness: (unit, value), .. }: Finished<String>) {
         let first = self.held.partition_point(|(_, entry)| entry.piece < piece);
         for &(file, entry) in self.held[first..].iter().take_while(|held| held.1.piece == piece) {
-            let (saved_sum, saved_value, value) =
-                (file.sum_of(entry), file.unit_of(entry), value.to_text());
+            let (saved_sum, saved_unit, saved_value) = values((file, entry));
             let cause = if saved_sum != sum {
                 format!("its sum was saved as {saved_sum}, but the recount gives {sum}")
-            } else if (entry.unit, saved_value) != (unit, &value) {
+            } else if (saved_unit, saved_value) != (unit, &value) {
                 format!(
-                    "it saved {saved_value} for unit {}, but the recount {value} for unit {unit}",
-                    entry.unit
+                    "it saved {saved_value} for unit {saved_unit}, but the recount {value} for unit {unit}"
                 )
             } else {
                 continue;
             };
             self.differs((file, entry), cause);
         }
-    }
-}
-
-/// The saved units, as a problem with a piece for each.
-impl<P: Problem> Problem for Audit<'_, P> {
-    type Tally = u128;
-    type Scratch = ();
-
-    fn plan(&self) -> Plan {
-        Plan::new("audit", 1, self.held.len() as u64)
-    }
-
-    fn scratch(&self) {}
-
-    fn unit(&self, number: u64, _: u64, _: &mut (), context: &Context) -> Result<u128> {
-        let (file, entry) = self.held[number as usize];
-        let Some(value) = self.problem.recompute(entry.piece, entry.unit, context) else {
-            return Ok(0);
-        };
-        let (value, saved, unit) = (value?.to_text(), file.unit_of(entry), entry.unit);
-        if value != saved {
-            let cause =
-                format!("its unit {unit} was saved as {saved}, but the plain route gives {value}");
-            self.differs((file, entry), cause);
-        }
-        self.done.fetch_add(1, Relaxed);
-        Ok(0)
     }
 }
 

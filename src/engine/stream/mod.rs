@@ -4,11 +4,13 @@
 //! Each worker has one bounded channel, and a log says which worker took each task. The consumer
 //! follows the log, so the channel that it drains is always that of the earliest unfinished task,
 //! which therefore never waits for a later one. A worker that runs ahead stops when its channel is
-//! full, which bounds the memory.
+//! full, which bounds the memory. The channel only announces chunks, which wait in a queue beside it,
+//! so that channels and threads are compiled once for all streams.
 
 mod batch;
 mod descent;
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -17,8 +19,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 
 use super::context::Shared;
-use super::runner::pool;
-use super::{Context, Outcome, Runner, Work};
+use super::memory::OUTPUT_PART;
+use super::threads::{hold, pool};
+use super::{Context, Outcome, Runner};
 use crate::{Error, Result};
 pub(crate) use batch::{Batch, Consume};
 pub(crate) use descent::Descent;
@@ -28,9 +31,6 @@ const LEAD: usize = 256;
 
 /// A chunk takes one place in a channel for every so many of its bytes.
 const PLACE_BYTES: usize = 1 << 16;
-
-/// Waiting output may take one part in this many of a memory limit.
-pub(super) const OUTPUT_PART: u64 = 8;
 
 /// The places that a worker needs to be of use: for a chunk, the end of its task, and its next chunk.
 const LEAST_LEAD: u64 = 3;
@@ -130,8 +130,8 @@ impl<T: Send + 'static> Feed<T> {
     }
 }
 
-enum Message<C> {
-    Chunk(C),
+enum Message {
+    Chunk,
     /// Takes up a place for the large chunk before it.
     Padding,
     /// The task is over, or could not be had.
@@ -148,28 +148,48 @@ impl Runner {
     /// up to a few microseconds, so tasks that are smaller than that should come in batches.
     pub(crate) fn stream<T, S, C: Send>(
         &self,
-        tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
+        mut tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
         scratch: impl Fn() -> S + Sync,
         work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()> + Sync,
-        consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
+        mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
     ) -> Result<Outcome<ControlFlow<()>>> {
-        let (started, threads) = (Instant::now(), self.thread_count()?);
+        let started = Instant::now();
         let places = self.memory_limit.unwrap_or(u64::MAX) / OUTPUT_PART / PLACE_BYTES as u64;
-        let workers = (places / LEAST_LEAD).clamp(1, self.workers()? as u64);
-        let shared = self.shared_for_shares(workers as usize);
-        let (answer, (work, units)) = if workers == 1 {
-            alone(&Context::new(shared), tasks, scratch(), work, consume)?
-        } else {
-            // One place is for the chunk that a worker is making.
-            let lead = (places / workers - 1).min(LEAD as u64) as usize;
-            together(&shared, (workers as usize, lead), tasks, scratch, work, consume)?
+        let workers = (places / LEAST_LEAD).clamp(1, self.workers()? as u64) as usize;
+        let shared = self.shared_for_shares(workers);
+        if workers == 1 {
+            let context = Context::new(Arc::clone(&shared));
+            let answer = alone(&context, &mut tasks, scratch(), &work, &mut consume)?;
+            context.end();
+            return self.outcome(answer, &shared, started);
+        }
+        // One place is for the chunk that a worker is making.
+        let lead = (places / workers as u64 - 1).min(LEAD as u64) as usize;
+        let chunks = Vec::from_iter((0..workers).map(|_| Mutex::new(VecDeque::new())));
+        let tasks = Mutex::new(tasks);
+        let serve = |worker: &Worker| {
+            let context = &worker.context;
+            let send = &mut |chunk, bytes| {
+                hold(&chunks[worker.number]).push_back(chunk);
+                worker.announce(bytes)
+            };
+            let mut own = None;
+            while let Some(task) = worker.take(|| hold(&tasks)(context)) {
+                let sink = &mut Sink { send, context };
+                if !worker
+                    .end(task.and_then(|task| work(task, own.get_or_insert_with(&scratch), sink)))
+                {
+                    break;
+                }
+            }
         };
-        Ok(Outcome { answer, work, units, threads, elapsed: started.elapsed() })
+        let answer = together(&shared, workers, lead, &serve, &mut |worker, context| {
+            let chunk = hold(&chunks[worker]).pop_front();
+            consume(chunk.expect("it was announced"), context)
+        })?;
+        self.outcome(answer, &shared, started)
     }
 }
-
-/// How a stream ended, with its work and the number of its tasks.
-type Ending = (ControlFlow<()>, (Option<Work>, u64));
 
 /// The whole stream on the caller's thread.
 fn alone<T, S, C>(
@@ -178,7 +198,7 @@ fn alone<T, S, C>(
     mut scratch: S,
     work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()>,
     mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
-) -> Result<Ending> {
+) -> Result<ControlFlow<()>> {
     let mut verdict = Ok(ControlFlow::Continue(()));
     let goes_on = |verdict: &Result<_>| matches!(verdict, Ok(ControlFlow::Continue(())));
     while goes_on(&verdict) {
@@ -196,94 +216,94 @@ fn alone<T, S, C>(
             result?;
         }
     }
-    Ok((verdict?, (context.work(), context.units())))
+    verdict
 }
 
-/// The stream on a pool of workers, with the caller's thread as the consumer.
-fn together<T, S, C: Send>(
+/// One thread of a stream's pool.
+struct Worker<'a> {
+    number: usize,
+    context: Context,
+    /// The end of the tasks, or an error from them, closes it.
+    log: &'a Mutex<Option<Sender<usize>>>,
+    output: Sender<Message>,
+    lead: usize,
+}
+
+impl Worker<'_> {
+    /// Takes the `next` task, and logs who took it.
+    fn take<T>(&self, next: impl FnOnce() -> Result<Option<T>>) -> Option<Result<T>> {
+        let mut log = self.log.lock().ok()?;
+        let sender = log.as_ref()?;
+        let task = self.context.poll().and_then(|()| next()).transpose();
+        if task.is_some() {
+            sender.send(self.number).ok()?;
+        }
+        if !matches!(task, Some(Ok(_))) {
+            *log = None;
+        }
+        task
+    }
+
+    /// Tells the consumer of a chunk, and waits for the places that its `bytes` take.
+    fn announce(&self, bytes: usize) -> Result<()> {
+        let padding = (1..bytes.div_ceil(PLACE_BYTES).min(self.lead + 1)).map(|_| Message::Padding);
+        let mut messages = std::iter::once(Message::Chunk).chain(padding);
+        messages.try_for_each(|one| self.output.send(one)).map_err(|_| Error::Cancelled)
+    }
+
+    /// Tells the consumer how a task ended, and returns whether to take another.
+    fn end(&self, result: Result<()>) -> bool {
+        self.context.advance(1, 0.0);
+        let is_ok = result.is_ok();
+        self.output.send(Message::End(result)).is_ok() && is_ok
+    }
+}
+
+/// The stream on a pool of workers. The caller's thread gives `consume` the number of the worker whose
+/// chunk is next.
+fn together(
     shared: &Arc<Shared>,
-    (threads, lead): (usize, usize),
-    tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
-    scratch: impl Fn() -> S + Sync,
-    work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()> + Sync,
-    consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
-) -> Result<Ending> {
+    workers: usize,
+    lead: usize,
+    serve: &(dyn Fn(&Worker) + Sync),
+    consume: &mut dyn FnMut(usize, &Context) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
     let (log, takers) = unbounded();
-    let source = Mutex::new(Some((tasks, log)));
-    let totals = Mutex::new((None, 0));
-    let answer = pool(threads)?.in_place_scope(|scope| {
+    let log = &Mutex::new(Some(log));
+    pool(workers)?.in_place_scope(|scope| {
         let mut outputs = Vec::new();
-        for worker in 0..threads {
+        for number in 0..workers {
             let (output, receiver) = bounded(lead);
             outputs.push(receiver);
-            let (source, totals, scratch, work) = (&source, &totals, &scratch, &work);
             scope.spawn(move |_| {
-                let context = &Context::new(Arc::clone(shared));
-                let send = &mut |chunk, bytes: usize| {
-                    let padding =
-                        (1..bytes.div_ceil(PLACE_BYTES).min(lead + 1)).map(|_| Message::Padding);
-                    let mut messages = std::iter::once(Message::Chunk(chunk)).chain(padding);
-                    messages.try_for_each(|one| output.send(one)).map_err(|_| Error::Cancelled)
-                };
-                let mut own = None;
-                while let Some(task) = take(source, worker, context) {
-                    let result = task.and_then(|task| {
-                        work(task, own.get_or_insert_with(scratch), &mut Sink { send, context })
-                    });
-                    context.advance(1, 0.0);
-                    let failed = result.is_err();
-                    if output.send(Message::End(result)).is_err() || failed {
-                        break;
-                    }
-                }
-                if let Ok(mut totals) = totals.lock() {
-                    *totals = (Work::sum(totals.0, context.work()), totals.1 + context.units());
-                }
+                let context = Context::new(Arc::clone(shared));
+                let worker = Worker { number, context, log, output, lead };
+                serve(&worker);
+                worker.context.end();
             });
         }
         let answer = follow(&takers, &outputs, &Context::new(Arc::clone(shared)), consume);
         // This stops the workers that compute, and dropping `outputs` those that wait.
         shared.failed.store(true, Relaxed);
         answer
-    })?;
-    Ok((answer, totals.into_inner().unwrap_or_default()))
-}
-
-/// Takes the next task, and logs who took it. The end, or an error, closes the source and its log.
-fn take<T>(
-    source: &Mutex<Option<(impl FnMut(&Context) -> Result<Option<T>>, Sender<usize>)>>,
-    worker: usize,
-    context: &Context,
-) -> Option<Result<T>> {
-    let mut source = source.lock().ok()?;
-    let (tasks, log) = source.as_mut()?;
-    let task = context.poll().and_then(|()| tasks(context)).transpose();
-    if task.is_some() {
-        log.send(worker).ok()?;
-    }
-    if !matches!(task, Some(Ok(_))) {
-        *source = None;
-    }
-    task
+    })
 }
 
 /// Consumes the output of each task in the order of the log.
-fn follow<C>(
+fn follow(
     takers: &Receiver<usize>,
-    outputs: &[Receiver<Message<C>>],
+    outputs: &[Receiver<Message>],
     context: &Context,
-    mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
+    consume: &mut dyn FnMut(usize, &Context) -> Result<ControlFlow<()>>,
 ) -> Result<ControlFlow<()>> {
     while let Some(worker) = receive(takers, context)? {
         loop {
             // Only a worker that panics leaves in the middle of a task, and the pool reports that.
             match receive(&outputs[worker], context)?.ok_or(Error::Cancelled)? {
-                Message::Chunk(chunk) => {
-                    if consume(chunk, context)?.is_break() {
-                        return Ok(ControlFlow::Break(()));
-                    }
+                Message::Chunk if consume(worker, context)?.is_break() => {
+                    return Ok(ControlFlow::Break(()));
                 }
-                Message::Padding => {}
+                Message::Chunk | Message::Padding => {}
                 Message::End(result) => break result?,
             }
         }

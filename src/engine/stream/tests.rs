@@ -2,7 +2,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicU64;
 
 use super::*;
-use crate::engine::Cancel;
+use crate::engine::{Cancel, Work};
 
 const THREADS: [usize; 3] = [1, 2, 5];
 

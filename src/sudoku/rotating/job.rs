@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Puzzle, Search, State, Totals};
-use crate::engine::{About, Counts, Definition, Job, Runner, Shape};
+use super::{Puzzle, Search, State};
+use crate::engine::{About, Definition, Job, Runner, Shape};
 use crate::methods::Methods;
 use crate::published::ROTATING;
 use crate::record::Record;
@@ -37,12 +37,6 @@ impl Search {
             settings: settings.with("symmetry", self.symmetry.name()),
             shape: Shape::Pair(self.first_field()),
         }
-    }
-}
-
-impl Counts for Totals {
-    fn counts(self) -> Vec<BigUint> {
-        vec![self.classes.into(), self.solutions.into()]
     }
 }
 

@@ -1,0 +1,174 @@
+//! Adds up a problem's units. Only [`Sum::of`] is compiled for each problem.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::ledger::{Ledger, Witness};
+use super::schedule::{Queue, Task};
+use super::threads::hold;
+use super::{Context, Finished, Outcome, Plan, Problem, Runner, Shard, Tally};
+use crate::Result;
+use crate::machine::thread_time;
+
+impl Runner {
+    /// Computes every unit of `problem`, and returns its answer.
+    pub fn run<P: Problem>(&self, problem: &P) -> Result<Outcome<P::Tally>> {
+        let all = Shard::WHOLE.of(problem.plan().pieces);
+        self.sum(problem, &all)?.try_map(|total| problem.finish(total))
+    }
+
+    /// Calls `task` with each number below `tasks`, with the threads, limits and progress of a sum.
+    pub(super) fn each(&self, tasks: u64, shared_bytes: u64, task: Call) -> Result<()> {
+        self.run(&Each { tasks, shared_bytes, task }).map(drop)
+    }
+
+    /// Adds up the ledger's pieces, without the problem's last step.
+    #[inline(never)]
+    pub(super) fn sum<P: Problem>(
+        &self,
+        problem: &P,
+        ledger: &dyn Ledger,
+    ) -> Result<Outcome<P::Tally>> {
+        let total = Total { ledger, tally: Mutex::new(Tally::zero()), open: Mutex::default() };
+        let saves = ledger.saves();
+        let ended = match problem.staged() {
+            Some(staged) => self.in_team(problem, ledger, &mut |pieces, team| {
+                staged.run(pieces, team, &mut |finished| total.add_finished(finished))
+            }),
+            None => self.in_parallel(problem, ledger, &|queue, context| {
+                let mut scratch = None;
+                let sum = &mut |task| Sum::of(problem, task, saves, &mut scratch, context);
+                total.add_tasks(queue, context, sum)
+            }),
+        };
+        ended?.try_map(|()| Ok(hold(&total.tally).clone()))
+    }
+}
+
+type Call<'a> = &'a (dyn Fn(u64, &Context) -> Result<()> + Sync);
+
+struct Each<'a> {
+    tasks: u64,
+    shared_bytes: u64,
+    task: Call<'a>,
+}
+
+impl Problem for Each<'_> {
+    type Tally = u128;
+    type Scratch = ();
+
+    fn plan(&self) -> Plan {
+        Plan::new("each", 1, self.tasks)
+    }
+
+    fn shared_bytes(&self) -> u64 {
+        self.shared_bytes
+    }
+
+    fn scratch(&self) {}
+
+    fn unit(&self, number: u64, _: u64, (): &mut (), context: &Context) -> Result<u128> {
+        (self.task)(number, context).map(|()| 0)
+    }
+}
+
+/// The sum of some parts of a piece.
+struct Sum<T> {
+    /// The piece's place in the ledger, and how many of its parts these are.
+    position: u64,
+    parts: u64,
+    tally: T,
+    witness: Witness<T>,
+    /// Its processor time, if it is to be saved.
+    time: Duration,
+}
+
+impl<T: Tally> Sum<T> {
+    fn of<P: Problem<Tally = T>>(
+        problem: &P,
+        Task { position, piece, part, parts }: Task,
+        saves: bool,
+        scratch: &mut Option<P::Scratch>,
+        context: &Context,
+    ) -> Result<Self> {
+        let units = problem.units(piece);
+        let cost = problem.cost(piece);
+        let mut tally = T::zero();
+        let mut witness = Witness::new(piece, units);
+        let started = saves.then(thread_time);
+        if units == 0 {
+            context.poll()?;
+            context.advance(0, cost / parts as f64);
+        }
+        let bound = |part: u64| (u128::from(units) * u128::from(part) / u128::from(parts)) as u64;
+        for unit in if parts == 1 { 0..units } else { bound(part)..bound(part + 1) } {
+            context.poll()?;
+            let scratch = scratch.get_or_insert_with(|| problem.scratch());
+            let value = problem.unit(piece, unit, scratch, context)?;
+            tally.accumulate(&value)?;
+            if saves {
+                witness.offer(unit, value);
+            }
+            context.advance(1, cost / units as f64);
+        }
+        let time = started.map_or(Duration::ZERO, |started| thread_time() - started);
+        Ok(Self { position, parts: 1, tally, witness, time })
+    }
+}
+
+/// The sum of a run so far.
+struct Total<'a, T> {
+    ledger: &'a dyn Ledger,
+    tally: Mutex<T>,
+    /// The pieces of which only some parts are finished.
+    open: Mutex<Vec<Sum<T>>>,
+}
+
+impl<T: Tally> Total<'_, T> {
+    /// Computes tasks with `sum_of`, and adds each piece that this thread finishes.
+    #[inline(never)]
+    fn add_tasks(
+        &self,
+        queue: &Queue,
+        context: &Context,
+        sum_of: &mut dyn FnMut(Task) -> Result<Sum<T>>,
+    ) -> Result<()> {
+        let mut own = T::zero();
+        queue.drain(context, &mut |task| {
+            let mut sum = sum_of(task)?;
+            if task.parts > 1 {
+                let mut open = hold(&self.open);
+                if let Some(at) = open.iter().position(|other| other.position == task.position) {
+                    let others = open.swap_remove(at);
+                    sum.tally.accumulate(&others.tally)?;
+                    sum.witness.absorb(others.witness);
+                    sum.time += others.time;
+                    sum.parts += others.parts;
+                }
+                if sum.parts < task.parts {
+                    open.push(sum);
+                    return Ok(());
+                }
+            }
+            let Sum { tally, witness, time, .. } = sum;
+            self.settle(
+                Finished { piece: task.piece, tally, witness: witness.chosen(), time },
+                &mut own,
+            )
+        })?;
+        hold(&self.tally).accumulate(&own)
+    }
+
+    fn add_finished(&self, finished: Finished<T>) -> Result<()> {
+        self.settle(finished, &mut hold(&self.tally))
+    }
+
+    /// Adds a piece to `total`, and tells the ledger.
+    fn settle(&self, finished: Finished<T>, total: &mut T) -> Result<()> {
+        total.accumulate(&finished.tally)?;
+        if self.ledger.saves() {
+            self.ledger.save(finished.map(|tally| tally.to_text()));
+        }
+        Ok(())
+    }
+}
