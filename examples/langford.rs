@@ -30,7 +30,7 @@ impl Tree for Langford {
     }
 }
 
-/// The pairings in one shard. `everyway::engine::merge` adds up the checkpoints of all shards.
+/// The pairings in one shard. `everyway status` and `everyway merge` read the checkpoints.
 fn count(n: u32, file: Option<String>, shard: Shard) -> Result<u128> {
     let search = TreeSearch::new("langford", Langford(n))?;
     let checkpoint = file.map(|file| Checkpoint::new(file, format!("langford {n}")));
@@ -52,4 +52,17 @@ fn counts_are_those_of_oeis_a014552() {
     assert_eq!(counts, [0, 0, 1, 1, 0, 0, 26, 150, 0, 0, 17_792]);
     let part = |index| count(11, None, Shard::new(index, 3).unwrap()).unwrap();
     assert_eq!(part(1) + part(2) + part(3), 17_792);
+}
+
+#[test]
+fn checkpoints_give_the_answer_without_the_tree() {
+    use everyway::engine::{Standing, Total};
+
+    let folder = tempfile::tempdir().unwrap();
+    let files = [1, 2].map(|index| format!("{}/{index}", folder.path().display()));
+    for (index, file) in (1..).zip(&files) {
+        count(11, Some(file.clone()), Shard::new(index, 2).unwrap()).unwrap();
+    }
+    let total = Standing::of_checkpoints(&files).unwrap().total;
+    assert_eq!(total, Some(Total::Answer(vec![17_792_u32.into()])));
 }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::ControlFlow;
 
 use everyway::engine::{
-    Cancel, Context, Job, Runner, Selection, Shard, Subtrees, TreeSearch, Work,
+    Cancel, Context, Field, Job, Runner, Selection, Shard, Subtrees, TreeSearch, Work,
 };
 use everyway::knight::Tours;
 use everyway::sudoku::rotating;
@@ -119,6 +119,28 @@ fn every_job_is_read_sharded_merged_and_verified() -> Result<()> {
             "{job:?}"
         );
     }
+    Ok(())
+}
+
+#[test]
+fn the_numbers_of_an_answer_are_named() -> Result<()> {
+    let records = |job: &Job, shard| {
+        job.run_shard(&Runner::new(), shard, None).map(|run| job.records(&run.answer, shard))
+    };
+    let number = |number: u32| Field::Number(number.into());
+
+    let pair = records(&rotating::Search::new().job(&rotating::generate(7, 32)?)?, Shard::WHOLE)?;
+    let numbers = [("spin", Field::Flag(false)), ("classes", number(1)), ("count", number(1))];
+    assert_eq!((pair.len(), &pair[0][2..5]), (1, &numbers[..]));
+
+    let job = knight::Count::new(knight::Board::new(3, 4)?, Tours::Open).each_start_job()?;
+    assert_eq!(job.label(), "knight 3 4 --each-start");
+    let table = records(&job, Shard::WHOLE)?;
+    let square = [("start", Field::List(vec![number(1), number(0)])), ("count", number(4))];
+    assert_eq!((table.len(), &table[4][3..5]), (12, &square[..]));
+
+    let part = records(&job, Shard::new(1, 2)?)?;
+    assert!(part.len() == 1 && part[0].contains(&("partial", Field::Flag(true))), "{part:?}");
     Ok(())
 }
 

@@ -31,19 +31,21 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let (survey, mut pieces) = (Survey::read(&self.check.files)?, self.piece.clone());
+        let survey = Survey::read(&self.check.files)?;
+        let mut pieces = self.piece.clone();
         let mut is_sound = survey.bad_files().is_empty();
         if pieces.is_empty() && self.host.is_empty() {
             let job = Job::to_check(&survey)?;
             let (found, comparison) =
-                self.check.run((&survey, &job), Selection::default(), signals)?;
+                self.check.run(&survey, &job, Selection::default(), signals)?;
             if let Some(Comparison::Totals) = comparison {
                 return Err(Error::Invalid(
                     "runs of different plans have no pieces in common; leave out --against".into(),
                 ));
             }
             note(format_args!("note: {} of {} sums were checked", found.sums, found.saved));
-            (is_sound, pieces) = (found.faults.is_empty(), found.differences.into_keys().collect());
+            is_sound = found.faults.is_empty();
+            pieces = found.differences.into_keys().collect();
         } else {
             survey.bad_files().iter().for_each(note);
         }
@@ -53,8 +55,9 @@ impl Arguments {
         } else {
             Unwanted::Hosts(&self.host)
         };
-        let (mut writer, mut printed, mut files) =
-            (RecordWriter::new(self.check.output.format), Ok(()), 0);
+        let mut writer = RecordWriter::new(self.check.output.format);
+        let mut printed = Ok(());
+        let mut files = 0;
         survey.drop_pieces(
             &unwanted,
             &self.check.run.runner(),
@@ -67,8 +70,8 @@ impl Arguments {
                 let record = Record::default().with("file", path).with("dropped", pieces);
                 // The repair goes on whatever happens to its report.
                 let written = writer.write(&record.with("kept_in", kept_in), text);
-                (printed, files) =
-                    (std::mem::replace(&mut printed, Ok(())).and(written), files + 1);
+                printed = std::mem::replace(&mut printed, Ok(())).and(written);
+                files += 1;
             },
         )?;
         note(match files {

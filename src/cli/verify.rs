@@ -70,7 +70,8 @@ impl Check {
     /// Recounts or compares, and notes each fault. A comparison also says what it was of.
     pub fn run(
         &self,
-        (survey, job): (&Survey, &Job),
+        survey: &Survey,
+        job: &Job,
         selection: Selection,
         signals: &Signals,
     ) -> Result<(Findings, Option<Comparison>)> {
@@ -80,8 +81,8 @@ impl Check {
                 seed: self.seed,
                 ..selection
             };
-            let (driver, label) =
-                (Driver::new(&self.run, signals), format!("verifying {}", job.about.label));
+            let driver = Driver::new(&self.run, signals);
+            let label = format!("verifying {}", job.about.label);
             (driver.run(&label, |runner| job.verify_survey(survey, runner, &selection))?, None)
         } else {
             let (found, comparison) = job.compare_surveys(survey, &Survey::read(&self.against)?)?;
@@ -111,7 +112,7 @@ impl Arguments {
             pieces: self.piece.clone(),
             units_only: self.units_only,
         };
-        let (found, comparison) = match self.check.run((&survey, &job), selection, signals) {
+        let (found, comparison) = match self.check.run(&survey, &job, selection, signals) {
             Ok(checked) => checked,
             Err(error) if survey.bad_files().is_empty() => {
                 return Status::Done.unless_cut_short(Err(error));

@@ -65,10 +65,15 @@ impl<N: Clone> Frontier<N> {
                 ((nodes / NODES_PER_UNIT).min(MAX_PIECES as f64) as usize, limits.units / 2)
             }
         };
-        let (mut nodes, mut depth, mut above, mut expanded) = (vec![root], 0, Work::default(), 0);
+        let mut nodes = vec![root];
+        let mut depth = 0;
+        let mut above = Work::default();
+        let mut expanded = 0;
         'levels: while depth < wanted.unwrap_or(u32::MAX).min(limits.depth) && nodes.len() < enough
         {
-            let (mut next, mut work, before) = (Vec::new(), above, expanded);
+            let mut next = Vec::new();
+            let mut work = above;
+            let before = expanded;
             for node in &nodes {
                 match expand(node, &mut next)? {
                     None => next.push(node.clone()),
@@ -143,21 +148,23 @@ impl<N: Clone> Frontier<N> {
         mut count: impl FnMut(&N) -> Result<f64>,
     ) -> Result<Probe> {
         let expand = |node: &N, next: &mut Vec<N>, (): &mut ()| Ok(tree.expand(node, next).work());
-        self.probe_with((Some(piece), seed), &mut (), context, expand, |node, ()| count(node))
+        self.probe_with(Some(piece), seed, &mut (), context, expand, |node, ()| count(node))
     }
 
     /// The same for any `expand`, which shares `scratch` with `count`. Without a piece it is a guess
     /// at the whole tree, from many units at once.
     pub(super) fn probe_with<S>(
         &self,
-        (piece, seed): (Option<u64>, u64),
+        piece: Option<u64>,
+        seed: u64,
         scratch: &mut S,
         context: &Context,
         expand: impl FnMut(&N, &mut Vec<N>, &mut S) -> Result<Option<Work>>,
         count: impl FnMut(&N, &mut S) -> Result<f64>,
     ) -> Result<Probe> {
         let (start, end) = piece.map_or((0, self.all_units()), |piece| self.stretch(piece));
-        let (mut random, draws) = (Random::new(seed), if piece.is_some() { 1 } else { POPULATION });
+        let mut random = Random::new(seed);
+        let draws = if piece.is_some() { 1 } else { POPULATION };
         let draw = |_| self.nodes.get((start + random.below(end - start)) as usize).cloned();
         let Some(roots) = (0..draws).map(draw).collect() else { return Ok(Probe::default()) };
         let probe = Probe::of_tree(roots, &mut random, scratch, context, expand, count)?;
@@ -205,7 +212,8 @@ fn estimated_nodes<N: Clone>(
     expand: &mut impl FnMut(&N, &mut Vec<N>) -> Result<Option<Work>>,
 ) -> Result<f64> {
     let mut sample = vec![root.clone()];
-    let (mut level, mut total) = (1.0, 1.0);
+    let mut level = 1.0;
+    let mut total = 1.0;
     for _ in 0..levels {
         if sample.is_empty() || total >= NODES_PER_UNIT * MAX_PIECES as f64 {
             break;
@@ -223,7 +231,8 @@ fn sample_of_children<N: Clone>(
     nodes: &[N],
     expand: &mut impl FnMut(&N, &mut Vec<N>) -> Result<Option<Work>>,
 ) -> Result<(Vec<N>, usize)> {
-    let (mut children, mut dropped) = (Vec::new(), 0);
+    let mut children = Vec::new();
+    let mut dropped = 0;
     for node in nodes {
         if children.len() > MOST_CHILDREN {
             dropped += children.drain(..).len();
@@ -235,7 +244,9 @@ fn sample_of_children<N: Clone>(
     if dropped > 0 {
         children.clear();
     }
-    let (kept, mut nodes, mut passed) = (all.min(SAMPLE), nodes.iter(), 0);
+    let kept = all.min(SAMPLE);
+    let mut nodes = nodes.iter();
+    let mut passed = 0;
     let mut sample = Vec::with_capacity(kept);
     for middle in (0..kept).map(|stretch| (2 * stretch + 1) * all / (2 * kept)) {
         while middle >= passed + children.len() {

@@ -93,13 +93,10 @@ impl<S: Subtrees> TreeSearch<S> {
         own: &mut S::Scratch,
         run: &Context,
     ) -> Result<Probe> {
-        self.frontier.probe_with(
-            (piece, seed),
-            own,
-            run,
-            |node, children, own| self.subtrees.expand(node, children, own, run),
-            |node, own| Ok(self.subtrees.count(node, own, run)?.approximate()),
-        )
+        let expand =
+            |node: &_, next: &mut _, own: &mut _| self.subtrees.expand(node, next, own, run);
+        let count = |node: &_, own: &mut _| Ok(self.subtrees.count(node, own, run)?.approximate());
+        self.frontier.probe_with(piece, seed, own, run, expand, count)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::checkpoint::{Saved, Survey};
 use super::progress::Portion;
-use super::{About, Context, Definition, Job, Plan, Problem, Shape};
+use super::sum::{Call, Each};
+use super::{About, Definition, Job, Plan, Shape};
 use crate::record::Record;
-use crate::{BigUint, Error, Isa, Result};
+use crate::{BigUint, Error, Isa};
 
 /// What `everyway status` and `everyway merge` say of some checkpoints, whichever program wrote them.
 /// [`Standing::of_checkpoints`] reads them.
@@ -39,10 +40,10 @@ pub struct Standing {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Total {
-    /// The answer of a [`Job`], or of a problem that [is a plain sum](Problem::is_plain_sum).
+    /// The answer of a [`Job`], or of a problem that [is a plain sum](super::Problem::is_plain_sum).
     Answer(Vec<BigUint>),
     /// The tallies of any other problem, added as numbers. Its own way to add and its
-    /// [`Problem::finish`] may give another answer, which only [`merge`](super::merge) can find.
+    /// [last step](super::Problem::finish) may give another answer, which only [`merge`](super::merge) can find.
     Sum(Vec<BigUint>),
 }
 
@@ -80,24 +81,6 @@ impl Standing {
     }
 }
 
-/// Another program's problem, of which only the plan is known.
-struct Foreign(Plan);
-
-impl Problem for Foreign {
-    type Tally = Vec<BigUint>;
-    type Scratch = ();
-
-    fn plan(&self) -> Plan {
-        self.0.clone()
-    }
-
-    fn scratch(&self) {}
-
-    fn unit(&self, _: u64, _: u64, (): &mut (), _: &Context) -> Result<Self::Tally> {
-        Err(Error::Invalid("only the program that wrote the files can count this".into()))
-    }
-}
-
 impl Job {
     /// A job that can only add up these files of another program.
     pub(crate) fn foreign(survey: &Survey) -> Self {
@@ -105,11 +88,8 @@ impl Job {
         let parameters = Record::default().with("problem", header.title());
         let mut about = About::new(header.title(), parameters, Record::default());
         about.shape = if survey.is_plain_sum() { Shape::Count } else { Shape::Sum };
-        Self::new(
-            Definition::new(&header.problem),
-            about,
-            Isa::Portable,
-            Foreign(header.plan.clone()),
-        )
+        let task: Call = &|_, _| Err(Error::Invalid("only its own program counts this".into()));
+        let problem = Each { plan: header.plan.clone(), shared_bytes: 0, task };
+        Self::new(Definition::new(&header.problem), about, Isa::Portable, problem)
     }
 }

@@ -7,8 +7,8 @@ use super::ledger::{Ledger, Witness};
 use super::schedule::{Queue, Task};
 use super::threads::hold;
 use super::{Context, Finished, Outcome, Plan, Problem, Runner, Shard, Tally};
-use crate::Result;
 use crate::machine::thread_time;
+use crate::{BigUint, Result};
 
 impl Runner {
     /// Computes every unit of `problem`, and returns its answer.
@@ -19,7 +19,7 @@ impl Runner {
 
     /// Calls `task` with each number below `tasks`, with the threads, limits and progress of a sum.
     pub(super) fn each(&self, tasks: u64, shared_bytes: u64, task: Call) -> Result<()> {
-        self.run(&Each { tasks, shared_bytes, task }).map(drop)
+        self.run(&Each { plan: Plan::new("each", 1, tasks), shared_bytes, task }).map(drop)
     }
 
     /// Adds up the ledger's pieces, without the problem's last step.
@@ -45,20 +45,21 @@ impl Runner {
     }
 }
 
-type Call<'a> = &'a (dyn Fn(u64, &Context) -> Result<()> + Sync);
+pub(super) type Call<'a> = &'a (dyn Fn(u64, &Context) -> Result<()> + Sync);
 
-struct Each<'a> {
-    tasks: u64,
-    shared_bytes: u64,
-    task: Call<'a>,
+/// A call for each piece of a plan, as a problem that adds nothing.
+pub(super) struct Each<'a> {
+    pub plan: Plan,
+    pub shared_bytes: u64,
+    pub task: Call<'a>,
 }
 
 impl Problem for Each<'_> {
-    type Tally = u128;
+    type Tally = Vec<BigUint>;
     type Scratch = ();
 
     fn plan(&self) -> Plan {
-        Plan::new("each", 1, self.tasks)
+        self.plan.clone()
     }
 
     fn shared_bytes(&self) -> u64 {
@@ -67,8 +68,8 @@ impl Problem for Each<'_> {
 
     fn scratch(&self) {}
 
-    fn unit(&self, number: u64, _: u64, (): &mut (), context: &Context) -> Result<u128> {
-        (self.task)(number, context).map(|()| 0)
+    fn unit(&self, number: u64, _: u64, (): &mut (), run: &Context) -> Result<Self::Tally> {
+        (self.task)(number, run).map(|()| Vec::new())
     }
 }
 

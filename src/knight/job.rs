@@ -24,7 +24,8 @@ impl Count {
     }
 
     pub(crate) fn job_by(&self, route: Route, is_table: bool) -> Result<Job> {
-        let (about, options) = (self.about(route, is_table)?, self.options);
+        let about = self.about(route, is_table)?;
+        let options = self.options;
         let definition = Definition::new(about.label.clone());
         let by = |method| {
             Definition::new(about.label.clone())
@@ -65,8 +66,8 @@ impl Count {
 
     /// The command that asks for the count, without its holes.
     pub(super) fn question(&self, is_table: bool) -> Result<String> {
-        let (board, name) =
-            (self.region.board(), |(row, column): Square| format!("{row},{column}"));
+        let board = self.region.board();
+        let name = |(row, column): Square| format!("{row},{column}");
         let question = Definition::new(format!("knight {} {}", board.rows(), board.columns()))
             .with("start", self.tours.start().map(name))
             .with("end", self.tours.end().map(name))

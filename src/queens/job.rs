@@ -14,10 +14,12 @@ use crate::{BigUint, Isa, Result, Solutions, Symmetry};
 impl Count {
     /// The count as a job, which can be estimated, saved and sharded.
     pub fn job(&self) -> Result<Job> {
-        let (board, n, problem) = (&self.board, self.board.side(), self.problem()?);
+        let board = &self.board;
+        let n = self.board.side();
+        let problem = self.problem()?;
         let (method, symmetry) = (self.chosen_method(), self.chosen_symmetry());
-        let (mut label, mut parameters) =
-            (format!("queens {n}"), Record::default().with("puzzle", "queens").with("n", n));
+        let mut label = format!("queens {n}");
+        let mut parameters = Record::default().with("puzzle", "queens").with("n", n);
         for (flag, value) in board.rules().flags() {
             label.extend(
                 [" --", flag].into_iter().chain(value.into_iter().flat_map(|value| [" ", value])),
@@ -42,8 +44,9 @@ impl Count {
             .with("method", method.name())
             .with("symmetry", symmetry.name())
             .with_optional("isa", self.chosen_isa().map(Isa::name));
-        let (about, isa) = (About::new(label, parameters, settings), self.chosen_isa());
-        Ok(Job::new(definition, about, isa.unwrap_or(Isa::Portable), problem).knowing(self.known()))
+        let about = About::new(label, parameters, settings);
+        let isa = self.chosen_isa().unwrap_or(Isa::Portable);
+        Ok(Job::new(definition, about, isa, problem).knowing(self.known()))
     }
 }
 

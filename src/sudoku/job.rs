@@ -50,7 +50,8 @@ impl Solutions for Grid {
         runner: &Runner,
         mut visit: impl FnMut(&Self) -> ControlFlow<()>,
     ) -> Result<u64> {
-        let (mut calls, mut is_stopped) = (0, false);
+        let mut calls = 0;
+        let mut is_stopped = false;
         let ended =
             Solver::new(Method::Auto, Isa::best()).list(self, None, &runner.context()?, |grid| {
                 (calls, is_stopped) = (calls + 1, visit(grid).is_break());

@@ -1,18 +1,36 @@
-//! `build.rs`, on a repository of its own: the commit that it records, and what it has Cargo watch.
+//! `build.rs` and its macro, in a package of their own: the commit that they record, and what Cargo
+//! compiles again.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-const SOURCES: [&str; 5] =
-    ["src/lib.rs", "scripts/lib/task", "build.rs", "Cargo.toml", "Cargo.lock"];
+const MANIFEST: &str = r#"
+package = { name = "toy", version = "0.1.0", edition = "2024" }
+features = { default = ["cli"], cli = [] }
+[workspace]
+"#;
+
+const MAIN: &str = r#"
+extern crate everyway_checkout;
+fn main() {
+    print!("{}", everyway_checkout::commit!().unwrap_or(toy::COMMIT));
+}
+"#;
+
+const LIBRARY: &str = r#"pub const COMMIT: &str = env!("EVERYWAY_PACKAGE_COMMIT");"#;
+
+const COMMIT: &str = "-c user.name=test -c user.email=test@example.invalid commit -qam test";
 
 #[track_caller]
-fn run(folder: &Path, program: impl AsRef<Path>, arguments: &str) -> String {
-    let mut command = Command::new(program.as_ref());
-    // In a hook, these would lead Git to the repository that is being tested.
+fn run(folder: &Path, program: &str, arguments: &str) -> String {
+    let mut command = Command::new(program);
+    // In a hook, these would lead Git to the repository that is being tested, and Cargo to its build.
     for (name, _) in std::env::vars_os() {
-        if name.to_string_lossy().starts_with("GIT_") {
+        if ["GIT_", "CARGO_TARGET_DIR", "CARGO_BUILD_"]
+            .iter()
+            .any(|start| name.to_string_lossy().starts_with(start))
+        {
             command.env_remove(name);
         }
     }
@@ -22,58 +40,91 @@ fn run(folder: &Path, program: impl AsRef<Path>, arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// The name and the bytes of every file at or under `path`.
-fn contents(path: &Path) -> Vec<(PathBuf, Option<Vec<u8>>)> {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| contents(&entry.unwrap().path())).collect(),
-        Err(_) => vec![(path.into(), fs::read(path).ok())],
+/// Writes the package, and commits it.
+fn repository(root: &Path) {
+    let copies =
+        ["build.rs", "build/checkout.rs"].map(|name| (name, fs::read_to_string(name).unwrap()));
+    let own = [
+        ("Cargo.toml", MANIFEST),
+        ("src/main.rs", MAIN),
+        ("src/lib.rs", LIBRARY),
+        ("scripts/lib/task", ""),
+        ("README.md", ""),
+    ];
+    for (name, text) in copies.into_iter().chain(own.map(|(name, text)| (name, text.into()))) {
+        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+        fs::write(root.join(name), text).unwrap();
     }
+    run(root, env!("CARGO"), "generate-lockfile --offline");
+    for step in ["init", "add .", COMMIT] {
+        run(root, "git", step);
+    }
+}
+
+/// Builds the package. Returns the commit that it names, and the kinds of target that were compiled.
+fn build(root: &Path) -> (String, Vec<String>) {
+    let messages = run(root, env!("CARGO"), "build --offline --message-format json");
+    let messages = messages.lines().map(|line| line.parse::<serde_json::Value>().unwrap());
+    let compiled = messages.filter(|message| message["fresh"] == false);
+    let kinds = compiled.map(|message| message["target"]["kind"][0].as_str().unwrap().into());
+    (run(root, root.join("target/debug/toy").to_str().unwrap(), ""), kinds.collect())
+}
+
+fn edit(path: &Path) {
+    fs::write(path, fs::read_to_string(path).unwrap() + "\n").unwrap();
 }
 
 #[test]
 fn the_commit_is_dirty_exactly_while_a_source_differs_and_is_never_stale() {
     let temporary = tempfile::tempdir().unwrap();
-    let (script, root) = (temporary.path().join("build"), &temporary.path().join("repository"));
-    fs::copy("build.rs", temporary.path().join("build.rs")).unwrap();
-    run(temporary.path(), "rustc", "--edition 2024 build.rs");
-    for name in SOURCES.into_iter().chain(["README.md"]) {
-        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-        fs::write(root.join(name), "").unwrap();
-    }
+    let root = temporary.path();
+    repository(root);
     let git = |arguments: &str| run(root, "git", arguments);
-    let commit = "-c user.name=test -c user.email=test@example.invalid commit -qam test";
-    for step in ["init", "config core.logAllRefUpdates false", "add .", commit] {
-        git(step);
-    }
-
-    // Like Cargo, this runs the script again only if something that it watches has changed.
-    let watched = |output: &str| {
-        let paths = output.lines().filter_map(|line| line.strip_prefix("cargo::rerun-if-changed="));
-        Vec::from_iter(paths.flat_map(|path| contents(&root.join(path))))
+    let compiled_for = |suffix: &str| {
+        let (commit, compiled) = build(root);
+        assert_eq!(commit, git("rev-parse HEAD")[..12].to_owned() + suffix);
+        compiled
     };
-    let mut output = run(root, &script, "");
-    let mut seen = watched(&output);
-    let mut assert_records = |suffix: &str| {
-        if watched(&output) != seen {
-            output = run(root, &script, "");
-            seen = watched(&output);
-        }
-        let line = format!("EVERYWAY_COMMIT={}{suffix}\n", &git("rev-parse HEAD")[..12]);
-        assert!(output.contains(&line), "{line}{output}");
-    };
+    compiled_for("");
+    edit(&root.join("README.md"));
+    assert!(compiled_for("").is_empty());
 
-    fs::write(root.join("README.md"), "edited").unwrap();
-    for name in SOURCES {
-        fs::write(root.join(name), "edited").unwrap();
-        assert_records("-dirty");
+    for name in ["src/lib.rs", "build.rs", "build/checkout.rs", "Cargo.toml", "Cargo.lock"] {
+        edit(&root.join(name));
+        compiled_for("-dirty");
         git(&format!("checkout {name}"));
-        assert_records("");
+        compiled_for("");
     }
-    for (text, before) in [("1", "status"), ("2", "pack-refs --all"), ("3", "checkout --detach")] {
+    let script = &root.join("scripts/lib/task");
+    fs::remove_file(script).unwrap();
+    assert_eq!(compiled_for("-dirty"), ["bin"]);
+    git("checkout scripts");
+    assert_eq!(compiled_for(""), ["bin"]);
+
+    let without_logs = "config core.logAllRefUpdates false";
+    for before in ["status", "pack-refs --all", without_logs, "checkout --detach"] {
         git(before);
-        fs::write(root.join("Cargo.toml"), text).unwrap();
-        assert_records("-dirty");
-        git(commit);
-        assert_records("");
+        if before == without_logs {
+            fs::remove_dir_all(root.join(".git/logs")).unwrap();
+            git("pack-refs --all");
+        }
+        edit(script);
+        assert_eq!(compiled_for("-dirty"), ["bin"], "{before}");
+        git(COMMIT);
+        assert_eq!(compiled_for(""), ["bin"], "{before}");
+        assert!(compiled_for("").is_empty(), "{before}");
     }
+}
+
+#[test]
+fn a_package_names_its_own_commit_and_a_plain_folder_none() {
+    let temporary = tempfile::tempdir().unwrap();
+    let root = temporary.path();
+    repository(root);
+    let commit = run(root, "git", "rev-parse --short=12 HEAD");
+    run(root, env!("CARGO"), "package --offline --no-verify");
+    run(root, "tar", "-xf target/package/toy-0.1.0.crate");
+    assert_eq!(build(&root.join("toy-0.1.0")).0, commit.trim());
+    fs::remove_dir_all(root.join(".git")).unwrap();
+    assert_eq!(build(root).0, "unknown");
 }

@@ -25,6 +25,7 @@ mod knight_tours;
 mod limits;
 mod manual;
 mod output_files;
+mod own_problems;
 mod plans;
 mod queens;
 mod queens_constrained;

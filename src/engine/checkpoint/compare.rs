@@ -42,7 +42,9 @@ impl Survey {
             may_be_one_run(ours, held) && !told_apart.contains(&[ours, held].map(run_key))
         };
 
-        let (mut confirmed, mut by_two_routes, mut differences) = (Vec::new(), 0, BTreeMap::new());
+        let mut confirmed = Vec::new();
+        let mut by_two_routes = 0;
+        let mut differences = BTreeMap::new();
         for ours in self.held() {
             let mut others = theirs(ours).filter(|&held| !is_copy(ours, held)).peekable();
             confirmed.extend(others.peek().map(|_| ours));

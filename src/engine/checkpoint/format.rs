@@ -57,7 +57,9 @@ impl Header {
             }
             _ => return Err("is not an everyway checkpoint".into()),
         };
-        let (mut seal, mut problem, mut plan) = (Seal::first(format), Vec::new(), None);
+        let mut seal = Seal::first(format);
+        let mut problem = Vec::new();
+        let mut plan = None;
         for (number, line) in lines {
             let damaged = || format!("is damaged in its header, at line {number}");
             let content = seal.open(line).ok_or_else(damaged)?;

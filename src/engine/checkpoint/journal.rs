@@ -12,14 +12,14 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::format::{Header, Line, Seal};
-use super::lease::{HEARTBEAT, Lease};
+use super::lease::{HEARTBEAT, Lease, unwritable};
 use super::provenance::Run;
 use super::saved::Saved;
+use crate::Result;
 use crate::engine::ledger::{Finished, Ledger};
 use crate::engine::progress::Earlier;
 use crate::engine::shard::Hand;
 use crate::engine::threads::hold;
-use crate::{Error, Result};
 
 /// The wait before the first save. It doubles up to [`HEARTBEAT`], so that short runs save too.
 const FIRST_SAVE: Duration = Duration::from_millis(10);
@@ -74,7 +74,8 @@ impl Journal {
         seal.write(&mut text, Line::Start(run));
         let file = replace(path, &text, &mut lease).map_err(|error| unwritable(path, error))?;
         let disk = Mutex::new(Disk { file, length: Some(text.len() as u64), lease });
-        let (path, started, pending) = (path.into(), Instant::now(), Mutex::default());
+        let (path, pending) = (path.into(), Mutex::default());
+        let started = Instant::now();
         Ok(Self { path, seal, hand, run: number, gaps_before, earlier, started, pending, disk })
     }
 
@@ -144,10 +145,6 @@ fn rename_draft(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> 
     // Makes the new name outlast a power cut, where a folder can be synced.
     let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
     Ok(file)
-}
-
-pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::io(format!("write the checkpoint {}", path.display()), error)
 }
 
 impl Ledger for Journal {

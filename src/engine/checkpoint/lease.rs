@@ -80,10 +80,12 @@ impl Lease {
         mut waiting: impl FnMut(Duration) -> Result<()>,
     ) -> Result<Self> {
         let path = sidecar(checkpoint, LOCK_ENDING);
-        let failed = |error| super::unwritable(checkpoint, error);
+        let failed = |error| unwritable(checkpoint, error);
         let open =
             || File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let (machine, started, mut first_seen) = (machine(), Instant::now(), None);
+        let machine = machine();
+        let started = Instant::now();
+        let mut first_seen = None;
         let (file, locked, former) = loop {
             let file = open().map_err(failed)?;
             let lock = try_lock(&file);
@@ -197,11 +199,15 @@ fn try_lock(file: &File) -> Option<bool> {
     }
 }
 
+pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::io(format!("write the checkpoint {}", path.display()), error)
+}
+
 fn in_use(checkpoint: &Path, lease: &str) -> Error {
     let owner = lease.lines().next().and_then(|line| line.splitn(3, ' ').nth(2));
     let cause = format!(
         "it is in use by {}; stop that run, or choose another file",
         owner.unwrap_or("another process")
     );
-    super::unwritable(checkpoint, io::Error::new(ErrorKind::ResourceBusy, cause))
+    unwritable(checkpoint, io::Error::new(ErrorKind::ResourceBusy, cause))
 }

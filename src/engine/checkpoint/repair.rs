@@ -73,7 +73,7 @@ impl Survey {
             })
             .map_err(|error| Error::io(format!("write {}", kept_in.display()), error))?;
             journal::replace(&path, &file.rewritten(|line| !is_dropped(line)), &mut lease)
-                .map_err(|error| journal::unwritable(&path, error))?;
+                .map_err(|error| lease::unwritable(&path, error))?;
             done(Dropped { path, pieces, kept_in });
         }
         Ok(())

@@ -229,7 +229,8 @@ impl Saved {
 
     /// Names the damaged lines, if there are any.
     pub fn damage(&self) -> Option<String> {
-        let (path, first) = (self.path.display(), self.damaged.first()?);
+        let path = self.path.display();
+        let first = self.damaged.first()?;
         Some(match self.damaged.len() - 1 {
             0 => format!("{path} is damaged at line {first}"),
             more => format!("{path} is damaged at line {first} and {more} more"),

@@ -301,7 +301,8 @@ fn commonest(files: &[Saved]) -> Option<Header> {
 
 /// The stretches of `all`, as `7` or `7-9`, that rising numbers within it leave out.
 fn gaps(all: RangeInclusive<u64>, present: impl Iterator<Item = u64>) -> Vec<String> {
-    let (mut next, mut gaps) = (u128::from(*all.start()), Vec::new());
+    let mut next = u128::from(*all.start());
+    let mut gaps = Vec::new();
     for number in present.map(u128::from).chain([u128::from(*all.end()) + 1]) {
         match number.saturating_sub(next) {
             0 => {}

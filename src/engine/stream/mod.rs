@@ -10,13 +10,14 @@
 mod batch;
 mod descent;
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, bounded, unbounded};
 
 use super::context::Shared;
 use super::memory::OUTPUT_PART;
@@ -131,6 +132,8 @@ impl<T: Send + 'static> Feed<T> {
 }
 
 enum Message {
+    /// The worker has taken the next task. This goes to the log.
+    Taken,
     Chunk,
     /// Takes up a place for the large chunk before it.
     Padding,
@@ -148,138 +151,117 @@ impl Runner {
     /// up to a few microseconds, so tasks that are smaller than that should come in batches.
     pub(crate) fn stream<T, S, C: Send>(
         &self,
-        mut tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
+        tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
         scratch: impl Fn() -> S + Sync,
         work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()> + Sync,
         mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
     ) -> Result<Outcome<ControlFlow<()>>> {
-        let started = Instant::now();
         let places = self.memory_limit.unwrap_or(u64::MAX) / OUTPUT_PART / PLACE_BYTES as u64;
-        let workers = (places / LEAST_LEAD).clamp(1, self.workers()? as u64) as usize;
-        let shared = self.shared_for_shares(workers);
-        if workers == 1 {
-            let context = Context::new(Arc::clone(&shared));
-            let answer = alone(&context, &mut tasks, scratch(), &work, &mut consume)?;
-            context.end();
-            return self.outcome(answer, &shared, started);
-        }
+        let workers = (places / LEAST_LEAD).clamp(1, self.workers()? as u64);
         // One place is for the chunk that a worker is making.
-        let lead = (places / workers as u64 - 1).min(LEAD as u64) as usize;
+        let lead = (places / workers).saturating_sub(1).min(LEAD as u64) as usize;
         let chunks = Vec::from_iter((0..workers).map(|_| Mutex::new(VecDeque::new())));
-        let tasks = Mutex::new(tasks);
-        let serve = |worker: &Worker| {
-            let context = &worker.context;
+        let source = Mutex::new(Some(tasks));
+        let serve = |worker: usize, post: &dyn Fn(Message) -> bool, context: &Context| {
             let send = &mut |chunk, bytes| {
-                hold(&chunks[worker.number]).push_back(chunk);
-                worker.announce(bytes)
+                hold(&chunks[worker]).push_back(chunk);
+                announce(post, bytes, lead)
             };
             let mut own = None;
-            while let Some(task) = worker.take(|| hold(&tasks)(context)) {
+            while let Some(task) = take(&source, post, context) {
                 let sink = &mut Sink { send, context };
-                if !worker
-                    .end(task.and_then(|task| work(task, own.get_or_insert_with(&scratch), sink)))
-                {
+                let result =
+                    task.and_then(|task| work(task, own.get_or_insert_with(&scratch), sink));
+                context.advance(1, 0.0);
+                let has_failed = result.is_err();
+                if !post(Message::End(result)) || has_failed {
                     break;
                 }
             }
         };
-        let answer = together(&shared, workers, lead, &serve, &mut |worker, context| {
+        let consume = &mut |worker: usize, context: &Context| {
             let chunk = hold(&chunks[worker]).pop_front();
             consume(chunk.expect("it was announced"), context)
-        })?;
-        self.outcome(answer, &shared, started)
+        };
+        let started = Instant::now();
+        let shared = self.shared_for_shares(workers as usize);
+        let answer = match workers {
+            1 => alone(&shared, &serve, consume),
+            _ => together(&shared, workers as usize, lead, &serve, consume),
+        };
+        self.outcome(answer?, &shared, started)
     }
+}
+
+/// The loop of the worker of some number. It posts messages until one is refused.
+type Serve<'a> = &'a (dyn Fn(usize, &dyn Fn(Message) -> bool, &Context) + Sync);
+
+/// Consumes the next chunk of the worker of some number.
+type Deliver<'a> = &'a mut dyn FnMut(usize, &Context) -> Result<ControlFlow<()>>;
+
+/// Takes the next task, and logs who took it. The end, or an error, closes the source.
+fn take<T>(
+    source: &Mutex<Option<impl FnMut(&Context) -> Result<Option<T>>>>,
+    post: &dyn Fn(Message) -> bool,
+    context: &Context,
+) -> Option<Result<T>> {
+    let mut source = source.lock().ok()?;
+    let tasks = source.as_mut()?;
+    let task = context.poll().and_then(|()| tasks(context)).transpose();
+    if !matches!(task, Some(Ok(_))) {
+        *source = None;
+    }
+    task.filter(|_| post(Message::Taken))
+}
+
+/// Tells the consumer of a chunk, and waits for the places that its `bytes` take.
+fn announce(post: &dyn Fn(Message) -> bool, bytes: usize, lead: usize) -> Result<()> {
+    let padding = (1..bytes.div_ceil(PLACE_BYTES).min(lead + 1)).map(|_| Message::Padding);
+    std::iter::once(Message::Chunk).chain(padding).all(post).then_some(()).ok_or(Error::Cancelled)
 }
 
 /// The whole stream on the caller's thread.
-fn alone<T, S, C>(
-    context: &Context,
-    mut tasks: impl FnMut(&Context) -> Result<Option<T>>,
-    mut scratch: S,
-    work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()>,
-    mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
-) -> Result<ControlFlow<()>> {
-    let mut verdict = Ok(ControlFlow::Continue(()));
+fn alone(shared: &Arc<Shared>, serve: Serve, consume: Deliver) -> Result<ControlFlow<()>> {
+    let context = Context::new(Arc::clone(shared));
+    let consumer = RefCell::new((consume, Ok(ControlFlow::Continue(()))));
     let goes_on = |verdict: &Result<_>| matches!(verdict, Ok(ControlFlow::Continue(())));
-    while goes_on(&verdict) {
-        context.poll()?;
-        let Some(task) = tasks(context)? else { break };
-        let send = &mut |chunk, _| {
-            if goes_on(&verdict) {
-                verdict = context.poll().and_then(|()| consume(chunk, context));
-            }
-            if goes_on(&verdict) { Ok(()) } else { Err(Error::Cancelled) }
-        };
-        let result = work(task, &mut scratch, &mut Sink { send, context });
-        context.advance(1, 0.0);
-        if goes_on(&verdict) {
-            result?;
+    let post = |message| {
+        let (consume, verdict) = &mut *consumer.borrow_mut();
+        match message {
+            _ if !goes_on(verdict) => {}
+            Message::Chunk => *verdict = context.poll().and_then(|()| consume(0, &context)),
+            Message::End(result) => *verdict = result.map(ControlFlow::Continue),
+            Message::Taken | Message::Padding => {}
         }
-    }
-    verdict
+        goes_on(verdict)
+    };
+    serve(0, &post, &context);
+    context.end();
+    consumer.into_inner().1
 }
 
-/// One thread of a stream's pool.
-struct Worker<'a> {
-    number: usize,
-    context: Context,
-    /// The end of the tasks, or an error from them, closes it.
-    log: &'a Mutex<Option<Sender<usize>>>,
-    output: Sender<Message>,
-    lead: usize,
-}
-
-impl Worker<'_> {
-    /// Takes the `next` task, and logs who took it.
-    fn take<T>(&self, next: impl FnOnce() -> Result<Option<T>>) -> Option<Result<T>> {
-        let mut log = self.log.lock().ok()?;
-        let sender = log.as_ref()?;
-        let task = self.context.poll().and_then(|()| next()).transpose();
-        if task.is_some() {
-            sender.send(self.number).ok()?;
-        }
-        if !matches!(task, Some(Ok(_))) {
-            *log = None;
-        }
-        task
-    }
-
-    /// Tells the consumer of a chunk, and waits for the places that its `bytes` take.
-    fn announce(&self, bytes: usize) -> Result<()> {
-        let padding = (1..bytes.div_ceil(PLACE_BYTES).min(self.lead + 1)).map(|_| Message::Padding);
-        let mut messages = std::iter::once(Message::Chunk).chain(padding);
-        messages.try_for_each(|one| self.output.send(one)).map_err(|_| Error::Cancelled)
-    }
-
-    /// Tells the consumer how a task ended, and returns whether to take another.
-    fn end(&self, result: Result<()>) -> bool {
-        self.context.advance(1, 0.0);
-        let is_ok = result.is_ok();
-        self.output.send(Message::End(result)).is_ok() && is_ok
-    }
-}
-
-/// The stream on a pool of workers. The caller's thread gives `consume` the number of the worker whose
-/// chunk is next.
+/// The stream on a pool of workers, with the caller's thread as the consumer.
 fn together(
     shared: &Arc<Shared>,
     workers: usize,
     lead: usize,
-    serve: &(dyn Fn(&Worker) + Sync),
-    consume: &mut dyn FnMut(usize, &Context) -> Result<ControlFlow<()>>,
+    serve: Serve,
+    consume: Deliver,
 ) -> Result<ControlFlow<()>> {
-    let (log, takers) = unbounded();
-    let log = &Mutex::new(Some(log));
     pool(workers)?.in_place_scope(|scope| {
+        let (log, takers) = unbounded();
         let mut outputs = Vec::new();
-        for number in 0..workers {
+        for (worker, log) in std::iter::repeat_n(log, workers).enumerate() {
             let (output, receiver) = bounded(lead);
             outputs.push(receiver);
             scope.spawn(move |_| {
                 let context = Context::new(Arc::clone(shared));
-                let worker = Worker { number, context, log, output, lead };
-                serve(&worker);
-                worker.context.end();
+                let post = |message| match message {
+                    Message::Taken => log.send(worker).is_ok(),
+                    message => output.send(message).is_ok(),
+                };
+                serve(worker, &post, &context);
+                context.end();
             });
         }
         let answer = follow(&takers, &outputs, &Context::new(Arc::clone(shared)), consume);
@@ -294,7 +276,7 @@ fn follow(
     takers: &Receiver<usize>,
     outputs: &[Receiver<Message>],
     context: &Context,
-    consume: &mut dyn FnMut(usize, &Context) -> Result<ControlFlow<()>>,
+    consume: Deliver,
 ) -> Result<ControlFlow<()>> {
     while let Some(worker) = receive(takers, context)? {
         loop {
@@ -303,8 +285,8 @@ fn follow(
                 Message::Chunk if consume(worker, context)?.is_break() => {
                     return Ok(ControlFlow::Break(()));
                 }
-                Message::Chunk | Message::Padding => {}
                 Message::End(result) => break result?,
+                _ => {}
             }
         }
     }

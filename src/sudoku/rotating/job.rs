@@ -75,7 +75,8 @@ impl Solutions for Puzzle {
 pub(crate) fn checks() -> Vec<Check> {
     Check::each("rotating", |method, _, isa, runner| {
         let (boxes, expected) = ROTATING;
-        let (puzzle, search) = (boxes.parse()?, Search::new().method(method).isa(isa));
+        let puzzle = boxes.parse()?;
+        let search = Search::new().method(method).isa(isa);
         let totals = search.count(&puzzle, runner)?.answer;
         let turns = |both_ways| -> Result<u128> {
             let answer = search.both_ways(both_ways).solve(&puzzle, runner)?;
