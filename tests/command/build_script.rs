@@ -8,7 +8,6 @@ use std::process::Command;
 const MANIFEST: &str = r#"
 package = { name = "toy", version = "0.1.0", edition = "2024" }
 features = { default = ["cli"], cli = [] }
-[workspace]
 "#;
 
 const MAIN: &str = r#"
@@ -63,7 +62,7 @@ fn repository(root: &Path) {
 
 /// Builds the package. Returns the commit that it names, and the kinds of target that were compiled.
 fn build(root: &Path) -> (String, Vec<String>) {
-    let messages = run(root, env!("CARGO"), "build --offline --message-format json");
+    let messages = run(root, env!("CARGO"), "build --locked --offline --message-format json");
     let messages = messages.lines().map(|line| line.parse::<serde_json::Value>().unwrap());
     let compiled = messages.filter(|message| message["fresh"] == false);
     let kinds = compiled.map(|message| message["target"]["kind"][0].as_str().unwrap().into());
