@@ -70,21 +70,21 @@ impl<T: Tally> Witness<T> {
     }
 
     /// Considers a unit.
-    pub fn offer(&mut self, unit: u64, value: T) {
+    pub fn offer(&mut self, unit: u64, value: &T) {
         let distance = unit.wrapping_sub(self.seeded);
         let beats = |rank| self.best.as_ref().is_none_or(|(best, ..)| rank < *best);
         // Most units cannot win whatever their value, which is then not looked at.
         if beats((false, distance)) {
             let rank = (value.approximate() == 0.0, distance);
             if beats(rank) {
-                self.best = Some((rank, unit, value));
+                self.best = Some((rank, unit, value.clone()));
             }
         }
     }
 
     /// Considers the best of other units of the same piece.
     pub fn absorb(&mut self, other: Self) {
-        other.best.into_iter().for_each(|(_, unit, value)| self.offer(unit, value));
+        other.best.iter().for_each(|(_, unit, value)| self.offer(*unit, value));
     }
 
     /// The unit and its value, which are both zero for a piece without units.

@@ -29,8 +29,9 @@ impl Runner {
         problem: &P,
         ledger: &dyn Ledger,
     ) -> Result<Outcome<P::Tally>> {
-        let total = Total { ledger, tally: Mutex::new(Tally::zero()), open: Mutex::default() };
         let saves = ledger.saves();
+        let total =
+            Total { ledger, saves, tally: Mutex::new(Tally::zero()), open: Mutex::default() };
         let ended = match problem.staged() {
             Some(staged) => self.in_team(problem, ledger, &mut |pieces, team| {
                 staged.run(pieces, team, &mut |finished| total.add_finished(finished))
@@ -94,7 +95,8 @@ impl<T: Tally> Sum<T> {
     ) -> Result<Self> {
         let units = problem.units(piece);
         let cost = problem.cost(piece);
-        let mut tally = T::zero();
+        // The first value is not copied into a zero, which for a list would allocate.
+        let mut tally: Option<T> = None;
         let mut witness = Witness::new(piece, units);
         let started = saves.then(thread_time);
         if units == 0 {
@@ -106,27 +108,31 @@ impl<T: Tally> Sum<T> {
             context.poll()?;
             let scratch = scratch.get_or_insert_with(|| problem.scratch());
             let value = problem.unit(piece, unit, scratch, context)?;
-            tally.accumulate(&value)?;
             if saves {
-                witness.offer(unit, value);
+                witness.offer(unit, &value);
+            }
+            match &mut tally {
+                Some(tally) => tally.accumulate(&value)?,
+                None => tally = Some(value),
             }
             context.advance(1, cost / units as f64);
         }
         let time = started.map_or(Duration::ZERO, |started| thread_time() - started);
-        Ok(Self { position, parts: 1, tally, witness, time })
+        Ok(Self { position, parts: 1, tally: tally.unwrap_or_else(T::zero), witness, time })
     }
 }
 
 /// The sum of a run so far.
 struct Total<'a, T> {
     ledger: &'a dyn Ledger,
+    saves: bool,
     tally: Mutex<T>,
-    /// The pieces of which only some parts are finished.
+    /// The pieces to be saved, of which only some parts are finished.
     open: Mutex<Vec<Sum<T>>>,
 }
 
 impl<T: Tally> Total<'_, T> {
-    /// Computes tasks with `sum_of`, and adds each piece that this thread finishes.
+    /// Computes tasks with `sum_of`, and adds them. A piece is saved by the thread that finishes it.
     #[inline(never)]
     fn add_tasks(
         &self,
@@ -137,6 +143,9 @@ impl<T: Tally> Total<'_, T> {
         let mut own = T::zero();
         queue.drain(context, &mut |task| {
             let mut sum = sum_of(task)?;
+            if !self.saves {
+                return own.accumulate(&sum.tally);
+            }
             if task.parts > 1 {
                 let mut open = hold(&self.open);
                 if let Some(at) = open.iter().position(|other| other.position == task.position) {
@@ -167,7 +176,7 @@ impl<T: Tally> Total<'_, T> {
     /// Adds a piece to `total`, and tells the ledger.
     fn settle(&self, finished: Finished<T>, total: &mut T) -> Result<()> {
         total.accumulate(&finished.tally)?;
-        if self.ledger.saves() {
+        if self.saves {
             self.ledger.save(finished.map(|tally| tally.to_text()));
         }
         Ok(())

@@ -32,7 +32,8 @@ impl Tally for u128 {
     }
 
     fn accumulate(&mut self, other: &Self) -> Result<()> {
-        *self = self.checked_add(*other).ok_or(Error::Overflow)?;
+        let Some(sum) = self.checked_add(*other) else { return Err(Error::Overflow) };
+        *self = sum;
         Ok(())
     }
 

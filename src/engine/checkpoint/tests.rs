@@ -190,7 +190,7 @@ fn the_witness_is_the_first_value_other_than_zero_from_the_seeded_unit() {
     for (piece, nonzero) in (0..20).flat_map(|piece| (0..32).map(move |bits| (piece, bits))) {
         let choose = |bits: u128| {
             let mut witness = Witness::new(piece, 5);
-            (0..5).for_each(|unit| witness.offer(unit, bits & (1 << unit)));
+            (0..5).for_each(|unit| witness.offer(unit, &(bits & (1 << unit))));
             witness.chosen()
         };
         let seeded = choose(31).0;
