@@ -11,6 +11,9 @@ use crate::engine::{Plan, Shard};
 /// What every checkpoint starts with, before its version.
 pub(super) const MAGIC: &str = "everyway checkpoint ";
 
+/// The `result` which says that the answer is just the sum of the pieces.
+pub(super) const PLAIN_SUM: &str = "sum-of-pieces";
+
 /// The versions that are read, of which the last is written. Each allows the lines of those before.
 const VERSIONS: [&str; 2] = ["1", "2"];
 
@@ -54,7 +57,9 @@ impl Header {
             }
             _ => return Err("is not an everyway checkpoint".into()),
         };
-        let (mut seal, mut problem, mut plan) = (Seal::first(format), Vec::new(), None);
+        let mut seal = Seal::first(format);
+        let mut problem = Vec::new();
+        let mut plan = None;
         for (number, line) in lines {
             let damaged = || format!("is damaged in its header, at line {number}");
             let content = seal.open(line).ok_or_else(damaged)?;
@@ -155,7 +160,7 @@ pub(super) enum Line<'a> {
     },
     /// A run ended in good order.
     Stop { millis: u64 },
-    /// What the finished run printed. It is there for people: sums come from the pieces alone.
+    /// [`PLAIN_SUM`], or for people what the finished run printed. Sums come from the pieces alone.
     Result(&'a str),
 }
 

@@ -4,21 +4,25 @@
 //! Each worker has one bounded channel, and a log says which worker took each task. The consumer
 //! follows the log, so the channel that it drains is always that of the earliest unfinished task,
 //! which therefore never waits for a later one. A worker that runs ahead stops when its channel is
-//! full, which bounds the memory.
+//! full, which bounds the memory. The channel only announces chunks, which wait in a queue beside it,
+//! so that channels and threads are compiled once for all streams.
 
 mod batch;
 mod descent;
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, bounded, unbounded};
 
 use super::context::Shared;
-use super::runner::pool;
-use super::{Context, Outcome, Runner, Work};
+use super::memory::OUTPUT_PART;
+use super::threads::{hold, pool};
+use super::{Context, Outcome, Runner};
 use crate::{Error, Result};
 pub(crate) use batch::{Batch, Consume};
 pub(crate) use descent::Descent;
@@ -28,9 +32,6 @@ const LEAD: usize = 256;
 
 /// A chunk takes one place in a channel for every so many of its bytes.
 const PLACE_BYTES: usize = 1 << 16;
-
-/// Waiting output may take one part in this many of a memory limit.
-pub(super) const OUTPUT_PART: u64 = 8;
 
 /// The places that a worker needs to be of use: for a chunk, the end of its task, and its next chunk.
 const LEAST_LEAD: u64 = 3;
@@ -130,8 +131,10 @@ impl<T: Send + 'static> Feed<T> {
     }
 }
 
-enum Message<C> {
-    Chunk(C),
+enum Message {
+    /// The worker has taken the next task. This goes to the log.
+    Taken,
+    Chunk,
     /// Takes up a place for the large chunk before it.
     Padding,
     /// The task is over, or could not be had.
@@ -151,140 +154,139 @@ impl Runner {
         tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
         scratch: impl Fn() -> S + Sync,
         work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()> + Sync,
-        consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
+        mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
     ) -> Result<Outcome<ControlFlow<()>>> {
-        let (started, threads) = (Instant::now(), self.thread_count()?);
         let places = self.memory_limit.unwrap_or(u64::MAX) / OUTPUT_PART / PLACE_BYTES as u64;
         let workers = (places / LEAST_LEAD).clamp(1, self.workers()? as u64);
-        let shared = self.shared_for_shares(workers as usize);
-        let (answer, (work, units)) = if workers == 1 {
-            alone(&Context::new(shared), tasks, scratch(), work, consume)?
-        } else {
-            // One place is for the chunk that a worker is making.
-            let lead = (places / workers - 1).min(LEAD as u64) as usize;
-            together(&shared, (workers as usize, lead), tasks, scratch, work, consume)?
+        // One place is for the chunk that a worker is making.
+        let lead = (places / workers).saturating_sub(1).min(LEAD as u64) as usize;
+        let chunks = Vec::from_iter((0..workers).map(|_| Mutex::new(VecDeque::new())));
+        let source = Mutex::new(Some(tasks));
+        let serve = |worker: usize, post: &dyn Fn(Message) -> bool, context: &Context| {
+            let send = &mut |chunk, bytes| {
+                hold(&chunks[worker]).push_back(chunk);
+                announce(post, bytes, lead)
+            };
+            let mut own = None;
+            while let Some(task) = take(&source, post, context) {
+                let sink = &mut Sink { send, context };
+                let result =
+                    task.and_then(|task| work(task, own.get_or_insert_with(&scratch), sink));
+                context.advance(1, 0.0);
+                let has_failed = result.is_err();
+                if !post(Message::End(result)) || has_failed {
+                    break;
+                }
+            }
         };
-        Ok(Outcome { answer, work, units, threads, elapsed: started.elapsed() })
+        let consume = &mut |worker: usize, context: &Context| {
+            let chunk = hold(&chunks[worker]).pop_front();
+            consume(chunk.expect("it was announced"), context)
+        };
+        let started = Instant::now();
+        let shared = self.shared_for_shares(workers as usize);
+        let answer = match workers {
+            1 => alone(&shared, &serve, consume),
+            _ => together(&shared, workers as usize, lead, &serve, consume),
+        };
+        self.outcome(answer?, &shared, started)
     }
 }
 
-/// How a stream ended, with its work and the number of its tasks.
-type Ending = (ControlFlow<()>, (Option<Work>, u64));
+/// The loop of the worker of some number. It posts messages until one is refused.
+type Serve<'a> = &'a (dyn Fn(usize, &dyn Fn(Message) -> bool, &Context) + Sync);
+
+/// Consumes the next chunk of the worker of some number.
+type Deliver<'a> = &'a mut dyn FnMut(usize, &Context) -> Result<ControlFlow<()>>;
+
+/// Takes the next task, and logs who took it. The end, or an error, closes the source.
+fn take<T>(
+    source: &Mutex<Option<impl FnMut(&Context) -> Result<Option<T>>>>,
+    post: &dyn Fn(Message) -> bool,
+    context: &Context,
+) -> Option<Result<T>> {
+    let mut source = source.lock().ok()?;
+    let tasks = source.as_mut()?;
+    let task = context.poll().and_then(|()| tasks(context)).transpose();
+    if !matches!(task, Some(Ok(_))) {
+        *source = None;
+    }
+    task.filter(|_| post(Message::Taken))
+}
+
+/// Tells the consumer of a chunk, and waits for the places that its `bytes` take.
+fn announce(post: &dyn Fn(Message) -> bool, bytes: usize, lead: usize) -> Result<()> {
+    let padding = (1..bytes.div_ceil(PLACE_BYTES).min(lead + 1)).map(|_| Message::Padding);
+    std::iter::once(Message::Chunk).chain(padding).all(post).then_some(()).ok_or(Error::Cancelled)
+}
 
 /// The whole stream on the caller's thread.
-fn alone<T, S, C>(
-    context: &Context,
-    mut tasks: impl FnMut(&Context) -> Result<Option<T>>,
-    mut scratch: S,
-    work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()>,
-    mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
-) -> Result<Ending> {
-    let mut verdict = Ok(ControlFlow::Continue(()));
+fn alone(shared: &Arc<Shared>, serve: Serve, consume: Deliver) -> Result<ControlFlow<()>> {
+    let context = Context::new(Arc::clone(shared));
+    let consumer = RefCell::new((consume, Ok(ControlFlow::Continue(()))));
     let goes_on = |verdict: &Result<_>| matches!(verdict, Ok(ControlFlow::Continue(())));
-    while goes_on(&verdict) {
-        context.poll()?;
-        let Some(task) = tasks(context)? else { break };
-        let send = &mut |chunk, _| {
-            if goes_on(&verdict) {
-                verdict = context.poll().and_then(|()| consume(chunk, context));
-            }
-            if goes_on(&verdict) { Ok(()) } else { Err(Error::Cancelled) }
-        };
-        let result = work(task, &mut scratch, &mut Sink { send, context });
-        context.advance(1, 0.0);
-        if goes_on(&verdict) {
-            result?;
+    let post = |message| {
+        let (consume, verdict) = &mut *consumer.borrow_mut();
+        match message {
+            _ if !goes_on(verdict) => {}
+            Message::Chunk => *verdict = context.poll().and_then(|()| consume(0, &context)),
+            Message::End(result) => *verdict = result.map(ControlFlow::Continue),
+            Message::Taken | Message::Padding => {}
         }
-    }
-    Ok((verdict?, (context.work(), context.units())))
+        goes_on(verdict)
+    };
+    serve(0, &post, &context);
+    context.end();
+    consumer.into_inner().1
 }
 
 /// The stream on a pool of workers, with the caller's thread as the consumer.
-fn together<T, S, C: Send>(
+fn together(
     shared: &Arc<Shared>,
-    (threads, lead): (usize, usize),
-    tasks: impl FnMut(&Context) -> Result<Option<T>> + Send,
-    scratch: impl Fn() -> S + Sync,
-    work: impl Fn(T, &mut S, &mut Sink<'_, C>) -> Result<()> + Sync,
-    consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
-) -> Result<Ending> {
-    let (log, takers) = unbounded();
-    let source = Mutex::new(Some((tasks, log)));
-    let totals = Mutex::new((None, 0));
-    let answer = pool(threads)?.in_place_scope(|scope| {
+    workers: usize,
+    lead: usize,
+    serve: Serve,
+    consume: Deliver,
+) -> Result<ControlFlow<()>> {
+    pool(workers)?.in_place_scope(|scope| {
+        let (log, takers) = unbounded();
         let mut outputs = Vec::new();
-        for worker in 0..threads {
+        for (worker, log) in std::iter::repeat_n(log, workers).enumerate() {
             let (output, receiver) = bounded(lead);
             outputs.push(receiver);
-            let (source, totals, scratch, work) = (&source, &totals, &scratch, &work);
             scope.spawn(move |_| {
-                let context = &Context::new(Arc::clone(shared));
-                let send = &mut |chunk, bytes: usize| {
-                    let padding =
-                        (1..bytes.div_ceil(PLACE_BYTES).min(lead + 1)).map(|_| Message::Padding);
-                    let mut messages = std::iter::once(Message::Chunk(chunk)).chain(padding);
-                    messages.try_for_each(|one| output.send(one)).map_err(|_| Error::Cancelled)
+                let context = Context::new(Arc::clone(shared));
+                let post = |message| match message {
+                    Message::Taken => log.send(worker).is_ok(),
+                    message => output.send(message).is_ok(),
                 };
-                let mut own = None;
-                while let Some(task) = take(source, worker, context) {
-                    let result = task.and_then(|task| {
-                        work(task, own.get_or_insert_with(scratch), &mut Sink { send, context })
-                    });
-                    context.advance(1, 0.0);
-                    let failed = result.is_err();
-                    if output.send(Message::End(result)).is_err() || failed {
-                        break;
-                    }
-                }
-                if let Ok(mut totals) = totals.lock() {
-                    *totals = (Work::sum(totals.0, context.work()), totals.1 + context.units());
-                }
+                serve(worker, &post, &context);
+                context.end();
             });
         }
         let answer = follow(&takers, &outputs, &Context::new(Arc::clone(shared)), consume);
         // This stops the workers that compute, and dropping `outputs` those that wait.
         shared.failed.store(true, Relaxed);
         answer
-    })?;
-    Ok((answer, totals.into_inner().unwrap_or_default()))
-}
-
-/// Takes the next task, and logs who took it. The end, or an error, closes the source and its log.
-fn take<T>(
-    source: &Mutex<Option<(impl FnMut(&Context) -> Result<Option<T>>, Sender<usize>)>>,
-    worker: usize,
-    context: &Context,
-) -> Option<Result<T>> {
-    let mut source = source.lock().ok()?;
-    let (tasks, log) = source.as_mut()?;
-    let task = context.poll().and_then(|()| tasks(context)).transpose();
-    if task.is_some() {
-        log.send(worker).ok()?;
-    }
-    if !matches!(task, Some(Ok(_))) {
-        *source = None;
-    }
-    task
+    })
 }
 
 /// Consumes the output of each task in the order of the log.
-fn follow<C>(
+fn follow(
     takers: &Receiver<usize>,
-    outputs: &[Receiver<Message<C>>],
+    outputs: &[Receiver<Message>],
     context: &Context,
-    mut consume: impl FnMut(C, &Context) -> Result<ControlFlow<()>>,
+    consume: Deliver,
 ) -> Result<ControlFlow<()>> {
     while let Some(worker) = receive(takers, context)? {
         loop {
             // Only a worker that panics leaves in the middle of a task, and the pool reports that.
             match receive(&outputs[worker], context)?.ok_or(Error::Cancelled)? {
-                Message::Chunk(chunk) => {
-                    if consume(chunk, context)?.is_break() {
-                        return Ok(ControlFlow::Break(()));
-                    }
+                Message::Chunk if consume(worker, context)?.is_break() => {
+                    return Ok(ControlFlow::Break(()));
                 }
-                Message::Padding => {}
                 Message::End(result) => break result?,
+                _ => {}
             }
         }
     }
