@@ -302,6 +302,20 @@ fn no_import_goes_against_the_layers() {
 }
 
 #[test]
+fn plans_and_kernels_of_the_colour_split_know_nothing_of_each_other() {
+    let part = |names: &Names| match &Vec::from_iter(names.iter().map(String::as_str))[..] {
+        ["queens", "colour", "plan", ..] => Some("plan"),
+        ["queens", "colour", "kernel", ..] => Some("kernel"),
+        _ => None,
+    };
+    let mut pairs = BTreeSet::new();
+    for (file, imported) in project_imports() {
+        pairs.extend(imported.iter().filter_map(|other| part(&file).zip(part(other))));
+    }
+    assert_eq!(pairs, BTreeSet::from([("kernel", "kernel"), ("plan", "plan")]));
+}
+
+#[test]
 fn a_cycle_is_found_however_it_is_written() {
     let cycles_with = |b| {
         let root = ("lib.rs", "mod a; mod b; pub use a::Renamed;");

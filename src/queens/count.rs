@@ -152,8 +152,9 @@ impl Count {
         Self { required_plan: Some(name.clone()), ..self.resuming(&name) }
     }
 
-    /// The same for the plan of a checkpoint, which says itself if it does not suit.
-    pub(crate) fn resuming(self, plan: &str) -> Self {
+    /// The same for the plan of a checkpoint. One that the count cannot have changes nothing, since opening
+    /// the checkpoint reports that.
+    pub fn resuming(self, plan: &str) -> Self {
         Self { colour_plan: terms(plan).find_map(colour::Plan::named), ..self }
     }
 
