@@ -42,6 +42,8 @@ mod simd;
 mod solutions;
 pub mod sudoku;
 mod symmetry;
+#[cfg(test)]
+mod testing;
 mod words;
 
 pub use error::{Error, Result};

@@ -1,5 +1,5 @@
 //! One table for each puzzle says what its methods are called and which settings they heed. The
-//! command's flags, `bench` and `selftest` all read it.
+//! command's flags, `bench` and `selftest` all read it. Builders take those settings through `setters!`.
 
 /// A setting that makes a difference to some methods only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,3 +64,15 @@ macro_rules! methods {
     };
 }
 pub(crate) use methods;
+
+/// A builder's methods that each keep their argument in the field after `=>`, which may be an `Option`.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty) => $($field:ident).+;)*) => {$(
+        $(#[$doc])*
+        pub fn $name(mut self, $argument: $type) -> Self {
+            self.$($field).+ = $argument.into();
+            self
+        }
+    )*};
+}
+pub(crate) use setters;

@@ -16,68 +16,52 @@ impl Search<'_> {
     ///
     /// The definition holds the document of [`Search::of`], or else the matrix with numbers for names.
     pub fn job(&self, runner: &Runner) -> Result<Job> {
-        let numbered;
         let document = match self.document {
             Some(document) => document,
-            None => {
-                numbered = Document::numbered(self.matrix)?;
-                &numbered
-            }
+            None => &Document::numbered(self.matrix)?,
         };
         let text = document.to_string();
-        let describe = |method: Method| {
-            // The two searches have the same units, so only the memo is named.
-            let definition = match method {
-                Method::Memo => Definition::new("cover").with("method", Some(method)),
-                _ => Definition::new("cover").with("split-depth", self.split_depth),
-            };
-            (definition.with_input(text.trim_end()), self.about_by(method))
-        };
-        self.job_of(document.shared_matrix(), text.len(), describe, runner)
+        let question = (Definition::new("cover"), text.trim_end(), self.about());
+        self.job_of(document.shared_matrix(), text.len(), question, runner)
     }
 
-    /// The same for a puzzle that has a text of its own, of so many `bytes`.
+    /// The same for a puzzle that has a text of its own, of so many `bytes`. The definition gets the
+    /// method or the split, and then the `input`.
     pub(crate) fn job_of(
         &self,
         matrix: Arc<Matrix>,
         bytes: usize,
-        describe: impl FnOnce(Method) -> (Definition, About),
+        (definition, input, mut about): (Definition, &str, About),
         runner: &Runner,
     ) -> Result<Job> {
         let solvers = self.solvers_of(Arc::clone(&matrix), bytes)?;
+        // The two searches have the same units, so only the memo is named.
         if let Some(memo) = self.memo(&solvers, || matrix, runner)? {
-            let (definition, about) = describe(Method::Memo);
+            let definition = definition.with("method", Some(Method::Memo)).with_input(input);
+            about.settings = Record::default().with("method", Method::Memo.name());
             return Ok(Job::new(definition, about, Isa::Portable, memo));
         }
-        let (definition, about) = describe(self.chosen_method());
-        Ok(Job::new(
-            definition,
-            about,
-            solvers.isa,
-            count::plan(solvers, self.split_depth, runner)?,
-        ))
+        let definition = definition.with("split-depth", self.split_depth).with_input(input);
+        let isa = solvers.isa;
+        Ok(Job::new(definition, about, isa, count::plan(solvers, self.split_depth, runner)?))
     }
 
-    /// The same search by the method of a definition.
+    /// The same search by the method and the split of a definition.
     pub(crate) fn defined_by(self, definition: &Definition) -> Self {
         let method =
             if definition.word("method") == Some("memo") { Method::Memo } else { Method::Auto };
-        self.method(method).isa(definition.isa).visiting()
+        self.method(method).isa(definition.isa).visiting().split_at(definition.value("split-depth"))
     }
 
     /// What is printed around a count that visits each cover.
     pub(crate) fn about(&self) -> About {
-        self.about_by(self.chosen_method())
-    }
-
-    fn about_by(&self, method: Method) -> About {
         let matrix = self.matrix;
         let parameters = Record::default()
             .with("puzzle", "cover")
             .with("primary_items", matrix.primary_items())
             .with("secondary_items", matrix.items() - matrix.primary_items())
             .with("options", matrix.options());
-        let settings = Record::default().with("method", method.name());
+        let settings = Record::default().with("method", self.chosen_method().name());
         About::new("cover".into(), parameters, settings)
     }
 }
@@ -85,13 +69,7 @@ impl Search<'_> {
 /// The job that a definition of [`Search::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
     let document = Document::of_dlx(definition.input()?).ok()?;
-    let depth = definition.value("split-depth");
-    Some(
-        depth
-            .into_iter()
-            .fold(Search::of(&document).defined_by(definition), Search::split_depth)
-            .job(&Runner::new()),
-    )
+    Some(Search::of(&document).defined_by(definition).job(&Runner::new()))
 }
 
 /// A solution is the numbers of a cover's options, in rising order.

@@ -8,7 +8,7 @@ use super::memo::Memo;
 use super::solvers::Solvers;
 use super::{Document, Matrix, count};
 use crate::engine::{Batch, Outcome, Runner, Team};
-use crate::methods::methods;
+use crate::methods::{methods, setters};
 use crate::{BigUint, Error, Isa, Result};
 
 /// The most options, and primary items, of [`Method::Bitset`]. Its tables then take 256 MiB.
@@ -63,7 +63,7 @@ pub struct Search<'a> {
     pub(super) document: Option<&'a Document>,
     method: Method,
     isa: Option<Isa>,
-    pub(crate) split_depth: Option<u32>,
+    pub(super) split_depth: Option<u32>,
 }
 
 impl<'a> Search<'a> {
@@ -77,9 +77,14 @@ impl<'a> Search<'a> {
         Self { document: Some(document), ..Self::new(document.matrix()) }
     }
 
-    /// Searches by this method.
-    pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
+    setters! {
+        /// Searches by this method.
+        method(method: Method) => method;
+        /// Runs bitsets on this instruction set instead of the best. The CPU must have it.
+        isa(isa: Isa) => isa;
+        /// Makes a unit of work from each way to make the first `choices` choices, up to 64 of them.
+        /// Forced moves are not choices.
+        split_depth(choices: u32) => split_depth;
     }
 
     /// Has [`Method::Auto`] count by the method that began a checkpoint with this plan. Any other
@@ -92,15 +97,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Runs bitsets on this instruction set instead of the best. The CPU must have it.
-    pub fn isa(self, isa: Isa) -> Self {
-        Self { isa: Some(isa), ..self }
-    }
-
-    /// Makes a unit of work from each way to make the first `choices` choices, up to 64 of them.
-    /// Forced moves are not choices.
-    pub fn split_depth(self, choices: u32) -> Self {
-        Self { split_depth: Some(choices), ..self }
+    /// Has this [`Search::split_depth`], or the automatic one.
+    pub(crate) fn split_at(self, split_depth: Option<u32>) -> Self {
+        Self { split_depth, ..self }
     }
 
     /// The method of a search that visits each cover: [`Method::Dlx`] or [`Method::Bitset`].
@@ -115,10 +114,8 @@ impl<'a> Search<'a> {
 
     /// The same search, with [`Method::Auto`] settled as one that visits each cover.
     pub(crate) fn visiting(self) -> Self {
-        Self {
-            method: if self.method == Method::Auto { self.chosen_method() } else { self.method },
-            ..self
-        }
+        let method = if self.method == Method::Auto { self.chosen_method() } else { self.method };
+        Self { method, ..self }
     }
 
     /// The memo, if that is to count. No clock has a say in it.
@@ -205,14 +202,6 @@ impl<'a> Search<'a> {
     ) -> Result<u64> {
         let copy = |cover: &[usize], batch: &mut Vec<usize>| batch.extend_from_slice(cover);
         Batch::visit_each(visit, |consume| self.stream(None, runner, &copy, consume))
-    }
-
-    #[cfg(test)]
-    pub(super) fn problem(
-        &self,
-        runner: &Runner,
-    ) -> Result<crate::engine::TreeSearch<Solvers<'a>>> {
-        count::plan(self.solvers()?, self.split_depth, runner)
     }
 
     /// Compares the steps of one move near the root: bitsets read a row for each primary item,

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::{Cancel, Context, Problem, Runner};
+use crate::testing::{assert_recomputed, seeded, visited};
 use crate::{Error, Isa};
 
 const METHODS: [Method; 2] = [Method::Dlx, Method::Bitset];
@@ -66,13 +67,7 @@ fn cases(primary: std::ops::Range<usize>, options: usize) -> impl Strategy<Value
 }
 
 fn listed(search: &Search<'_>, threads: usize) -> Vec<Vec<usize>> {
-    let mut covers = Vec::new();
-    let keep = |cover: &[usize]| {
-        covers.push(cover.to_vec());
-        ControlFlow::Continue(())
-    };
-    search.for_each(&Runner::new().threads(threads), keep).unwrap();
-    covers
+    visited(|keep| search.for_each(&Runner::new().threads(threads), keep))
 }
 
 /// Dominoes on a board.
@@ -90,12 +85,7 @@ fn dominoes(rows: usize, columns: usize) -> Matrix {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(5),
-        failure_persistence: None,
-        cases: 400,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 400, ..seeded(5) })]
 
     #[test]
     fn every_method_finds_what_brute_force_does(case in cases(0..5, 12), depth in 0..5_u32) {
@@ -119,14 +109,11 @@ proptest! {
 
     #[test]
     fn units_agree_with_the_plain_twin(case in cases(3..6, 100), depth in 0..3_u32) {
-        let (matrix, context) = (case.matrix(), Context::default());
+        let matrix = case.matrix();
         for method in METHODS {
-            let problem = Search::new(&matrix).method(method).split_depth(depth).problem(&Runner::new())?;
-            let mut cursor = problem.scratch();
-            for piece in 0..problem.plan().pieces.min(4) {
-                let found = problem.unit(piece, 0, &mut cursor, &context)?;
-                prop_assert_eq!(found, problem.recompute(piece, 0, &context).unwrap()?);
-            }
+            let solvers = Search::new(&matrix).method(method).solvers()?;
+            let problem = count::plan(solvers, Some(depth), &Runner::new())?;
+            assert_recomputed(&problem, 0..problem.plan().pieces.min(4), method);
         }
     }
 
@@ -198,7 +185,8 @@ fn an_endless_search_gives_its_first_covers_and_can_be_stopped() {
             ControlFlow::Continue(())
         });
         assert!(matches!(stopped, Err(Error::Cancelled)));
-        assert!(matches!(search.problem(&Runner::new().cancel(token)), Err(Error::Cancelled)));
+        let cutting = count::plan(search.solvers().unwrap(), None, &Runner::new().cancel(token));
+        assert!(matches!(cutting, Err(Error::Cancelled)));
     }
 }
 

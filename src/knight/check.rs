@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::construct::require_size;
+use super::region::require_size;
 use super::{Region, Square, Tours};
 use crate::Result;
 

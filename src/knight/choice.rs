@@ -1,7 +1,7 @@
 //! Which method is faster on a board, and which boards are beyond both.
 
 use super::search::MAX_SQUARES;
-use super::sweep::{Cost, MAX_LENGTH, MAX_WIDTH};
+use super::sweep::{MAX_LENGTH, MAX_WIDTH};
 use super::{Region, Tours};
 use crate::engine::Estimate;
 use crate::words::{core_time, size};
@@ -22,42 +22,12 @@ pub(super) fn search_is_faster(region: &Region, tours: Tours) -> bool {
     region.squares() <= most
 }
 
-/// Why no sweep can run.
-pub(super) enum Shortfall {
-    /// The board is past the sweep's limits, on any machine.
-    Size,
-    /// Its thinnest slice needs more bytes than it may use.
-    Memory { least: f64, budget: u64 },
-}
-
-impl Shortfall {
-    /// That of a sweep of this cost in `budget` bytes, if it has one.
-    pub fn of(cost: Option<Cost>, budget: u64) -> Option<Self> {
-        let Some(Cost { least_bytes: least, .. }) = cost else { return Some(Self::Size) };
-        (least > budget as f64).then_some(Self::Memory { least, budget })
-    }
-
-    /// The refusal of a board whose search cannot stand in, for the reason `search`.
-    fn refusal(&self, region: &Region, search: &str) -> Error {
-        let text = |sweep| format!("the {region} is out of reach: {sweep}, and {search}");
-        match *self {
-            Self::Size => Error::Invalid(text(format!(
-                "the frontier sweep takes boards up to {MAX_WIDTH} by {MAX_LENGTH}"
-            ))),
-            Self::Memory { least, budget } => Error::OutOfReach(text(format!(
-                "the frontier sweep needs about {} of memory however it is sliced, but may use {}",
-                size(least),
-                size(budget as f64)
-            ))),
-        }
-    }
-}
-
 /// The refusal of a sweep that is too long to start unasked. `question` is the command that asks for it.
 pub(super) fn too_long(
     region: &Region,
     question: &str,
-    (seconds, budget): (f64, u64),
+    seconds: f64,
+    budget: u64,
     pieces: u64,
 ) -> Error {
     let [time, most] = [seconds, LONGEST_SWEEP].map(core_time);
@@ -70,10 +40,12 @@ pub(super) fn too_long(
     ))
 }
 
-/// Fails unless a sample of the search, if the board allows one, shows it to be short.
+/// Fails unless a sample of the search, if the board allows one, shows it to be short. No sweep can
+/// run: its thinnest slice needs `least` bytes of `budget`, or with `None` the board is past its limits.
 pub(super) fn resort_to_search(
     region: &Region,
-    shortfall: &Shortfall,
+    least: Option<f64>,
+    budget: u64,
     search: Option<Estimate>,
 ) -> Result<()> {
     let search = match search {
@@ -91,5 +63,15 @@ pub(super) fn resort_to_search(
         }
         Some(_) => return Ok(()),
     };
-    Err(shortfall.refusal(region, &search))
+    let text = |sweep| format!("the {region} is out of reach: {sweep}, and {search}");
+    Err(match least {
+        None => Error::Invalid(text(format!(
+            "the frontier sweep takes boards up to {MAX_WIDTH} by {MAX_LENGTH}"
+        ))),
+        Some(least) => Error::OutOfReach(text(format!(
+            "the frontier sweep needs about {} of memory however it is sliced, but may use {}",
+            size(least),
+            size(budget as f64)
+        ))),
+    })
 }

@@ -6,11 +6,11 @@ use num_bigint::BigUint;
 
 use super::choice;
 use super::search::{Options, Search};
-use super::sweep::{MAX_LENGTH, MAX_WIDTH, Prefixes, Sweep};
+use super::sweep::{MAX_LENGTH, MAX_WIDTH, Prefixes, Strip, Sweep};
 use super::theory::{self, Obstacle};
 use super::{Board, Region, Tours};
 use crate::engine::{Context, Outcome, Plan, Problem, Runner, TreeSearch};
-use crate::methods::methods;
+use crate::methods::{methods, setters};
 use crate::{Error, Isa, Result, Symmetry};
 
 /// The most squares for which there is a table of starts.
@@ -89,7 +89,7 @@ pub struct Count {
     pub(super) region: Region,
     pub(super) tours: Tours,
     pub(super) method: Method,
-    isa: Option<Isa>,
+    pub(super) isa: Isa,
     pub(super) options: Options,
     prefixes: Option<Prefixes>,
 }
@@ -98,7 +98,7 @@ impl Count {
     /// These tours of this board.
     pub fn new(board: impl Into<Region>, tours: Tours) -> Self {
         let (region, options) = (board.into(), Options::default());
-        Self { region, tours, method: Method::Auto, isa: None, options, prefixes: None }
+        Self { region, tours, method: Method::Auto, isa: Isa::best(), options, prefixes: None }
     }
 
     /// Shares the sweep's first rows with the other boards of a range.
@@ -106,9 +106,19 @@ impl Count {
         Self { prefixes: Some(prefixes.clone()), ..self }
     }
 
-    /// Counts by this method.
-    pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
+    setters! {
+        /// Counts by this method.
+        method(method: Method) => method;
+        /// Saves work by these symmetries.
+        symmetry(symmetry: Symmetry) => options.symmetry;
+        /// Runs the sweep on this instruction set instead of the best. The CPU must have it.
+        isa(isa: Isa) => isa;
+        /// Whether the search leaves hopeless paths early, as it does by default.
+        prune(prune: bool) => options.prune;
+        /// Makes one unit of the search from each path of this many moves.
+        split_depth(moves: u32) => options.split_depth;
+        /// Measures the search in [`Outcome::work`], which slows it somewhat.
+        stats(stats: bool) => options.count_work;
     }
 
     /// Has [`Method::Auto`] count by the method that began a checkpoint with this plan. Any other
@@ -119,31 +129,6 @@ impl Count {
             Method::Auto if plan.starts_with("knight-slices") => self.method(Method::Frontier),
             _ => self,
         }
-    }
-
-    /// Saves work by these symmetries.
-    pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { options: Options { symmetry, ..self.options }, ..self }
-    }
-
-    /// Runs the sweep on this instruction set instead of the best. The CPU must have it.
-    pub fn isa(self, isa: Isa) -> Self {
-        Self { isa: Some(isa), ..self }
-    }
-
-    /// Whether the search leaves hopeless paths early, as it does by default.
-    pub fn prune(self, prune: bool) -> Self {
-        Self { options: Options { prune, ..self.options }, ..self }
-    }
-
-    /// Makes one unit of the search from each path of this many moves.
-    pub fn split_depth(self, moves: u32) -> Self {
-        Self { options: Options { split_depth: Some(moves), ..self.options }, ..self }
-    }
-
-    /// Measures the search in [`Outcome::work`], which slows it somewhat.
-    pub fn stats(self, stats: bool) -> Self {
-        Self { options: Options { count_work: stats, ..self.options }, ..self }
     }
 
     /// Counts.
@@ -173,7 +158,7 @@ impl Count {
     /// The route that the problem alone suggests, whatever the machine can hold.
     pub(crate) fn natural_route(&self) -> Result<Route> {
         self.region.require(self.tours)?;
-        self.chosen_isa()?;
+        self.isa.require()?;
         Ok(match (self.method, theory::obstacle(&self.region, self.tours)) {
             (Method::Search, _) => Route::Search,
             (Method::Frontier, _) => Route::Sweep,
@@ -210,12 +195,8 @@ impl Count {
             let seconds = sweep.cost().seconds_within(budget);
             if seconds > choice::LONGEST_SWEEP {
                 let question = self.question(is_table)? + &self.blocks();
-                return Err(choice::too_long(
-                    &self.region,
-                    &question,
-                    (seconds, budget),
-                    sweep.plan().pieces,
-                ));
+                let pieces = sweep.plan().pieces;
+                return Err(choice::too_long(&self.region, &question, seconds, budget, pieces));
             }
         }
         Ok(route)
@@ -223,13 +204,14 @@ impl Count {
 
     /// The sweep, or the search if no sweep can run and the search is short.
     fn unless_short_of_memory(&self, runner: &Runner, is_table: bool) -> Result<Route> {
-        let cost = self.sweep(is_table).ok().map(|sweep| sweep.cost());
-        let Some(shortfall) = choice::Shortfall::of(cost, runner.memory_budget()) else {
+        let least = self.sweep(is_table).ok().map(|sweep| sweep.cost().least_bytes);
+        let budget = runner.memory_budget();
+        if least.is_some_and(|least| least <= budget as f64) {
             return Ok(Route::Sweep);
-        };
+        }
         let sample = |search| runner.clone().threads(1).estimate_within(&search, Duration::ZERO);
-        let search = self.search().ok().map(sample).transpose()?;
-        choice::resort_to_search(&self.region, &shortfall, search).map(|()| Route::Search)
+        let search = self.search(false).ok().map(sample).transpose()?;
+        choice::resort_to_search(&self.region, least, budget, search).map(|()| Route::Search)
     }
 
     /// The entries of the table of starts, unless there can be no table.
@@ -249,29 +231,22 @@ impl Count {
         Ok(squares as usize)
     }
 
-    pub(crate) fn search(&self) -> Result<TreeSearch<Search<u128>>> {
-        Search::plan(&self.region, self.tours, self.options)
+    pub(crate) fn search(&self, is_table: bool) -> Result<TreeSearch<Search>> {
+        Search::plan(&self.region, self.tours, is_table, self.options)
     }
 
     pub(crate) fn sweep(&self, is_table: bool) -> Result<Sweep> {
-        let sweep = Sweep::new(
-            &self.region,
-            self.tours,
-            is_table,
-            self.options.symmetry,
-            self.chosen_isa()?,
-        );
-        sweep.map(|sweep| sweep.sharing(self.prefixes.clone())).ok_or_else(|| {
-            Error::Invalid(format!(
+        let Self { ref region, tours, options, .. } = *self;
+        let isa = self.isa.require()?;
+        let Some(strip) = Strip::new(region, tours) else {
+            return Err(Error::Invalid(format!(
                 "the frontier method takes boards up to {MAX_WIDTH} by {MAX_LENGTH}, not {}; \
                  choose a smaller board",
-                self.region.board()
-            ))
-        })
-    }
-
-    pub(crate) fn chosen_isa(&self) -> Result<Isa> {
-        self.isa.map_or_else(|| Ok(Isa::best()), Isa::require)
+                region.board()
+            )));
+        };
+        let sweep = Sweep::new(region, strip, tours, is_table, options.symmetry, isa);
+        Ok(sweep.sharing(self.prefixes.clone()))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use super::count::{Route, Zeros};
-use super::search::Search;
 use super::{Board, Count, List, Method, Region, Square, Tours};
 use crate::engine::{About, Definition, Job, Runner, Shape};
 use crate::methods::Methods;
@@ -26,35 +25,22 @@ impl Count {
     pub(crate) fn job_by(&self, route: Route, is_table: bool) -> Result<Job> {
         let about = self.about(route, is_table)?;
         let options = self.options;
-        let definition = Definition::new(about.label.clone());
-        let by = |method| {
-            Definition::new(about.label.clone())
-                .with("method", Some(method))
-                .with("symmetry", Some(options.symmetry))
-        };
-        let mut definition = match route {
-            Route::Theory(_) => definition,
-            Route::Sweep => by(Method::Frontier),
-            Route::Search => by(Method::Search)
-                .switch("no-prune", !options.prune)
-                .with("split-depth", options.split_depth),
-        };
+        let is_search = route == Route::Search;
+        let mut definition = Definition::new(&about.label)
+            .with("method", route.runs().then(|| route.name()))
+            .with("symmetry", route.runs().then_some(options.symmetry))
+            .switch("no-prune", is_search && !options.prune)
+            .with("split-depth", options.split_depth.filter(|_| is_search));
         if !self.region.is_whole() {
             definition = definition.with_input(self.blocks().trim_start());
         }
         let job = match route {
-            Route::Theory(_) => Job::new(
-                definition,
-                about,
-                Isa::Portable,
-                Zeros(if is_table { self.table_size()? } else { 1 }),
-            ),
-            Route::Sweep => Job::new(definition, about, self.chosen_isa()?, self.sweep(is_table)?),
-            Route::Search if is_table => {
-                let search = Search::<Vec<u128>>::plan(&self.region, self.tours, options)?;
-                Job::new(definition, about, Isa::Portable, search)
+            Route::Theory(_) => {
+                let entries = if is_table { self.table_size()? } else { 1 };
+                Job::new(definition, about, Isa::Portable, Zeros(entries))
             }
-            Route::Search => Job::new(definition, about, Isa::Portable, self.search()?),
+            Route::Sweep => Job::new(definition, about, self.isa, self.sweep(is_table)?),
+            Route::Search => Job::new(definition, about, Isa::Portable, self.search(is_table)?),
         };
         let board = Some(self.region.board()).filter(|_| self.region.is_whole());
         let count = board.and_then(|board| board.published(self.tours));
@@ -93,13 +79,11 @@ impl Count {
         if !self.region.is_whole() {
             parameters = parameters.with("blocked", self.region.holes().len());
         }
+        let isa = self.isa.require()?;
         let settings = Record::default()
             .with("method", route.name())
-            .with_optional("symmetry", Some(self.options.symmetry.name()).filter(|_| route.runs()))
-            .with_optional(
-                "isa",
-                Some(self.chosen_isa()?.name()).filter(|_| route == Route::Sweep),
-            );
+            .with_optional("symmetry", route.runs().then(|| self.options.symmetry.name()))
+            .with_optional("isa", (route == Route::Sweep).then(|| isa.name()));
         let shape = if is_table { Shape::Table(columns as usize) } else { Shape::Count };
         Ok(About { label: self.question(is_table)?, parameters, settings, shape })
     }

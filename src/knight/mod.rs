@@ -32,12 +32,12 @@ pub(crate) mod theory;
 pub use board::{Board, Square, Tours};
 use check::is_move;
 pub use check::{Flaw, check, check_loop};
-pub(crate) use construct::require_size;
 pub use construct::solve;
 pub(crate) use count::Route;
 pub use count::{Count, Method, count};
 pub(crate) use job::{checks, read_job};
 pub use region::Region;
+pub(crate) use region::require_size;
 pub use search::{DeadEnd, List, Pruning, Step, Trace};
 pub use theory::Obstacle;
 

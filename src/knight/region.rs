@@ -7,6 +7,9 @@ use std::sync::Arc;
 use super::{Board, Square, Tours};
 use crate::{Error, Result};
 
+/// The most squares of a tour that is built or checked: those of a 5000x5000 board.
+const LARGEST_TOUR: u64 = 25_000_000;
+
 /// The squares that a tour must visit: a board without its holes. A whole [`Board`] converts to one.
 ///
 /// ```
@@ -128,4 +131,17 @@ impl fmt::Display for Region {
             (board, holes) => write!(formatter, "{board} board with {holes} holes"),
         }
     }
+}
+
+/// Fails if a tour of the board is too large to hold.
+pub(crate) fn require_size(board: impl Into<Region>) -> Result<()> {
+    let region = board.into();
+    if region.squares() <= LARGEST_TOUR {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "the {region} has {} squares, but a tour may have at most {LARGEST_TOUR}, \
+         as on 5000x5000; choose a smaller board",
+        region.squares()
+    )))
 }

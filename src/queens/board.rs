@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::plain::Square;
 use super::rules::{Piece, Rules, Turn};
+use crate::methods::setters;
 use crate::{Error, Result, Symmetry};
 
 /// A diagonal of a board of side n, by a number from 0 to 2n - 2.
@@ -74,15 +75,12 @@ impl Board {
         }
     }
 
-    /// Fills the board with this piece in place of queens. A count, a listing or a trace then takes a side of
-    /// up to 32.
-    pub fn piece(self, piece: Piece) -> Self {
-        Self { rules: Rules { piece, ..self.rules }, ..self }
-    }
-
-    /// Takes only the solutions that this turn leaves unchanged, on a side of up to 32.
-    pub fn invariant(self, turn: Turn) -> Self {
-        Self { rules: Rules { invariant: Some(turn), ..self.rules }, ..self }
+    setters! {
+        /// Fills the board with this piece in place of queens. A count, a listing or a trace then takes a side of
+        /// up to 32.
+        piece(piece: Piece) => rules.piece;
+        /// Takes only the solutions that this turn leaves unchanged, on a side of up to 32.
+        invariant(turn: Turn) => rules.invariant;
     }
 
     pub(crate) fn rules(&self) -> Rules {

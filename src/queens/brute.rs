@@ -119,11 +119,12 @@ fn is_solution(columns: &[u8]) -> bool {
 
 /// Every solution of side `n`, for the tests of other methods.
 #[cfg(test)]
-pub(super) fn solutions(n: u32) -> Vec<Vec<u8>> {
+pub(super) fn solutions(n: u32) -> Vec<Vec<u32>> {
     let (brute, mut solutions) = (Brute::new(n).unwrap(), Vec::new());
     for piece in 0..brute.plan().pieces {
         brute.permutations(piece, |columns| {
-            solutions.extend(is_solution(columns).then(|| columns.to_vec()));
+            let widened = || columns.iter().copied().map(u32::from).collect();
+            solutions.extend(is_solution(columns).then(widened));
         });
     }
     solutions

@@ -283,9 +283,7 @@ impl Count {
                 "the {method} method counts only plain queens on a flat board; choose bitboard or auto"
             )));
         }
-        if rules.obstacle(board.side()).is_some() {
-            return Ok(Part::new(Bitboard::plan_nothing(board, symmetry, split_depth, stats)?));
-        } else if let Some(turn) = rules.invariant {
+        if let Some(turn) = rules.invariant.filter(|_| rules.obstacle(board.side()).is_none()) {
             return Ok(Part::new(symmetric::plan(board, turn, symmetry != Symmetry::None)?));
         }
         Ok(match method {

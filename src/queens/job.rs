@@ -18,15 +18,14 @@ impl Count {
         let n = self.board.side();
         let problem = self.problem()?;
         let (method, symmetry) = (self.chosen_method(), self.chosen_symmetry());
-        let mut label = format!("queens {n}");
+        let mut question = Definition::new(format!("queens {n}"));
         let mut parameters = Record::default().with("puzzle", "queens").with("n", n);
         for (flag, value) in board.rules().flags() {
-            label.extend(
-                [" --", flag].into_iter().chain(value.into_iter().flat_map(|value| [" ", value])),
-            );
+            question = question.switch(flag, value.is_none()).with(flag, value);
             parameters = parameters.with(flag, value.map_or(true.into(), serde_json::Value::from));
         }
-        let mut definition = Definition::new(label.clone())
+        let label = question.text.clone();
+        let mut definition = question
             .switch("unique", self.unique)
             .with("method", Some(method))
             .with("symmetry", Some(symmetry))

@@ -10,6 +10,7 @@ use super::symmetric::Orbits;
 use super::tight;
 use crate::bits::members;
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink};
+use crate::methods::setters;
 use crate::{Error, Result};
 
 /// A batch is handed on once it has this many items: bytes, for the command.
@@ -56,20 +57,14 @@ impl List {
         Self { board: board.into(), unique: false, split_depth: None, limit: None }
     }
 
-    /// Keeps only the least of the solutions that differ by a rotation or a reflection. Only the
-    /// symmetries that the board's constraints keep are used.
-    pub fn unique(self, unique: bool) -> Self {
-        Self { unique, ..self }
-    }
-
-    /// Stops after this many solutions.
-    pub fn limit(self, solutions: u64) -> Self {
-        Self { limit: Some(solutions), ..self }
-    }
-
-    /// Gives each thread the solutions that share their first `rows` rows. The output is the same.
-    pub fn split_depth(self, rows: u32) -> Self {
-        Self { split_depth: Some(rows), ..self }
+    setters! {
+        /// Keeps only the least of the solutions that differ by a rotation or a reflection. Only the
+        /// symmetries that the board's constraints keep are used.
+        unique(unique: bool) => unique;
+        /// Stops after this many solutions.
+        limit(solutions: u64) => limit;
+        /// Gives each thread the solutions that share their first `rows` rows. The output is the same.
+        split_depth(rows: u32) => split_depth;
     }
 
     /// Calls `visit` with each solution, on the caller's thread, until it breaks. Returns the
@@ -229,20 +224,11 @@ impl<T, K: Fn(&[u32], &mut Batch<T>)> Observer for Recorder<T, K> {
 mod tests {
     use super::super::check;
     use super::*;
-
-    /// OEIS A000170 and A002562.
-    const ALL: [usize; 13] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200];
-    const UNIQUE: [usize; 13] = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787];
+    use crate::published::{QUEENS, UNIQUE_QUEENS};
+    use crate::testing::visited;
 
     fn collect(list: List, threads: usize) -> Vec<Vec<u32>> {
-        let mut solutions = Vec::new();
-        let keep = |columns: &[u32]| {
-            solutions.push(columns.to_vec());
-            ControlFlow::Continue(())
-        };
-        let calls = list.for_each(&Runner::new().threads(threads), keep).unwrap();
-        assert_eq!(calls, solutions.len() as u64);
-        solutions
+        visited(|keep| list.for_each(&Runner::new().threads(threads), keep))
     }
 
     fn assert_distinct_solutions_in_order(n: u32, solutions: &[Vec<u32>]) {
@@ -269,7 +255,7 @@ mod tests {
     fn every_solution_comes_once_in_one_order() {
         for n in 0..=12 {
             let mut solutions = collect(List::new(n), 1);
-            assert_eq!(solutions.len(), ALL[n as usize]);
+            assert_eq!(solutions.len() as u128, QUEENS[n as usize]);
             assert_distinct_solutions_in_order(n, &solutions);
             for (depth, threads) in [(0, 2), (3, 3), (200, 1)] {
                 assert_eq!(collect(List::new(n).split_depth(depth), threads), solutions);
@@ -278,7 +264,7 @@ mod tests {
             assert_eq!(collect(List::new(n).limit(limit as u64), 2), solutions[..limit]);
 
             solutions.retain(|columns| *columns == least_image(columns));
-            assert_eq!(solutions.len(), UNIQUE[n as usize]);
+            assert_eq!(solutions.len() as u128, UNIQUE_QUEENS[n as usize]);
             assert_eq!(collect(List::new(n).unique(true), 2), solutions);
         }
     }

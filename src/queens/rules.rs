@@ -132,27 +132,21 @@ impl Rules {
 
 #[cfg(test)]
 mod tests {
-    use std::ops::ControlFlow;
-
     use super::super::{Board, Count, List, Method, Step, Trace, brute, solve};
     use super::*;
     use crate::Symmetry;
-    use crate::engine::{Context, Problem, Runner};
+    use crate::engine::{Problem, Runner};
+    use crate::testing::{assert_recomputed, visited};
 
     const PIECES: [Piece; 3] = [Piece::Queen, Piece::Superqueen, Piece::Toroidal];
 
     fn listed(list: List) -> Vec<Vec<u32>> {
-        let mut found = Vec::new();
-        let keep = |columns: &[u32]| {
-            found.push(columns.to_vec());
-            ControlFlow::Continue(())
-        };
-        list.for_each(&Runner::new(), keep).map(|_| found).unwrap()
+        visited(|keep| list.for_each(&Runner::new(), keep))
     }
 
     #[test]
     fn every_verb_agrees_with_checking_the_plain_solutions() {
-        let (runner, context) = (Runner::new().threads(1), Context::default());
+        let runner = Runner::new().threads(1);
         let blocked = Board::new(11).block(0, 2).unwrap().block(0, 8).unwrap();
         for board in [0, 1, 4, 5, 7, 8, 10, 11, 12, 13]
             .map(Board::new)
@@ -187,18 +181,11 @@ mod tests {
                         .unwrap();
                     assert_eq!(found.answer, expected.len() as u128, "{board:?} {symmetry}");
                     let problem = count.split_depth(3).problem().unwrap();
-                    for piece in (0..problem.plan().pieces)
-                        .take(12)
-                        .filter(|&piece| problem.units(piece) > 0)
-                    {
-                        let fast =
-                            problem.unit(piece, 0, &mut problem.scratch(), &context).unwrap();
-                        assert_eq!(
-                            fast,
-                            problem.recompute(piece, 0, &context).unwrap().unwrap(),
-                            "{board:?} {symmetry}"
-                        );
-                    }
+                    assert_recomputed(
+                        &problem,
+                        0..problem.plan().pieces.min(12),
+                        (&board, symmetry),
+                    );
                 }
             }
         }
@@ -207,7 +194,6 @@ mod tests {
     #[test]
     fn the_check_is_that_of_comparing_pairs() {
         for columns in [5, 7, 8].into_iter().flat_map(brute::solutions) {
-            let columns = Vec::from_iter(columns.into_iter().map(u32::from));
             let queens = Vec::from_iter((0..).zip(columns.iter().copied()));
             for piece in PIECES {
                 let is_safe = queens.iter().all(|&a| {
@@ -222,11 +208,8 @@ mod tests {
     fn counts_are_the_published_ones() {
         // OEIS A051906, A051223 and A051224.
         let count = |n, piece, unique| {
-            Count::new(Board::new(n).piece(piece))
-                .unique(unique)
-                .run(&Runner::new())
-                .unwrap()
-                .answer
+            let count = Count::new(Board::new(n).piece(piece)).unique(unique);
+            count.run(&Runner::new()).unwrap().answer
         };
         assert_eq!([13, 17, 1000].map(|n| count(n, Piece::Toroidal, false)), [4524, 140_692, 0]);
         assert_eq!([false, true].map(|unique| count(14, Piece::Superqueen, unique)), [5180, 653]);

@@ -285,51 +285,35 @@ mod tests {
 
     use super::*;
     use crate::engine::Runner;
+    use crate::published::{HALF_TURN, QUARTER_TURN};
     use crate::queens::brute::solutions;
 
-    fn half_turn(n: u32) -> Result<TreeSearch<Orbits>> {
-        plan(&n.into(), Turn::Half, true)
-    }
-
-    fn quarter_turn(n: u32) -> Result<TreeSearch<Orbits>> {
-        plan(&n.into(), Turn::Quarter, true)
-    }
-
-    fn count(problem: Result<TreeSearch<Orbits>>) -> u128 {
-        Runner::new().run(&problem.unwrap()).unwrap().answer
+    fn count(n: u32, turn: Turn) -> u128 {
+        Runner::new().run(&plan(&n.into(), turn, true).unwrap()).unwrap().answer
     }
 
     #[test]
     fn counts_are_those_of_turning_every_solution() {
         for n in 0..=9 {
-            let turn = |columns: &Vec<u8>| {
+            let turn = |columns: &Vec<u32>| {
                 let mut turned = columns.clone();
-                (0..).zip(columns).for_each(|(row, &c)| turned[usize::from(c)] = n - 1 - row);
+                (0..).zip(columns).for_each(|(row, &c)| turned[c as usize] = n - 1 - row);
                 turned
             };
-            let all = solutions(n.into());
+            let all = solutions(n);
             let half = all.iter().filter(|&solution| turn(&turn(solution)) == *solution).count();
             let quarter = all.iter().filter(|&solution| turn(solution) == *solution).count();
-            assert_eq!(count(half_turn(u32::from(n))), half as u128, "n = {n}");
-            assert_eq!(count(quarter_turn(u32::from(n))), quarter as u128, "n = {n}");
+            assert_eq!(count(n, Turn::Half), half as u128, "n = {n}");
+            assert_eq!(count(n, Turn::Quarter), quarter as u128, "n = {n}");
         }
     }
 
     #[test]
-    fn half_turn_counts_are_the_published_ones() {
-        // OEIS A032522.
-        let counts = [12, 48, 80, 136, 420, 1240, 3000, 8152, 18_104, 44_184, 144_620, 375_664];
-        for (n, expected) in (10..).zip(counts) {
-            assert_eq!(count(half_turn(n)), expected, "n = {n}");
-        }
-    }
-
-    #[test]
-    fn quarter_turn_counts_are_the_published_ones() {
-        // OEIS A033148.
-        let counts = [8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0, 0];
-        for (n, expected) in (12..).zip(counts) {
-            assert_eq!(count(quarter_turn(n)), expected, "n = {n}");
+    fn counts_are_the_published_ones() {
+        for (turn, sides, counts) in
+            [(Turn::Half, 10..22, HALF_TURN), (Turn::Quarter, 12..28, QUARTER_TURN)]
+        {
+            sides.for_each(|n| assert_eq!(count(n, turn), counts[n as usize], "{turn:?} {n}"));
         }
     }
 
@@ -337,12 +321,12 @@ mod tests {
     fn the_largest_board_works_and_the_next_is_refused() {
         // Four queens of an orbit can always be swapped for their mirror image, which takes the same
         // lines, so the count is a multiple of 2^(n/4).
-        let quarter = count(quarter_turn(32));
+        let quarter = count(32, Turn::Quarter);
         assert!(quarter > 0 && quarter.is_multiple_of(256), "{quarter}");
 
         let runner = Runner::new().time_limit(Duration::from_millis(50));
-        let stopped = runner.run(&half_turn(32).unwrap());
+        let stopped = runner.run(&plan(&32.into(), Turn::Half, true).unwrap());
         assert!(matches!(stopped, Err(Error::TimeLimit(_))), "{stopped:?}");
-        assert!(matches!(half_turn(33), Err(Error::Invalid(_))));
+        assert!(matches!(plan(&33.into(), Turn::Half, true), Err(Error::Invalid(_))));
     }
 }

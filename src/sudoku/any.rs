@@ -67,14 +67,7 @@ impl Sudoku {
             Self::Sized(ref puzzle) => {
                 let method =
                     if method == Method::Dlx { cover::Method::Dlx } else { cover::Method::Auto };
-                puzzle.job_by(
-                    |search| {
-                        split_depth
-                            .into_iter()
-                            .fold(search.method(method), cover::Search::split_depth)
-                    },
-                    runner,
-                )
+                puzzle.job_by(|search| search.method(method).split_at(split_depth), runner)
             }
         }
     }

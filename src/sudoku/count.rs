@@ -2,6 +2,7 @@
 
 use super::{Grid, Method, Solver};
 use crate::engine::{Context, Outcome, Runner, Subtrees, TreeSearch, Work};
+use crate::methods::setters;
 use crate::{Isa, Result};
 
 /// The number of solutions of a puzzle, with a choice of how to count them.
@@ -20,19 +21,13 @@ impl Count {
         Self { puzzle, method: Method::Auto, isa: Isa::best(), split_depth: None }
     }
 
-    /// Chooses the solver.
-    pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
-    }
-
-    /// Chooses the instruction set.
-    pub fn isa(self, isa: Isa) -> Self {
-        Self { isa, ..self }
-    }
-
-    /// Makes a unit of work from each way to fill this many cells.
-    pub fn split_depth(self, cells: u32) -> Self {
-        Self { split_depth: Some(cells), ..self }
+    setters! {
+        /// Chooses the solver.
+        method(method: Method) => method;
+        /// Chooses the instruction set.
+        isa(isa: Isa) => isa;
+        /// Makes a unit of work from each way to fill this many cells.
+        split_depth(cells: u32) => split_depth;
     }
 
     /// Counts.
@@ -83,10 +78,7 @@ impl Subtrees for Fillings {
         if *grid == self.puzzle && grid.clash().is_some() {
             return Ok(Some(Work::default()));
         }
-        let candidates = grid.candidates();
-        let empty = (0..81).filter(|&cell| grid.0[cell] == 0);
-        Ok(empty.min_by_key(|&cell| candidates[cell].count_ones()).map(|cell| {
-            let digits = (1..10).filter(|digit| candidates[cell] >> digit & 1 != 0);
+        Ok(grid.tightest().map(|(cell, digits)| {
             children.extend(digits.map(|digit| grid.with(cell, digit)));
             Work::default()
         }))

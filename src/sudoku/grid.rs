@@ -81,6 +81,14 @@ impl Grid {
         })
     }
 
+    /// The first of the empty cells that have the fewest candidates, and those in rising order.
+    pub(crate) fn tightest(&self) -> Option<(usize, impl Iterator<Item = u8> + use<>)> {
+        let candidates = self.candidates();
+        let empty = (0..81).filter(|&cell| self.0[cell] == 0);
+        let cell = empty.min_by_key(|&cell| candidates[cell].count_ones())?;
+        Some((cell, (1..10).filter(move |digit| candidates[cell] >> digit & 1 != 0)))
+    }
+
     /// The same grid with one cell changed.
     pub(crate) fn with(mut self, cell: usize, digit: u8) -> Self {
         self.0[cell] = digit;

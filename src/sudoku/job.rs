@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::lanes::{Verdict, screen};
+use super::sized::Puzzle;
 use super::{Count, Grid, Method, Solver};
-use crate::engine::{About, Definition, Job, Runner};
+use crate::engine::{Definition, Job, Runner};
 use crate::methods::Methods;
 use crate::published::SUDOKUS;
-use crate::record::Record;
 use crate::selftest::{Check, Fault, compare};
 use crate::{BigUint, Error, Isa, Result, Solutions};
 
@@ -18,11 +18,7 @@ impl Count {
         let definition = Definition::new(format!("sudoku {puzzle}"))
             .with("method", Some(method))
             .with("split-depth", self.split_depth);
-        let about = About::new(
-            format!("sudoku of {} clues", puzzle.clues()),
-            Record::default().with("puzzle", "sudoku").with("clues", puzzle.to_string()),
-            Record::default().with("method", method.name()),
-        );
+        let about = Puzzle::from(&puzzle).about(method.name());
         Ok(Job::new(definition, about, self.isa, self.problem()?))
     }
 }

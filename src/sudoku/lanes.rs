@@ -254,7 +254,7 @@ pub(crate) fn screen<'a>(puzzles: impl IntoIterator<Item = &'a Grid>, isa: Isa) 
 mod tests {
     use super::*;
     use crate::engine::{Context, Random};
-    use crate::sudoku::tests::HARD;
+    use crate::published::HARD_SUDOKU as HARD;
     use crate::sudoku::{Method, Solver, solve};
 
     fn by_links(puzzle: &Grid, links: &mut Solver) -> Verdict {

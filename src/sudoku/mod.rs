@@ -57,15 +57,7 @@ pub fn solve(puzzle: &Grid) -> Option<Solution> {
 
 /// The first `limit` solutions of `puzzle`, in increasing order. It takes one thread.
 pub fn list(puzzle: &Grid, limit: u64) -> Vec<Grid> {
-    let mut found = Vec::new();
-    let keep = |grid: &Grid| {
-        found.push(*grid);
-        Ok(())
-    };
-    let ending =
-        Solver::new(Method::Auto, Isa::best()).list(puzzle, Some(limit), &Context::default(), keep);
-    ending.expect("nothing stops a search that belongs to no run");
-    found
+    Solver::new(Method::Auto, Isa::best()).first(puzzle, limit)
 }
 
 /// The number of solutions of `puzzle`, on every core. [`Count`] offers limits and other settings.

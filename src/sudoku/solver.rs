@@ -158,6 +158,18 @@ impl Solver {
         }
         Ok(())
     }
+
+    /// The first `limit` of those, outside any run.
+    pub fn first(&mut self, puzzle: &Grid, limit: u64) -> Vec<Grid> {
+        let mut found = Vec::new();
+        let keep = |grid: &Grid| {
+            found.push(*grid);
+            Ok(())
+        };
+        let ending = self.list(puzzle, Some(limit), &Context::default(), keep);
+        ending.expect("nothing stops a search that belongs to no run");
+        found
+    }
 }
 
 /// Pushes the ways to fill the first cell that has a choice, the greatest first.

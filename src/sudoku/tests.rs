@@ -1,9 +1,6 @@
 use super::*;
 use crate::engine::Random;
-
-/// By Arto Inkala, 2012. It has one solution.
-pub const HARD: &str =
-    "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+use crate::published::HARD_SUDOKU as HARD;
 
 /// From Peter Norvig's essay "Solving Every Sudoku Puzzle": grids with many solutions and with none,
 /// on which a search that looks only at cells takes minutes.
@@ -30,16 +27,6 @@ fn plain_list(grid: Grid, found: &mut Vec<Grid>) {
     }
 }
 
-fn listed(solver: &mut Solver, puzzle: &Grid, limit: Option<u64>) -> Vec<Grid> {
-    let mut found = Vec::new();
-    let keep = |grid: &Grid| {
-        found.push(*grid);
-        Ok(())
-    };
-    solver.list(puzzle, limit, &Context::default(), keep).unwrap();
-    found
-}
-
 #[test]
 fn every_solver_agrees_with_plain_backtracking() {
     let (full, mut random) = (solve(&HARD.parse().unwrap()).unwrap().grid, Random::new(5));
@@ -56,8 +43,8 @@ fn every_solver_agrees_with_plain_backtracking() {
         let least = expected.first().map(|&grid| Solution { grid, is_unique: expected.len() == 1 });
         assert!(expected.iter().all(|grid| check(grid, Some(&puzzle)).is_none()));
         for solver in &mut solvers {
-            assert_eq!(listed(solver, &puzzle, None), expected, "{puzzle}");
-            assert_eq!(listed(solver, &puzzle, Some(3)), expected[..expected.len().min(3)]);
+            assert_eq!(solver.first(&puzzle, u64::MAX), expected, "{puzzle}");
+            assert_eq!(solver.first(&puzzle, 3), expected[..expected.len().min(3)]);
             assert_eq!(solver.solve(&puzzle, &context).unwrap(), least, "{puzzle}");
         }
         let count = Count::new(puzzle).split_depth(round % 60);
@@ -76,7 +63,7 @@ fn sparse_grids_are_settled() {
                 found.map(|found| check(&found.grid, Some(&puzzle))),
                 is_solvable.then_some(None)
             );
-            assert_eq!(found.map(|found| found.grid), listed(&mut solver, &puzzle, Some(1)).pop());
+            assert_eq!(found.map(|found| found.grid), solver.first(&puzzle, 1).pop());
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Every method against brute force, and the memo against published counts.
 
-use std::ops::ControlFlow;
-
 use super::super::{Document, Matrix, Method, Search};
-use crate::engine::{Job, Random, Runner, Selection, Shard};
+use crate::engine::{Random, Runner};
+use crate::testing::{sharded, visited};
 
 /// With `random`, the items and the options are shuffled.
 fn dominoes(side: usize, mut random: Option<Random>) -> Matrix {
@@ -101,47 +100,26 @@ fn random_problems_with_colours_and_multiplicities_agree_with_brute_force() {
 
         let document: Document = text.parse().unwrap();
         for method in [Method::Auto, Method::Dlx, Method::Bitset, Method::Memo] {
-            let (search, mut listed) =
-                (Search::of(&document).method(method).split_depth(round % 4), Vec::new());
-            search
-                .for_each(&runner, |cover| {
-                    listed.push(cover.to_vec());
-                    ControlFlow::Continue(())
-                })
-                .unwrap();
+            let search = Search::of(&document).method(method).split_depth(round % 4);
+            let mut listed = visited(|keep| search.for_each(&runner, keep));
             listed.sort();
             assert_eq!(listed, covers, "{method}\n{text}");
             let count = search.count(&runner.clone().second_route(round % 2 == 0)).unwrap().answer;
             assert_eq!(count, covers.len() as u128, "{method}\n{text}");
             if round % 16 == 1 {
-                assert_eq!(
-                    sharded(&search.job(&runner).unwrap()),
-                    count.to_string(),
-                    "{method}\n{text}"
-                );
+                let job = search.job(&runner).unwrap();
+                assert_eq!(sharded(&job, 2, &Runner::new()), count.into(), "{method}\n{text}");
             }
         }
     }
     assert!(nonzero > 100, "{nonzero}");
 }
 
-/// The total of two shards, which must pass `verify` by both its routes.
-fn sharded(job: &Job) -> String {
-    let (folder, runner) = (tempfile::tempdir().unwrap(), Runner::new());
-    let files = ["1", "2"].map(|name| folder.path().join(name));
-    for (index, file) in (1..).zip(&files) {
-        job.run_shard(&runner, Shard::new(index, 2).unwrap(), Some(&job.checkpoint(file))).unwrap();
-    }
-    let job = Job::of_checkpoints(&files).unwrap();
-    let found = job.verify(&files, &runner, &Selection::default()).unwrap();
-    assert!(found.is_sound(), "{found:?}");
-    job.merge(&files).unwrap()[0].to_string()
-}
-
 #[test]
 fn shards_of_the_memo_merge_and_verify() {
     let job = Search::new(&dominoes(10, Some(Random::new(1)))).job(&Runner::new()).unwrap();
-    assert_eq!((job.plan().name.as_str(), sharded(&job).as_str()), ("cover-memo", "258584046368"));
+    assert_eq!(job.plan().name, "cover-memo");
+    assert_eq!(sharded(&job, 2, &Runner::new()), 258_584_046_368_u64.into());
 }
 
 #[test]

@@ -15,15 +15,13 @@ mod tests;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use super::region::require_size;
 use super::theory::{Obstacle, obstacle};
 use super::{Board, Region, Square, Tours};
 use crate::engine::Context;
 use crate::{Error, Result};
 use block::Block;
 use links::{Links, Point};
-
-/// The most squares that [`solve`] and [`check`](super::check) take: those of a 5000x5000 board.
-const LARGEST_TOUR: u64 = 25_000_000;
 
 /// One tour of the board, square by square, or the reason why there is none.
 ///
@@ -64,7 +62,7 @@ pub(super) fn solve_within(
         return Ok(super::search::any_tour(region, tours, context)?.ok_or(Obstacle::Exhausted));
     }
     let (board, start) = (region.board(), tours.ends().next().unwrap_or((0, 0)));
-    require_size(board)?;
+    require_size(region)?;
     let is_tall = board.rows() > board.columns();
     let turn = |(row, column): Square| if is_tall { (column, row) } else { (row, column) };
     let (rows, columns) = turn((board.rows(), board.columns()));
@@ -74,19 +72,6 @@ pub(super) fn solve_within(
         tour.reverse();
     }
     Ok(Ok(tour))
-}
-
-/// Fails if a tour of the board is too large to hold.
-pub(crate) fn require_size(board: impl Into<Region>) -> Result<()> {
-    let region = board.into();
-    if region.squares() <= LARGEST_TOUR {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!(
-        "the {region} has {} squares, but a tour may have at most {LARGEST_TOUR}, \
-         as on 5000x5000; choose a smaller board",
-        region.squares()
-    )))
 }
 
 /// How one side of the board is cut.

@@ -2,22 +2,12 @@ use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 
-use super::links::MOVES;
 use super::*;
 use crate::knight::check;
-
-fn squares(board: Board) -> impl Iterator<Item = Square> {
-    (0..board.rows()).flat_map(move |row| (0..board.columns()).map(move |column| (row, column)))
-}
+use crate::knight::search::tests::{board, boards, count_plainly};
 
 fn questions(board: Board) -> impl Iterator<Item = Tours> {
-    squares(board).map(Tours::From).chain([Tours::Open, Tours::Closed])
-}
-
-fn boards(rows: RangeInclusive<u32>, columns: RangeInclusive<u32>) -> impl Iterator<Item = Board> {
-    rows.flat_map(move |rows| {
-        columns.clone().map(move |columns| Board::new(rows, columns).unwrap())
-    })
+    board.all().map(Tours::From).chain([Tours::Open, Tours::Closed])
 }
 
 /// Either theory objects, or the tour passes the check.
@@ -67,7 +57,7 @@ fn every_block_that_can_occur_has_its_path() {
                 4 => row == 0 || row == 3,
                 _ => (row + column) % 2 == 0,
             };
-            for start in squares(board).filter(is_possible) {
+            for start in board.all().filter(is_possible) {
                 for is_extended in [false, true] {
                     Block::Path { size, start, is_extended }.solve().unwrap();
                 }
@@ -76,31 +66,11 @@ fn every_block_that_can_occur_has_its_path() {
     }
 }
 
-/// Plain backtracking, which knows no theory.
-fn has_tour(board: Board, path: &mut Vec<Square>, tours: Tours) -> bool {
-    if path.len() as u64 == board.squares() {
-        return check(board, tours, path).unwrap().is_none();
-    }
-    let (row, column) = path[path.len() - 1];
-    MOVES.iter().any(|&(down, right)| {
-        let next = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
-        if next.0 >= board.rows() || next.1 >= board.columns() || path.contains(&next) {
-            return false;
-        }
-        path.push(next);
-        let is_found = has_tour(board, path, tours);
-        path.pop();
-        is_found
-    })
-}
-
 #[test]
 fn theory_agrees_with_plain_backtracking() {
     for board in boards(1..=12, 1..=12).filter(|board| board.squares() <= 24) {
         for tours in questions(board) {
-            let exists = squares(board)
-                .filter(|&start| !matches!(tours, Tours::From(asked) if asked != start))
-                .any(|start| has_tour(board, &mut vec![start], tours));
+            let exists = count_plainly(board, tours) > 0;
             assert_eq!(obstacle(&board.into(), tours).is_none(), exists, "{board} {tours:?}");
         }
     }
@@ -140,7 +110,7 @@ fn every_start_up_to_30_by_30() {
 #[test]
 fn long_thin_boards() {
     for (short, long) in [(3, 1000), (3, 1001), (3, 1002), (3, 1003), (4, 999), (5, 1001)] {
-        for board in [Board::new(short, long).unwrap(), Board::new(long, short).unwrap()] {
+        for board in [board(short, long), board(long, short)] {
             questions(board).step_by(101).for_each(|tours| assert_answered(board, tours));
             assert_answered(board, Tours::Closed);
         }
@@ -149,23 +119,20 @@ fn long_thin_boards() {
 
 #[test]
 fn limits_are_refused_but_theory_answers_at_any_size() {
-    let huge = Board::new(u32::MAX, u32::MAX).unwrap();
+    let huge = board(u32::MAX, u32::MAX);
     assert!(matches!(solve(huge, Tours::Open), Err(Error::Invalid(_))));
     assert!(matches!(check(huge, Tours::Open, &[]), Err(Error::Invalid(_))));
     assert_eq!(solve(huge, Tours::From((u32::MAX - 1, 3))).unwrap(), Err(Obstacle::Colour));
-    let off_board = solve(Board::new(5, 5).unwrap(), Tours::From((5, 0)));
+    let off_board = solve(board(5, 5), Tours::From((5, 0)));
     assert!(matches!(off_board, Err(Error::Invalid(_))));
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(4),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(4))]
 
     #[test]
     fn any_start_of_any_board(rows in 3..90u32, columns in 3..90u32, row: u32, column: u32) {
         let start = (row % rows, column % columns);
-        assert_answered(Board::new(rows, columns).unwrap(), Tours::From(start));
+        assert_answered(board(rows, columns), Tours::From(start));
     }
 }

@@ -10,6 +10,7 @@ use super::tree::{Path, Paths, Position};
 use super::walk::{AnyWalk, MOVES_PER_POLL, Observer, Walk};
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink, Tree};
 use crate::knight::{Region, Square, Tours, theory};
+use crate::methods::setters;
 use crate::{Result, Symmetry};
 
 /// The free squares of a task by default. Its tours then fit in its worker's lead, so that all
@@ -59,14 +60,11 @@ impl List {
         Self { region: board.into(), tours, split_depth: None, limit: None }
     }
 
-    /// Stops after this many tours.
-    pub fn limit(self, tours: u64) -> Self {
-        Self { limit: Some(tours), ..self }
-    }
-
-    /// Gives each thread the tours that share their first `moves` moves. The output is the same.
-    pub fn split_depth(self, moves: u32) -> Self {
-        Self { split_depth: Some(moves), ..self }
+    setters! {
+        /// Stops after this many tours.
+        limit(tours: u64) => limit;
+        /// Gives each thread the tours that share their first `moves` moves. The output is the same.
+        split_depth(moves: u32) => split_depth;
     }
 
     /// Calls `visit` with each tour, on the caller's thread, until it breaks. Returns the number
@@ -127,7 +125,7 @@ impl List {
             Ok(())
         };
         let take_batch = Batch::up_to(self.limit, consume);
-        runner.stream(tasks, || AnyWalk::new(&tree), work, take_batch).map(drop)
+        runner.stream(tasks, || AnyWalk::new(&tree, false), work, take_batch).map(drop)
     }
 }
 
@@ -178,33 +176,20 @@ impl<B, T> Observer<B> for Recorder<'_, T> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::{board, squares};
+    use super::super::tests::board;
     use super::*;
-    use crate::knight::Board;
+    use crate::knight::{Board, check};
+    use crate::testing::visited;
 
     fn collect(list: List, threads: usize) -> Vec<Vec<Square>> {
-        let mut tours = Vec::new();
-        let keep = |tour: &[Square]| {
-            tours.push(tour.to_vec());
-            ControlFlow::Continue(())
-        };
-        let calls = list.for_each(&Runner::new().threads(threads), keep).unwrap();
-        assert_eq!(calls, tours.len() as u64);
-        tours
+        visited(|keep| list.for_each(&Runner::new().threads(threads), keep))
     }
 
     fn assert_distinct_tours_in_order(board: Board, kind: Tours, tours: &[Vec<Square>]) {
         assert!(tours.is_sorted_by(|first, second| first < second));
-        for mut tour in tours.iter().cloned() {
-            let is_move = |[a, b]: [Square; 2]| a.0.abs_diff(b.0) * a.1.abs_diff(b.1) == 2;
-            assert!(tour.windows(2).all(|pair| is_move([pair[0], pair[1]])));
-            match kind {
-                Tours::From(start) => assert_eq!(tour[0], start),
-                Tours::Closed => assert_eq!((tour[0], tour[tour.len() - 1]), ((0, 0), (2, 1))),
-                _ => {}
-            }
-            tour.sort_unstable();
-            assert_eq!(tour, squares(board));
+        for tour in tours {
+            assert_eq!(check(board, kind, tour).unwrap(), None);
+            assert!(kind != Tours::Closed || (tour[0], tour[tour.len() - 1]) == ((0, 0), (2, 1)));
         }
     }
 

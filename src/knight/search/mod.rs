@@ -12,16 +12,14 @@ mod plain;
 mod reasons;
 mod rules;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod trace;
 mod tree;
 mod walk;
 
-use std::marker::PhantomData;
-
 use super::{Region, Tours};
 use crate::engine::{Context, Expansion, Subtrees, Tally, Tree, TreeSearch, Work};
-use crate::{Error, Result, Symmetry};
+use crate::{Result, Symmetry};
 pub(crate) use any::any_tour;
 use bits::Bits;
 pub use list::List;
@@ -54,75 +52,46 @@ impl Default for Options {
     }
 }
 
-/// The number of tours by search, or as a `Vec` the number from each square, row by row. Only one
+/// The number of tours by search, or for a table the number from each square, row by row. Only one
 /// start of each orbit is searched.
-pub(crate) struct Search<T> {
+pub(crate) struct Search {
     tree: Paths,
     options: Options,
-    tally: PhantomData<fn() -> T>,
+    is_table: bool,
 }
 
-/// What a search adds up.
-pub(crate) trait Starts: Tally {
-    const PLAN: &str;
-
-    /// No tours, on a board of so many squares.
-    fn none(squares: usize) -> Self;
-
-    /// Adds `count` tours from each of `starts`, which are places on the board, row by row.
-    fn add(&mut self, count: u128, starts: impl Iterator<Item = usize>) -> Result<()>;
-}
-
-impl Starts for u128 {
-    const PLAN: &str = "knight-search";
-
-    fn none(_: usize) -> Self {
-        0
-    }
-
-    fn add(&mut self, count: u128, starts: impl Iterator<Item = usize>) -> Result<()> {
-        self.accumulate(&count.checked_mul(starts.count() as u128).ok_or(Error::Overflow)?)
-    }
-}
-
-impl Starts for Vec<u128> {
-    const PLAN: &str = "knight-search-each-start";
-
-    fn none(squares: usize) -> Self {
-        vec![0; squares]
-    }
-
-    fn add(&mut self, count: u128, mut starts: impl Iterator<Item = usize>) -> Result<()> {
-        starts.try_for_each(|start| self[start].accumulate(&count))
-    }
-}
-
-impl<T: Starts> Search<T> {
+impl Search {
     /// Plans the count, on a board of up to [`MAX_SQUARES`] squares besides its holes.
     pub(crate) fn plan(
-        board: impl Into<Region>,
+        region: &Region,
         tours: Tours,
+        is_table: bool,
         options: Options,
     ) -> Result<TreeSearch<Self>> {
         let Options { symmetry, prune, split_depth, .. } = options;
-        let tree = Paths::new(board, tours, symmetry, prune)?;
-        let name = format!("{}-{symmetry}{}", T::PLAN, if prune { "" } else { "-unpruned" });
-        let search = Self { tree, options, tally: PhantomData };
+        let tree = Paths::new(region, tours, symmetry, prune)?;
+        let table = if is_table { "-each-start" } else { "" };
+        let name =
+            format!("knight-search{table}-{symmetry}{}", if prune { "" } else { "-unpruned" });
+        let search = Self { tree, options, is_table };
         TreeSearch::split(&name, search, split_depth, &Context::default())
     }
 
     /// Adds the tours that were found to continue `path`.
-    fn add(&self, tally: &mut T, path: Path, found: u128) -> Result<()> {
+    fn add(&self, tally: &mut [u128], path: Path, found: u128) -> Result<()> {
         let columns = self.tree.board.columns() as usize;
-        let starts = self.tree.starts_like(path.start).squares().map(|at| self.tree.square(at));
-        let places = starts.map(|(row, column)| row as usize * columns + column as usize);
-        tally.add(found * u128::from(path.weight), places)
+        let found = found * u128::from(path.weight);
+        self.tree.starts_like(path.start).squares().try_for_each(|start| {
+            let (row, column) = self.tree.square(start);
+            let entry = if self.is_table { row as usize * columns + column as usize } else { 0 };
+            tally[entry].accumulate(&found)
+        })
     }
 }
 
-impl<T: Starts> Subtrees for Search<T> {
+impl Subtrees for Search {
     type Node = Option<Path>;
-    type Tally = T;
+    type Tally = Vec<u128>;
     type Scratch = AnyWalk;
     const MAX_UNITS: usize = Paths::MAX_UNITS;
     const MAX_EXPANDED: usize = Paths::MAX_EXPANDED;
@@ -132,7 +101,7 @@ impl<T: Starts> Subtrees for Search<T> {
     }
 
     fn scratch(&self) -> AnyWalk {
-        AnyWalk::new(&self.tree)
+        AnyWalk::new(&self.tree, false)
     }
 
     fn expand(
@@ -145,10 +114,15 @@ impl<T: Starts> Subtrees for Search<T> {
         Ok(self.tree.expand(node, children).work())
     }
 
-    fn count(&self, node: &Option<Path>, walk: &mut AnyWalk, context: &Context) -> Result<T> {
+    fn count(
+        &self,
+        node: &Option<Path>,
+        walk: &mut AnyWalk,
+        context: &Context,
+    ) -> Result<Vec<u128>> {
         let (mut pending, mut tally, mut work) = (vec![*node], self.zero(), Work::default());
         // The second route walks the board after a half turn.
-        let mut turned = context.is_second_route().then(|| AnyWalk::turned(&self.tree));
+        let mut turned = context.is_second_route().then(|| AnyWalk::new(&self.tree, true));
         let walk = turned.as_mut().unwrap_or(walk);
         while let Some(node) = pending.pop() {
             let Some(path) = node.filter(|&path| self.tree.is_walkable(path)) else {
@@ -176,7 +150,7 @@ impl<T: Starts> Subtrees for Search<T> {
     }
 
     /// It ignores what pruning has learnt about the last square.
-    fn count_plainly(&self, node: &Option<Path>, context: &Context) -> Result<T> {
+    fn count_plainly(&self, node: &Option<Path>, context: &Context) -> Result<Vec<u128>> {
         let (tree, mut tally) = (&self.tree, self.zero());
         for path in node.map_or_else(|| tree.beginnings().collect(), |path| vec![path]) {
             let from = tree.square(path.position.square);
@@ -191,17 +165,14 @@ impl<T: Starts> Subtrees for Search<T> {
                 None => tree.all(),
             };
             let ends = Vec::from_iter(ends.squares().map(|index| tree.square(index)));
-            self.add(
-                &mut tally,
-                path,
-                plain::count(from, &free, &ends, context)? >> u8::from(is_undirected),
-            )?;
+            let found = plain::count(from, &free, &ends, context)?;
+            self.add(&mut tally, path, found >> u8::from(is_undirected))?;
         }
         Ok(tally)
     }
 
-    fn zero(&self) -> T {
-        T::none(self.tree.board.squares() as usize)
+    fn zero(&self) -> Vec<u128> {
+        vec![0; if self.is_table { self.tree.board.squares() as usize } else { 1 }]
     }
 
     fn is_measured(&self) -> bool {

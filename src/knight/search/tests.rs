@@ -1,32 +1,49 @@
+use std::ops::RangeInclusive;
+
 use super::*;
 use crate::engine::{Problem, Runner};
 use crate::knight::{Board, Region, Square};
+use crate::testing::assert_recomputed;
 
-pub(super) fn board(rows: u32, columns: u32) -> Board {
+pub fn board(rows: u32, columns: u32) -> Board {
     Board::new(rows, columns).unwrap()
 }
 
-pub(super) fn squares(board: Board) -> Vec<Square> {
-    (0..board.rows())
-        .flat_map(|row| (0..board.columns()).map(move |column| (row, column)))
-        .collect()
+pub fn boards(
+    rows: RangeInclusive<u32>,
+    columns: RangeInclusive<u32>,
+) -> impl Iterator<Item = Board> {
+    rows.flat_map(move |rows| columns.clone().map(move |columns| board(rows, columns)))
 }
 
-fn small_boards() -> impl Iterator<Item = Board> {
-    let sides = (1..=8).flat_map(|rows| (1..=8).map(move |columns| board(rows, columns)));
-    sides.filter(|board| board.squares() <= 25)
+fn plan(board: impl Into<Region>, tours: Tours, is_table: bool) -> Result<TreeSearch<Search>> {
+    Search::plan(&board.into(), tours, is_table, Options::default())
 }
 
-fn run(board: Board, tours: Tours, options: Options, threads: usize) -> (u128, Option<Work>) {
-    let search = Search::<u128>::plan(board, tours, options).unwrap();
+pub(super) fn run(
+    board: Board,
+    tours: Tours,
+    options: Options,
+    threads: usize,
+) -> (u128, Option<Work>) {
+    let search = Search::plan(&board.into(), tours, false, options).unwrap();
     let outcome = Runner::new().threads(threads).run(&search).unwrap();
-    (outcome.answer, outcome.work)
+    (outcome.answer[0], outcome.work)
 }
 
-fn count_plainly(board: Board, start: Square) -> u128 {
-    let all = squares(board);
-    let free: Vec<_> = all.iter().copied().filter(|&square| square != start).collect();
-    plain::count(start, &free, &all, &Context::default()).unwrap()
+/// The tours without a given end, by plain backtracking, which knows no theory.
+pub fn count_plainly(board: Board, tours: Tours) -> u128 {
+    let all = Vec::from_iter(board.all());
+    let from = |start, ends: &[Square]| {
+        let free = Vec::from_iter(board.all().filter(|&square| square != start));
+        plain::count(start, &free, ends, &Context::default()).unwrap()
+    };
+    match tours {
+        Tours::From(start) => from(start, &all),
+        // Every loop takes both moves of the corner.
+        Tours::Closed => from((0, 0), &[(2, 1)]),
+        _ => board.all().map(|start| from(start, &all)).sum(),
+    }
 }
 
 #[test]
@@ -45,19 +62,18 @@ fn counts_are_the_published_ones() {
 
 #[test]
 fn every_start_of_every_small_board_agrees_with_the_plain_twin() {
-    for board in small_boards() {
-        let expected: Vec<_> = squares(board).iter().map(|&at| count_plainly(board, at)).collect();
+    for board in boards(1..=8, 1..=8).filter(|board| board.squares() <= 25) {
+        let expected = Vec::from_iter(board.all().map(|at| count_plainly(board, Tours::From(at))));
         for (symmetry, prune) in Symmetry::ALL.into_iter().flat_map(|s| [(s, true), (s, false)]) {
             if !prune && board.squares() > 21 {
                 continue;
             }
             let options = Options { symmetry, prune, ..Options::default() };
             let count = |tours| run(board, tours, options, 1).0;
-            let found: Vec<_> = squares(board).iter().map(|&at| count(Tours::From(at))).collect();
+            let found: Vec<_> = board.all().map(|at| count(Tours::From(at))).collect();
             assert_eq!(found, expected, "{board} {options:?}");
-            let each = Runner::new()
-                .run(&Search::<Vec<u128>>::plan(board, Tours::Open, options).unwrap())
-                .unwrap();
+            let table = Search::plan(&board.into(), Tours::Open, true, options).unwrap();
+            let each = Runner::new().run(&table).unwrap();
             assert_eq!(each.answer, expected, "{board} {options:?}");
             assert_eq!(count(Tours::Open), expected.iter().sum(), "{board} {options:?}");
             assert_eq!(count(Tours::Closed), 0, "{board} {options:?}");
@@ -101,29 +117,26 @@ fn pruning_and_symmetry_save_work() {
 
 #[test]
 fn every_unit_is_recomputed_to_the_same_tally() {
-    fn check<P: Problem<Tally: PartialEq + std::fmt::Debug>>(problem: P) {
-        let (context, mut walk) = (Context::default(), problem.scratch());
-        for piece in 0..problem.plan().pieces {
-            let fast = problem.unit(piece, 0, &mut walk, &context).unwrap();
-            assert_eq!(problem.recompute(piece, 0, &context).unwrap().unwrap(), fast);
+    for (board, tours, is_table) in [
+        (board(3, 10), Tours::Closed, false),
+        (board(5, 5), Tours::From((0, 0)), false),
+        (board(4, 5), Tours::Open, true),
+    ] {
+        for split_depth in [0, 1, 4, 30].map(Some) {
+            let options = Options { split_depth, ..Options::default() };
+            let search = Search::plan(&board.into(), tours, is_table, options).unwrap();
+            assert_recomputed(&search, 0..search.plan().pieces, (board, options));
         }
-    }
-    for split_depth in [0, 1, 4, 30].map(Some) {
-        let options = Options { split_depth, ..Options::default() };
-        check(Search::<u128>::plan(board(3, 10), Tours::Closed, options).unwrap());
-        check(Search::<u128>::plan(board(5, 5), Tours::From((0, 0)), options).unwrap());
-        check(Search::<Vec<u128>>::plan(board(4, 5), Tours::Open, options).unwrap());
     }
 }
 
 #[test]
 fn boards_of_up_to_128_squares_are_taken_and_larger_ones_refused() {
     assert_eq!(run(board(2, 64), Tours::Open, Options::default(), 1).0, 0);
-    assert!(Search::<u128>::plan(board(16, 8), Tours::From((15, 7)), Options::default()).is_ok());
-    let refusal =
-        Search::<u128>::plan(board(3, 43), Tours::Open, Options::default()).err().unwrap();
+    assert!(plan(board(16, 8), Tours::From((15, 7)), false).is_ok());
+    let refusal = plan(board(3, 43), Tours::Open, false).err().unwrap();
     assert!(refusal.to_string().contains("up to 128 squares"), "{refusal}");
-    assert!(Search::<u128>::plan(board(3, 4), Tours::From((3, 0)), Options::default()).is_err());
+    assert!(plan(board(3, 4), Tours::From((3, 0)), false).is_err());
 }
 
 /// The `inner` board at `corner` of the `outer` one, of which all else is holes.
@@ -137,19 +150,22 @@ fn inside(inner: Board, outer: Board, corner: Square) -> Region {
 
 #[test]
 fn holes_do_not_count_towards_the_limit() {
-    let plan = |region| Search::<u128>::plan(region, Tours::Closed, Options::default());
     let largest = inside(board(2, 64), board(5, 70), (3, 6));
-    assert_eq!(Runner::new().run(&plan(largest).unwrap()).unwrap().answer, 0);
-    let refusal = plan(inside(board(3, 43), board(5, 70), (1, 1))).err().unwrap();
+    assert_eq!(
+        Runner::new().run(&plan(largest, Tours::Closed, false).unwrap()).unwrap().answer,
+        [0]
+    );
+    let refusal =
+        plan(inside(board(3, 43), board(5, 70), (1, 1)), Tours::Closed, false).err().unwrap();
     assert!(refusal.to_string().contains("221 holes has 129"), "{refusal}");
 
     let (inner, outer) = (board(4, 5), board(14, 15));
     for (corner, is_second_route) in [((0, 0), true), ((5, 5), false), ((10, 9), true)] {
         let region = inside(inner, outer, corner);
-        let search = Search::<Vec<u128>>::plan(&region, Tours::Open, Options::default()).unwrap();
+        let search = plan(&region, Tours::Open, true).unwrap();
         let table = Runner::new().second_route(is_second_route).run(&search).unwrap().answer;
         let expected = outer.all().map(|at| match region.has(at) {
-            true => count_plainly(inner, (at.0 - corner.0, at.1 - corner.1)),
+            true => count_plainly(inner, Tours::From((at.0 - corner.0, at.1 - corner.1))),
             false => 0,
         });
         assert_eq!(table, Vec::from_iter(expected), "{corner:?}");

@@ -61,7 +61,7 @@ impl Trace {
     fn of(tree: Paths) -> Self {
         let starts: Vec<_> = tree.beginnings().map(|path| path.position).collect();
         Self {
-            walk: Box::new(Walk::new(&tree)),
+            walk: Box::new(Walk::new(&tree, false)),
             starts: starts.into_iter(),
             work: Work { nodes: tree.root().is_none().into(), pruned: 0 },
             narrator: Narrator { tree, path: Vec::new(), steps: VecDeque::new(), pruning: None },
@@ -144,10 +144,10 @@ impl Observer<u128> for Narrator {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::{board, squares};
-    use super::super::{Options, Search, plain};
+    use super::super::tests::{board, run};
+    use super::super::{Options, plain};
     use super::*;
-    use crate::engine::{Context, Runner};
+    use crate::engine::Context;
 
     #[test]
     fn steps_replay_to_the_count_and_its_work_and_what_is_left_out_has_no_tour() {
@@ -160,8 +160,11 @@ mod tests {
             (board(3, 10), Tours::Closed, true),
         ] {
             let mut trace = if prune { Trace::new } else { Trace::unpruned }(board, tours).unwrap();
-            let (mut path, mut found, all) = (Vec::new(), 0, squares(board));
+            let (mut path, mut found, all) = (Vec::new(), 0, Vec::from_iter(board.all()));
             let ends = if tours == Tours::Closed { &[(2, 1)] } else { &all[..] };
+            let below = |from, free: &[Square]| {
+                plain::count(from, free, ends, &Context::default()).unwrap()
+            };
             while let Some(step) = trace.next() {
                 let free: Vec<_> = all.iter().copied().filter(|at| !path.contains(at)).collect();
                 match step {
@@ -174,10 +177,7 @@ mod tests {
                         for &next in &pruning.ruled_out {
                             let rest =
                                 Vec::from_iter(free.iter().copied().filter(|&at| at != next));
-                            assert_eq!(
-                                plain::count(next, &rest, ends, &Context::default()).unwrap(),
-                                0
-                            );
+                            assert_eq!(below(next, &rest), 0);
                         }
                         // The reason never gives a square two exits, or none.
                         for exits in pruning.reason.split("leads only to ").skip(1) {
@@ -185,18 +185,15 @@ mod tests {
                             assert!(words[0].contains(',') && words[1] == "and", "{exits}");
                         }
                     }
-                    Step::DeadEnd(_) => {
-                        let below =
-                            plain::count(path[path.len() - 1], &free, ends, &Context::default());
-                        assert_eq!(below.unwrap(), 0);
-                    }
+                    Step::DeadEnd(_) => assert_eq!(below(path[path.len() - 1], &free), 0),
                 }
             }
             let symmetry = Symmetry::None;
             let options = Options { symmetry, prune, split_depth: Some(2), count_work: true };
-            let count =
-                Runner::new().run(&Search::<u128>::plan(board, tours, options).unwrap()).unwrap();
-            assert_eq!((found, Some(trace.work()), path), (count.answer, count.work, Vec::new()));
+            assert_eq!(
+                ((found, Some(trace.work())), path),
+                (run(board, tours, options, 2), Vec::new())
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use super::rules::{View, ends_after};
 use crate::engine::{Expansion, Tree};
-use crate::knight::{Board, Region, Square, Tours};
+use crate::knight::{Board, Region, Square, Tours, is_move};
 use crate::{Error, Result, Symmetry};
 
 /// The most squares that a set holds.
@@ -70,8 +70,8 @@ impl Paths {
         let mut tree = Self { board, tours, prunes, squares, neighbours, colours, symmetries };
         for (index, &(row, column)) in tree.squares.iter().enumerate() {
             tree.colours[usize::from(row % 2 != column % 2)] |= 1 << index;
-            for other in knight_moves((row, column)).filter(|&other| region.has(other)) {
-                tree.neighbours[index] |= 1 << tree.index(other);
+            for (to, &other) in tree.squares.iter().enumerate() {
+                tree.neighbours[index] |= u128::from(is_move((row, column), other)) << to;
             }
         }
         tree.symmetries = tree.useful_symmetries(&region, symmetry);
@@ -260,12 +260,4 @@ impl Tree for Paths {
         }
         Expansion::Branch { pruned: (view.near ^ moves).len().into() }
     }
-}
-
-/// The squares that are a knight's move from this one, on a board without a last row or column.
-fn knight_moves((row, column): Square) -> impl Iterator<Item = Square> {
-    let steps = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
-    steps.into_iter().filter_map(move |(down, right)| {
-        Some((row.checked_add_signed(down)?, column.checked_add_signed(right)?))
-    })
 }

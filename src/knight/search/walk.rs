@@ -67,12 +67,9 @@ pub(crate) struct Walk<B> {
 }
 
 impl<B: Bits> Walk<B> {
-    /// A finished walk on a board that fits `B`.
-    pub(super) fn new(tree: &Paths) -> Self {
-        Self::on(tree, &tree.neighbours)
-    }
-
-    fn on(tree: &Paths, neighbours: &[u128; MAX_SQUARES]) -> Self {
+    /// A finished walk on a board that fits `B`: if `is_turned`, for the positions of [`Paths::turned`].
+    pub(super) fn new(tree: &Paths, is_turned: bool) -> Self {
+        let neighbours = if is_turned { tree.turned_neighbours() } else { tree.neighbours };
         let none = B::EMPTY;
         let exits = Exits([none; 3]);
         let frame = Frame { untried: none, free: none, ends: none, tight: none, exits, left: 0 };
@@ -162,20 +159,12 @@ pub(crate) enum AnyWalk {
 }
 
 impl AnyWalk {
-    pub(super) fn new(tree: &Paths) -> Self {
-        Self::on(tree, &tree.neighbours)
-    }
-
-    /// A walk for the positions of [`Paths::turned`].
-    pub(super) fn turned(tree: &Paths) -> Self {
-        Self::on(tree, &tree.turned_neighbours())
-    }
-
-    fn on(tree: &Paths, neighbours: &[u128; MAX_SQUARES]) -> Self {
+    /// See [`Walk::new`].
+    pub(super) fn new(tree: &Paths, is_turned: bool) -> Self {
         if tree.squares.len() <= u64::BITS as usize {
-            Self::Narrow(Box::new(Walk::on(tree, neighbours)))
+            Self::Narrow(Box::new(Walk::new(tree, is_turned)))
         } else {
-            Self::Wide(Box::new(Walk::on(tree, neighbours)))
+            Self::Wide(Box::new(Walk::new(tree, is_turned)))
         }
     }
 

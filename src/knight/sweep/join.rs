@@ -10,17 +10,12 @@ use crate::engine::{Context, Reserved};
 use crate::simd::{Simd, WithSimd};
 use crate::{BigUint, Result};
 
-/// The last layers of the two halves. Only the first may have more counters than one.
-#[derive(Clone, Copy)]
-pub(super) struct Halves<'a> {
-    pub layers: [&'a Layer; 2],
-    pub width: u32,
-}
-
 /// Some meetings: for each, its pattern in either half and its weight.
 pub(super) struct Join<'a, I> {
     pub joiner: &'a mut Joiner,
-    pub halves: Halves<'a>,
+    /// The last layers of the two halves. Only the first may have more counters than one.
+    pub layers: [&'a Layer; 2],
+    pub width: u32,
     pub meetings: I,
     /// It is set to whether each meeting has a loop.
     pub has_loops: &'a mut [bool],
@@ -32,13 +27,7 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
     type Output = Result<Vec<BigUint>>;
 
     fn call<S: Simd>(self, simd: S) -> Self::Output {
-        let Self {
-            joiner,
-            halves: Halves { layers: [near, far], width },
-            meetings,
-            has_loops,
-            context,
-        } = self;
+        let Self { joiner, layers: [near, far], width, meetings, has_loops, context } = self;
         let places = near.digits + far.digits;
         let mut totals = Totals { sums: vec![0; near.counters * places], places };
         let (patterns, partners, weights): (Vec<_>, Vec<_>, Vec<_>) =

@@ -60,8 +60,7 @@ pub(crate) use cost::Cost;
 use middle::Middle;
 pub(crate) use prefixes::Prefixes;
 use starts::Starts;
-use strip::Strip;
-pub(crate) use strip::{MAX_LENGTH, MAX_WIDTH};
+pub(crate) use strip::{MAX_LENGTH, MAX_WIDTH, Strip};
 
 /// The tours of one board, as a sum over meetings.
 pub(crate) struct Sweep {
@@ -76,22 +75,11 @@ pub(crate) struct Sweep {
     isa: Isa,
     prefixes: Option<Prefixes>,
     /// What an estimate samples for the count, if the board is small enough.
-    search: Option<TreeSearch<Search<u128>>>,
+    search: Option<TreeSearch<Search>>,
 }
 
 impl Sweep {
-    /// `None` beyond the limits of the method.
     pub fn new(
-        region: &Region,
-        tours: Tours,
-        is_table: bool,
-        symmetry: Symmetry,
-        isa: Isa,
-    ) -> Option<Self> {
-        Some(Self::of(region, Strip::new(region, tours)?, tours, is_table, symmetry, isa))
-    }
-
-    fn of(
         region: &Region,
         strip: Strip,
         tours: Tours,
@@ -105,7 +93,7 @@ impl Sweep {
             region: region.clone(),
             starts: is_table.then(|| Starts::new(&strip, &middle)),
             directions: 1 + u32::from(tours == Tours::Open && !is_table),
-            search: Search::plan(region, tours, options).ok(),
+            search: Search::plan(region, tours, false, options).ok(),
             prefixes: None,
             strip,
             middle,

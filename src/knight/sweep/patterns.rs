@@ -47,19 +47,8 @@ impl Patterns {
         Ok(Arc::new(Self { list, _memory }))
     }
 
-    /// Every pattern that a step leads to from these.
-    pub fn after(
-        self: Arc<Self>,
-        step: &Step,
-        isa: Isa,
-        share: f64,
-        team: &Team,
-    ) -> Result<Arc<Self>> {
-        self.spread(step, None, isa, share, team)
-    }
-
-    /// The same, or with a filter those that pass it and lead to these.
-    fn spread(
+    /// Every pattern that a step leads to from these, or with a filter those that pass it and lead to these.
+    pub fn spread(
         self: Arc<Self>,
         step: &Step,
         back: Option<&Filter>,
@@ -294,7 +283,7 @@ impl<'a> Reachable<'a> {
             }
             earlier = (at + 2 * period <= steps.len()).then(|| Arc::clone(&patterns));
             for step in own {
-                patterns = patterns.after(step, isa, share / steps.len() as f64, team)?;
+                patterns = patterns.spread(step, None, isa, share / steps.len() as f64, team)?;
                 filters.push(Filter::new(&patterns, team)?);
             }
         }
@@ -314,6 +303,7 @@ impl<'a> Reachable<'a> {
         team: &Team,
     ) -> Result<Vec<Arc<Patterns>>> {
         let Self { steps, filters, period, .. } = self;
+        let share = share / steps.len() as f64;
         let mut layers = vec![Arc::clone(&self.first); steps.len()];
         layers.last_mut().into_iter().for_each(|layer| *layer = Arc::clone(&last));
         for at in (1..steps.len()).rev() {
@@ -327,13 +317,8 @@ impl<'a> Reachable<'a> {
                 layers[at - 1] = Arc::clone(&layers[later - 1]);
                 continue;
             }
-            let found = Arc::clone(&layers[at]).spread(
-                step,
-                Some(filter),
-                self.isa,
-                share / steps.len() as f64,
-                team,
-            )?;
+            let found =
+                Arc::clone(&layers[at]).spread(step, Some(filter), self.isa, share, team)?;
             let similar = layers.get(later - 1).filter(|similar| similar[..] == found[..]);
             layers[at - 1] = similar.cloned().unwrap_or(found);
         }

@@ -33,7 +33,7 @@ impl Prefixes {
             None => (Vec::new(), Layer::first(1, team)?),
         };
         for step in &steps[done.len()..] {
-            let patterns = Arc::clone(&layer.patterns).after(step, isa, 0.0, team)?;
+            let patterns = Arc::clone(&layer.patterns).spread(step, None, isa, 0.0, team)?;
             layer = layer.next(step, &(0..0), patterns, isa, 0.0, team)?;
             done.push(*step);
         }

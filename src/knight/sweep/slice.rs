@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Sweep;
 use super::half::Half;
-use super::join::{Halves, Join, Joiner};
+use super::join::{Join, Joiner};
 use super::layer::Layer;
 use super::patterns::{Patterns, Reachable};
 use crate::engine::{Context, Random, Reserved, Tally, Team};
@@ -134,23 +134,17 @@ impl<'a> Slicer<'a> {
             let marked = usize::from(is_far);
             let other = usize::from(!is_far);
             let both = || numbers.iter().map(|&number| self.patterns(number));
-            let layers = if self.halves.len() == 1 {
+            let (first, second) = if self.halves.len() == 1 {
                 let last = Patterns::of(both().flatten(), 2 * numbers.len(), team)?;
-                [Some(self.half(0, last, &kinds, 0.8 * share)?), None]
+                (self.half(0, last, &kinds, 0.8 * share)?, None)
             } else {
                 let last = Patterns::of(both().map(|both| both[marked]), numbers.len(), team)?;
                 let first = self.half(marked, last, &kinds, 0.5 * share)?;
                 let last = Patterns::of(both().map(|both| both[other]), numbers.len(), team)?;
-                [first, self.half(other, last, &(0..0), 0.3 * share)?].map(Some)
+                (first, Some(self.half(other, last, &(0..0), 0.3 * share)?))
             };
-            let first = layers[0].as_ref().expect("it was swept");
-            let layers = [first, layers[1].as_ref().unwrap_or(first)];
-            let pass = Pass {
-                slicer: self,
-                halves: Halves { layers, width: self.sweep.middle.width },
-                kinds,
-                is_far,
-            };
+            let layers = [&first, second.as_ref().unwrap_or(&first)];
+            let pass = Pass { slicer: self, layers, kinds, is_far };
             pass.add(numbers, &mut subtotals, 0.2 * share)?;
         }
         Ok(subtotals)
@@ -160,7 +154,7 @@ impl<'a> Slicer<'a> {
 /// The join of one sweep, which has counters for some kinds of start.
 struct Pass<'a> {
     slicer: &'a Slicer<'a>,
-    halves: Halves<'a>,
+    layers: [&'a Layer; 2],
     kinds: Range<u32>,
     /// Whether those are in the far half, which then comes first.
     is_far: bool,
@@ -176,8 +170,9 @@ impl Pass<'_> {
             let weight = middle.weight(self.slicer.on_route(near)) * directions;
             (if self.is_far { [far, near] } else { [near, far] }, weight)
         });
-        let join =
-            Join { joiner, halves: self.halves, meetings, has_loops: &mut has_loops, context };
+        let layers = self.layers;
+        let width = middle.width;
+        let join = Join { joiner, layers, width, meetings, has_loops: &mut has_loops, context };
         let mut tally = isa.with(join).expect("the instruction set was checked")?;
         if self.kinds.start > 0 {
             tally.splice(..1, vec![BigUint::ZERO; 1 + self.kinds.start as usize]);

@@ -9,7 +9,7 @@ pub(crate) const MAX_WIDTH: u32 = 9;
 pub(crate) const MAX_LENGTH: u32 = 10_000;
 
 #[derive(Clone)]
-pub(super) struct Strip {
+pub(crate) struct Strip {
     pub width: u32,
     pub length: u32,
     /// For each row, a bit for each column that is no hole.

@@ -1,7 +1,6 @@
 //! The sweep against a plain search, and against published counts.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::loops::{Matcher, PAIRINGS, is_one_loop, mates};
 use super::pairing::{CLOSED, PADDING, Splice};
@@ -9,38 +8,17 @@ use super::step::HUB;
 use super::*;
 use crate::Error;
 use crate::engine::{Context, Random, Runner, Selection, Shard};
-use crate::knight::{self, Board, Count, List, Method, Square};
+use crate::knight::search::tests::{board, count_plainly};
+use crate::knight::{self, Count, List, Method, Square};
 use crate::simd::{Simd, WithSimd};
+use crate::testing::sharded;
 
 fn sweep(board: impl Into<Region>, tours: Tours) -> Count {
     Count::new(board, tours).method(Method::Frontier)
 }
 
-fn board(rows: u32, columns: u32) -> Board {
-    Board::new(rows, columns).unwrap()
-}
-
 fn total(count: Count) -> BigUint {
     count.run(&Runner::new().threads(1)).unwrap().answer
-}
-
-/// The tours that go on from the last of `path`: all of them, and those that end beside its first.
-fn search(rows: u32, columns: u32, path: &mut Vec<Square>) -> (u64, u64) {
-    let is_move = |a: Square, b: Square| a.0.abs_diff(b.0) * a.1.abs_diff(b.1) == 2;
-    let here = path[path.len() - 1];
-    if path.len() as u32 == rows * columns {
-        return (1, is_move(here, path[0]).into());
-    }
-    let mut found = (0, 0);
-    for next in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        if is_move(here, next) && !path.contains(&next) {
-            path.push(next);
-            let (open, closed) = search(rows, columns, path);
-            path.pop();
-            found = (found.0 + open, found.1 + closed);
-        }
-    }
-    found
 }
 
 #[test]
@@ -49,27 +27,19 @@ fn small_boards_agree_with_a_plain_search() {
     let boards =
         [(1, 1), (1, 2), (1, 5), (2, 3), (6, 2), (3, 3), (3, 4), (4, 4), (5, 4), (3, 7), (8, 3)];
     for (rows, columns) in boards {
-        let starts: Vec<_> =
-            (0..rows).flat_map(|row| (0..columns).map(move |c| (row, c))).collect();
-        let found: Vec<_> =
-            starts.iter().map(|&start| search(rows, columns, &mut vec![start])).collect();
-        let each: Vec<BigUint> = found.iter().map(|found| found.0.into()).collect();
+        let board = board(rows, columns);
+        let plainly = |tours| BigUint::from(count_plainly(board, tours));
+        let starts = || board.all().map(Tours::From);
+        let each = Vec::from_iter(starts().map(plainly));
         for (symmetry, isa) in
             Symmetry::ALL.into_iter().zip([Isa::best(), Isa::Portable, Isa::best()])
         {
-            let sweep = |tours| sweep(board(rows, columns), tours).symmetry(symmetry).isa(isa);
+            let sweep = |tours| sweep(board, tours).symmetry(symmetry).isa(isa);
             let count = |tours| total(sweep(tours));
-            assert_eq!(
-                sweep(Tours::Open).each_start(&runner).unwrap().answer,
-                each,
-                "{rows}x{columns}"
-            );
-            assert_eq!(
-                starts.iter().map(|&start| count(Tours::From(start))).collect::<Vec<_>>(),
-                each
-            );
+            assert_eq!(sweep(Tours::Open).each_start(&runner).unwrap().answer, each, "{board}");
+            assert_eq!(Vec::from_iter(starts().map(count)), each);
             assert_eq!(count(Tours::Open), each.iter().sum());
-            assert_eq!(count(Tours::Closed), (found[0].1 / 2).into());
+            assert_eq!(count(Tours::Closed), plainly(Tours::Closed));
         }
     }
 }
@@ -170,14 +140,8 @@ fn the_boards_of_a_range_share_their_first_rows() {
 
 /// The sum of all pieces of a board that is swept along its rows, even if those are the longer.
 fn the_long_way(region: &Region, tours: Tours) -> BigUint {
-    let sweep = Sweep::of(
-        region,
-        Strip::turned(region, tours, false),
-        tours,
-        false,
-        Symmetry::Full,
-        Isa::best(),
-    );
+    let strip = Strip::turned(region, tours, false);
+    let sweep = Sweep::new(region, strip, tours, false, Symmetry::Full, Isa::best());
     Runner::new().run(&sweep).unwrap().answer.swap_remove(0)
 }
 
@@ -264,12 +228,9 @@ fn random_boards_with_holes_and_ends_agree_by_every_method() {
                 );
             }
             if round % 13 == 0 {
-                let folder = tempfile::tempdir().unwrap();
-                let (job, files) = (by.job().unwrap(), [folder.path().join("saved")]);
-                job.run_shard(&runner, Shard::WHOLE, Some(&job.checkpoint(&files[0]))).unwrap();
-                let job = crate::engine::Job::of_checkpoints(&files).unwrap();
-                assert!(
-                    job.verify(&files, &runner, &Selection::default()).unwrap().is_sound(),
+                assert_eq!(
+                    sharded(&by.job().unwrap(), 1, &runner),
+                    count.into(),
                     "{case} {method}"
                 );
             }
@@ -279,7 +240,7 @@ fn random_boards_with_holes_and_ends_agree_by_every_method() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(4), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, ..crate::testing::seeded(4) })]
 
     #[test]
     fn splices_equal_the_plain_move_and_wide_pairings_survive_it(seed: u64) {

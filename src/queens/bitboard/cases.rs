@@ -32,30 +32,20 @@ impl Case {
     /// The cases that cover a board exactly once, by as much of `symmetry` as it keeps.
     pub(crate) fn of(board: &Board, symmetry: Symmetry) -> Vec<Self> {
         let n = board.side();
-        match board.usable_symmetry(symmetry) {
-            // A torus can be shifted until its first queen is in the corner, and mirrored about that column.
-            Symmetry::Full
-                if board.rules().piece == Piece::Toroidal && board.is_plain() && n > 1 =>
-            {
-                vec![Self { weight: 2 * n as u8, rule: Rule::Corner }]
-            }
-            symmetry => Self::all(n, symmetry),
-        }
-    }
-
-    /// The same for queens on a plain board of side `n`.
-    pub(crate) fn all(n: u32, symmetry: Symmetry) -> Vec<Self> {
         let doubled = |rule| Self { weight: 2, rule };
         // Below side 2 the only solution is its own image.
-        if n < 2 || symmetry == Symmetry::None {
-            vec![Self { weight: 1, rule: Rule::Anywhere }]
-        } else if symmetry == Symmetry::Full {
-            let last = u8::try_from(n - 1).expect("a row fits a word");
-            Border::candidates(last).into_iter().filter_map(|border| border.as_case(last)).collect()
-        } else if n.is_multiple_of(2) {
-            vec![doubled(Rule::LeftHalf)]
-        } else {
-            vec![doubled(Rule::LeftHalf), doubled(Rule::MiddleThenLeftHalf)]
+        match if n < 2 { Symmetry::None } else { board.usable_symmetry(symmetry) } {
+            Symmetry::None => vec![Self { weight: 1, rule: Rule::Anywhere }],
+            // A torus can be shifted until its first queen is in the corner, and mirrored about that column.
+            Symmetry::Full if board.rules().piece == Piece::Toroidal && board.is_plain() => {
+                vec![Self { weight: 2 * n as u8, rule: Rule::Corner }]
+            }
+            Symmetry::Full => {
+                let last = u8::try_from(n - 1).expect("a row fits a word");
+                Border::candidates(last).into_iter().filter_map(|it| it.as_case(last)).collect()
+            }
+            Symmetry::Mirror if n.is_multiple_of(2) => vec![doubled(Rule::LeftHalf)],
+            Symmetry::Mirror => vec![doubled(Rule::LeftHalf), doubled(Rule::MiddleThenLeftHalf)],
         }
     }
 

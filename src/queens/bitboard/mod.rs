@@ -45,7 +45,8 @@ impl Bitboard {
 
     /// Plans the count, with the first `split_depth` rows expanded into units.
     ///
-    /// With `count_work` it also measures the search, which slows it a little.
+    /// With `count_work` it also measures the search, which slows it a little. A board that theory
+    /// proves to have no solution may have any side.
     pub(crate) fn plan(
         board: impl Into<Board>,
         symmetry: Symmetry,
@@ -53,47 +54,24 @@ impl Bitboard {
         count_work: bool,
     ) -> Result<TreeSearch<Self>> {
         let board = board.into();
-        let n = board.side();
+        let is_hopeless = board.rules().obstacle(board.side()).is_some();
+        let searched = if is_hopeless { &Board::new(1) } else { &board };
+        let n = searched.side();
         if n > Self::MAX_N {
             let most = Self::MAX_N;
             return Err(Error::Invalid(format!(
                 "the bitboard method cannot count n = {n}; choose n from 0 to {most}"
             )));
         }
-        Self::of_cases(&board, Case::of(&board, symmetry), count_work).split(
-            &board,
-            symmetry,
-            split_depth,
-        )
-    }
-
-    /// The same for a board of any side that theory proves to have no solution.
-    pub(crate) fn plan_nothing(
-        board: &Board,
-        symmetry: Symmetry,
-        split_depth: Option<u32>,
-        count_work: bool,
-    ) -> Result<TreeSearch<Self>> {
-        Self::of_cases(&Board::new(1), Vec::new(), count_work).split(board, symmetry, split_depth)
-    }
-
-    fn of_cases(board: &Board, cases: Vec<Case>, count_work: bool) -> Self {
-        let n = board.side();
-        let open = (0..n).map(|row| board.allowed(row)).collect();
-        Self { n, open, cases, reach: Reach { piece: board.rules().piece, n }, count_work }
-    }
-
-    fn split(
-        self,
-        board: &Board,
-        symmetry: Symmetry,
-        depth: Option<u32>,
-    ) -> Result<TreeSearch<Self>> {
+        let cases = if is_hopeless { Vec::new() } else { Case::of(&board, symmetry) };
+        let open = (0..n).map(|row| searched.allowed(row)).collect();
+        let reach = Reach { piece: searched.rules().piece, n };
+        let tree = Self { n, open, cases, reach, count_work };
         let symmetry = board.usable_symmetry(symmetry);
         // So small a tree is one unit, and sampling it would cost as much as a count.
-        let is_small = symmetry == Symmetry::Full && board.is_plain() && self.n <= ONE_UNIT_UP_TO;
+        let is_small = symmetry == Symmetry::Full && board.is_plain() && n <= ONE_UNIT_UP_TO;
         let name = format!("queens-bitboard-{symmetry}");
-        TreeSearch::split(&name, self, depth.or(is_small.then_some(0)), &Context::default())
+        TreeSearch::split(&name, tree, split_depth.or(is_small.then_some(0)), &Context::default())
     }
 
     fn allowed(&self, case: Case, row: u32) -> u64 {

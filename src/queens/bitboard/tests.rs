@@ -5,10 +5,8 @@ use proptest::prelude::*;
 use super::search::whole_row;
 use super::*;
 use crate::engine::{Outcome, Plan, Problem, Runner};
+use crate::published::QUEENS;
 use crate::queens::brute::Brute;
-
-/// OEIS A000170.
-const TOTALS: [u128; 14] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712];
 
 fn measure(n: u32, symmetry: Symmetry, depth: Option<u32>, threads: usize) -> Outcome<u128> {
     Runner::new().threads(threads).run(&Bitboard::plan(n, symmetry, depth, true).unwrap()).unwrap()
@@ -16,7 +14,7 @@ fn measure(n: u32, symmetry: Symmetry, depth: Option<u32>, threads: usize) -> Ou
 
 #[test]
 fn totals_are_the_published_ones() {
-    for (n, total) in (0..).zip(TOTALS) {
+    for (n, total) in (0..=13).zip(QUEENS) {
         for symmetry in Symmetry::ALL {
             let outcome = Runner::new().run(&Bitboard::plan(n, symmetry, None, false).unwrap());
             let outcome = outcome.unwrap();
@@ -44,7 +42,7 @@ fn every_depth_agrees_with_brute_force_and_does_the_same_work() {
 fn the_plain_tree_has_its_known_size() {
     for (n, nodes) in [(4, 17), (6, 153), (8, 2057), (10, 35_539), (12, 856_189)] {
         // Each incomplete node has n squares, and each that is not attacked is a node.
-        let pruned = (nodes - TOTALS[n as usize]) * u128::from(n) - (nodes - 1);
+        let pruned = (nodes - QUEENS[n as usize]) * u128::from(n) - (nodes - 1);
         for depth in [None, Some(0), Some(3), Some(n)] {
             assert_eq!(measure(n, Symmetry::None, depth, 2).work, Some(Work { nodes, pruned }));
         }
@@ -139,11 +137,7 @@ fn the_search_uses_the_whole_word() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(1))]
 
     #[test]
     fn a_paused_search_of_a_blocked_board_lists_its_solutions_in_order(

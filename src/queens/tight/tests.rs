@@ -7,6 +7,7 @@ use super::*;
 use crate::Symmetry;
 use crate::engine::{Problem, Random, Runner};
 use crate::queens::{Count, Diagonal, Method, brute};
+use crate::testing::assert_recomputed;
 
 /// A board whose blocked squares are closed under up to two random symmetries.
 fn random_board(n: u32, random: &mut Random) -> Board {
@@ -71,8 +72,7 @@ fn random_boards_agree_with_brute_force() {
     let (mut random, runner) = (Random::new(1), Runner::new().threads(1));
     let (context, mut groups) = (Context::default(), BTreeSet::new());
     for n in 1..=9 {
-        let widen = |columns: Vec<u8>| Vec::from_iter(columns.into_iter().map(u32::from));
-        let all = BTreeSet::from_iter(brute::solutions(n).into_iter().map(widen));
+        let all = BTreeSet::from_iter(brute::solutions(n));
         for round in 0..60 {
             let board = random_board(n, &mut random);
             let expected: Vec<_> = all.iter().filter(|s| obeys(&board, s)).cloned().collect();
@@ -89,14 +89,8 @@ fn random_boards_agree_with_brute_force() {
                 }
                 let count = Count::new(board.clone()).method(method).split_depth(round % 3);
                 let problem = count.unique(true).problem().unwrap();
-                let mut scratch = problem.scratch();
-                for piece in (0..problem.plan().pieces).rev().take(12) {
-                    for unit in 0..problem.units(piece) {
-                        let fast = problem.unit(piece, unit, &mut scratch, &context).unwrap();
-                        let plain = problem.recompute(piece, unit, &context).unwrap().unwrap();
-                        assert_eq!(fast, plain, "{method} {board:?}");
-                    }
-                }
+                let pieces = (0..problem.plan().pieces).rev().take(12);
+                assert_recomputed(&problem, pieces, (method, &board));
             }
             assert_eq!(listed(&board, 1, 1 << (round % 6)), expected, "{board:?}");
             let solution = restarts::solve(&board, &context).unwrap();

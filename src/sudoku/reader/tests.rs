@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::sudoku::tests::HARD;
+use crate::published::HARD_SUDOKU as HARD;
 
 /// The grids of a text, with the line of the fault in place of each that is refused.
 fn read(text: &str) -> Vec<std::result::Result<String, u64>> {
@@ -192,10 +192,7 @@ const AFTER: &str = "|(,|;|\t| |&| # | // |#)[A-Za-z0-9 #/:=.-]{0,20}";
 const BETWEEN: &str = "(\n|(# |// )[ -~]{0,30}\n){0,2}";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(81),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(81))]
 
     #[test]
     fn k_grids_give_k_answers_whatever_stands_beside_them(

@@ -183,11 +183,8 @@ fn probe_grid(
         if probe.count < PROBED_SOLUTIONS as f64 {
             return Ok(probe.times(weight));
         }
-        let choices = Grid(cells).candidates();
-        let open = |cell: usize| choices[cell];
-        let empty = (0..81).filter(|&cell| cells[cell] == 0);
-        let cell = empty.min_by_key(|&cell| open(cell).count_ones()).expect("it is not unique");
-        let digits: Vec<u8> = (1..=9).filter(|digit| open(cell) >> digit & 1 == 1).collect();
+        let (cell, digits) = Grid(cells).tightest().expect("it is not unique");
+        let digits = Vec::from_iter(digits);
         cells[cell] = digits[random.below(digits.len() as u64) as usize];
         weight *= digits.len() as f64;
     }

@@ -7,6 +7,7 @@ use super::puzzle::Puzzle;
 use super::shortest::Moves;
 use super::turns::{State, Turn};
 use crate::engine::{Context, Runner};
+use crate::methods::setters;
 use crate::sudoku::{Grid, Method, Solver};
 use crate::{Error, Isa, Result, Symmetry};
 
@@ -53,29 +54,17 @@ impl Search {
         Self::default()
     }
 
-    /// Whether the digits inside a box make a quarter turn with it.
-    pub fn spin(self, spin: bool) -> Self {
-        Self { spin, ..self }
-    }
-
-    /// Whether an anticlockwise turn is one move too.
-    pub fn both_ways(self, both_ways: bool) -> Self {
-        Self { both_ways, ..self }
-    }
-
-    /// The solver. [`Method::Dlx`] is given every candidate, even those whose boxes conflict.
-    pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
-    }
-
-    /// The swaps of bands and stacks that save work: all, that of the outer stacks, or none.
-    pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
-    }
-
-    /// The instruction set of the solver. A run refuses one that the CPU lacks.
-    pub fn isa(self, isa: Isa) -> Self {
-        Self { isa, ..self }
+    setters! {
+        /// Whether the digits inside a box make a quarter turn with it.
+        spin(spin: bool) => spin;
+        /// Whether an anticlockwise turn is one move too.
+        both_ways(both_ways: bool) => both_ways;
+        /// The solver. [`Method::Dlx`] is given every candidate, even those whose boxes conflict.
+        method(method: Method) => method;
+        /// The swaps of bands and stacks that save work: all, that of the outer stacks, or none.
+        symmetry(symmetry: Symmetry) => symmetry;
+        /// The instruction set of the solver. A run refuses one that the CPU lacks.
+        isa(isa: Isa) => isa;
     }
 
     /// The fewest turns after which the grid can be completed, or `None` if no turns will do.

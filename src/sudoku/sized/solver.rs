@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Boxes, Puzzle};
-use crate::cover::{self, Links, Matrix, Search};
+use crate::cover::{Links, Matrix, Search};
 use crate::engine::{About, Context, Definition, Job, Runner};
 use crate::record::Record;
 use crate::{BigUint, Result, Solutions};
@@ -131,35 +131,25 @@ impl Puzzle {
     ) -> Result<Job> {
         let matrix = Arc::new(matrix(self.boxes, &self.placings()));
         let search = settings(Search::new(&matrix));
-        let describe = |method: cover::Method| {
-            let is_memo = method == cover::Method::Memo;
-            let definition = Definition::new("sudoku")
-                .with("boxes", Some(self.boxes))
-                .with("method", is_memo.then_some(method));
-            let about = About::new(
-                format!("sudoku of {} clues", self.clues()),
-                Record::default().with("puzzle", "sudoku").with("clues", self.to_string()),
-                Record::default().with("method", method.name()),
-            );
-            (
-                definition
-                    .with("split-depth", search.split_depth.filter(|_| !is_memo))
-                    .with_input(self),
-                about,
-            )
-        };
-        search.job_of(Arc::clone(&matrix), 0, describe, runner)
+        let definition = Definition::new("sudoku").with("boxes", Some(self.boxes));
+        let about = self.about(search.chosen_method().name());
+        search.job_of(Arc::clone(&matrix), 0, (definition, &self.to_string(), about), runner)
+    }
+
+    /// What is printed around its count by the method of this name.
+    pub(crate) fn about(&self, method: &'static str) -> About {
+        About::new(
+            format!("sudoku of {} clues", self.clues()),
+            Record::default().with("puzzle", "sudoku").with("clues", self.to_string()),
+            Record::default().with("method", method),
+        )
     }
 }
 
 /// The job that a definition of [`Puzzle::job`] describes.
 pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
     let puzzle = Puzzle::read(definition.input()?, Some(definition.value("boxes")?)).ok()?;
-    let depth = definition.value("split-depth");
-    Some(puzzle.job_by(
-        |search| depth.into_iter().fold(search.defined_by(definition), Search::split_depth),
-        &Runner::new(),
-    ))
+    Some(puzzle.job_by(|search| search.defined_by(definition), &Runner::new()))
 }
 
 /// Up to 9 by 9 solutions come in increasing order, and on larger grids in a fixed one.

@@ -1,24 +1,18 @@
-use std::ops::ControlFlow;
-
 use super::puzzle::Symbols;
 use super::*;
 use crate::Solutions;
 use crate::engine::{Random, Runner};
 use crate::sudoku::{self, Grid};
+use crate::testing::visited;
 
 fn boxes(text: &str) -> Boxes {
     text.parse().unwrap()
 }
 
 fn all(puzzle: &Puzzle) -> Vec<String> {
-    let mut found = Vec::new();
-    let keep = |grid: &Puzzle| {
-        assert_eq!(grid.flaw(Some(puzzle)), None);
-        found.push(grid.to_string());
-        ControlFlow::Continue(())
-    };
-    puzzle.list(&Runner::new(), keep).unwrap();
-    found
+    let found = visited(|keep| puzzle.list(&Runner::new(), keep));
+    found.iter().for_each(|grid: &Puzzle| assert_eq!(grid.flaw(Some(puzzle)), None));
+    found.iter().map(Puzzle::to_string).collect()
 }
 
 #[test]
