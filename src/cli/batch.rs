@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{ArgMatches, Args};
 
 use super::flags::with_default_verb;
-use super::signals::Signals;
+use super::signals;
 use super::status::{Status, note};
 use crate::batch::record::Record;
 use crate::batch::{Batch, Picker, Settings, Summary};
@@ -50,13 +50,13 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 impl Arguments {
-    pub fn run(&self, parser: clap::Command, signals: &Signals) -> Result<Status> {
+    pub fn run(&self, parser: clap::Command) -> Result<Status> {
         let (timeout, retry, at_once) = (self.timeout, self.retry, self.jobs.into());
         let settings = Settings { program: self.program()?, timeout, retry, at_once };
         let jobs = Input::open(Some(&self.file))?;
         let batch = Batch::open(jobs, &self.results, settings, picker(parser))?;
         let ended =
-            signals.cancelling(|cancel| Ok(self.sum_up(&batch.run(&cancel, show_progress)?)));
+            signals::cancelling(|cancel| Ok(self.sum_up(&batch.run(&cancel, show_progress)?)));
         ended.inspect_err(|_| {
             note("batch: stopped; the finished jobs are kept, and the same command goes on");
         })

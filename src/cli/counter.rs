@@ -6,21 +6,20 @@ use super::driver::Driver;
 use super::estimate;
 use super::flags::CountFlags;
 use super::record::{Format, RecordWriter};
-use super::signals::Signals;
 use super::status::note;
 use crate::engine::{About, Estimate, Job, Outcome, Runner, Shard};
 use crate::{BigUint, Error, Result};
 
 pub struct Counter<'a> {
-    pub driver: Driver<'a>,
+    pub driver: Driver,
     pub writer: RecordWriter,
     flags: &'a CountFlags,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(flags: &'a CountFlags, signals: &'a Signals) -> Self {
+    pub fn new(flags: &'a CountFlags) -> Self {
         let writer = RecordWriter::new(flags.output.format);
-        Self { driver: Driver::new(&flags.run, signals), writer, flags }
+        Self { driver: Driver::new(&flags.run), writer, flags }
     }
 
     /// Says of which side the next count is. Text shows that only in a range.

@@ -9,7 +9,6 @@ use super::counter::Counter;
 use super::driver::Driver;
 use super::flags::{CountFlags, FormatFlag, IsaFlag, RunFlags, named};
 use super::record::{Format, Record, RecordWriter};
-use super::signals::Signals;
 use super::status::{Status, note};
 use super::{listing, values};
 use crate::Result;
@@ -90,29 +89,19 @@ pub struct Source {
 }
 
 impl Verb {
-    pub fn run(self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         match self {
-            Self::Count { source, limit, flags } => source.count(limit, &flags, signals),
-            Self::List { source, limit, output, run } => source.list(
-                &source.document(&run)?,
-                limit,
-                output.format,
-                Driver::new(&run, signals),
-            ),
-            Self::Solve { source, output, run } => {
-                source.solve(&source.document(&run)?, output.format, &Driver::new(&run, signals))
-            }
+            Self::Count { source, limit, flags } => source.count(*limit, flags),
+            Self::List { source, limit, output, run } => source.list(*limit, output.format, run),
+            Self::Solve { source, output, run } => source.solve(output.format, run),
         }
     }
 }
 
 impl Source {
     fn document(&self, run: &RunFlags) -> Result<Document> {
-        let document = Document::read(
-            Input::open(self.file.as_deref())?,
-            self.input,
-            run.runner().memory_budget(),
-        )?;
+        let input = Input::open(self.file.as_deref())?;
+        let document = Document::read(input, self.input, run.runner().memory_budget())?;
         document.oddities().iter().for_each(|oddity| note(format_args!("note: {oddity}")));
         Ok(document)
     }
@@ -122,8 +111,8 @@ impl Source {
         Ok(self.split_depth.into_iter().fold(search, Search::split_depth))
     }
 
-    fn count(&self, limit: Option<u64>, flags: &CountFlags, signals: &Signals) -> Result<Status> {
-        let (mut counter, document) = (Counter::new(flags, signals), self.document(&flags.run)?);
+    fn count(&self, limit: Option<u64>, flags: &CountFlags) -> Result<Status> {
+        let (mut counter, document) = (Counter::new(flags), self.document(&flags.run)?);
         let search = self.search(&document)?;
         let Some(limit) = limit else {
             let search = search.resuming(&flags.saved_plan());
@@ -140,13 +129,8 @@ impl Source {
         Ok(Status::Done)
     }
 
-    fn list(
-        &self,
-        document: &Document,
-        limit: Option<u64>,
-        format: Format,
-        driver: Driver,
-    ) -> Result<Status> {
+    fn list(&self, limit: Option<u64>, format: Format, run: &RunFlags) -> Result<Status> {
+        let document = &self.document(run)?;
         let search = self.search(document)?;
         let encode = |cover: &[usize], lines: &mut Vec<u8>| match format.encoder() {
             Some(encoder) => {
@@ -156,13 +140,14 @@ impl Source {
         };
         let frame =
             Frame { opening: format.header(&record(document, None, format)), ..Frame::default() };
-        listing::list(driver, "cover", &frame, |runner, print| {
+        listing::list(run, "cover", &frame, |runner, print| {
             search.stream(limit, runner, &encode, print).map(drop)
         })
     }
 
-    fn solve(&self, document: &Document, format: Format, driver: &Driver<'_>) -> Result<Status> {
-        let search = self.search(document)?;
+    fn solve(&self, format: Format, run: &RunFlags) -> Result<Status> {
+        let document = &self.document(run)?;
+        let (driver, search) = (Driver::new(run), self.search(document)?);
         let cover = driver.decide("cover", |runner| search.solve(runner))?;
         let words = cover.as_ref().map_or("none".into(), |cover| text(document, cover));
         let record = record(document, cover.as_deref(), format);

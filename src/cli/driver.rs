@@ -7,28 +7,25 @@ use std::time::{Duration, Instant};
 
 use super::bar::{Bar, ShowProgress};
 use super::flags::RunFlags;
-use super::pipe;
 use super::record::output_error;
-use super::signals::Signals;
+use super::{pipe, signals};
 use crate::engine::{Cancel, Runner};
 use crate::{Error, Result};
 
 /// Runs the problems of one command, under one time limit.
-pub struct Driver<'a> {
+pub struct Driver {
     runner: Runner,
     progress: ShowProgress,
     is_output_piped: bool,
-    signals: &'a Signals,
 }
 
-impl<'a> Driver<'a> {
+impl Driver {
     /// Starts the clock of the time limit.
-    pub fn new(flags: &RunFlags, signals: &'a Signals) -> Self {
+    pub fn new(flags: &RunFlags) -> Self {
         Self {
             runner: flags.runner(),
             progress: flags.progress,
             is_output_piped: pipe::is_output_piped(),
-            signals,
         }
     }
 
@@ -61,11 +58,11 @@ impl<'a> Driver<'a> {
         time: impl FnOnce(&T) -> Duration,
     ) -> Result<T> {
         let bar = Arc::new(Bar::new(self.progress, label));
-        let result = self.signals.cancelling(|token| work(&self.runner_for(token, bar.clone())));
+        let result = signals::cancelling(|token| work(&self.runner_for(token, bar.clone())));
         bar.close(result.as_ref().ok().map(time));
         match result {
             // Ctrl-C ends the reader too, and then the signal is the cause.
-            Err(Error::Cancelled) if !self.signals.is_signalled() && pipe::is_output_closed() => {
+            Err(Error::Cancelled) if !signals::is_signalled() && pipe::is_output_closed() => {
                 Err(output_error(ErrorKind::BrokenPipe.into()))
             }
             result => result,
@@ -74,11 +71,10 @@ impl<'a> Driver<'a> {
 
     fn runner_for(&self, token: Cancel, bar: Arc<Bar>) -> Runner {
         let (runner, piped) = (self.runner.clone().cancel(token.clone()), self.is_output_piped);
-        let wants_progress = Arc::clone(&self.signals.wants_progress);
         runner.on_progress(move |progress| {
             if piped && pipe::is_output_closed() {
                 token.cancel();
-            } else if wants_progress.swap(false, SeqCst) {
+            } else if signals::WANTS_PROGRESS.swap(false, SeqCst) {
                 bar.tell(progress);
             } else {
                 bar.show(progress);

@@ -15,7 +15,6 @@ use super::driver::Driver;
 use super::flags::{CountFlags, RunFlags};
 use super::lines::print_lines;
 use super::record::{Format, Record};
-use super::signals::Signals;
 use super::status::{Status, note};
 use crate::engine::{Context, Feed, Runner, Sink, Work};
 use crate::input::Input;
@@ -77,7 +76,6 @@ pub struct Each<'a> {
     pub last: Record,
     pub has_stats: bool,
     pub run: &'a RunFlags,
-    pub signals: &'a Signals,
 }
 
 /// Where the workers get their entries.
@@ -199,7 +197,6 @@ impl<'a> Each<'a> {
         file: Option<&'a Path>,
         format: Format,
         run: &'a RunFlags,
-        signals: &'a Signals,
     ) -> Self {
         Self {
             puzzle,
@@ -212,7 +209,6 @@ impl<'a> Each<'a> {
             last: Record::default(),
             has_stats: false,
             run,
-            signals,
         }
     }
 
@@ -241,7 +237,7 @@ impl<'a> Each<'a> {
         scratch: &(dyn Fn() -> S + Sync),
         answer: Answer<P, S>,
     ) -> Result<Status> {
-        let driver = Driver::new(self.run, self.signals).among_answers();
+        let driver = Driver::new(self.run).among_answers();
         let mut supply = if self.plain_file().is_some() && !self.is_paired {
             Supply::File(entries.fuse())
         } else {

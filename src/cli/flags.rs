@@ -62,6 +62,30 @@ pub fn time_limit(matches: &ArgMatches) -> Option<Duration> {
     }
 }
 
+/// Defines an enum of subcommands, whose `run` is that of the one that was chosen. After `with` comes a
+/// further argument for it.
+macro_rules! subcommands {
+    ($(#[$($outer:tt)*])* $visibility:vis enum $name:ident {
+        $($(#[$($inner:tt)*])* $variant:ident($arguments:ty) $(with $more:expr)?,)*
+    }) => {
+        #[derive(clap::Subcommand)]
+        #[command(defer = true)]
+        $(#[$($outer)*])*
+        $visibility enum $name {
+            $($(#[$($inner)*])* $variant($arguments),)*
+        }
+
+        impl $name {
+            pub fn run(&self) -> $crate::Result<$crate::cli::status::Status> {
+                match self {
+                    $(Self::$variant(arguments) => arguments.run($($more)?),)*
+                }
+            }
+        }
+    };
+}
+pub(crate) use subcommands;
+
 /// Puts `count` after the name of a puzzle that is followed by no verb.
 pub fn with_default_verb(command: &clap::Command, mut words: Vec<OsString>) -> Vec<OsString> {
     let Some(puzzle) = words.get(1).and_then(|word| command.find_subcommand(word)) else {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use super::driver::Driver;
+use super::flags::RunFlags;
 use super::lines::print_lines;
 use super::record::output_error;
 use super::status::Status;
@@ -16,7 +17,7 @@ const ITEMS_PER_WRITE: usize = 1 << 10;
 
 /// Prints what `stream` gives it: solutions that [`Layout::solution`] has written.
 pub fn list(
-    driver: Driver,
+    run: &RunFlags,
     label: &str,
     frame: &Frame,
     stream: impl FnOnce(&Runner, Consume<u8>) -> Result<()>,
@@ -29,7 +30,7 @@ pub fn list(
         }
         print_lines(text, context).map(ControlFlow::Continue)
     };
-    driver.among_answers().run(label, |runner| stream(runner, &mut print))?;
+    Driver::new(run).among_answers().run(label, |runner| stream(runner, &mut print))?;
     let opening = if is_first { &frame.opening } else { "" };
     print_lines([opening, frame.closing].concat().as_bytes(), &Context::default())?;
     Ok(Status::Done)

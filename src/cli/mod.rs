@@ -43,11 +43,10 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::{Result, machine};
-use flags::with_default_verb;
-use signals::Signals;
+use flags::{subcommands, with_default_verb};
 use status::Status;
 pub use status::claim_failure_line;
 
@@ -72,76 +71,48 @@ struct Arguments {
 
 macro_rules! puzzle_commands {
     ($($variant:ident $puzzle:ident),*) => {
-        #[derive(Subcommand)]
-        #[command(defer = true)]
-        enum Puzzle {
-            $(#[command(subcommand, about = $puzzle::ABOUT, after_help = $puzzle::EXAMPLES)]
-            $variant($puzzle::Verb),)*
-        }
-
-        impl Puzzle {
-            fn run(self, signals: &Signals) -> Result<Status> {
-                match self {
-                    $(Self::$variant(verb) => verb.run(signals),)*
-                }
+        subcommands! {
+            enum Puzzle {
+                $(#[command(subcommand, about = $puzzle::ABOUT, after_help = $puzzle::EXAMPLES)]
+                $variant($puzzle::Verb),)*
             }
         }
     };
 }
 crate::puzzles::with_puzzles!(puzzle_commands);
 
-#[derive(Subcommand)]
-#[command(defer = true)]
-enum Command {
-    #[command(flatten)]
-    Puzzle(Puzzle),
-    /// Print the total of checkpoints that cover a problem exactly once
-    Merge(merge::Arguments),
-    /// Show what checkpoints hold, what is missing, and the time spent and left
-    Status(overview::Arguments),
-    /// Recount the sums that checkpoints hold by another route, or compare two runs
-    Verify(verify::Arguments),
-    /// Drop from checkpoints the pieces that differ, or all that one host computed
-    Repair(repair::Arguments),
-    /// Run a file of commands, and keep a JSON record of each
-    Batch(batch::Arguments),
-    /// Write the scripts that run shards under Slurm and GNU parallel
-    Scripts(scripts::Arguments),
-    /// Time methods, symmetries, threads and other programs, as tables and plots
-    Bench(bench::Arguments),
-    /// Show the version, the CPU, the instruction set chosen and the usable cores
-    Info(info::Arguments),
-    /// Check every method and instruction set against published values
-    Selftest(selftest::Arguments),
-    /// Print a script that completes commands and flags in a shell
-    Completions(manual::Completions),
-    /// Print the manual page
-    Man(manual::Man),
-}
-
-impl Command {
-    fn run(self, signals: &Signals) -> Result<Status> {
-        match self {
-            Self::Puzzle(puzzle) => puzzle.run(signals),
-            Self::Merge(arguments) => arguments.run(),
-            Self::Status(arguments) => arguments.run(),
-            Self::Verify(arguments) => arguments.run(signals),
-            Self::Batch(arguments) => arguments.run(Arguments::command(), signals),
-            Self::Scripts(arguments) => arguments.run(),
-            Self::Repair(arguments) => arguments.run(signals),
-            Self::Bench(arguments) => arguments.run(signals),
-            Self::Info(arguments) => arguments.run(),
-            Self::Selftest(arguments) => arguments.run(signals),
-            Self::Completions(arguments) => arguments.run(Arguments::command()),
-            Self::Man(arguments) => arguments.run(Arguments::command()),
-        }
+subcommands! {
+    enum Command {
+        #[command(flatten)]
+        Puzzle(Puzzle),
+        /// Print the total of checkpoints that cover a problem exactly once
+        Merge(merge::Arguments),
+        /// Show what checkpoints hold, what is missing, and the time spent and left
+        Status(overview::Arguments),
+        /// Recount the sums that checkpoints hold by another route, or compare two runs
+        Verify(verify::Arguments),
+        /// Drop from checkpoints the pieces that differ, or all that one host computed
+        Repair(repair::Arguments),
+        /// Run a file of commands, and keep a JSON record of each
+        Batch(batch::Arguments) with Arguments::command(),
+        /// Write the scripts that run shards under Slurm and GNU parallel
+        Scripts(scripts::Arguments),
+        /// Time methods, symmetries, threads and other programs, as tables and plots
+        Bench(bench::Arguments),
+        /// Show the version, the CPU, the instruction set chosen and the usable cores
+        Info(info::Arguments),
+        /// Check every method and instruction set against published values
+        Selftest(selftest::Arguments),
+        /// Print a script that completes commands and flags in a shell
+        Completions(manual::Completions) with Arguments::command(),
+        /// Print the manual page
+        Man(manual::Man) with Arguments::command(),
     }
 }
 
 /// Runs the command that this process was given. `commit` is that of its checkout, if it has one.
 pub fn main(commit: Option<&'static str>) -> ExitCode {
     commit.inspect(|commit| _ = machine::CHECKOUT.set(commit));
-    let signals = Signals::default();
     // Describing every flag to clap would be a good part of a short run, so verbs defer theirs.
     let mut command = Arguments::command();
     let words = with_default_verb(&command, std::env::args_os().collect());
@@ -153,7 +124,7 @@ pub fn main(commit: Option<&'static str>) -> ExitCode {
     });
     let result = match parsed {
         Ok((arguments, time_limit)) => {
-            signals.install(time_limit).and_then(|()| arguments.command.run(&signals))
+            signals::install(time_limit).and_then(|()| arguments.command.run())
         }
         Err(message) => print_usage(&message),
     };
@@ -161,7 +132,7 @@ pub fn main(commit: Option<&'static str>) -> ExitCode {
     std::mem::forget(command);
     let status = result.unwrap_or_else(|error| status::report(&error));
     status::tell_status(status);
-    signals.die_if_signalled();
+    signals::die_if_signalled();
     status.into()
 }
 

@@ -3,7 +3,6 @@
 use clap::Args;
 
 use super::record::{Record, RecordWriter};
-use super::signals::Signals;
 use super::status::{Status, note};
 use super::verify::Check;
 use crate::engine::{Comparison, Dropped, Job, Selection, Survey, Unwanted};
@@ -30,14 +29,13 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let survey = Survey::read(&self.check.files)?;
         let mut pieces = self.piece.clone();
         let mut is_sound = survey.bad_files().is_empty();
         if pieces.is_empty() && self.host.is_empty() {
             let job = Job::to_check(&survey)?;
-            let (found, comparison) =
-                self.check.run(&survey, &job, Selection::default(), signals)?;
+            let (found, comparison) = self.check.run(&survey, &job, Selection::default())?;
             if let Some(Comparison::Totals) = comparison {
                 return Err(Error::Invalid(
                     "runs of different plans have no pieces in common; leave out --against".into(),

@@ -5,7 +5,6 @@ use clap::Args;
 use super::driver::Driver;
 use super::flags::{FormatFlag, RunFlags};
 use super::record::{Record, RecordWriter};
-use super::signals::Signals;
 use super::status::{Status, note};
 use crate::selftest::Check;
 use crate::{Error, Result};
@@ -25,12 +24,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         macro_rules! all {
             ($($_:ident $puzzle:ident),*) => { [$(crate::$puzzle::checks()),*] };
         }
         let checks = Vec::from_iter(crate::puzzles::with_puzzles!(all).into_iter().flatten());
-        let driver = Driver::new(&self.run, signals);
+        let driver = Driver::new(&self.run);
         let (mut writer, mut failures) = (RecordWriter::new(self.output.format), 0);
         let ended = checks.iter().try_for_each(|Check { name, run }| {
             let fault = match driver.run(name, run) {

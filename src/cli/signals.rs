@@ -7,8 +7,8 @@
 
 use std::ffi::c_int;
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -29,91 +29,87 @@ const ECHO: Duration = Duration::from_millis(20);
 /// How long a command that is past its time limit has for printing, after a run.
 const GRACE: Duration = Duration::from_millis(200);
 
-/// The flags that the signal handlers and the timer read and set. Clones share them.
-#[derive(Clone, Default)]
-pub struct Signals {
-    cancel: Cancel,
-    /// The last signal of [`ENDING`] that came, or 0.
-    signal: Arc<AtomicUsize>,
-    /// Counts the starts and the ends of runs, and so is odd during one.
-    phase: Arc<AtomicU64>,
-    /// Set by SIGUSR1, and cleared by whoever answers.
-    pub wants_progress: Arc<AtomicBool>,
+static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
+
+/// The last signal of [`ENDING`] that came, or 0.
+static SIGNAL: AtomicUsize = AtomicUsize::new(0);
+
+/// Counts the starts and the ends of runs, and so is odd during one.
+static PHASE: AtomicU64 = AtomicU64::new(0);
+
+/// Set by SIGUSR1, and cleared by whoever answers.
+pub static WANTS_PROGRESS: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Installs the handlers, and starts the clock of the time limit.
+pub fn install(time_limit: Option<Duration>) -> Result<()> {
+    handle().map_err(|error| Error::io("handle signals", error))?;
+    #[cfg(unix)]
+    crate::launcher::follow_parent().map_err(|error| Error::io("watch the parent", error))?;
+    let Some(limit) = time_limit else { return Ok(()) };
+    let timer = std::thread::Builder::new().spawn(move || expire_after(limit));
+    timer.map(drop).map_err(|error| Error::io("start a thread for the time limit", error))
 }
 
-impl Signals {
-    /// Installs the handlers, and starts the clock of the time limit.
-    pub fn install(&self, time_limit: Option<Duration>) -> Result<()> {
-        self.handle().map_err(|error| Error::io("handle signals", error))?;
-        #[cfg(unix)]
-        crate::launcher::follow_parent().map_err(|error| Error::io("watch the parent", error))?;
-        let Some(limit) = time_limit else { return Ok(()) };
-        let signals = self.clone();
-        let timer = std::thread::Builder::new().spawn(move || signals.expire_after(limit));
-        timer.map(drop).map_err(|error| Error::io("start a thread for the time limit", error))
-    }
-
-    fn handle(&self) -> io::Result<()> {
-        let started = Instant::now();
-        for signal in ENDING.into_iter().filter(|&signal| !is_ignored(signal)) {
-            let (signals, first) = (self.clone(), AtomicU64::new(u64::MAX));
-            let action = move || {
-                let now = started.elapsed().as_millis() as u64;
-                let is_second = now.saturating_sub(first.fetch_min(now, SeqCst))
-                    >= ECHO.as_millis() as u64
-                    && signal == SIGINT;
-                // In this order: whoever sees the token set finds the signal stored, and a signal
-                // that comes as a run ends is seen either by the run or by the test below.
-                signals.signal.store(signal as usize, SeqCst);
-                signals.cancel.cancel();
-                if is_second || signals.phase.load(SeqCst).is_multiple_of(2) {
-                    signals.die_if_signalled();
-                }
-            };
-            // SAFETY: the action uses atomics, the clock and `raise`, which a handler may all use.
-            unsafe { low_level::register(signal, action) }?;
-        }
-        #[cfg(unix)]
-        {
-            // SIGXFSZ is caught only so that a limit on file size fails a write, as a full disk does.
-            use signal_hook::consts::{SIGUSR1, SIGXFSZ};
-            signal_hook::flag::register(SIGUSR1, Arc::clone(&self.wants_progress))?;
-            signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-        }
-        Ok(())
-    }
-
-    fn expire_after(&self, limit: Duration) {
-        std::thread::sleep(limit);
-        self.cancel.expire(limit);
-        loop {
-            let before = self.phase.load(SeqCst);
-            std::thread::sleep(GRACE);
-            if before.is_multiple_of(2) && self.phase.load(SeqCst) == before {
-                low_level::exit(status::report(&Error::TimeLimit(limit)) as c_int);
+fn handle() -> io::Result<()> {
+    let started = Instant::now();
+    for signal in ENDING.into_iter().filter(|&signal| !is_ignored(signal)) {
+        let (cancel, first) = (CANCEL.clone(), AtomicU64::new(u64::MAX));
+        let action = move || {
+            let now = started.elapsed().as_millis() as u64;
+            let is_second = now.saturating_sub(first.fetch_min(now, SeqCst))
+                >= ECHO.as_millis() as u64
+                && signal == SIGINT;
+            // In this order: whoever sees the token set finds the signal stored, and a signal
+            // that comes as a run ends is seen either by the run or by the test below.
+            SIGNAL.store(signal as usize, SeqCst);
+            cancel.cancel();
+            if is_second || PHASE.load(SeqCst).is_multiple_of(2) {
+                die_if_signalled();
             }
+        };
+        // SAFETY: the action uses atomics, the clock and `raise`, which a handler may all use.
+        unsafe { low_level::register(signal, action) }?;
+    }
+    #[cfg(unix)]
+    {
+        // SIGXFSZ is caught only so that a limit on file size fails a write, as a full disk does.
+        use signal_hook::consts::{SIGUSR1, SIGXFSZ};
+        signal_hook::flag::register(SIGUSR1, Arc::clone(&WANTS_PROGRESS))?;
+        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    }
+    Ok(())
+}
+
+fn expire_after(limit: Duration) {
+    std::thread::sleep(limit);
+    CANCEL.expire(limit);
+    loop {
+        let before = PHASE.load(SeqCst);
+        std::thread::sleep(GRACE);
+        if before.is_multiple_of(2) && PHASE.load(SeqCst) == before {
+            low_level::exit(status::report(&Error::TimeLimit(limit)) as c_int);
         }
     }
+}
 
-    /// Calls `run`, which must watch the token that it is given.
-    pub fn cancelling<T>(&self, run: impl FnOnce(Cancel) -> Result<T>) -> Result<T> {
-        self.phase.fetch_add(1, SeqCst);
-        let result = run(self.cancel.clone());
-        self.phase.fetch_add(1, SeqCst);
-        if result.is_ok() && self.is_signalled() { Err(Error::Cancelled) } else { result }
-    }
+/// Calls `run`, which must watch the token that it is given.
+pub fn cancelling<T>(run: impl FnOnce(Cancel) -> Result<T>) -> Result<T> {
+    PHASE.fetch_add(1, SeqCst);
+    let result = run(CANCEL.clone());
+    PHASE.fetch_add(1, SeqCst);
+    if result.is_ok() && is_signalled() { Err(Error::Cancelled) } else { result }
+}
 
-    /// Whether a signal has asked the process to end.
-    pub fn is_signalled(&self) -> bool {
-        self.signal.load(SeqCst) != 0
-    }
+/// Whether a signal has asked the process to end.
+pub fn is_signalled() -> bool {
+    SIGNAL.load(SeqCst) != 0
+}
 
-    /// Ends the process by that signal.
-    pub fn die_if_signalled(&self) {
-        if self.is_signalled() {
-            // It fails only for a signal that it does not know.
-            let _ = low_level::emulate_default_handler(self.signal.load(SeqCst) as c_int);
-        }
+/// Ends the process by that signal.
+pub fn die_if_signalled() {
+    if is_signalled() {
+        // It fails only for a signal that it does not know.
+        let _ = low_level::emulate_default_handler(SIGNAL.load(SeqCst) as c_int);
     }
 }
 

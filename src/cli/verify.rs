@@ -7,7 +7,6 @@ use clap::Args;
 use super::driver::Driver;
 use super::flags::{FormatFlag, RunFlags};
 use super::record::{Record, RecordWriter};
-use super::signals::Signals;
 use super::status::{Status, note};
 use crate::Result;
 use crate::engine::{Comparison, Findings, Job, Selection, Survey};
@@ -73,7 +72,6 @@ impl Check {
         survey: &Survey,
         job: &Job,
         selection: Selection,
-        signals: &Signals,
     ) -> Result<(Findings, Option<Comparison>)> {
         let (found, comparison) = if self.against.is_empty() {
             let selection = Selection {
@@ -81,7 +79,7 @@ impl Check {
                 seed: self.seed,
                 ..selection
             };
-            let driver = Driver::new(&self.run, signals);
+            let driver = Driver::new(&self.run);
             let label = format!("verifying {}", job.about.label);
             (driver.run(&label, |runner| job.verify_survey(survey, runner, &selection))?, None)
         } else {
@@ -94,7 +92,7 @@ impl Check {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let survey = Survey::read(&self.check.files)?;
         let job = Job::to_check(&survey)?;
         let sample = match self {
@@ -112,7 +110,7 @@ impl Arguments {
             pieces: self.piece.clone(),
             units_only: self.units_only,
         };
-        let (found, comparison) = match self.check.run(&survey, &job, selection, signals) {
+        let (found, comparison) = match self.check.run(&survey, &job, selection) {
             Ok(checked) => checked,
             Err(error) if survey.bad_files().is_empty() => {
                 return Status::Done.unless_cut_short(Err(error));

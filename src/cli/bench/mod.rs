@@ -27,7 +27,7 @@ use super::destination::ForceFlag;
 use super::flags::formats;
 use super::queens::rules::RuleFlags;
 use super::record::Format;
-use super::signals::Signals;
+use super::signals;
 use super::status::{Status, note};
 use super::values::{self, Span};
 use crate::Result;
@@ -168,12 +168,12 @@ enum Subject {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         if let Subject::Compare(arguments) = &self.subject {
             return arguments.run(self.format);
         }
         // Throughout, so that a signal leaves no child running and no scratch file behind.
-        signals.cancelling(|cancel| {
+        signals::cancelling(|cancel| {
             let scratch = Scratch::new()?;
             let mut sweeps = self.subject.sweeps(&scratch)?;
             let Pace { repeats, warm_up, budget, run_limit } = self.pace;

@@ -6,7 +6,6 @@ use super::board::{Question, TourArguments};
 use crate::cli::counter::Counter;
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
 use crate::cli::record::Format;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::{Job, Runner};
 use crate::knight::sweep::Prefixes;
@@ -67,8 +66,8 @@ impl MethodFlags {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let (mut counter, runner) = (Counter::new(&self.flags, signals), self.flags.run.runner());
+    pub fn run(&self) -> Result<Status> {
+        let (mut counter, runner) = (Counter::new(&self.flags), self.flags.run.runner());
         let sides = self.tour.only_sides()?;
         let varying =
             sides.iter().flatten().position(|side| side.is_range).filter(|_| !self.tour.has_file());

@@ -10,7 +10,6 @@ use super::count::MethodFlags;
 use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::RecordWriter;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::{Feed, Runner};
 use crate::input::Input;
@@ -48,9 +47,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         self.method.isa.require()?;
-        let (driver, runner) = (Driver::new(&self.run, signals), self.run.runner());
+        let (driver, runner) = (Driver::new(&self.run), self.run.runner());
         let input = Input::open(self.file.as_deref())?;
         let source = input.name().to_string();
         let mut feed = read_ahead(Cases::new(input))?;

@@ -3,9 +3,7 @@
 use clap::Args;
 
 use super::board::{TourArguments, TourFlag};
-use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::cli::{listing, values};
 use crate::knight::{List, Square, theory};
@@ -34,7 +32,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let question = self.tour.question()?;
         let (board, tours, start) = (&question.region, question.tours(), question.start);
         let layout = render::knight::layout(self.output.format, board, question.is_closed)?;
@@ -47,9 +45,8 @@ impl Arguments {
                 Some(at) => layout.solution(&[&tour[at..], &tour[..at]].concat(), text),
             }
         };
-        let driver = Driver::new(&self.run, signals);
         let label = format!("knight {}", board.board());
-        listing::list(driver, &label, &layout.frame, |runner, print| {
+        listing::list(&self.run, &label, &layout.frame, |runner, print| {
             list.stream(runner, &encode, print)
         })?;
         if let Some(obstacle) = theory::obstacle(board, tours) {

@@ -1,10 +1,6 @@
 //! `everyway knight`: a file for each verb.
 
-use clap::Subcommand;
-
-use super::signals::Signals;
-use super::status::Status;
-use crate::Result;
+use super::flags::subcommands;
 
 mod board;
 mod check;
@@ -24,32 +20,19 @@ Examples:
   everyway knight solve 1000 1000     one tour
   everyway knight count --help        the flags of a verb";
 
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub enum Verb {
-    /// Count the tours (the default verb)
-    Count(count::Arguments),
-    /// Read T, then T lines `n m x y`, and count the tours from each start
-    Judge(judge::Arguments),
-    /// Print every tour, in one fixed order
-    List(list::Arguments),
-    /// Build one tour, or say why there is none
-    Solve(solve::Arguments),
-    /// Check tours, and name the first bad move of each
-    Check(check::Arguments),
-    /// Show the search step by step
-    Trace(trace::Arguments),
-}
-
-impl Verb {
-    pub fn run(self, signals: &Signals) -> Result<Status> {
-        match self {
-            Self::Count(arguments) => arguments.run(signals),
-            Self::Judge(arguments) => arguments.run(signals),
-            Self::List(arguments) => arguments.run(signals),
-            Self::Trace(arguments) => arguments.run(),
-            Self::Solve(arguments) => arguments.run(),
-            Self::Check(arguments) => arguments.run(),
-        }
+subcommands! {
+    pub enum Verb {
+        /// Count the tours (the default verb)
+        Count(count::Arguments),
+        /// Read T, then T lines `n m x y`, and count the tours from each start
+        Judge(judge::Arguments),
+        /// Print every tour, in one fixed order
+        List(list::Arguments),
+        /// Build one tour, or say why there is none
+        Solve(solve::Arguments),
+        /// Check tours, and name the first bad move of each
+        Check(check::Arguments),
+        /// Show the search step by step
+        Trace(trace::Arguments),
     }
 }

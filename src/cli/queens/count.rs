@@ -5,7 +5,6 @@ use clap::Args;
 use super::board::BoardArguments;
 use crate::cli::counter::Counter;
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::Job;
 use crate::methods::{Methods, Setting};
@@ -36,8 +35,8 @@ pub struct CountArguments {
 }
 
 impl CountArguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
-        let mut counter = Counter::new(&self.flags, signals);
+    pub fn run(&self) -> Result<Status> {
+        let mut counter = Counter::new(&self.flags);
         let isa = self.isa.require()?;
         let range = self.board.range().filter(|_| self.board.from.is_none());
         let last = match &range {

@@ -3,9 +3,7 @@
 use clap::Args;
 
 use super::board::{BoardArguments, SolutionFlag};
-use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
-use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::cli::{listing, values};
 use crate::queens::List;
@@ -38,13 +36,13 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let board = self.board.board()?;
         let layout = render::queens::layout(self.output.format, &board)?;
         let label = format!("queens {}", board.side());
         let list = self.limit.into_iter().fold(List::new(board).unique(self.unique), List::limit);
         let list = self.split_depth.into_iter().fold(list, List::split_depth);
-        listing::list(Driver::new(&self.run, signals), &label, &layout.frame, |runner, print| {
+        listing::list(&self.run, &label, &layout.frame, |runner, print| {
             list.stream(runner, &|columns, text| layout.solution(columns, text), print)
         })
     }

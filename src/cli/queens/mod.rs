@@ -1,10 +1,6 @@
 //! `everyway queens`: a file for each verb.
 
-use clap::Subcommand;
-
-use super::signals::Signals;
-use super::status::Status;
-use crate::Result;
+use super::flags::subcommands;
 
 mod board;
 mod check;
@@ -25,30 +21,19 @@ Examples:
   everyway queens 22 --checkpoint q22       saving as it goes; the same command resumes
   everyway queens 12 --method bitboard --symmetry none --stats";
 
-#[derive(Subcommand)]
-#[command(defer = true, flatten_help = true)]
-pub enum Verb {
-    /// Count the solutions (the default verb)
-    #[command(after_help = EXAMPLES)]
-    Count(count::CountArguments),
-    /// Print every solution, in lexicographic order
-    List(list::Arguments),
-    /// Give one solution, on a board of any size
-    Solve(solve::Arguments),
-    /// Check solutions, and name the two queens that clash
-    Check(check::Arguments),
-    /// Show the search step by step
-    Trace(trace::Arguments),
-}
-
-impl Verb {
-    pub fn run(self, signals: &Signals) -> Result<Status> {
-        match self {
-            Self::Count(arguments) => arguments.run(signals),
-            Self::List(arguments) => arguments.run(signals),
-            Self::Solve(arguments) => arguments.run(signals),
-            Self::Check(arguments) => arguments.run(),
-            Self::Trace(arguments) => arguments.run(),
-        }
+subcommands! {
+    #[command(flatten_help = true)]
+    pub enum Verb {
+        /// Count the solutions (the default verb)
+        #[command(after_help = EXAMPLES)]
+        Count(count::CountArguments),
+        /// Print every solution, in lexicographic order
+        List(list::Arguments),
+        /// Give one solution, on a board of any size
+        Solve(solve::Arguments),
+        /// Check solutions, and name the two queens that clash
+        Check(check::Arguments),
+        /// Show the search step by step
+        Trace(trace::Arguments),
     }
 }

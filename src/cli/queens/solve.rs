@@ -7,7 +7,6 @@ use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
 use crate::cli::listing;
 use crate::cli::record::Format;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::queens::solve;
 use crate::{Error, Result, render};
@@ -33,7 +32,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let board = self.board.board()?;
         let n = board.side();
         if n > MAX_DRAWN && matches!(self.output.format, Format::Board | Format::Leetcode) {
@@ -42,7 +41,7 @@ impl Arguments {
             )));
         }
         let layout = render::queens::layout(self.output.format, &board)?;
-        let driver = Driver::new(&self.run, signals);
+        let driver = Driver::new(&self.run);
         let solution = driver.decide(&format!("queens {n}"), |runner| solve(&board, runner))?;
         if solution.is_none() {
             let constraints = if board.is_plain() && board.rules().are_usual() {

@@ -11,7 +11,6 @@ use crate::cli::counter::Counter;
 use crate::cli::each::{Each, Reply};
 use crate::cli::flags::CountFlags;
 use crate::cli::record::Record;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::Context;
 use crate::sudoku::Solver;
@@ -34,14 +33,14 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let (search, flags, spin) = (self.puzzles.search()?, &self.flags, self.puzzles.rules.spin);
         let is_long_run = flags.estimate || flags.is_saving();
         let rule = is_long_run.then_some("--checkpoint, --shard and --estimate take");
         let (puzzles, file) = (self.puzzles.open(rule)?, self.puzzles.file.as_deref());
         let fields =
             ["boxes", "spin", search.first_field(), "count", "method", "symmetry", "seconds"];
-        let each = Each::new("rotating", &fields, file, flags.output.format, &flags.run, signals);
+        let each = Each::new("rotating", &fields, file, flags.output.format, &flags.run);
         let each = each.counting(flags);
         let Some((line, found)) = puzzles.only else {
             let answer = |found, solver: &mut _, reply: &mut Reply| {
@@ -58,7 +57,7 @@ impl Arguments {
 
         // One puzzle has all the threads.
         notes::guess(&found).into_iter().for_each(|words| note(format_args!("note: {words}")));
-        let mut counter = Counter::new(flags, signals);
+        let mut counter = Counter::new(flags);
         counter.writer.schema = each.schema(line);
         counter.count(|| search.job(&found.puzzle))?;
         let explain = |context: &Context| {

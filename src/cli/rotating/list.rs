@@ -11,7 +11,6 @@ use crate::cli::driver::Driver;
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::lines::print_lines;
 use crate::cli::record::Record;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::Context;
 use crate::sudoku::Grid;
@@ -38,9 +37,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let (search, puzzles) = (self.puzzles.search()?, self.puzzles.open(None)?);
-        let driver = Driver::new(&self.run, signals).among_answers();
+        let driver = Driver::new(&self.run).among_answers();
         let (format, mut status) = (self.output.format, Status::Done);
         let print = |text: &str| print_lines(text.as_bytes(), &Context::default());
         print(&format.header(&self.record(0, None, None)))?;

@@ -1,10 +1,6 @@
 //! `everyway rotating`: a file for each verb.
 
-use clap::Subcommand;
-
-use super::signals::Signals;
-use super::status::Status;
-use crate::Result;
+use super::flags::subcommands;
 
 mod answers;
 mod check;
@@ -24,30 +20,18 @@ Examples:
   everyway rotating generate --seed 1 | everyway rotating solve --both-ways
   everyway rotating solve --help                     the flags of a verb";
 
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub enum Verb {
-    /// Count the solvable classes and their solutions (the default verb)
-    Count(count::Arguments),
-    /// Find the fewest turns, and complete the grid
-    #[command(visible_alias = "trace")]
-    Solve(solve::Arguments),
-    /// Print every solution of every solvable class
-    List(list::Arguments),
-    /// Replay the turns of an answer, and verify its grid
-    Check(check::Arguments),
-    /// Make a puzzle with one solvable class and one solution
-    Generate(generate::Arguments),
-}
-
-impl Verb {
-    pub fn run(self, signals: &Signals) -> Result<Status> {
-        match self {
-            Self::Count(arguments) => arguments.run(signals),
-            Self::Solve(arguments) => arguments.run(signals),
-            Self::List(arguments) => arguments.run(signals),
-            Self::Check(arguments) => arguments.run(),
-            Self::Generate(arguments) => arguments.run(),
-        }
+subcommands! {
+    pub enum Verb {
+        /// Count the solvable classes and their solutions (the default verb)
+        Count(count::Arguments),
+        /// Find the fewest turns, and complete the grid
+        #[command(visible_alias = "trace")]
+        Solve(solve::Arguments),
+        /// Print every solution of every solvable class
+        List(list::Arguments),
+        /// Replay the turns of an answer, and verify its grid
+        Check(check::Arguments),
+        /// Make a puzzle with one solvable class and one solution
+        Generate(generate::Arguments),
     }
 }

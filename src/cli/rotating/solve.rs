@@ -11,7 +11,6 @@ use crate::cli::each::{Each, Reply, Vouches};
 use crate::cli::flags::{RunFlags, formats};
 use crate::cli::page::HtmlFlag;
 use crate::cli::record::Format;
-use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::sudoku::Solver;
 use crate::sudoku::rotating::answers::fields;
@@ -44,13 +43,13 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let search = self.puzzles.search()?.both_ways(self.both_ways);
         let page = self.html.open(0)?;
         let puzzles = self.puzzles.open(page.as_ref().map(|_| "--html plays"))?;
         let (only, spin) = (puzzles.only.map(|(_, found)| found), self.puzzles.rules.spin);
         let on_all_threads = |found: Found| {
-            let driver = Driver::new(&self.run, signals);
+            let driver = Driver::new(&self.run);
             driver.decide("rotating", |runner| search.solve(&found.puzzle, runner))
         };
         let known = only.map(on_all_threads).transpose()?;
@@ -60,7 +59,7 @@ impl Arguments {
             page.write(&render::player::rotating(&source, &found.puzzle, answer.as_ref(), spin))?;
         }
         let (is_picture, file) = (matches!(self.format, Format::Svg), self.puzzles.file.as_deref());
-        let each = Each::new("rotating", fields(spin), file, self.format, &self.run, signals);
+        let each = Each::new("rotating", fields(spin), file, self.format, &self.run);
         let each = Each { vouches: Vouches::Solved, is_spaced: !is_picture, ..each };
         let answer = |found: Found, solver: &mut Solver, reply: &mut Reply| {
             notes::guess(&found).into_iter().for_each(|words| reply.note(words));

@@ -8,7 +8,6 @@ use super::shared::InputFlags;
 use crate::cli::each::{Each, Entries, Entry, Reply, Vouches};
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::Record;
-use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::sudoku::Sudoku;
 use crate::sudoku::reader::Reader;
@@ -47,10 +46,10 @@ enum Zero {
 type Claim = (Sudoku, Option<Sudoku>);
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let file = self.answers.as_deref().or(self.file.as_deref());
         let fields = &["valid", "reason"];
-        let each = Each::new("sudoku", fields, file, self.output.format, &self.run, signals);
+        let each = Each::new("sudoku", fields, file, self.output.format, &self.run);
         let each = Each { vouches: Vouches::Checked, is_paired: self.answers.is_some(), ..each };
         if self.file == self.answers && file == Some(Path::new("-")) {
             return Err(Error::Invalid(

@@ -12,7 +12,6 @@ use crate::cli::each::{Each, Entries, nothing_in};
 use crate::cli::flags::CountFlags;
 use crate::cli::opening::Opening;
 use crate::cli::record::{Format, Record};
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::cli::values;
 use crate::sudoku::many::Screened;
@@ -53,11 +52,11 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let (method, isa) = self.method.require()?;
         let flags = &self.flags;
         let file = self.file.as_deref();
-        let each = Each::new("sudoku", FIELDS, file, flags.output.format, &flags.run, signals);
+        let each = Each::new("sudoku", FIELDS, file, flags.output.format, &flags.run);
         let each = each.counting(flags);
         let reader = self.input.open(file, None)?;
         let source = reader.name();
@@ -82,7 +81,7 @@ impl Arguments {
         else {
             return self.count_each(&each, &source, opening.entries);
         };
-        let mut counter = Counter::new(flags, signals);
+        let mut counter = Counter::new(flags);
         counter.writer.schema = each.schema(line);
         if let Sudoku::Classic(grid) = &puzzle {
             let clash = grid.clash().map(|clash| format!("the clues clash: {clash}"));

@@ -7,7 +7,6 @@ use crate::Result;
 use crate::cli::driver::Driver;
 use crate::cli::flags::{RunFlags, formats};
 use crate::cli::record::{Format, Record, RecordWriter};
-use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::cli::values;
 use crate::sudoku::Sudoku;
@@ -40,10 +39,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let clues = self.clues.map(|clues| clues as usize);
         let mut text = Vec::new();
-        let puzzle = Driver::new(&self.run, signals)
+        let puzzle = Driver::new(&self.run)
             .run("sudoku generate", |runner| generate(self.boxes, self.seed, clues, runner))?;
         let record = Record::default()
             .with("puzzle", "sudoku")

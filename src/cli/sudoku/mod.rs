@@ -1,10 +1,6 @@
 //! `everyway sudoku`: a file for each verb.
 
-use clap::Subcommand;
-
-use super::signals::Signals;
-use super::status::Status;
-use crate::Result;
+use super::flags::subcommands;
 
 mod check;
 mod count;
@@ -22,29 +18,17 @@ Examples:
   everyway sudoku list puzzle.txt                every solution
   everyway sudoku check puzzles.txt answers.txt";
 
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub enum Verb {
-    /// Count the solutions of each puzzle (the default verb)
-    Count(count::Arguments),
-    /// Print a solution of each puzzle, or none
-    Solve(solve::Solve),
-    /// Print every solution of each puzzle, in increasing order
-    List(solve::List),
-    /// Check filled grids, alone or against their puzzles
-    Check(check::Arguments),
-    /// Make a puzzle that has one solution
-    Generate(generate::Arguments),
-}
-
-impl Verb {
-    pub fn run(self, signals: &Signals) -> Result<Status> {
-        match self {
-            Self::Count(arguments) => arguments.run(signals),
-            Self::Solve(arguments) => arguments.run(signals),
-            Self::List(arguments) => arguments.run(signals),
-            Self::Check(arguments) => arguments.run(signals),
-            Self::Generate(arguments) => arguments.run(signals),
-        }
+subcommands! {
+    pub enum Verb {
+        /// Count the solutions of each puzzle (the default verb)
+        Count(count::Arguments),
+        /// Print a solution of each puzzle, or none
+        Solve(solve::Solve),
+        /// Print every solution of each puzzle, in increasing order
+        List(solve::List),
+        /// Check filled grids, alone or against their puzzles
+        Check(check::Arguments),
+        /// Make a puzzle that has one solution
+        Generate(generate::Arguments),
     }
 }

@@ -9,7 +9,6 @@ use crate::Result;
 use crate::cli::each::{Answer, Each, Vouches};
 use crate::cli::flags::{RunFlags, formats};
 use crate::cli::record::{Format, Record};
-use crate::cli::signals::Signals;
 use crate::cli::status::Status;
 use crate::sudoku::many::Screened;
 use crate::sudoku::{Solver, Sudoku};
@@ -62,11 +61,10 @@ impl Shared {
         &self,
         fields: &[&'static str],
         vouches: Vouches,
-        signals: &Signals,
         answer: Answer<Screened, Solver>,
     ) -> Result<Status> {
         let file = self.file.as_deref();
-        let each = Each::new("sudoku", fields, file, self.format, &self.run, signals);
+        let each = Each::new("sudoku", fields, file, self.format, &self.run);
         let each = Each { vouches, is_spaced: matches!(self.format, Format::Board), ..each };
         let reader = self.input.open(file, None)?;
         self.method.answer(&each, &reader.name(), Box::new(reader.puzzles()), answer)
@@ -74,8 +72,8 @@ impl Shared {
 }
 
 impl Solve {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer(&["grid", "unique"], Vouches::Solved, signals, &|own, solver, reply| {
+    pub fn run(&self) -> Result<Status> {
+        self.shared.answer(&["grid", "unique"], Vouches::Solved, &|own, solver, reply| {
             let (grid, is_unique) = own.solve(solver, reply.context())?.unzip();
             let cells = || grid.as_ref().map(Sudoku::to_string);
             reply.write(
@@ -101,8 +99,8 @@ impl Solve {
 }
 
 impl List {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
-        self.shared.answer(&["grid"], Vouches::Nothing, signals, &|own, solver, reply| {
+    pub fn run(&self) -> Result<Status> {
+        self.shared.answer(&["grid"], Vouches::Nothing, &|own, solver, reply| {
             note_clash(&own.puzzle, reply);
             own.list(solver, self.limit, reply.context(), &mut |grid| {
                 reply.write(
