@@ -71,5 +71,13 @@ impl Error {
     }
 }
 
+/// Returns an [`Error::Invalid`] with this formatted text.
+macro_rules! refuse {
+    ($($text:tt)*) => {
+        return Err($crate::Error::Invalid(format!($($text)*)))
+    };
+}
+pub(crate) use refuse;
+
 /// A result whose error is this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;

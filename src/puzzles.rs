@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::engine::{Comparison, Definition, Findings, Job, Standing, Survey};
+use crate::error::refuse;
 use crate::{Error, Isa, Result};
 
 /// Calls a macro with each puzzle: its name as a type, and as a module of the crate and of `cli`.
@@ -35,7 +36,7 @@ impl Job {
 
     /// The job of these checkpoints, or of most of them. A [`Standing`] reads those of any problem.
     pub fn of_checkpoints(files: &[impl AsRef<Path>]) -> Result<Self> {
-        Self::of_survey(&Survey::read(files)?)
+        Self::of_survey(&Survey::read(files)?, Isa::best())
     }
 
     /// Compares two runs of this question: piece by piece if they have one plan, and otherwise by their
@@ -62,16 +63,16 @@ impl Job {
     }
 
     fn compare_totals(&self, ours: &Survey, theirs: &Survey) -> Result<Findings> {
-        let other = Self::of_survey(theirs)?;
+        let other = Self::of_survey(theirs, Isa::best())?;
         let question = |job: &Self| {
             let input = Definition::new(job.definition()).input().map(String::from);
             (job.about.label.clone(), job.about.parameters.0.clone(), input)
         };
         if question(self) != question(&other) {
             let [ours, theirs] = [ours, theirs].map(|survey| survey.header().title());
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "the runs count different things, `{ours}` and `{theirs}`; name two runs of one problem"
-            )));
+            );
         }
         let planned = self.plan().pieces;
         let mut saved = ours.pieces();
@@ -94,11 +95,7 @@ impl Job {
         Ok(found)
     }
 
-    pub(crate) fn of_survey(survey: &Survey) -> Result<Self> {
-        Self::of_survey_on(survey, Isa::best())
-    }
-
-    /// The same, or if another program wrote the files, a job that can only add them up.
+    /// The job of the files, or if another program wrote them, one that can only add them up.
     pub(crate) fn to_add_up(survey: &Survey) -> Result<Self> {
         let built_in = (!survey.is_plain_sum()).then(|| Self::built_in(survey, Isa::best()));
         built_in.flatten().unwrap_or_else(|| Ok(Self::foreign(survey)))
@@ -109,10 +106,10 @@ impl Job {
         let runs = || survey.files.iter().flat_map(|file| &file.runs);
         let fast = Isa::available().filter(|&isa| isa != Isa::Portable || isa == Isa::best());
         let isa = fast.min_by_key(|isa| runs().filter(|run| run.isa() == isa.name()).count());
-        Self::of_survey_on(survey, isa.unwrap_or_else(Isa::best))
+        Self::of_survey(survey, isa.unwrap_or_else(Isa::best))
     }
 
-    fn of_survey_on(survey: &Survey, isa: Isa) -> Result<Self> {
+    fn of_survey(survey: &Survey, isa: Isa) -> Result<Self> {
         Self::built_in(survey, isa).unwrap_or_else(|| {
             Err(Error::Invalid(format!(
                 "{} is of a problem that this program does not know, `{}`; use the program that \

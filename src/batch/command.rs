@@ -55,10 +55,8 @@ impl Command {
                 source = Some(Word { text, pattern: has_tilde.then(|| pattern(raw)) });
             } else {
                 let has_wildcard = pieces(raw).any(|piece| matches!(piece, "*" | "?" | "["));
-                words.push(Word {
-                    text,
-                    pattern: (has_tilde || has_wildcard).then(|| pattern(raw)),
-                });
+                let pattern = (has_tilde || has_wildcard).then(|| pattern(raw));
+                words.push(Word { text, pattern });
             }
             rest = after.trim_start();
         }

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use super::command::{Command, Job};
 use super::record;
+use crate::error::refuse;
 use crate::input::{Input, Line};
 use crate::{Error, Result};
 
@@ -54,10 +55,7 @@ impl Jobs {
         }
         spool.into_inner().map_err(|error| spool_error(error.into_error()))?;
         if entries.is_empty() {
-            return Err(Error::Invalid(format!(
-                "{} holds no jobs; write one everyway command a line",
-                input.name()
-            )));
+            refuse!("{} holds no jobs; write one everyway command a line", input.name());
         }
         let mut by_key = Vec::from_iter(0..entries.len());
         by_key.sort_unstable_by_key(|&index| (entries[index].key, index));
@@ -91,12 +89,8 @@ impl Jobs {
         (&self.texts).rewind().map_err(spool_error)?;
         let texts = BufReader::new(&self.texts).lines();
         Ok(self.entries.iter().zip(texts).enumerate().map(|(index, (entry, text))| {
-            Ok(Job {
-                index,
-                line: entry.line,
-                text: text.map_err(spool_error)?,
-                repeat: entry.repeat,
-            })
+            let text = text.map_err(spool_error)?;
+            Ok(Job { index, line: entry.line, text, repeat: entry.repeat })
         }))
     }
 }

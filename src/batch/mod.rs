@@ -95,7 +95,8 @@ impl Batch {
 
     /// Runs the unfinished jobs until `cancel` is set, and puts the records in order.
     pub fn run(mut self, cancel: &Cancel, on_record: impl Fn(&Record)) -> Result<Summary> {
-        let executor = Executor::new(&self.settings, self.results.path(), cancel);
+        let spill = self.results.path.with_added_extension("files");
+        let executor = Executor { settings: &self.settings, spill, cancel };
         let ran = thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
             let (mut running, mut ran) = (Vec::<(usize, Option<Command>)>::new(), 0);

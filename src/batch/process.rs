@@ -29,7 +29,7 @@ pub const ERRORS_VARIABLE: &str = "EVERYWAY_ERRORS";
 pub struct Settings {
     pub program: PathBuf,
     /// The time that a job may take.
-    pub timeout: Option<Duration>,
+    pub timeout: Duration,
     /// Whether a job whose record is not `ok` runs again.
     pub retry: bool,
     /// The most jobs that run at one time.
@@ -46,17 +46,13 @@ pub struct Task {
 }
 
 pub struct Executor<'a> {
-    settings: &'a Settings,
+    pub settings: &'a Settings,
     /// The directory for large outputs.
-    spill: PathBuf,
-    cancel: &'a Cancel,
+    pub spill: PathBuf,
+    pub cancel: &'a Cancel,
 }
 
-impl<'a> Executor<'a> {
-    pub fn new(settings: &'a Settings, results: &Path, cancel: &'a Cancel) -> Self {
-        Self { settings, spill: results.with_added_extension("files"), cancel }
-    }
-
+impl Executor<'_> {
     /// The record of a job, or `None` if it was cut short by cancelling.
     pub fn run(&self, task: &Task) -> Result<Option<Record>> {
         // Taken first, so that an edit while the job runs makes it run again.
@@ -96,7 +92,7 @@ impl<'a> Executor<'a> {
             }
             process => process.map_err(running())?,
         };
-        let ending = process.wait(self.timeout(), &|| !self.cancel.is_cancelled());
+        let ending = process.wait(self.settings.timeout, &|| !self.cancel.is_cancelled());
         let Ending { status: exit, time, was_stopped } = ending.map_err(running())?;
         let seconds = (time.as_secs_f64() * 1e4).round() / 1e4;
         if !exit.success() && self.cancel.is_cancelled() {
@@ -123,10 +119,6 @@ impl<'a> Executor<'a> {
         self.keep(record, "stderr", errors).map(Some).map_err(keeping())
     }
 
-    fn timeout(&self) -> Duration {
-        self.settings.timeout.unwrap_or(Duration::MAX)
-    }
-
     /// The file after `<`, or why it cannot be read.
     fn open(&self, path: &Path) -> std::result::Result<Stdio, String> {
         let file = match path {
@@ -142,7 +134,7 @@ impl<'a> Executor<'a> {
         let started = Instant::now();
         let opening = Background::start(move || File::open(path))?;
         while !opening.ends_within(POLL) {
-            if started.elapsed() >= self.timeout() || self.cancel.is_cancelled() {
+            if started.elapsed() >= self.settings.timeout || self.cancel.is_cancelled() {
                 return Err(io::Error::other("nothing began to write to it within --timeout"));
             }
         }

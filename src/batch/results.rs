@@ -13,6 +13,7 @@ use same_file::Handle;
 use super::inputs::{Digest, Inputs};
 use super::jobs::Jobs;
 use super::record::{self, Entry, Record};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// A quicker job is cheaper to run again after a power cut than to sync.
@@ -30,7 +31,7 @@ struct Standing {
 }
 
 pub struct Results {
-    path: PathBuf,
+    pub path: PathBuf,
     file: File,
     /// When the file was last written, before this run.
     written: SystemTime,
@@ -71,10 +72,6 @@ impl Results {
         Ok(results)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Where records go that no longer stand.
     pub fn archive(&self) -> PathBuf {
         self.path.with_added_extension("old")
@@ -83,23 +80,21 @@ impl Results {
     /// Fails if the archive's name is that of some other file.
     pub fn require_own_archive(&self) -> Result<()> {
         let path = self.archive();
-        let first = || {
-            let first = record::read(&mut BufReader::new(File::open(&path)?), 0)?;
-            Ok(first.map(|(entry, _)| entry))
-        };
+        let first = || record::read(&mut BufReader::new(File::open(&path)?), 0);
         let is_ours = !path.exists()
             || path.is_file()
                 && matches!(
                     first().map_err(|error| write_error(&path, error))?,
-                    None | Some(Entry::Record(_) | Entry::Torn)
+                    None | Some((Entry::Record(_) | Entry::Torn, _))
                 );
-        is_ours.then_some(()).ok_or_else(|| {
-            Error::Invalid(format!(
+        if !is_ours {
+            refuse!(
                 "{} is where replaced records go, but it holds something else; move it, or name \
                  another file for the results",
                 path.display()
-            ))
-        })
+            );
+        }
+        Ok(())
     }
 
     /// Makes the record at `place` that of its job, if it has one.
@@ -252,13 +247,11 @@ fn scan(
             Entry::Record(record) => visit(&record, place, &text)?,
             Entry::Blank => {}
             Entry::Torn => return Ok(Some(place)),
-            Entry::Foreign => {
-                return Err(Error::Invalid(format!(
-                    "{}, line {line}: this is no record of a batch, so the file is left as it is; \
+            Entry::Foreign => refuse!(
+                "{}, line {line}: this is no record of a batch, so the file is left as it is; \
                      delete that line, or name another file for the results",
-                    path.display()
-                )));
-            }
+                path.display()
+            ),
         }
         place += text.len() as u64;
     }
@@ -272,9 +265,7 @@ fn open_to_append(path: &Path) -> io::Result<File> {
 fn open_alone(path: &Path) -> Result<File> {
     let (name, failed) = (path.display(), |error| write_error(path, error));
     if path.exists() && !path.is_file() {
-        return Err(Error::Invalid(format!(
-            "{name} is not a plain file; name one for the results"
-        )));
+        refuse!("{name} is not a plain file; name one for the results");
     }
     let file = open_to_append(path).map_err(failed)?;
     // A run that has just ended may have put a new file in this one's place.
@@ -282,9 +273,7 @@ fn open_alone(path: &Path) -> Result<File> {
     match file.try_lock() {
         // Many of a cluster's file systems have no locks.
         Ok(()) | Err(TryLockError::Error(_)) if is_current().map_err(failed)? => Ok(file),
-        _ => Err(Error::Invalid(format!(
-            "another batch is writing {name}; wait, or name another file"
-        ))),
+        _ => refuse!("another batch is writing {name}; wait, or name another file"),
     }
 }
 

@@ -51,7 +51,8 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 
 impl Arguments {
     pub fn run(&self, parser: clap::Command) -> Result<Status> {
-        let (timeout, retry, at_once) = (self.timeout, self.retry, self.jobs.into());
+        let timeout = self.timeout.unwrap_or(Duration::MAX);
+        let (retry, at_once) = (self.retry, self.jobs.into());
         let settings = Settings { program: self.program()?, timeout, retry, at_once };
         let jobs = Input::open(Some(&self.file))?;
         let batch = Batch::open(jobs, &self.results, settings, picker(parser))?;

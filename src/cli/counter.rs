@@ -7,7 +7,8 @@ use super::estimate;
 use super::flags::CountFlags;
 use super::record::{Format, RecordWriter};
 use super::status::note;
-use crate::engine::{About, Estimate, Job, Outcome, Runner, Shard};
+use crate::engine::{About, Job, Outcome, Runner, Shard};
+use crate::error::refuse;
 use crate::{BigUint, Error, Result};
 
 pub struct Counter<'a> {
@@ -26,8 +27,7 @@ impl<'a> Counter<'a> {
     pub fn index(&mut self, side: u32, is_range: bool) -> Result<()> {
         let is_bfile = matches!(self.flags.output.format, Format::Bfile);
         if is_bfile && (self.flags.estimate || self.flags.shard.is_some()) {
-            let fault = "--format bfile prints whole counts; leave out --estimate and --shard";
-            return Err(Error::Invalid(fault.into()));
+            refuse!("--format bfile prints whole counts; leave out --estimate and --shard");
         } else if is_bfile || is_range {
             self.writer.prefix = format!("{side}{}", if is_bfile { ' ' } else { '\t' });
         }
@@ -39,8 +39,7 @@ impl<'a> Counter<'a> {
         let started = Instant::now();
         let job = build()?;
         if self.flags.estimate {
-            let found = self.sample(&job)?;
-            return self.print_estimate(job.about, &found);
+            return self.estimate(job);
         }
         let building = started.elapsed();
         let mut outcome = self.run(&job)?;
@@ -88,21 +87,17 @@ impl<'a> Counter<'a> {
         result
     }
 
-    fn sample(&self, job: &Job) -> Result<Estimate> {
-        self.driver.run(&format!("sampling {}", job.about.label), |runner| job.estimate(runner))
-    }
-
     /// Prints an estimate in place of a count.
-    fn print_estimate(&mut self, about: About, found: &Estimate) -> Result<()> {
+    fn estimate(&mut self, job: Job) -> Result<()> {
+        let label = format!("sampling {}", job.about.label);
+        let found = &self.driver.run(&label, |runner| job.estimate(runner))?;
         if found.is_cut_short {
             note(format_args!(
                 "note: the time limit left {} samples, so the intervals are wide",
                 found.samples
             ));
         }
-        let record = about.blank().followed_by(estimate::fields(found)).followed_by(about.settings);
-        let record = record.followed_by(estimate::cut(found));
-        self.writer.write(&record, estimate::sentence(found))
+        self.writer.write(&estimate::record(job.about, found), estimate::sentence(found))
     }
 
     /// Prints a finished count.

@@ -1,13 +1,14 @@
 //! How `--estimate` is printed: rounded, in words, and never where a count would stand.
 
 use super::record::Record;
-use crate::engine::{Estimate, Interval};
+use crate::engine::{About, Estimate, Interval};
 use crate::words::{counted, time_unit};
 
-/// The fields that stand in place of `count`.
-pub fn fields(estimate: &Estimate) -> Record {
+/// The estimate stands in place of `count`, and the last fields say how far the work can be shared out.
+pub fn record(about: About, estimate: &Estimate) -> Record {
     let (count, time) = (estimate.count, estimate.core_seconds);
-    Record::default()
+    about
+        .blank()
         .with("count_estimate", rounded(count.value))
         .with("count_estimate_low", rounded(count.low))
         .with("count_estimate_high", rounded(count.high))
@@ -15,11 +16,7 @@ pub fn fields(estimate: &Estimate) -> Record {
         .with("core_seconds_low", rounded(time.low))
         .with("core_seconds_high", rounded(time.high))
         .with("samples", estimate.samples)
-}
-
-/// The fields that say how far the work can be shared out.
-pub fn cut(estimate: &Estimate) -> Record {
-    Record::default()
+        .followed_by(about.settings)
         .with("pieces", estimate.pieces)
         .with("most_cores", estimate.most_cores)
         .with("most_shards", estimate.most_shards)

@@ -13,10 +13,11 @@ use super::bar::ShowProgress;
 use super::record::Format;
 use super::values;
 use crate::engine::{Runner, Shard, Survey};
+use crate::error::refuse;
 use crate::methods::Methods;
 use crate::render::format::ENCODERS;
 use crate::simd::Isa;
-use crate::{Error, Result, Symmetry};
+use crate::{Result, Symmetry};
 
 // For every command that runs on the engine.
 #[derive(Args)]
@@ -190,9 +191,9 @@ impl CountFlags {
     /// Fails if a flag is given that serves one problem only. `several` names what was asked for.
     pub fn allow_several(&self, several: &str) -> Result<()> {
         if self.is_saving() {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "--checkpoint and --shard take one problem, not {several}; give each its own command"
-            )));
+            );
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::flags::FormatFlag;
 use super::record::{Record, RecordWriter};
 use super::status::{Status, fail, note};
 use crate::engine::{Job, Shape, Survey};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -34,9 +35,7 @@ impl Arguments {
         let counts = match job.total(&survey) {
             Ok(counts) => counts,
             Err(_) if is_sum && survey.faults().is_empty() && survey.shortfalls().is_empty() => {
-                let fault =
-                    "the pieces' sums are not numbers; merge with the program that wrote them";
-                return Err(Error::Invalid(fault.into()));
+                refuse!("the pieces' sums are not numbers; merge with the program that wrote them")
             }
             Err(Error::Invalid(faults)) => {
                 note(faults);

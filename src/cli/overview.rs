@@ -46,13 +46,6 @@ impl Arguments {
         }
         Ok(Status::Done)
     }
-}
-
-fn time(seconds: f64) -> String {
-    describe_duration(Duration::try_from_secs_f64(seconds.round()).unwrap_or(Duration::MAX))
-}
-
-impl Arguments {
     fn show(&self, survey: &Survey, job: &Job) -> Result<Status> {
         let standing = Standing::of(survey, job);
         let Standing { pieces_done: pieces, fraction, seconds, core_seconds, .. } = standing;
@@ -108,4 +101,8 @@ impl Arguments {
         faults.iter().for_each(note);
         if faults.is_empty() { Status::Done } else { Status::Negative }.despite(printed)
     }
+}
+
+fn time(seconds: f64) -> String {
+    describe_duration(Duration::try_from_secs_f64(seconds.round()).unwrap_or(Duration::MAX))
 }

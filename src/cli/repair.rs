@@ -5,8 +5,9 @@ use clap::Args;
 use super::record::{Record, RecordWriter};
 use super::status::{Status, note};
 use super::verify::Check;
+use crate::Result;
 use crate::engine::{Comparison, Dropped, Job, Selection, Survey, Unwanted};
-use crate::{Error, Result};
+use crate::error::refuse;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,10 +37,8 @@ impl Arguments {
         if pieces.is_empty() && self.host.is_empty() {
             let job = Job::to_check(&survey)?;
             let (found, comparison) = self.check.run(&survey, &job, Selection::default())?;
-            if let Some(Comparison::Totals) = comparison {
-                return Err(Error::Invalid(
-                    "runs of different plans have no pieces in common; leave out --against".into(),
-                ));
+            if comparison == Some(Comparison::Totals) {
+                refuse!("runs of different plans have no pieces in common; leave out --against");
             }
             note(format_args!("note: {} of {} sums were checked", found.sums, found.saved));
             is_sound = found.faults.is_empty();
@@ -56,22 +55,20 @@ impl Arguments {
         let mut writer = RecordWriter::new(self.check.output.format);
         let mut printed = Ok(());
         let mut files = 0;
-        survey.drop_pieces(
-            &unwanted,
-            &self.check.run.runner(),
-            |Dropped { path, pieces, kept_in }| {
-                let (path, kept_in) = (path.display().to_string(), kept_in.display().to_string());
-                let text = format!(
-                    "{path}: dropped {} pieces, whose lines are in {kept_in}",
-                    pieces.len()
-                );
-                let record = Record::default().with("file", path).with("dropped", pieces);
-                // The repair goes on whatever happens to its report.
-                let written = writer.write(&record.with("kept_in", kept_in), text);
-                printed = std::mem::replace(&mut printed, Ok(())).and(written);
-                files += 1;
-            },
-        )?;
+        let runner = self.check.run.runner();
+        unwanted.require_in(&survey)?;
+        for file in &survey.files {
+            let Some(Dropped { path, pieces, kept_in }) = unwanted.drop_from(file, &runner)? else {
+                continue;
+            };
+            let (path, kept_in) = (path.display().to_string(), kept_in.display().to_string());
+            let text =
+                format!("{path}: dropped {} pieces, whose lines are in {kept_in}", pieces.len());
+            let record = Record::default().with("file", path).with("dropped", pieces);
+            // The repair goes on whatever happens to its report.
+            printed = printed.and(writer.write(&record.with("kept_in", kept_in), text));
+            files += 1;
+        }
         note(match files {
             0 => "note: nothing was dropped",
             _ => "note: the commands that wrote these files now compute those pieces again",

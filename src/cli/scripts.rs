@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::destination::{ForceFlag, Kind};
 use super::status::{Status, note};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -61,7 +62,7 @@ impl Arguments {
 fn make_directory(path: &Path) -> Result<()> {
     let name = path.display();
     if path.exists() && !path.is_dir() {
-        return Err(Error::Invalid(format!("{name} is not a directory; choose another DIR")));
+        refuse!("{name} is not a directory; choose another DIR");
     }
     fs::create_dir_all(path).map_err(|error| Error::io(format!("make the directory {name}"), error))
 }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::driver::Driver;
 use super::flags::{FormatFlag, RunFlags};
-use super::record::{Record, RecordWriter};
+use super::record::RecordWriter;
 use super::status::{Status, note};
 use crate::Result;
 use crate::engine::{Comparison, Findings, Job, Selection, Survey};
@@ -74,11 +74,8 @@ impl Check {
         selection: Selection,
     ) -> Result<(Findings, Option<Comparison>)> {
         let (found, comparison) = if self.against.is_empty() {
-            let selection = Selection {
-                sample: self.sample.or(selection.sample),
-                seed: self.seed,
-                ..selection
-            };
+            let sample = self.sample.or(selection.sample);
+            let selection = Selection { sample, seed: self.seed, ..selection };
             let driver = Driver::new(&self.run);
             let label = format!("verifying {}", job.about.label);
             (driver.run(&label, |runner| job.verify_survey(survey, runner, &selection))?, None)
@@ -104,12 +101,8 @@ impl Arguments {
             // Said first, since the recount may take days.
             survey.shortfalls().iter().for_each(note);
         }
-        let selection = Selection {
-            sample,
-            seed: None,
-            pieces: self.piece.clone(),
-            units_only: self.units_only,
-        };
+        let pieces = self.piece.clone();
+        let selection = Selection { sample, seed: None, pieces, units_only: self.units_only };
         let (found, comparison) = match self.check.run(&survey, &job, selection) {
             Ok(checked) => checked,
             Err(error) if survey.bad_files().is_empty() => {
@@ -117,21 +110,28 @@ impl Arguments {
             }
             Err(error) => return Status::Negative.despite(Err(error)),
         };
-        if matches!(comparison, Some(Comparison::Pieces)) && found.unconfirmed > 0 {
+        let is_by_piece = comparison == Some(Comparison::Pieces);
+        if is_by_piece && found.unconfirmed > 0 {
             note(format_args!(
                 "the other run lacks {}, or holds mere copies; finish it, or count again into new files",
                 counted(found.unconfirmed, "piece")
             ));
         }
         let is_verified = if self.complete { found.is_complete() } else { found.is_sound() };
-        let other_route =
-            matches!(comparison, Some(Comparison::Pieces)).then_some(found.by_two_routes);
+        let check = comparison.map_or("recount", |_| if is_by_piece { "pieces" } else { "totals" });
         let record = (job.about.blank())
             .with("verified", is_verified)
             .with("whole", !self.units_only)
-            .followed_by(fields(&found))
-            .with("check", comparison.map_or("recount", Comparison::name))
-            .with_optional("other_route", other_route.map(|pieces| pieces.to_string()))
+            .with("pieces_saved", found.saved.to_string())
+            .with("pieces_checked", found.pieces.to_string())
+            .with("units_checked", found.units.to_string())
+            .with("differing", Vec::from_iter(found.differences.keys().copied()))
+            .with("sums_checked", found.sums.to_string())
+            .with("share_of_work", found.share)
+            .with("could_miss", found.could_miss.to_string())
+            .with_optional("seed", found.seed.map(|seed| seed.to_string()))
+            .with("check", check)
+            .with_optional("other_route", is_by_piece.then(|| found.by_two_routes.to_string()))
             .with_optional("unconfirmed", comparison.map(|_| found.unconfirmed.to_string()))
             .with("pieces", found.planned.to_string())
             .with("complete", found.is_complete());
@@ -139,18 +139,6 @@ impl Arguments {
         let mut writer = RecordWriter::new(self.check.output.format);
         status.despite(writer.write(&record, sentences(&found, comparison)))
     }
-}
-
-fn fields(found: &Findings) -> Record {
-    Record::default()
-        .with("pieces_saved", found.saved.to_string())
-        .with("pieces_checked", found.pieces.to_string())
-        .with("units_checked", found.units.to_string())
-        .with("differing", Vec::from_iter(found.differences.keys().copied()))
-        .with("sums_checked", found.sums.to_string())
-        .with("share_of_work", found.share)
-        .with("could_miss", found.could_miss.to_string())
-        .with_optional("seed", found.seed.map(|seed| seed.to_string()))
 }
 
 /// What was checked with the verdict, what it cannot vouch for, and whether it is complete.
@@ -168,7 +156,7 @@ fn sentences(found: &Findings, comparison: Option<Comparison>) -> String {
         ),
     };
     let mut lines = vec![format!("{done}: {}", verdict(found))];
-    lines.extend((!matches!(comparison, Some(Comparison::Totals))).then(|| gap(found)));
+    lines.extend((comparison != Some(Comparison::Totals)).then(|| gap(found)));
     lines.push(completeness(found));
     lines.join("\n")
 }

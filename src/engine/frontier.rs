@@ -2,7 +2,8 @@
 
 use super::probe::POPULATION;
 use super::{Context, Plan, Probe, Random, Tree, Work};
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::refuse;
 
 /// More units than this share pieces, which bounds the size of a checkpoint.
 const MAX_PIECES: u64 = 1 << 16;
@@ -45,7 +46,8 @@ impl<N: Clone> Frontier<N> {
     /// That choice depends on the tree alone.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if `depth` passes [`Tree::MAX_UNITS`] or [`Tree::MAX_EXPANDED`].
+    /// [`Error::Invalid`](crate::Error::Invalid) if `depth` passes [`Tree::MAX_UNITS`] or
+    /// [`Tree::MAX_EXPANDED`].
     pub fn new<T: Tree<Node = N>>(tree: &T, depth: Option<u32>) -> Result<Self> {
         let limits = Limits { units: T::MAX_UNITS, expanded: T::MAX_EXPANDED, depth: u32::MAX };
         Self::grow(tree.root(), limits, depth, |node, next| Ok(tree.expand(node, next).work()))
@@ -84,11 +86,12 @@ impl<N: Clone> Frontier<N> {
                 }
                 if next.len() > most || expanded > limits.expanded {
                     let Some(wanted) = wanted else { break 'levels };
-                    return Err(Error::Invalid(format!(
+                    refuse!(
                         "split depth {wanted} is too deep for this problem: the limits are {} \
                          units and {} nodes above them; choose at most {depth}, or leave it automatic",
-                        limits.units, limits.expanded
-                    )));
+                        limits.units,
+                        limits.expanded
+                    );
                 }
             }
             if expanded == before {

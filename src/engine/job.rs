@@ -8,6 +8,7 @@ use super::checkpoint::{Findings, Selection, Survey};
 use super::erased::{AnyProblem, read_back};
 use super::estimate::Sampling;
 use super::{About, Checkpoint, Estimate, Field, Outcome, Plan, Problem, Runner, Shard};
+use crate::error::refuse;
 use crate::published::Known;
 use crate::{BigUint, Error, Isa, Result};
 
@@ -139,8 +140,7 @@ impl Job {
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Outcome<Vec<BigUint>>> {
         if checkpoint.is_some_and(|checkpoint| checkpoint.problem != self.definition) {
-            let fault = "the checkpoint is of another problem; make it with Job::checkpoint";
-            return Err(Error::Invalid(fault.into()));
+            refuse!("the checkpoint is of another problem; make it with Job::checkpoint");
         }
         let finish = |total: String| {
             if shard != Shard::WHOLE {
@@ -222,16 +222,10 @@ impl Job {
 }
 
 /// What was compared of two runs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Comparison {
     Pieces,
     Totals,
-}
-
-impl Comparison {
-    pub fn name(self) -> &'static str {
-        if let Self::Totals = self { "totals" } else { "pieces" }
-    }
 }
 
 /// The text that defines a job. Its first line is the command that asks the question, without

@@ -14,7 +14,7 @@ use crate::Result;
 pub(crate) trait Ledger: Sync {
     /// Whether the run is to call [`Ledger::save`] and [`Ledger::tend`].
     fn saves(&self) -> bool {
-        false
+        true
     }
 
     /// How many pieces the run takes.

@@ -8,6 +8,7 @@ use super::memory;
 use super::progress::{Meter, Observer};
 use super::threads::hold;
 use super::{Cancel, Context, Progress, Work};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// The answer of a finished run, and what it took.
@@ -116,9 +117,7 @@ impl Runner {
         let threads = self.threads.unwrap_or_else(Self::usable_cores);
         if !(1..=Self::MAX_THREADS).contains(&threads) {
             let most = Self::MAX_THREADS;
-            return Err(Error::Invalid(format!(
-                "cannot use {threads} threads; choose 1 to {most}"
-            )));
+            refuse!("cannot use {threads} threads; choose 1 to {most}");
         }
         Ok(threads)
     }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::Random;
 use super::ledger::Ledger;
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// Part I of N of a problem's pieces, written `I/N`.
@@ -25,9 +26,9 @@ impl Shard {
     /// Part `index` of `count`, from 1. If there are more shards than pieces, some are empty.
     pub fn new(index: u64, count: u64) -> Result<Self> {
         if !(1..=count).contains(&index) {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "there is no shard {index}/{count}; shards count from 1, so I/N needs 1 <= I <= N"
-            )));
+            );
         }
         Ok(Self { index, count })
     }
@@ -70,7 +71,7 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self> {
         let numbers = text.split_once('/').map(|(i, n)| (i.trim().parse(), n.trim().parse()));
         let Some((Ok(index), Ok(count))) = numbers else {
-            return Err(Error::Invalid("expected I/N, such as 3/100, with N below 2^64".into()));
+            refuse!("expected I/N, such as 3/100, with N below 2^64");
         };
         Self::new(index, count)
     }
@@ -91,6 +92,10 @@ impl Hand {
 }
 
 impl Ledger for Hand {
+    fn saves(&self) -> bool {
+        false
+    }
+
     fn len(&self) -> u64 {
         self.len
     }

@@ -34,7 +34,7 @@ impl Runner {
             Total { ledger, saves, tally: Mutex::new(Tally::zero()), open: Mutex::default() };
         let ended = match problem.staged() {
             Some(staged) => self.in_team(problem, ledger, &mut |pieces, team| {
-                staged.run(pieces, team, &mut |finished| total.add_finished(finished))
+                staged.run(pieces, team, &mut |piece| total.settle(piece, &mut hold(&total.tally)))
             }),
             None => self.in_parallel(problem, ledger, &|queue, context| {
                 let mut scratch = None;
@@ -161,16 +161,10 @@ impl<T: Tally> Total<'_, T> {
                 }
             }
             let Sum { tally, witness, time, .. } = sum;
-            self.settle(
-                Finished { piece: task.piece, tally, witness: witness.chosen(), time },
-                &mut own,
-            )
+            let finished = Finished { piece: task.piece, tally, witness: witness.chosen(), time };
+            self.settle(finished, &mut own)
         })?;
         hold(&self.tally).accumulate(&own)
-    }
-
-    fn add_finished(&self, finished: Finished<T>) -> Result<()> {
-        self.settle(finished, &mut hold(&self.tally))
     }
 
     /// Adds a piece to `total`, and tells the ledger.

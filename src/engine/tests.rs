@@ -11,11 +11,15 @@ use super::progress::total_cost;
 use super::*;
 use crate::{Error, Result};
 
-/// Piece p has `p % 4` units, and a closure computes them.
-struct Toy<F>(u64, F);
+/// Piece p has `p % 4` units, and a closure computes them. The answer is `factor` times their sum.
+pub(super) struct Toy<F> {
+    pub pieces: u64,
+    pub factor: u128,
+    pub unit: F,
+}
 
 fn toy<F: Fn(u64, u64, &Context) -> Result<u128> + Sync>(pieces: u64, unit: F) -> Toy<F> {
-    Toy(pieces, unit)
+    Toy { pieces, factor: 1, unit }
 }
 
 impl<F: Fn(u64, u64, &Context) -> Result<u128> + Sync> Problem for Toy<F> {
@@ -24,7 +28,7 @@ impl<F: Fn(u64, u64, &Context) -> Result<u128> + Sync> Problem for Toy<F> {
     type Scratch = (u64, u64);
 
     fn plan(&self) -> Plan {
-        Plan::new("toy", 3, self.0)
+        Plan::new("a toy", 3, self.pieces)
     }
 
     fn units(&self, piece: u64) -> u64 {
@@ -38,7 +42,11 @@ impl<F: Fn(u64, u64, &Context) -> Result<u128> + Sync> Problem for Toy<F> {
     fn unit(&self, piece: u64, unit: u64, last: &mut (u64, u64), run: &Context) -> Result<u128> {
         assert!(unit == 0 || *last == (piece, unit - 1), "a piece runs in order on one thread");
         *last = (piece, unit);
-        self.1(piece, unit, run)
+        (self.unit)(piece, unit, run)
+    }
+
+    fn finish(&self, total: u128) -> Result<u128> {
+        Ok(self.factor * total)
     }
 }
 
@@ -255,9 +263,6 @@ fn a_ledger_chooses_the_pieces_and_hears_of_each() {
         fn piece(&self, position: u64) -> u64 {
             2 * position + 1
         }
-        fn saves(&self) -> bool {
-            true
-        }
         fn save(&self, finished: Finished<String>) {
             self.0.lock().unwrap().push((finished.piece, finished.tally));
         }
@@ -279,7 +284,7 @@ fn a_combination_weighs_its_parts_and_checks_the_division() {
         Runner::new().run(&Combination::new(parts(), 7)),
         Err(Error::Inconsistent(_))
     ));
-    assert_eq!(Combination::new(vec![part(4, 1)], 1).plan(), Plan::new("toy", 3, 4));
+    assert_eq!(Combination::new(vec![part(4, 1)], 1).plan(), Plan::new("a toy", 3, 4));
 }
 
 #[test]

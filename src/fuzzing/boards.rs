@@ -13,7 +13,7 @@ use crate::{Result, knight, queens};
 /// Solutions, or their faults, each with its line.
 type Solutions<T> = Vec<(u64, Parsed<T>)>;
 
-fn all_placements(input: Input) -> Result<Solutions<u32>> {
+pub fn all_placements(input: Input) -> Result<Solutions<u32>> {
     let mut found = Vec::new();
     let read = queens::reader::solutions::read(input, |entry| {
         entry.remark.inspect(|remark| assert_showable(remark));

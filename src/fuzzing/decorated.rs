@@ -1,5 +1,6 @@
 //! A random problem, saved with random decoration, reads back the same, whichever reader takes it.
 
+use super::boards::all_placements;
 use super::support::input;
 use crate::engine::Random;
 use crate::sudoku::rotating;
@@ -21,6 +22,13 @@ struct Problem {
     /// Whether a file may hold several.
     may_repeat: bool,
     read: Read,
+}
+
+impl Problem {
+    /// One whose cells may be packed and have no boxes, and of which a file may hold several.
+    fn new(cells: Cells, empty: Option<&'static str>, read: Read) -> Self {
+        Self { step: cells[0].len(), cells, empty, may_pack: true, may_repeat: true, read }
+    }
 }
 
 fn one_of<T: Copy>(random: &mut Random, items: &[T]) -> T {
@@ -64,14 +72,8 @@ fn sudoku(random: &mut Random) -> Problem {
         shown(sized::read(bytes(text), None).map(|one| one.map(|one| (one.boxes(), one.cells()))))
     };
     let (may_pack, step) = (side <= 9 || !are_numbers, Boxes::usual(side).unwrap().columns);
-    Problem {
-        cells: clues(random, side, symbol, empty),
-        empty: Some(empty),
-        may_pack,
-        step,
-        may_repeat: true,
-        read: Box::new(read),
-    }
+    let cells = clues(random, side, symbol, empty);
+    Problem { may_pack, step, ..Problem::new(cells, Some(empty), Box::new(read)) }
 }
 
 fn rotating_sudoku(random: &mut Random) -> Problem {
@@ -82,14 +84,7 @@ fn rotating_sudoku(random: &mut Random) -> Problem {
         shown(reader.map(|(_, found)| Ok(found?.puzzle)))
     };
     let cells = clues(random, 9, |index| (index + 1).to_string(), empty);
-    Problem {
-        cells,
-        empty: Some(empty),
-        may_pack: true,
-        step: 3,
-        may_repeat: true,
-        read: Box::new(read),
-    }
+    Problem { step: 3, ..Problem::new(cells, Some(empty), Box::new(read)) }
 }
 
 fn matrix(random: &mut Random) -> Problem {
@@ -99,14 +94,7 @@ fn matrix(random: &mut Random) -> Problem {
         u8::from(row % width == column || random.below(3) == 0).to_string()
     });
     let read = |text: &str| Ok(format!("{:?}\n", cover::read(bytes(text))?.matrix()));
-    Problem {
-        cells,
-        empty: Some("0"),
-        may_pack: true,
-        step: width,
-        may_repeat: false,
-        read: Box::new(read),
-    }
+    Problem { may_repeat: false, ..Problem::new(cells, Some("0"), Box::new(read)) }
 }
 
 fn board(random: &mut Random) -> Problem {
@@ -115,14 +103,7 @@ fn board(random: &mut Random) -> Problem {
     let cells =
         drawn(side, side, |_, _| one_of(random, &[queen, "x", empty, empty, empty, empty]).into());
     let read = |text: &str| Ok(format!("{:?}\n", queens::read(bytes(text))?));
-    Problem {
-        cells,
-        empty: Some(empty),
-        may_pack: true,
-        step: side,
-        may_repeat: false,
-        read: Box::new(read),
-    }
+    Problem { may_repeat: false, ..Problem::new(cells, Some(empty), Box::new(read)) }
 }
 
 fn placement(random: &mut Random) -> Problem {
@@ -133,22 +114,10 @@ fn placement(random: &mut Random) -> Problem {
         if columns[row] == column { queen } else { empty }.into()
     });
     let read = |text: &str| {
-        let mut all = Vec::new();
-        let keep = |entry: queens::reader::solutions::Entry| {
-            all.push(entry.placement.map_err(|fault| crate::Error::Invalid(format!("{fault:?}"))));
-            Ok(())
-        };
-        queens::reader::solutions::read(input(text), keep)?;
-        shown(all.into_iter())
+        let refusal = |fault| crate::Error::Invalid(format!("{fault:?}"));
+        shown(all_placements(input(text))?.into_iter().map(|(_, one)| one.map_err(refusal)))
     };
-    Problem {
-        cells,
-        empty: Some(empty),
-        may_pack: true,
-        step: columns.len(),
-        may_repeat: true,
-        read: Box::new(read),
-    }
+    Problem::new(cells, Some(empty), Box::new(read))
 }
 
 fn region(random: &mut Random) -> Problem {
@@ -157,14 +126,7 @@ fn region(random: &mut Random) -> Problem {
         if row != column && random.below(4) == 0 { "x" } else { "." }.into()
     });
     let read = |text: &str| Ok(format!("{:?}\n", knight::drawing::read(input(text))?));
-    Problem {
-        cells,
-        empty: None,
-        may_pack: true,
-        step: width,
-        may_repeat: false,
-        read: Box::new(read),
-    }
+    Problem { may_repeat: false, ..Problem::new(cells, None, Box::new(read)) }
 }
 
 fn tour(random: &mut Random) -> Problem {
@@ -182,14 +144,7 @@ fn tour(random: &mut Random) -> Problem {
     });
     let read =
         move |text: &str| shown(knight::read(bytes(text), region.clone())?.into_iter().map(Ok));
-    Problem {
-        cells,
-        empty: Some(empty),
-        may_pack: false,
-        step: width,
-        may_repeat: true,
-        read: Box::new(read),
-    }
+    Problem { may_pack: false, ..Problem::new(cells, Some(empty), Box::new(read)) }
 }
 
 /// The cells as a spreadsheet saves them.
@@ -326,15 +281,10 @@ fn a_decorated_problem_reads_back() {
         let is_blank = |column: usize| cells.iter().all(|row| row[column].is_empty());
         let is_doubtful =
             cells.iter().any(|row| row.concat().is_empty()) || (0..cells[0].len()).any(is_blank);
+        let names_doubt = |error: &str| error.contains("padding") || error.contains("in doubt");
         match (problem.read)(&text) {
             Ok(found) if found == expected.repeat(copies) => {}
-            Err(error)
-                if has_blanks
-                    && (is_doubtful
-                        || ["padding", "in doubt"]
-                            .iter()
-                            .any(|word| error.to_string().contains(word))) =>
-            {
+            Err(error) if has_blanks && (is_doubtful || names_doubt(&error.to_string())) => {
                 refusals += 1
             }
             found => failures.push(format!(

@@ -10,6 +10,7 @@ use crate::{Error, Result, queens};
 const MOST_SQUARES: u64 = 1_000_000;
 
 const INK: &str = "#1d2430";
+const GREY: &str = "#5a6472";
 const ACCENT: &str = "#1f5fc4";
 
 /// A queen, from the top left corner of her square.
@@ -30,13 +31,9 @@ pub fn require_drawable(rows: u64, columns: u64) -> Result<()> {
 pub fn queens(board: &queens::Board, columns: &[u32], output: &mut Vec<u8>) {
     let n = board.side();
     let mut body = chessboard(n, n);
-    let mut stamp = |colour: &str, outline: &str, squares: &mut dyn Iterator<Item = Square>| {
-        let at = |(row, column): Square| format!("M{} {}{outline}", column * 10, row * 10);
-        body += &format!(r#"<path fill="{colour}" d="{}"/>"#, String::from_iter(squares.map(at)));
-    };
-    stamp("#5a6472", "m2 2h6v6h-6z", &mut super::blocked_squares(board));
-    stamp(INK, CROWN, &mut (0..).zip(columns.iter().copied()));
-    stamp(ACCENT, CROWN, &mut board.placed());
+    body += &stamps(GREY, "m2 2h6v6h-6z", &mut super::blocked_squares(board));
+    body += &stamps(INK, CROWN, &mut (0..).zip(columns.iter().copied()));
+    body += &stamps(ACCENT, CROWN, &mut board.placed());
     document(&format!("Queens on {n}x{n}"), n, n, &body, output);
 }
 
@@ -48,11 +45,7 @@ pub fn knight(region: &Region, tour: &[Square], is_closed: bool, output: &mut Ve
     let shape = if is_closed { "polygon" } else { "polyline" };
     let mut body = chessboard(board.rows(), board.columns());
     if !region.is_whole() {
-        let at = |(row, column): Square| format!("M{} {}h10v10h-10z", column * 10, row * 10);
-        body += &format!(
-            r##"<path fill="#5a6472" d="{}"/>"##,
-            String::from_iter(region.holes().map(at))
-        );
+        body += &stamps(GREY, "h10v10h-10z", &mut region.holes());
     }
     body += &format!(
         r#"<{shape} points="{points}" fill="none" stroke="{ACCENT}" stroke-width=".7" stroke-linejoin="round"/>"#
@@ -90,6 +83,12 @@ pub fn sudoku(clues: &Puzzle, grid: &Puzzle, output: &mut Vec<u8>) {
         );
     }
     document("A solved sudoku", side as u32, side as u32, &body, output);
+}
+
+/// One path with `outline` on each of the squares.
+fn stamps(colour: &str, outline: &str, squares: &mut dyn Iterator<Item = Square>) -> String {
+    let at = |(row, column): Square| format!("M{} {}{outline}", column * 10, row * 10);
+    format!(r#"<path fill="{colour}" d="{}"/>"#, String::from_iter(squares.map(at)))
 }
 
 /// The squares, as a pattern: its size does not depend on the board's.

@@ -8,8 +8,9 @@ use super::sweep::{Cell, Row, Sweep, Variant};
 use crate::cli::status::note;
 use crate::cli::values;
 use crate::engine::Runner;
+use crate::error::refuse;
 use crate::methods::Setting;
-use crate::{Error, Isa, Result, Symmetry};
+use crate::{Isa, Result, Symmetry};
 
 /// The most cells of a sweep.
 const MOST_CELLS: usize = 2000;
@@ -57,9 +58,7 @@ impl Axes {
         let variants = self.variants(puzzle)?;
         let cells = variants.len().saturating_mul(problems.len());
         if cells > MOST_CELLS {
-            return Err(Error::Invalid(format!(
-                "this sweep has {cells} cells, and the most is {MOST_CELLS}; shorten a list"
-            )));
+            refuse!("this sweep has {cells} cells, and the most is {MOST_CELLS}; shorten a list");
         }
         let row =
             |problem| Row { problem, expected: None, cells: vec![Cell::default(); variants.len()] };
@@ -78,8 +77,7 @@ impl Axes {
 
     /// Ours, and then the peers. Those that differ only in threads follow each other.
     fn variants(&self, puzzle: Puzzle) -> Result<Vec<Variant>> {
-        let methods =
-            Vec::from_iter(puzzle.methods()[1..].iter().map(|row| (row.names[0], row.names[0])));
+        let methods = Vec::from_iter(puzzle.methods()[1..].iter().map(|row| (row.0, row.0)));
         let methods = choose("method", &self.method, &methods, ("auto", puzzle.default_method()))?;
         let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
         let symmetries = choose("symmetry", &self.symmetry, &symmetries, ("full", Symmetry::Full))?;
@@ -124,11 +122,9 @@ impl Axes {
                     counts.extend((0..).map(|power| 1 << power).take_while(|&count| count < cores));
                     counts.push(cores);
                 }
-                _ => {
-                    return Err(Error::Invalid(format!(
-                        "--threads cannot be {word:?}; give numbers or ranges from 1 to {most}, or all"
-                    )));
-                }
+                _ => refuse!(
+                    "--threads cannot be {word:?}; give numbers or ranges from 1 to {most}, or all"
+                ),
             }
         }
         counts.sort_unstable();
@@ -171,9 +167,7 @@ fn choose<T: Copy + PartialEq>(
         let values = Vec::from_iter(named.chain((word == usual.0).then_some(&usual)));
         if values.is_empty() {
             let names = Vec::from_iter(all.iter().map(|(name, _)| *name)).join(", ");
-            return Err(Error::Invalid(format!(
-                "--{flag} cannot be {word:?}; give {names} or all"
-            )));
+            refuse!("--{flag} cannot be {word:?}; give {names} or all");
         }
         for &(_, value) in values {
             if !chosen.contains(&value) {
@@ -196,9 +190,8 @@ pub fn boards(text: &str) -> std::result::Result<Boards, String> {
         Some([Ok(rows), Ok(columns)])
             if rows.clone().count().saturating_mul(columns.clone().count()) <= 1000 =>
         {
-            Ok(Boards(
-                rows.flat_map(|row| columns.clone().map(move |column| (row, column))).collect(),
-            ))
+            let of_row = |row| columns.clone().map(move |column| (row, column));
+            Ok(Boards(rows.flat_map(of_row).collect()))
         }
         _ => Err(
             "expected rows and columns in one word, such as 5x6 or 3x10..20, for up to 1000 boards"

@@ -6,11 +6,12 @@ use clap::Args;
 use serde_json::Value;
 
 use super::markdown::{Column, escaped, figure, grid, time};
+use crate::Result;
 use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::status::{Status, note};
+use crate::error::refuse;
 use crate::input::Input;
 use crate::record::plain;
-use crate::{Error, Result};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -61,10 +62,7 @@ fn cells(path: &Path) -> Result<Vec<Cell>> {
         for cell in value["cells"].as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
             let times = ["seconds", "seconds_min", "seconds_max"].map(|name| cell[name].as_f64());
             if !cell["size"].is_string() || cell["status"] == "ok" && times.contains(&None) {
-                return Err(Error::Invalid(format!(
-                    "{} holds a record that is no cell; {remedy}",
-                    input.name()
-                )));
+                refuse!("{} holds a record that is no cell; {remedy}", input.name());
             }
             cells.push(Cell {
                 key: KEYS.map(|name| {
@@ -167,9 +165,7 @@ impl Arguments {
         let added = new.iter().filter(|cell| old.iter().all(|other| other.key != cell.key));
         pairs.extend(added.map(|cell| Pair { key: &cell.key, old: None, new: Some(cell) }));
         if pairs.iter().all(|pair| pair.ratio().is_none() && !pair.has_lost_its_time()) {
-            return Err(Error::Invalid(
-                "the two runs timed no cell alike; give two runs of one `bench` command".into(),
-            ));
+            refuse!("the two runs timed no cell alike; give two runs of one `bench` command");
         }
         let records = pairs.iter().map(Pair::record);
         let printed = RecordWriter::new(format).write_several(records, table(&pairs).trim_end());

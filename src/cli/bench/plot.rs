@@ -62,7 +62,8 @@ impl Ranged for Scale {
 }
 
 /// The lengths of a dash and of the gap after it, for all lines but the first.
-const DASHES: [(u32, u32); 4] = [(9, 5), (3, 4), (16, 6), (6, 9)];
+const DASHES: [Option<(u32, u32)>; 5] =
+    [None, Some((9, 5)), Some((3, 4)), Some((16, 6)), Some((6, 9))];
 
 /// A value, and the least and the most that the runs allow.
 type Spread = [f64; 3];
@@ -237,13 +238,10 @@ impl Figure<'_> {
 
     /// The legend stands below the chart, where it hides no point however long it is.
     fn draw(&self, text: &mut String, y_range: Scale) -> DrawResult<(), SVGBackend<'_>> {
-        let guide = self.guide.iter().map(|line| (line, GREY, None));
-        let lines = self
-            .lines
-            .iter()
-            .enumerate()
-            .map(|(index, line)| (line, COLOURS[index % COLOURS.len()], Some(index)));
-        let lines = Vec::from_iter(guide.chain(lines));
+        let mut lines = Vec::from_iter(self.guide.iter().map(|line| (line, GREY, None)));
+        for (index, line) in self.lines.iter().enumerate() {
+            lines.push((line, COLOURS[index % COLOURS.len()], Some(index)));
+        }
         let height = CHART.1 + LEGEND_LINE as u32 * (lines.len() as u32 + 1);
         let page = SVGBackend::with_string(text, (CHART.0, height)).into_drawing_area();
         page.fill(&WHITE)?;
@@ -277,38 +275,28 @@ impl Figure<'_> {
             let pen = colour.stroke_width(2);
             for path in [Vec::from_iter(places.iter().map(|place| place[0])), vec![key[0], key[2]]]
             {
-                match index.unwrap_or(0) % (DASHES.len() + 1) {
-                    0 => page.draw(&PathElement::new(path, pen))?,
-                    dash => page.draw(&DashedPathElement::new(
-                        path,
-                        DASHES[dash - 1].0,
-                        DASHES[dash - 1].1,
-                        pen,
-                    ))?,
+                match DASHES[index.unwrap_or(0) % DASHES.len()] {
+                    None => page.draw(&PathElement::new(path, pen))?,
+                    Some((dash, gap)) => {
+                        page.draw(&DashedPathElement::new(path, dash, gap, pen))?
+                    }
                 }
             }
             for [at @ (x, y), low, high] in places.into_iter().chain([[key[1]; 3]]) {
                 if low != high {
-                    let bar = [
-                        (x - 4, low.1),
-                        (x + 4, low.1),
-                        low,
-                        high,
-                        (x - 4, high.1),
-                        (x + 4, high.1),
-                    ];
+                    let cap = |y| [(x - 4, y), (x + 4, y)];
+                    let bar = [cap(low.1), [low, high], cap(high.1)].concat();
                     page.draw(&PathElement::new(bar, colour.stroke_width(1)))?;
                 }
+                let solid = colour.filled();
+                let square = [(x - 4, y - 4), (x + 4, y + 4)];
+                let diamond = [(x - 6, y), (x, y - 6), (x + 6, y), (x, y + 6)];
                 match index.map(|index| index % 6) {
                     None => {}
-                    Some(0) => page.draw(&Circle::new(at, 4, colour.filled()))?,
-                    Some(1) => page.draw(&TriangleMarker::new(at, 6, colour.filled()))?,
-                    Some(2) => page
-                        .draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], colour.filled()))?,
-                    Some(3) => page.draw(&Polygon::new(
-                        [(x - 6, y), (x, y - 6), (x + 6, y), (x, y + 6)],
-                        colour.filled(),
-                    ))?,
+                    Some(0) => page.draw(&Circle::new(at, 4, solid))?,
+                    Some(1) => page.draw(&TriangleMarker::new(at, 6, solid))?,
+                    Some(2) => page.draw(&Rectangle::new(square, solid))?,
+                    Some(3) => page.draw(&Polygon::new(diamond, solid))?,
                     Some(4) => page.draw(&Cross::new(at, 4, pen))?,
                     Some(_) => page.draw(&Circle::new(at, 5, pen))?,
                 }

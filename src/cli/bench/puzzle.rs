@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::bits::members;
+use crate::error::refuse;
 use crate::input::square::Spot;
 use crate::knight::{Board, Square, Tours};
-use crate::methods::{Methods, Row, Setting};
+use crate::methods::{Methods, Setting};
 use crate::queens::Rules;
-use crate::{Error, Result, cover, knight, published, queens, sudoku};
+use crate::{Result, cover, knight, published, queens, sudoku};
 
 /// No method takes a larger board of queens.
 const LARGEST_SIDE: u32 = 64;
@@ -56,13 +57,10 @@ impl Puzzle {
 
     pub fn title(self) -> String {
         match self {
-            Self::Queens(_) => ["Queens".into()]
-                .into_iter()
-                .chain(self.flags())
-                .collect::<Vec<_>>()
-                .join(", ")
-                .replace("--", "")
-                .replace('=', " "),
+            Self::Queens(_) => {
+                let words = [vec!["Queens".into()], self.flags()].concat();
+                words.join(", ").replace("--", "").replace('=', " ")
+            }
             Self::Knight(Tours::From((row, column))) => {
                 format!("Knight's tours from {row},{column}")
             }
@@ -95,18 +93,15 @@ impl Puzzle {
         if self.is_batch() { "bitboard" } else { "auto" }
     }
 
-    /// The rows of its table of methods: `auto`, and then the fastest first.
-    pub fn methods(self) -> Vec<Row<()>> {
-        fn rows<M: Methods>() -> Vec<Row<()>> {
-            M::TABLE
-                .iter()
-                .map(|&Row { names, heeds, .. }| Row { method: (), names, heeds })
-                .collect()
+    /// Its methods with the settings that they heed: `auto`, and then the fastest first.
+    pub fn methods(self) -> Vec<(&'static str, &'static [Setting])> {
+        fn rows<M: Methods>() -> Vec<(&'static str, &'static [Setting])> {
+            M::TABLE.iter().map(|row| (row.names[0], row.heeds)).collect()
         }
         match self {
             Self::Queens(rules) => {
                 let takes = |name| rules.are_usual() || matches!(name, "auto" | "bitboard");
-                rows::<queens::Method>().into_iter().filter(|row| takes(row.names[0])).collect()
+                rows::<queens::Method>().into_iter().filter(|row| takes(row.0)).collect()
             }
             Self::Knight(_) => rows::<knight::Method>(),
             Self::Sudoku { .. } | Self::Rotating { .. } => rows::<sudoku::Method>(),
@@ -117,11 +112,12 @@ impl Puzzle {
     /// Whether a setting makes a difference to a method.
     pub fn heeds(self, method: &str, setting: Setting) -> bool {
         // Rotating sudoku applies its symmetries before either solver sees a grid.
-        matches!((self, setting), (Self::Rotating { .. }, Setting::Symmetry))
+        let is_applied = matches!((self, setting), (Self::Rotating { .. }, Setting::Symmetry));
+        is_applied
             || self
                 .methods()
                 .iter()
-                .any(|row| row.names[0] == method && row.heeds.contains(&setting))
+                .any(|(name, heeds)| *name == method && heeds.contains(&setting))
     }
 
     /// Ways to count, of which two must agree where no count is published. Different methods come
@@ -151,10 +147,10 @@ pub fn common_start(spot: Spot, boards: &[(u32, u32)]) -> Result<Square> {
     squares.dedup();
     match squares[..] {
         [square] => Ok(square),
-        _ => Err(Error::Invalid(format!(
+        _ => refuse!(
             "{spot} is in a different row on boards of different heights; give boards of one \
              height, or a row and a column such as 0,0"
-        ))),
+        ),
     }
 }
 
@@ -171,19 +167,20 @@ pub struct Problem {
 impl Problem {
     /// Boards of queens in increasing order, each once.
     pub fn queens(sides: impl IntoIterator<Item = u32>, rules: Rules) -> Result<Vec<Self>> {
-        let set = sides.into_iter().try_fold(0_u128, |set, n| match n {
-            ..=LARGEST_SIDE => Ok(set | 1 << n),
-            _ => Err(Error::Invalid(format!(
-                "no method counts {n} queens; give sides of at most {LARGEST_SIDE}"
-            ))),
-        });
+        let mut set = 0_u128;
+        for n in sides {
+            if n > LARGEST_SIDE {
+                refuse!("no method counts {n} queens; give sides of at most {LARGEST_SIDE}");
+            }
+            set |= 1 << n;
+        }
         let problem = |n: u32| Self {
             label: n.to_string(),
             sides: vec![n],
             file: None,
             published: published::queens(n).filter(|_| rules.are_usual()),
         };
-        Ok(members(set?).map(problem).collect())
+        Ok(members(set).map(problem).collect())
     }
 
     /// Boards of the knight in increasing order of squares, each once.
@@ -209,9 +206,7 @@ impl Problem {
     pub fn file(path: &Path) -> Result<Self> {
         let label = path.display().to_string();
         if !path.is_file() {
-            return Err(Error::Invalid(format!(
-                "{label} is not a file; every run reads the input again, so give a saved one"
-            )));
+            refuse!("{label} is not a file; every run reads the input again, so give a saved one");
         }
         // So that no program takes the name for a flag.
         let file = if label.starts_with('-') { Path::new(".").join(path) } else { path.into() };

@@ -1,5 +1,6 @@
 //! The tables as Markdown, LaTeX, CSV, JSON and plots: in files as they fill, and at last on standard output.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
@@ -13,6 +14,7 @@ use crate::cli::destination::{Destination, ForceFlag, Kind};
 use crate::cli::info;
 use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::status::note;
+use crate::error::refuse;
 use crate::render::format::{Csv, Encoder, Json};
 use crate::{Error, Result};
 
@@ -52,9 +54,9 @@ impl Report {
         if let Some(stem) = stem {
             let name = stem.display().to_string();
             if stem.file_name().is_none() || name.trim_end_matches('.').ends_with(is_separator) {
-                return Err(Error::Invalid(format!(
+                refuse!(
                     "--out {name} is a directory; add a name for the files, as in tables/queens"
-                )));
+                );
             }
             let directory = stem.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(directory)
@@ -67,15 +69,12 @@ impl Report {
             quoted.as_ref().unwrap_or(&word).to_string()
         };
         let words = Vec::from_iter(std::env::args_os().skip(1).map(quote));
+        let now = humantime::format_rfc3339_seconds(SystemTime::now().max(UNIX_EPOCH)).to_string();
         let mut report = Self {
             stem: stem.map(Into::into),
             force,
             schedule,
-            machine: info::machine("best_isa").with(
-                "date",
-                &humantime::format_rfc3339_seconds(SystemTime::now().max(UNIX_EPOCH)).to_string()
-                    [..10],
-            ),
+            machine: info::machine("best_isa").with("date", &now[..10]),
             command: format!("everyway {}", words.join(" ")),
             is_complete: false,
             saved_at: Instant::now(),
@@ -174,26 +173,19 @@ impl Report {
 
     /// Tables for `\input`.
     fn latex(&self, sweeps: &[Sweep]) -> String {
-        let fact = |name| {
-            self.machine
-                .entries()
-                .find(|fact| fact.0 == name)
-                .map(|fact| fact.1.to_string())
-                .unwrap_or_default()
-        };
+        let facts = HashMap::<_, _>::from_iter(self.machine.entries());
         let [cpu, physical, logical, commit, compiler, date] =
-            ["cpu", "physical_cores", "cores", "commit", "compiler", "date"].map(fact);
+            ["cpu", "physical_cores", "cores", "commit", "compiler", "date"]
+                .map(|name| &facts[name]);
         let machine = format!(
             "{cpu} with {physical} physical and {logical} logical cores; commit {commit}, {compiler}, {date}"
         );
-        let tables = sweeps
-            .iter()
-            .map(|sweep| format!("\n{}", latex::table(sweep, self.schedule.repeats, &machine)));
-        format!(
-            "% {}\n% It needs \\usepackage{{booktabs}}.\n{}",
-            printable(&self.command),
-            String::from_iter(tables)
-        )
+        let mut text =
+            format!("% {}\n% It needs \\usepackage{{booktabs}}.\n", printable(&self.command));
+        for sweep in sweeps {
+            text += &format!("\n{}", latex::table(sweep, self.schedule.repeats, &machine));
+        }
+        text
     }
 
     /// One object, with a line for each cell.
@@ -233,10 +225,8 @@ fn record(sweep: &Sweep, row: &Row, index: usize) -> Record {
     let [program, ..] = variant.settings();
     let question = sweep.puzzle.flags().join(" ").replace("--", "");
     let rounded = |value: f64| (value * 1e6).round() / 1e6;
-    let n = match row.problem.sides[..] {
-        [n] => Some(n),
-        _ => None,
-    };
+    let n = if let [n] = row.problem.sides[..] { Some(n) } else { None };
+    let puzzles = expected.filter(|_| sweep.puzzle.is_batch()).map(|own| own.puzzles());
     Record::default()
         .with("table", sweep.name)
         .with("puzzle", sweep.puzzle.name())
@@ -252,10 +242,7 @@ fn record(sweep: &Sweep, row: &Row, index: usize) -> Record {
         .with("status", cell.status())
         .with_optional("reason", cell.mark.as_ref().map(|(_, reason)| reason.as_str()))
         .with_optional("count", expected.map(|expected| expected.total.as_str()))
-        .with_optional(
-            "puzzles",
-            expected.filter(|_| sweep.puzzle.is_batch()).map(|own| own.puzzles()),
-        )
+        .with_optional("puzzles", puzzles)
         .with_optional("checked", expected.map(|expected| expected.source.as_str()))
         .with("clock", if sweep.is_whole_process { "process" } else { "count" })
         .with_optional("seconds", cell.median().map(rounded))

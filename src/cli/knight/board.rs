@@ -8,6 +8,7 @@ use clap::Args;
 use crate::cli::flags::formats;
 use crate::cli::record::Format;
 use crate::cli::values::{self, Span};
+use crate::error::refuse;
 use crate::input::square::Spot;
 use crate::input::{Input, quoted};
 use crate::knight::drawing::{self, Drawing};
@@ -104,9 +105,7 @@ impl TourArguments {
 
     pub fn of_one(&self, sides: Option<[Span; 2]>) -> Result<Question> {
         if sides.iter().flatten().any(|side| side.is_range) {
-            let fault =
-                "only count takes a range, and not with --from; give one board, such as 5 6";
-            return Err(Error::Invalid(fault.into()));
+            refuse!("only count takes a range, and not with --from; give one board, such as 5 6");
         }
         let board = sides
             .map(|[rows, columns]| Board::new(*rows.values.end(), *columns.values.end()))
@@ -114,9 +113,9 @@ impl TourArguments {
         let Some(path) = &self.from else { return self.on(board.expect("clap requires ROWS")) };
         let drawing = drawing::read(Input::open(Some(path))?)?;
         match (board, drawing.region.board()) {
-            (Some(typed), drawn) if typed != drawn => Err(Error::Invalid(format!(
-                "the file holds a {drawn} board, not {typed}; leave out the size"
-            ))),
+            (Some(typed), drawn) if typed != drawn => {
+                refuse!("the file holds a {drawn} board, not {typed}; leave out the size")
+            }
             _ => self.constrain(drawing),
         }
     }
@@ -140,17 +139,13 @@ impl TourArguments {
             if let Some((row, column)) =
                 end.filter(|&drawn| typed.is_some_and(|typed| typed != drawn))
             {
-                let fault =
-                    format!("the file has its {flag} on {row},{column}; leave out --{flag}");
-                return Err(Error::Invalid(fault));
+                refuse!("the file has its {flag} on {row},{column}; leave out --{flag}");
             }
             *end = typed.or(*end);
         }
         let question = Question { region, start: ends[0], end: ends[1], is_closed: self.closed };
         if question.is_closed && question.end.is_some() {
-            return Err(Error::Invalid(
-                "a loop has no end; leave out --closed, or the E of the file".into(),
-            ));
+            refuse!("a loop has no end; leave out --closed, or the E of the file");
         }
         question.region.require(question.open()).map(|()| question)
     }

@@ -3,14 +3,15 @@
 use clap::Args;
 
 use super::board::{Question, TourArguments};
+use crate::Result;
 use crate::cli::counter::Counter;
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
 use crate::cli::record::Format;
 use crate::cli::status::{Status, note};
 use crate::engine::{Job, Runner};
+use crate::error::refuse;
 use crate::knight::sweep::Prefixes;
 use crate::knight::{Board, Count, Method, Region, Route, Tours};
-use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,9 +75,9 @@ impl Arguments {
         if self.each_start
             && (varying.is_some() || matches!(self.flags.output.format, Format::Bfile))
         {
-            let fault =
-                "--each-start gives a table of one board; leave out the range and --format bfile";
-            return Err(Error::Invalid(fault.into()));
+            refuse!(
+                "--each-start gives a table of one board; leave out the range and --format bfile"
+            );
         }
         let (Some(sides), Some(varying)) = (sides.clone(), varying) else {
             let question = self.tour.of_one(sides)?;
@@ -86,9 +87,7 @@ impl Arguments {
             return counter.count(|| self.job(&count, route, &runner)).map(|()| Status::Done);
         };
         if sides[1 - varying].is_range {
-            return Err(Error::Invalid(
-                "only one side may be a range; give the other as a number".into(),
-            ));
+            refuse!("only one side may be a range; give the other as a number");
         }
         self.flags.allow_several("a range")?;
         let routed = |side: u32| {

@@ -3,11 +3,12 @@
 use clap::Args;
 
 use super::board::TourArguments;
+use crate::Result;
 use crate::cli::page::HtmlFlag;
 use crate::cli::status::Status;
+use crate::error::refuse;
 use crate::knight::{Step, Trace};
 use crate::render::player::Recording;
-use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,9 +37,9 @@ impl Arguments {
         let question = self.tour.question()?;
         let (board, tours) = (question.region.board(), question.tours());
         if !question.region.is_whole() || tours.end().is_some() {
-            let fault =
-                "trace shows whole boards with a free end; `knight list` takes holes and --end";
-            return Err(Error::Invalid(fault.into()));
+            refuse!(
+                "trace shows whole boards with a free end; `knight list` takes holes and --end"
+            );
         }
         let mut trace = begin(board, tours)?;
         let recording = Recording::of_knight(board, tours, !self.no_prune, trace.work().nodes);

@@ -9,6 +9,7 @@ use crate::cli::flags::formats;
 use crate::cli::record::Format;
 use crate::cli::status::note;
 use crate::cli::values::{self, Span};
+use crate::error::refuse;
 use crate::input::Input;
 use crate::input::square::Spot;
 use crate::queens::{Board, reader};
@@ -47,8 +48,7 @@ impl BoardArguments {
     /// it once.
     pub fn board(&self) -> Result<Board> {
         if self.range().is_some() {
-            let fault = "only count takes a range, and not with --from; give one side, such as 8";
-            return Err(Error::Invalid(fault.into()));
+            refuse!("only count takes a range, and not with --from; give one side, such as 8");
         }
         let side = self.n.as_ref().map(|n| *n.values.end());
         let board = match &self.from {
@@ -61,9 +61,7 @@ impl BoardArguments {
         };
         if let Some(side) = side.filter(|&side| side != board.side()) {
             let n = board.side();
-            return Err(Error::Invalid(format!(
-                "the file holds a board of side {n}, not {side}; leave out the {side}"
-            )));
+            refuse!("the file holds a board of side {n}, not {side}; leave out the {side}");
         }
         self.constrain(board)
     }

@@ -2,8 +2,9 @@
 
 use clap::Args;
 
+use crate::Result;
+use crate::error::refuse;
 use crate::queens::{Piece, Rules, Turn};
-use crate::{Error, Result};
 
 #[derive(Args)]
 pub struct RuleFlags {
@@ -21,11 +22,7 @@ pub struct RuleFlags {
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
         let piece = match (self.toroidal, self.piece == "superqueen") {
-            (true, true) => {
-                return Err(Error::Invalid(
-                    "--toroidal takes only queens; leave out --piece".into(),
-                ));
-            }
+            (true, true) => refuse!("--toroidal takes only queens; leave out --piece"),
             (true, false) => Piece::Toroidal,
             (false, true) => Piece::Superqueen,
             (false, false) => Piece::Queen,

@@ -8,8 +8,9 @@ use crate::cli::flags::RunFlags;
 use crate::cli::listing;
 use crate::cli::record::Format;
 use crate::cli::status::{Status, note};
+use crate::error::refuse;
 use crate::queens::solve;
-use crate::{Error, Result, render};
+use crate::{Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,9 +37,9 @@ impl Arguments {
         let board = self.board.board()?;
         let n = board.side();
         if n > MAX_DRAWN && matches!(self.output.format, Format::Board | Format::Leetcode) {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "n = {n} is too large to draw; choose n up to {MAX_DRAWN}, or --format columns"
-            )));
+            );
         }
         let layout = render::queens::layout(self.output.format, &board)?;
         let driver = Driver::new(&self.run);

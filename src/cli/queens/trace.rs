@@ -6,9 +6,10 @@ use super::board::BoardArguments;
 use crate::cli::flags::named;
 use crate::cli::page::HtmlFlag;
 use crate::cli::status::{Status, note};
+use crate::error::refuse;
 use crate::queens::{Counters, Step, Trace};
 use crate::render::player::Recording;
-use crate::{Error, Result, Symmetry};
+use crate::{Result, Symmetry};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,8 +37,7 @@ impl Arguments {
         let (board, asked) = (self.board.board()?, self.symmetry);
         let (n, mut trace) = (board.side(), Trace::new(board.clone(), asked)?);
         if self.html.is_given() && !board.rules().are_usual() {
-            let fault = "the player draws the attacks of plain queens only; leave out --html";
-            return Err(Error::Invalid(fault.into()));
+            refuse!("the player draws the attacks of plain queens only; leave out --html");
         } else if trace.symmetry() != asked {
             let used = trace.symmetry();
             note(format_args!("note: the constraints allow only --symmetry {used}"));

@@ -11,9 +11,9 @@ use crate::cli::record::Record;
 use crate::cli::status::{Status, note};
 use crate::cli::verdicts::Verdicts;
 use crate::engine::Context;
+use crate::error::refuse;
 use crate::input::Input;
 use crate::input::solutions::Fault;
-use crate::sudoku::rotating::Search;
 use crate::sudoku::rotating::answers::{self, Given};
 use crate::sudoku::rotating::reader::{self, Found, Reader};
 use crate::{Error, Result};
@@ -43,9 +43,7 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let standard = Path::new("-");
         if self.puzzle == standard && self.answer.as_ref().is_none_or(|path| path == standard) {
-            return Err(Error::Invalid(
-                "the puzzle and the answer cannot both be standard input; put one in a file".into(),
-            ));
+            refuse!("the puzzle and the answer cannot both be standard input; put one in a file");
         }
         let mut puzzles = Reader::new(Input::open(Some(&self.puzzle))?, self.rules.layout);
         let (name, mut given) = (puzzles.name().to_owned(), Input::open(self.answer.as_deref())?);
@@ -54,12 +52,10 @@ impl Arguments {
             let fault = match (found, answers::read(&mut given)?) {
                 (Err(Error::Invalid(error)), _) => Some(Fault::Unreadable(error)),
                 (Err(error), _) => return Err(error),
-                (Ok(_), None) => {
-                    return Err(Error::Invalid(format!(
-                        "{} has no answer for {name}, line {line}; give what `rotating solve` prints",
-                        given.name()
-                    )));
-                }
+                (Ok(_), None) => refuse!(
+                    "{} has no answer for {name}, line {line}; give what `rotating solve` prints",
+                    given.name()
+                ),
                 (Ok(found), Some(answer)) => self.flaw(&found, &answer)?.map(Fault::Wrong),
             };
             verdicts.print(Record::default().with("puzzle", "rotating"), line, fault)
@@ -81,12 +77,9 @@ impl Arguments {
     fn flaw(&self, found: &Found, answer: &Given) -> Result<Option<String>> {
         notes::guess(found).into_iter().for_each(|words| note(format_args!("note: {words}")));
         let (spin, context) = (self.rules.spin, Context::default());
-        let search = Search::new().spin(spin);
         Ok(match answer {
             Given::Answer(claim) => claim.flaw(&found.puzzle, self.rules.spin),
-            Given::Unsolvable
-                if search.is_solvable(&found.puzzle, &mut search.solver(), &context)? =>
-            {
+            Given::Unsolvable if notes::is_solvable(&found.puzzle, spin, &context)? => {
                 Some("the answer is none, but the puzzle has a solution".into())
             }
             Given::Unsolvable => {

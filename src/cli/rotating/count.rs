@@ -43,15 +43,13 @@ impl Arguments {
         let each = Each::new("rotating", &fields, file, flags.output.format, &flags.run);
         let each = each.counting(flags);
         let Some((line, found)) = puzzles.only else {
-            let answer = |found, solver: &mut _, reply: &mut Reply| {
-                self.answer(search, found, solver, reply)
-            };
+            let scratch = &|| search.solver();
             return each.answer(
                 &puzzles.name,
                 puzzles.entries,
                 &|_| {},
-                &|| search.solver(),
-                &answer,
+                scratch,
+                &|found, solver, reply| self.answer(search, found, solver, reply),
             );
         };
 
@@ -61,8 +59,7 @@ impl Arguments {
         counter.writer.schema = each.schema(line);
         counter.count(|| search.job(&found.puzzle))?;
         let explain = |context: &Context| {
-            let quick = Search::new().spin(spin);
-            if is_long_run || quick.is_solvable(&found.puzzle, &mut quick.solver(), context)? {
+            if is_long_run || notes::is_solvable(&found.puzzle, spin, context)? {
                 return Ok(notes::repeats(&found).collect());
             }
             notes::reasons(&found, spin, context)

@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::engine::Context;
-use crate::sudoku::rotating::Search;
 use crate::sudoku::rotating::reader::{Found, Layout};
+use crate::sudoku::rotating::{Puzzle, Search};
 
 /// The note on a layout that had to be assumed.
 pub fn guess(found: &Found) -> Option<&'static str> {
@@ -24,11 +24,15 @@ pub fn repeats(found: &Found) -> impl Iterator<Item = String> {
     })
 }
 
+pub fn is_solvable(puzzle: &Puzzle, spin: bool, context: &Context) -> Result<bool> {
+    let search = Search::new().spin(spin);
+    search.is_solvable(puzzle, &mut search.solver(), context)
+}
+
 /// For a puzzle without a solution: the other layout, if that has one.
 pub fn other_layout(found: &Found, spin: bool, context: &Context) -> Result<Option<String>> {
-    let (search, puzzle) = (Search::new().spin(spin), found.puzzle.other_layout());
-    let is_solvable = puzzle.repeats().next().is_none()
-        && search.is_solvable(&puzzle, &mut search.solver(), context)?;
+    let puzzle = found.puzzle.other_layout();
+    let is_solvable = puzzle.repeats().next().is_none() && is_solvable(&puzzle, spin, context)?;
     let other = if found.layout == Layout::Rows { "boxes" } else { "rows" };
     Ok(is_solvable.then(|| format!("it has a solution with --layout {other}")))
 }
@@ -36,8 +40,7 @@ pub fn other_layout(found: &Found, spin: bool, context: &Context) -> Result<Opti
 /// For a puzzle without a solution: its repeated digits, and the other readings that have one.
 pub fn reasons(found: &Found, spin: bool, context: &Context) -> Result<Vec<String>> {
     let mut reasons: Vec<_> = repeats(found).chain(other_layout(found, spin, context)?).collect();
-    let search = Search::new().spin(!spin);
-    if search.is_solvable(&found.puzzle, &mut search.solver(), context)? {
+    if is_solvable(&found.puzzle, !spin, context)? {
         reasons.push(format!("it has a solution {} --spin", if spin { "without" } else { "with" }));
     }
     Ok(reasons)

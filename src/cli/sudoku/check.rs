@@ -9,6 +9,7 @@ use crate::cli::each::{Each, Entries, Entry, Reply, Vouches};
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::Record;
 use crate::cli::status::Status;
+use crate::error::refuse;
 use crate::sudoku::Sudoku;
 use crate::sudoku::reader::Reader;
 use crate::{Error, Result};
@@ -52,10 +53,9 @@ impl Arguments {
         let each = Each::new("sudoku", fields, file, self.output.format, &self.run);
         let each = Each { vouches: Vouches::Checked, is_paired: self.answers.is_some(), ..each };
         if self.file == self.answers && file == Some(Path::new("-")) {
-            return Err(Error::Invalid(
+            refuse!(
                 "standard input cannot hold both the puzzles and the answers; name a file for one"
-                    .into(),
-            ));
+            );
         }
         let puzzles = self
             .answers
@@ -86,9 +86,9 @@ impl Arguments {
             self.zero.is_some() || matches!(puzzle, Some(Sudoku::Sized(own)) if own.has_zero());
         // As a grid with empty cells it would be invalid.
         if flaw.is_none() && side <= 9 && grid.has_zero() && !is_settled {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "0 stands wherever {side} would, as a symbol or as an empty cell; give --zero symbol or --zero empty"
-            )));
+            );
         }
         Ok(flaw)
     }

@@ -6,24 +6,22 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::findings::Findings;
 use super::saved::{Held, Saved};
 use super::survey::{Survey, values};
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::refuse;
 
 impl Survey {
     /// Fails if a file is in both sets, since it would only be compared with itself.
     pub fn require_apart(&self, other: &Self) -> Result<()> {
-        let is_shared = |path| {
-            other
-                .files
-                .iter()
-                .any(|file| same_file::is_same_file(path, &file.path).unwrap_or(false))
-        };
-        match self.files.iter().map(|file| &file.path).find(|&path| is_shared(path)) {
-            None => Ok(()),
-            Some(path) => Err(Error::Invalid(format!(
-                "{} is named for both runs; count again into other files, and name those",
-                path.display()
-            ))),
+        for path in self.files.iter().map(|file| &file.path) {
+            let is_same = |file: &Saved| same_file::is_same_file(path, &file.path).unwrap_or(false);
+            if other.files.iter().any(is_same) {
+                let path = path.display();
+                refuse!(
+                    "{path} is named for both runs; count again into other files, and name those"
+                );
+            }
         }
+        Ok(())
     }
 
     /// Compares each of these pieces with the other set's, which is of the same problem and plan.

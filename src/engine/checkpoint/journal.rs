@@ -148,10 +148,6 @@ fn rename_draft(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> 
 }
 
 impl Ledger for Journal {
-    fn saves(&self) -> bool {
-        true
-    }
-
     fn len(&self) -> u64 {
         self.hand.len - self.gaps_before.len() as u64
     }

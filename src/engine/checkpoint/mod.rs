@@ -36,6 +36,7 @@ use std::time::Duration;
 
 use super::erased::{AnyProblem, read_back};
 use super::{Outcome, Problem, Runner, Shard};
+use crate::error::refuse;
 use crate::{Error, Isa, Result};
 pub use findings::Findings;
 use format::{Header, PLAIN_SUM};
@@ -124,7 +125,7 @@ impl Checkpoint {
         // Checked first, since opening a pipe would block.
         if path.metadata().is_ok_and(|facts| !facts.is_file()) || lease::is_sidecar(path) {
             let path = path.display();
-            return Err(Error::Invalid(format!("{path} cannot be a checkpoint; name a file")));
+            refuse!("{path} cannot be a checkpoint; name a file");
         }
         match saved::read_text(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
@@ -155,10 +156,9 @@ impl Checkpoint {
     /// Takes the file's lease, and returns it with the file's real path.
     fn lease(&self, runner: &Runner) -> Result<(Lease, PathBuf)> {
         // All links to one file must meet at one lease.
-        let is_link = self.path.is_symlink();
-        let target = is_link.then(|| self.path.canonicalize()).transpose();
-        let path = target.map_err(|error| unwritable(&self.path, error))?;
-        let path = path.unwrap_or_else(|| self.path.clone());
+        let path =
+            if self.path.is_symlink() { self.path.canonicalize() } else { Ok(self.path.clone()) };
+        let path = path.map_err(|error| unwritable(&self.path, error))?;
         let mut has_told = false;
         let lease = Lease::take(&path, self.silence, |waited| {
             if waited > Duration::from_secs(1) && !std::mem::replace(&mut has_told, true) {
@@ -242,7 +242,7 @@ impl Runner {
         let threads = self.thread_count()?;
         let header = Header { problem: checkpoint.problem.clone(), plan: problem.plan(), shard };
         if header.plan.name.contains('\n') {
-            return Err(Error::Invalid("a plan's name must be one line to be saved".into()));
+            refuse!("a plan's name must be one line to be saved");
         }
         // A file that is foreign or finished needs no lease, and so no right to write.
         let mut saved = checkpoint.parse(checkpoint.text()?, &header, self)?;

@@ -9,10 +9,12 @@ use super::saved::{Entry, Saved};
 use super::survey::Survey;
 use super::{Checkpoint, journal, lease};
 use crate::engine::Runner;
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// Which pieces to drop.
 pub(crate) enum Unwanted<'a> {
+    /// In rising order.
     Pieces(&'a [u64]),
     /// All that a host of one of these names computed.
     Hosts(&'a [String]),
@@ -34,48 +36,41 @@ impl Unwanted<'_> {
         };
         file.entries.iter().filter(is_unwanted).map(|entry| entry.piece).collect()
     }
-}
 
-impl Survey {
-    /// Drops pieces from each file in turn, and tells `done`. Named pieces must be in rising order.
-    pub fn drop_pieces(
-        &self,
-        unwanted: &Unwanted,
-        runner: &Runner,
-        mut done: impl FnMut(Dropped),
-    ) -> Result<()> {
-        let known = self.hosts();
-        match unwanted {
-            Unwanted::Pieces(pieces) => drop(self.named(pieces)?),
-            Unwanted::Hosts(hosts) => {
-                if let Some(host) = hosts.iter().find(|host| !known.contains_key(host.as_str())) {
-                    let names = Vec::from_iter(known.into_keys()).join(", ");
-                    return Err(Error::Invalid(format!(
-                        "no run is by the host {host:?}; the hosts are {names}"
-                    )));
-                }
-            }
-        }
-        for file in self.files.iter().filter(|file| !unwanted.in_file(file).is_empty()) {
-            let (mut lease, path) = Checkpoint::new(&file.path, "").lease(runner)?;
-            // A run may have added to it meanwhile.
-            let file = Saved::read(&path)?;
-            let pieces = unwanted.in_file(&file);
-            let is_dropped = |line: &Line| match line {
-                Line::Piece { piece, .. } => pieces.binary_search(piece).is_ok(),
-                line => matches!(line, Line::Result(_)),
-            };
-            let dropped = file.rewritten(|line| is_dropped(line) || matches!(line, Line::Start(_)));
-            let kept_in = lease::dropped(&path);
-            let keep = File::options().create(true).append(true).open(&kept_in);
-            keep.and_then(|mut keep| {
-                keep.write_all(dropped.as_bytes()).and_then(|()| keep.sync_all())
-            })
-            .map_err(|error| Error::io(format!("write {}", kept_in.display()), error))?;
-            journal::replace(&path, &file.rewritten(|line| !is_dropped(line)), &mut lease)
-                .map_err(|error| lease::unwritable(&path, error))?;
-            done(Dropped { path, pieces, kept_in });
+    /// Fails if it names a piece or a host that the files do not have.
+    pub fn require_in(&self, survey: &Survey) -> Result<()> {
+        let hosts = match self {
+            Self::Pieces(pieces) => return survey.named(pieces).map(drop),
+            Self::Hosts(hosts) => hosts,
+        };
+        let known = survey.hosts();
+        if let Some(host) = hosts.iter().find(|host| !known.contains_key(host.as_str())) {
+            let names = Vec::from_iter(known.into_keys()).join(", ");
+            refuse!("no run is by the host {host:?}; the hosts are {names}");
         }
         Ok(())
+    }
+
+    /// Drops the pieces from a file, if it has any of them.
+    pub fn drop_from(&self, file: &Saved, runner: &Runner) -> Result<Option<Dropped>> {
+        if self.in_file(file).is_empty() {
+            return Ok(None);
+        }
+        let (mut lease, path) = Checkpoint::new(&file.path, "").lease(runner)?;
+        // A run may have added to it meanwhile.
+        let file = Saved::read(&path)?;
+        let pieces = self.in_file(&file);
+        let is_dropped = |line: &Line| match line {
+            Line::Piece { piece, .. } => pieces.binary_search(piece).is_ok(),
+            line => matches!(line, Line::Result(_)),
+        };
+        let dropped = file.rewritten(|line| is_dropped(line) || matches!(line, Line::Start(_)));
+        let kept_in = lease::dropped(&path);
+        let keep = File::options().create(true).append(true).open(&kept_in);
+        keep.and_then(|mut keep| keep.write_all(dropped.as_bytes()).and_then(|()| keep.sync_all()))
+            .map_err(|error| Error::io(format!("write {}", kept_in.display()), error))?;
+        journal::replace(&path, &file.rewritten(|line| !is_dropped(line)), &mut lease)
+            .map_err(|error| lease::unwritable(&path, error))?;
+        Ok(Some(Dropped { path, pieces, kept_in }))
     }
 }

@@ -14,6 +14,7 @@ use super::renamed;
 use crate::engine::erased::AnyProblem;
 use crate::engine::progress::{Earlier, total_cost};
 use crate::engine::shard::Hand;
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// A finished piece. The ranges are places in the file's text.
@@ -74,11 +75,11 @@ impl Saved {
 
     pub(super) fn parse(path: &Path, text: String) -> Result<Self> {
         if numbered_lines(&text).next().is_some_and(|(_, line)| line.contains('\0')) {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "{} is not an everyway checkpoint: it begins with a line that holds a NUL, as UTF-16 \
                  without a byte order mark does; if it is one, save it as UTF-8",
                 path.display()
-            )));
+            );
         }
         let (header, seal) = Header::read(&mut numbered_lines(&text))
             .map_err(|cause| Error::Invalid(format!("{} {cause}", path.display())))?;
@@ -163,13 +164,13 @@ impl Saved {
         let disagree =
             |pair: &&[Entry]| pair[0].piece == pair[1].piece && sum(&pair[0]) != sum(&pair[1]);
         if let Some([first, second]) = self.entries.windows(2).find(disagree) {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "{} gives piece {} two sums, {} and {}; delete both lines to compute it again",
                 self.path.display(),
                 first.piece,
                 sum(first),
                 sum(second)
-            )));
+            );
         }
         self.entries.dedup_by_key(|entry| entry.piece);
         Ok(())

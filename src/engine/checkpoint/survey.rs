@@ -9,6 +9,7 @@ use super::lease::is_sidecar;
 use super::saved::{Held, Saved, add_up};
 use crate::engine::erased::{AnyProblem, read_back};
 use crate::engine::{Plan, Problem, Shard};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// The answer of `problem` from the checkpoints of its shards.
@@ -73,31 +74,11 @@ impl Survey {
             return Err(Error::Invalid(strays.join("\n")));
         };
         files.retain(|file| {
-            let difference = file.header.difference(&common);
-            // Queens have a choice of plans, and `auto` may differ from the method of a saved search.
-            let question =
-                |header: &Header| header.problem.split(" --method").next().map(String::from);
-            let flag = match common.plan.name.split('-').take(2).collect::<Vec<_>>()[..] {
-                _ if file.header.problem == common.problem
-                    && common.problem.starts_with("queens ") =>
-                {
-                    Some(format!("--plan '{}'", common.plan.to_string().escape_debug()))
-                }
-                ["knight", "search"] if question(&file.header) == question(&common) => {
-                    Some("--method search".into())
-                }
-                ["cover", "depth"] if file.header.plan.name == "cover-memo" => {
-                    Some("--method dlx".into())
-                }
-                _ => None,
-            };
-            let remedy =
-                flag.map(|flag| format!("; count its shard again in a new file, with {flag}"));
-            let remedy = remedy.unwrap_or_default();
-            strays.extend(
-                difference.iter().map(|why| format!("{} {why}{remedy}", file.path.display())),
-            );
-            difference.is_none()
+            let Some(why) = file.header.difference(&common) else { return true };
+            let remedy = |flag| format!("; count its shard again in a new file, with {flag}");
+            let remedy = flag_for(&common, &file.header).map(remedy).unwrap_or_default();
+            strays.push(format!("{} {why}{remedy}", file.path.display()));
+            false
         });
         files.sort_by_key(|file| (file.header.shard.count(), file.header.shard.index()));
         Ok(Self { files, strays })
@@ -121,7 +102,7 @@ impl Survey {
     pub fn require(&self, problem: &str, plan: Plan) -> Result<()> {
         let wanted = Header { problem: problem.into(), plan, shard: Shard::WHOLE };
         match self.header().difference(&wanted) {
-            Some(why) => Err(Error::Invalid(format!("{} {why}", self.files[0].path.display()))),
+            Some(why) => refuse!("{} {why}", self.files[0].path.display()),
             None => Ok(()),
         }
     }
@@ -254,16 +235,16 @@ impl Survey {
             }
         }
         if let Some((absent, count)) = self.shards_without(|_| true).zip(self.shard_count()) {
-            found.extend(
-                (!absent.is_empty()).then(|| format!("missing shards of {count}: {absent}")),
-            );
-        } else if let Some(last) = self.header().plan.pieces.checked_sub(1) {
-            let absent = gaps(0..=last, self.pieces().into_iter().map(|(piece, _)| piece));
-            found.extend(absent.first().map(|first| {
-                format!(
-                    "missing pieces, from {first} on: the files mix different numbers of shards"
-                )
-            }));
+            if !absent.is_empty() {
+                found.push(format!("missing shards of {count}: {absent}"));
+            }
+        } else if let Some(last) = self.header().plan.pieces.checked_sub(1)
+            && let [first, ..] =
+                &gaps(0..=last, self.pieces().into_iter().map(|(piece, _)| piece))[..]
+        {
+            found.push(format!(
+                "missing pieces, from {first} on: the files mix different numbers of shards"
+            ));
         }
         found
     }
@@ -285,6 +266,20 @@ impl Survey {
             return Err(Error::Inconsistent("the shards do not hold every piece once".into()));
         }
         problem.answer(&add_up(problem, &held)?)
+    }
+}
+
+/// The flag that would give the problem of `stray` the plan of `common`. Queens have a choice of plans,
+/// and `auto` may differ from the method of a saved search.
+fn flag_for(common: &Header, stray: &Header) -> Option<String> {
+    if stray.problem == common.problem && common.problem.starts_with("queens ") {
+        return Some(format!("--plan '{}'", common.plan.to_string().escape_debug()));
+    }
+    let [ours, theirs] = [common, stray].map(|header| header.problem.split(" --method").next());
+    match Vec::from_iter(common.plan.name.split('-'))[..] {
+        ["knight", "search", ..] if ours == theirs => Some("--method search".into()),
+        ["cover", "depth", ..] if stray.plan.name == "cover-memo" => Some("--method dlx".into()),
+        _ => None,
     }
 }
 

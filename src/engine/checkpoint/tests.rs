@@ -5,50 +5,31 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use super::format::Line;
 use super::*;
 use crate::engine::ledger::Witness;
-use crate::engine::{Context, Plan, Work};
+use crate::engine::tests::Toy;
+use crate::engine::{Context, Work};
 
 const TEXT: &str = "toy\n  a second line, with spaces \r\n\nshard 1/2";
 
-/// Piece p has p % 4 units, and the answer is twice the sum.
-struct Toy<F> {
+/// A problem whose answer is twice the sum of its units.
+fn toy_with(
     pieces: u64,
-    before_unit: F,
+    before_unit: impl Fn(u64, &Context) -> Result<()> + Sync,
+) -> impl Problem<Tally = u128> {
+    let unit = move |piece: u64, unit: u64, context: &Context| {
+        before_unit(piece, context)?;
+        context.record(Work { nodes: 1, pruned: 0 });
+        Ok(u128::from(1000 * piece + unit))
+    };
+    Toy { pieces, factor: 2, unit }
 }
 
-fn toy(pieces: u64) -> Toy<impl Fn(u64, &Context) -> Result<()> + Sync> {
-    Toy { pieces, before_unit: |_, _: &Context| Ok(()) }
+fn toy(pieces: u64) -> impl Problem<Tally = u128> {
+    toy_with(pieces, |_, _| Ok(()))
 }
 
 /// The same problem, which is cancelled at `piece`.
 fn stopping_at(piece: u64, pieces: u64) -> impl Problem<Tally = u128> {
-    let before_unit =
-        move |at, _: &Context| if at < piece { Ok(()) } else { Err(Error::Cancelled) };
-    Toy { pieces, before_unit }
-}
-
-impl<F: Fn(u64, &Context) -> Result<()> + Sync> Problem for Toy<F> {
-    type Tally = u128;
-    type Scratch = ();
-
-    fn plan(&self) -> Plan {
-        Plan::new("a toy", 1, self.pieces)
-    }
-
-    fn units(&self, piece: u64) -> u64 {
-        piece % 4
-    }
-
-    fn scratch(&self) {}
-
-    fn unit(&self, piece: u64, unit: u64, _: &mut (), context: &Context) -> Result<u128> {
-        (self.before_unit)(piece, context)?;
-        context.record(Work { nodes: 1, pruned: 0 });
-        Ok(u128::from(1000 * piece + unit))
-    }
-
-    fn finish(&self, total: u128) -> Result<u128> {
-        Ok(2 * total)
-    }
+    toy_with(pieces, move |at, _| if at < piece { Ok(()) } else { Err(Error::Cancelled) })
 }
 
 fn one_thread() -> Runner {
@@ -76,7 +57,7 @@ fn a_resumed_run_computes_only_what_is_not_saved() {
         Ok(())
     };
     let runner = Runner::new().threads(3);
-    let outcome = runner.run_saving(&Toy { pieces: 40, before_unit }, &checkpoint).unwrap();
+    let outcome = runner.run_saving(&toy_with(40, before_unit), &checkpoint).unwrap();
     assert_eq!((outcome.answer, outcome.units, outcome.work), (answer(40), 60, None));
     assert_eq!(first.into_inner(), 21);
     assert_eq!(runner.run_saving(&stopping_at(0, 40), &checkpoint).unwrap().answer, answer(40));
@@ -91,7 +72,7 @@ fn a_file_of_the_second_route_is_computed_by_it_whatever_the_runner_says() {
         assert!(context.is_second_route());
         Ok(())
     };
-    let outcome = one_thread().run_saving(&Toy { pieces: 9, before_unit }, &checkpoint).unwrap();
+    let outcome = one_thread().run_saving(&toy_with(9, before_unit), &checkpoint).unwrap();
     assert_eq!(outcome.answer, answer(9));
 }
 
@@ -222,7 +203,7 @@ fn progress_goes_on_from_the_earlier_runs() {
         }
         Ok(())
     };
-    let outcome = runner.run_saving(&Toy { pieces: 2, before_unit }, &checkpoint).unwrap();
+    let outcome = runner.run_saving(&toy_with(2, before_unit), &checkpoint).unwrap();
     let progress = first.lock().unwrap().unwrap();
     // Half took four threads 50 s, so the other half takes one thread 200 s.
     assert_eq!((progress.fraction, progress.remaining), (0.5, Some(Duration::from_secs(200))));
@@ -276,7 +257,7 @@ fn an_owner_that_was_replaced_stops_and_spoils_nothing() {
         Ok(())
     };
     let runner = one_thread().time_limit(Duration::from_secs(60));
-    let error = runner.run_saving(&Toy { pieces: 6, before_unit }, &checkpoint).unwrap_err();
+    let error = runner.run_saving(&toy_with(6, before_unit), &checkpoint).unwrap_err();
     assert!(error.to_string().contains("another pro"), "{error}");
     assert_eq!(merge(&toy(6), TEXT, &[&checkpoint.path]).unwrap(), answer(6));
 }

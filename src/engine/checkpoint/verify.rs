@@ -167,10 +167,6 @@ impl Audit<'_> {
 
 /// The recount: the problem runs as ever, and what it would save is compared.
 impl Ledger for Audit<'_> {
-    fn saves(&self) -> bool {
-        true
-    }
-
     fn len(&self) -> u64 {
         self.held.len() as u64
     }

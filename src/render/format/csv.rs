@@ -10,12 +10,8 @@ use crate::record::{Record, plain};
 pub struct Csv;
 
 impl Encoder for Csv {
-    fn name(&self) -> &'static str {
-        "csv"
-    }
-
-    fn help(&self) -> &'static str {
-        "CSV with a header"
+    fn words(&self) -> (&'static str, &'static str) {
+        ("csv", "CSV with a header")
     }
 
     fn header(&self, record: &Record) -> String {

@@ -8,12 +8,8 @@ use crate::record::Record;
 pub struct Json;
 
 impl Encoder for Json {
-    fn name(&self) -> &'static str {
-        "json"
-    }
-
-    fn help(&self) -> &'static str {
-        "One JSON object a line"
+    fn words(&self) -> (&'static str, &'static str) {
+        ("json", "One JSON object a line")
     }
 
     fn line(&self, record: &Record) -> String {

@@ -11,10 +11,8 @@ pub const ENCODERS: [&dyn Encoder; 2] = [&Json, &Csv];
 
 /// Writes records as lines.
 pub trait Encoder: Sync {
-    fn name(&self) -> &'static str;
-
-    /// What `--help` says of it.
-    fn help(&self) -> &'static str;
+    /// Its name, and what `--help` says of it.
+    fn words(&self) -> (&'static str, &'static str);
 
     /// The lines that go before records with the fields of this one.
     fn header(&self, _record: &Record) -> String {
@@ -61,7 +59,7 @@ impl Format {
             Self::Leetcode => ("leetcode", "One JSON array of boards, each an array of rows"),
             Self::Svg => ("svg", "A picture: one SVG document a line"),
             Self::Bfile => ("bfile", "The side that varies, a space and the count, as in the OEIS"),
-            Self::Records(encoder) => (encoder.name(), encoder.help()),
+            Self::Records(encoder) => encoder.words(),
         }
     }
 
