@@ -1,5 +1,6 @@
 //! The one error type of the crate.
 
+use std::path::Path;
 use std::time::Duration;
 
 use crate::words::size;
@@ -68,6 +69,11 @@ impl Error {
     /// An [`Error::Io`] that reads "cannot `action`: `source`".
     pub(crate) fn io(action: impl Into<String>, source: std::io::Error) -> Self {
         Self::Io { action: action.into(), source }
+    }
+
+    /// The same for an action on a file, whose path follows it.
+    pub(crate) fn file(action: &str, path: &Path, source: std::io::Error) -> Self {
+        Self::io(format!("{action} {}", path.display()), source)
     }
 }
 

@@ -102,5 +102,5 @@ fn key(hasher: &RandomState, text: &str) -> [u64; 2] {
 }
 
 fn spool_error(source: io::Error) -> Error {
-    Error::io(format!("keep the jobs in {}", std::env::temp_dir().display()), source)
+    Error::file("keep the jobs in", &std::env::temp_dir(), source)
 }

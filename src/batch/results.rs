@@ -48,7 +48,7 @@ pub struct Results {
 impl Results {
     /// Locks and reads the file, which need not exist, and drops a torn last record.
     pub fn open(path: &Path, jobs: &Jobs) -> Result<Self> {
-        let failed = |error| write_error(path, error);
+        let failed = |error| Error::file("write", path, error);
         let file = open_alone(path)?;
         let mut results = Self {
             path: path.into(),
@@ -84,7 +84,7 @@ impl Results {
         let is_ours = !path.exists()
             || path.is_file()
                 && matches!(
-                    first().map_err(|error| write_error(&path, error))?,
+                    first().map_err(|error| Error::file("write", &path, error))?,
                     None | Some((Entry::Record(_) | Entry::Torn, _))
                 );
         if !is_ours {
@@ -156,14 +156,14 @@ impl Results {
             }
             Ok(file.stream_position()? - text.len() as u64)
         };
-        let place = write(&self.file).map_err(|error| write_error(&self.path, error))?;
+        let place = write(&self.file).map_err(|error| Error::file("write", &self.path, error))?;
         self.enter(jobs, record, place);
         Ok(())
     }
 
     /// Leaves a record for each finished job, and returns how many others went to the archive.
     pub fn put_in_order(&self, jobs: &Jobs) -> Result<u64> {
-        let failed = |error| write_error(&self.path, error);
+        let failed = |error| Error::file("write", &self.path, error);
         self.file.sync_data().map_err(failed)?;
         if self.is_in_order {
             return Ok(0);
@@ -200,7 +200,7 @@ impl Results {
     fn retire(&self, jobs: &Jobs) -> Result<()> {
         self.require_own_archive()?;
         let path = self.archive();
-        let failed = |error| write_error(&path, error);
+        let failed = |error| Error::file("write", &path, error);
         let mut archive = open_to_append(&path).map_err(failed)?;
         // A torn record here is still whole in the results.
         match record::read(&mut BufReader::new(&archive), 0).map_err(failed)? {
@@ -238,7 +238,7 @@ fn scan(
     mut file: &File,
     mut visit: impl FnMut(&Record, u64, &[u8]) -> Result<()>,
 ) -> Result<Option<u64>> {
-    let failed = |error| Error::io(format!("read {}", path.display()), error);
+    let failed = |error| Error::file("read", path, error);
     file.rewind().map_err(failed)?;
     let (mut reader, mut place, mut line) = (BufReader::new(file), 0, 0_u64);
     while let Some((entry, text)) = record::read(&mut reader, place).map_err(failed)? {
@@ -263,7 +263,7 @@ fn open_to_append(path: &Path) -> io::Result<File> {
 }
 
 fn open_alone(path: &Path) -> Result<File> {
-    let (name, failed) = (path.display(), |error| write_error(path, error));
+    let (name, failed) = (path.display(), |error| Error::file("write", path, error));
     if path.exists() && !path.is_file() {
         refuse!("{name} is not a plain file; name one for the results");
     }
@@ -285,8 +285,4 @@ fn end_line(mut file: &File) -> io::Result<()> {
         file.read_exact(&mut last)?;
     }
     if last == [b'\n'] { Ok(()) } else { file.write_all(b"\n") }
-}
-
-fn write_error(path: &Path, source: io::Error) -> Error {
-    Error::io(format!("write {}", path.display()), source)
 }

@@ -67,13 +67,11 @@ impl<'a> Counter<'a> {
             job.run_shard(&runner, shard.unwrap_or(Shard::WHOLE), checkpoint.as_ref())
         };
         let result = self.driver.run_timed(&label, work, |outcome| outcome.elapsed);
-        match (&result, path, shard) {
+        match (&result, path.as_ref().map(|path| path.display()), shard) {
             (Err(Error::Cancelled | Error::TimeLimit(_) | Error::Memory { .. }), Some(path), _) => {
-                let path = path.display();
                 note(format_args!("note: finished pieces are in {path}; the same command resumes"));
             }
             (Err(Error::Inconsistent(_)), Some(path), _) => {
-                let path = path.display();
                 note(format_args!(
                     "note: `everyway verify {path} --sample all` names wrong pieces"
                 ));

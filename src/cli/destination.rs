@@ -59,13 +59,13 @@ impl Destination {
                 .and_then(|()| draft.persist(target).map(drop).map_err(io::Error::from)),
             None => fs::write(&self.path, text),
         };
-        written.map_err(|error| self.failure(error))
+        written.map_err(|error| Error::file("write", &self.path, error))
     }
 
     /// A new file beside the one that the path leads to, and that one's name. A device or a pipe has
     /// nothing to lose, and gets none.
     fn draft(&self) -> Result<Option<(NamedTempFile, PathBuf)>> {
-        let failed = |error| self.failure(error);
+        let failed = |error| Error::file("write", &self.path, error);
         let mut builder = tempfile::Builder::new();
         let old = match fs::metadata(&self.path) {
             Ok(facts) if !facts.is_file() && !facts.is_dir() => return Ok(None),
@@ -94,7 +94,7 @@ impl Destination {
         // Opened for writing too, since renaming would get round a file's being read-only.
         let file = File::options().read(true).write(true).open(&self.path);
         file.and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
-            .map_err(|error| self.failure(error))?;
+            .map_err(|error| Error::file("write", &self.path, error))?;
         if self.force || head.is_empty() || (self.kind.is_head)(&String::from_utf8_lossy(&head)) {
             return Ok(());
         }
@@ -104,9 +104,5 @@ impl Destination {
             self.path.display(),
             self.kind.name
         )))
-    }
-
-    fn failure(&self, error: io::Error) -> Error {
-        Error::io(format!("write {}", self.path.display()), error)
     }
 }

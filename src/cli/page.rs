@@ -8,8 +8,9 @@ use clap::Args;
 use super::destination::{Destination, ForceFlag, Kind};
 use super::record::{output_error, print};
 use super::status::Status;
+use crate::Result;
+use crate::error::refuse;
 use crate::render::player::{self, MOST_STEPS, Recording};
-use crate::{Error, Result};
 
 const PLAYER: Kind = Kind { name: "a player", is_head: player::is_head };
 
@@ -30,14 +31,12 @@ impl HtmlFlag {
     /// Claims the file, if one is named, for a page of up to `steps` steps.
     pub fn open(&self, steps: u64) -> Result<Option<Destination>> {
         let Some(path) = self.html.clone() else { return Ok(None) };
-        let fault = if steps > MOST_STEPS {
-            format!("a player holds at most {MOST_STEPS} steps; lower --max-steps")
+        if steps > MOST_STEPS {
+            refuse!("a player holds at most {MOST_STEPS} steps; lower --max-steps");
         } else if path == Path::new("-") {
-            "--html cannot write to standard output; name a file".into()
-        } else {
-            return self.force.claim(path, PLAYER).map(Some);
-        };
-        Err(Error::Invalid(fault))
+            refuse!("--html cannot write to standard output; name a file");
+        }
+        self.force.claim(path, PLAYER).map(Some)
     }
 
     /// Begins a trace of up to `most` steps.

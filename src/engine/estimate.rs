@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::erased::AnyProblem;
+use super::progress::{piece_in, stretch_costs};
 use super::threads::hold;
 use super::{Context, Probe, Problem, Random, Runner};
 use crate::{Error, Result};
@@ -19,9 +20,6 @@ const LEAST_SAMPLES: u64 = 40;
 
 /// A small problem gains nothing from more.
 const MOST_SAMPLES: u64 = 10_000;
-
-/// The most ranges of pieces that are told apart by cost.
-const STRETCHES: u64 = 1 << 14;
 
 /// The share of the draws that ignores cost, so that a piece said to cost nothing has its chance.
 const EVEN_SHARE: f64 = 0.02;
@@ -161,28 +159,15 @@ struct Draw {
 impl Draw {
     fn new(problem: &dyn AnyProblem) -> Self {
         let pieces = problem.plan().pieces;
-        let mut draw = Self { pieces, chances: vec![0.0; pieces.min(STRETCHES) as usize] };
-        let cost = |stretch: usize| {
-            let (piece, length) = draw.piece_in(stretch, &mut Random::new(stretch as u64));
-            problem.cost(piece) * length
-        };
-        let costs: Vec<f64> = (0..draw.chances.len()).map(cost).collect();
+        let costs = Vec::from_iter(stretch_costs(pieces, &|piece| problem.cost(piece)));
         let floor = (EVEN_SHARE * costs.iter().sum::<f64>() / costs.len() as f64).max(1e-300);
         let total: f64 = costs.iter().map(|cost| cost + floor).sum();
         let mut so_far = 0.0;
-        for (chance, cost) in draw.chances.iter_mut().zip(costs) {
+        let chances = costs.iter().map(|cost| {
             so_far += cost + floor;
-            *chance = so_far / total;
-        }
-        draw
-    }
-
-    /// A random piece of a stretch, and how many it has.
-    fn piece_in(&self, stretch: usize, random: &mut Random) -> (u64, f64) {
-        let bound =
-            |at: usize| (u128::from(self.pieces) * at as u128 / self.chances.len() as u128) as u64;
-        let length = bound(stretch + 1) - bound(stretch);
-        (bound(stretch) + random.below(length), length as f64)
+            so_far / total
+        });
+        Self { pieces, chances: chances.collect() }
     }
 
     /// The piece of a sample, and the inverse of its chance.
@@ -191,7 +176,7 @@ impl Draw {
         let stretch =
             self.chances.partition_point(|&chance| chance < point).min(self.chances.len() - 1);
         let before = stretch.checked_sub(1).map_or(0.0, |before| self.chances[before]);
-        let (piece, length) = self.piece_in(stretch, random);
+        let (piece, length) = piece_in(stretch as u64, self.pieces, random);
         (piece, length / (self.chances[stretch] - before))
     }
 }

@@ -8,8 +8,8 @@ use super::Random;
 
 pub(super) const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
-/// The most pieces whose cost is looked at to find the cost of all.
-const COST_SAMPLES: u64 = 1 << 14;
+/// The most ranges of pieces that are told apart by cost.
+const STRETCHES: u64 = 1 << 14;
 
 /// A report on a run that is under way.
 #[derive(Clone, Copy, Debug)]
@@ -102,18 +102,25 @@ impl Meter {
 }
 
 /// The sum of `cost` over `0..pieces`: exact for few pieces, and from a sample for many.
-///
-/// The sample takes one piece from each of equal stretches, at a scattered place, so that neither a
-/// trend nor a period in the costs misleads it.
 pub(crate) fn total_cost(pieces: u64, cost: &dyn Fn(u64) -> f64) -> f64 {
-    let stretches = pieces.min(COST_SAMPLES);
-    let bound = |stretch| (u128::from(pieces) * u128::from(stretch) / u128::from(stretches)) as u64;
-    let stretch_cost = |stretch: u64| {
-        let start = bound(stretch);
-        let length = bound(stretch + 1) - start;
-        cost(start + Random::new(stretch).below(length)) * length as f64
-    };
-    (0..stretches).map(stretch_cost).sum()
+    stretch_costs(pieces, cost).sum()
+}
+
+/// The same for each of equal stretches of the pieces. The sample takes one piece from each, at a
+/// scattered place, so that neither a trend nor a period in the costs misleads it.
+pub(super) fn stretch_costs(pieces: u64, cost: &dyn Fn(u64) -> f64) -> impl Iterator<Item = f64> {
+    (0..pieces.min(STRETCHES)).map(move |stretch| {
+        let (piece, length) = piece_in(stretch, pieces, &mut Random::new(stretch));
+        cost(piece) * length
+    })
+}
+
+/// A random piece of such a stretch, and how many it has.
+pub(super) fn piece_in(stretch: u64, pieces: u64, random: &mut Random) -> (u64, f64) {
+    let stretches = u128::from(pieces.min(STRETCHES));
+    let bound = |stretch| (u128::from(pieces) * u128::from(stretch) / stretches) as u64;
+    let length = bound(stretch + 1) - bound(stretch);
+    (bound(stretch) + random.below(length), length as f64)
 }
 
 /// Some of a plan's pieces, weighed against the others.

@@ -79,8 +79,7 @@ impl Scratch {
 
     fn saved(&self, label: String, text: &str, published: Option<u128>) -> Result<Problem> {
         let path = self.path(&label);
-        fs::write(&path, text)
-            .map_err(|error| Error::io(format!("write {}", path.display()), error))?;
+        fs::write(&path, text).map_err(|error| Error::file("write", &path, error))?;
         Ok(Problem { label, sides: Vec::new(), file: Some(path), published })
     }
 }

@@ -112,12 +112,10 @@ impl Puzzle {
     /// Whether a setting makes a difference to a method.
     pub fn heeds(self, method: &str, setting: Setting) -> bool {
         // Rotating sudoku applies its symmetries before either solver sees a grid.
-        let is_applied = matches!((self, setting), (Self::Rotating { .. }, Setting::Symmetry));
-        is_applied
-            || self
-                .methods()
-                .iter()
-                .any(|(name, heeds)| *name == method && heeds.contains(&setting))
+        if let (Self::Rotating { .. }, Setting::Symmetry) = (self, setting) {
+            return true;
+        }
+        self.methods().iter().any(|(name, heeds)| *name == method && heeds.contains(&setting))
     }
 
     /// Ways to count, of which two must agree where no count is published. Different methods come

@@ -60,7 +60,7 @@ impl Report {
             }
             let directory = stem.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(directory)
-                .map_err(|error| Error::io(format!("create {}", directory.display()), error))?;
+                .map_err(|error| Error::file("create", directory, error))?;
         }
         let quote = |word: std::ffi::OsString| {
             let word = word.to_string_lossy();

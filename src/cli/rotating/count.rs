@@ -8,7 +8,7 @@ use super::flags::PuzzleArguments;
 use super::notes;
 use crate::Result;
 use crate::cli::counter::Counter;
-use crate::cli::each::{Each, Reply};
+use crate::cli::each::{Answer, Each, Reply};
 use crate::cli::flags::CountFlags;
 use crate::cli::record::Record;
 use crate::cli::status::{Status, note};
@@ -43,13 +43,14 @@ impl Arguments {
         let each = Each::new("rotating", &fields, file, flags.output.format, &flags.run);
         let each = each.counting(flags);
         let Some((line, found)) = puzzles.only else {
-            let scratch = &|| search.solver();
+            let answer: Answer<_, _> =
+                &|found, solver, reply| self.answer(search, found, solver, reply);
             return each.answer(
                 &puzzles.name,
                 puzzles.entries,
                 &|_| {},
-                scratch,
-                &|found, solver, reply| self.answer(search, found, solver, reply),
+                &|| search.solver(),
+                answer,
             );
         };
 

@@ -23,6 +23,7 @@ subcommands! {
         /// Count the solutions of each puzzle (the default verb)
         Count(count::Arguments),
         /// Print a solution of each puzzle, or none
+        #[command(after_help = solve::SOLVE_EXAMPLES)]
         Solve(solve::Solve),
         /// Print every solution of each puzzle, in increasing order
         List(solve::List),

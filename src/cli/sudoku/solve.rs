@@ -13,7 +13,7 @@ use crate::cli::status::Status;
 use crate::sudoku::many::Screened;
 use crate::sudoku::{Solver, Sudoku};
 
-const SOLVE_EXAMPLES: &str = "\
+pub const SOLVE_EXAMPLES: &str = "\
 Examples:
   everyway sudoku solve puzzles.txt                  81 digits for each puzzle, or none
   everyway sudoku solve puzzle.txt --format board    the solution, drawn";
@@ -24,24 +24,17 @@ Examples:
   everyway sudoku list puzzles.txt --format csv      `line` says whose solution each is";
 
 #[derive(Args)]
-#[command(after_help = SOLVE_EXAMPLES)]
-pub struct Solve {
-    #[command(flatten)]
-    shared: Shared,
-}
-
-#[derive(Args)]
 #[command(after_help = LIST_EXAMPLES)]
 pub struct List {
     /// Stop after this many solutions of each puzzle
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u64>,
     #[command(flatten)]
-    shared: Shared,
+    solve: Solve,
 }
 
 #[derive(Args)]
-struct Shared {
+pub struct Solve {
     /// Puzzles, each on one line or with a line a row [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -56,7 +49,7 @@ struct Shared {
     run: RunFlags,
 }
 
-impl Shared {
+impl Solve {
     fn answer(
         &self,
         fields: &[&'static str],
@@ -69,16 +62,14 @@ impl Shared {
         let reader = self.input.open(file, None)?;
         self.method.answer(&each, &reader.name(), Box::new(reader.puzzles()), answer)
     }
-}
 
-impl Solve {
     pub fn run(&self) -> Result<Status> {
-        self.shared.answer(&["grid", "unique"], Vouches::Solved, &|own, solver, reply| {
+        self.answer(&["grid", "unique"], Vouches::Solved, &|own, solver, reply| {
             let (grid, is_unique) = own.solve(solver, reply.context())?.unzip();
             let cells = || grid.as_ref().map(Sudoku::to_string);
             reply.write(
                 || Record::default().with("grid", cells()).with("unique", is_unique),
-                |text| draw(self.shared.format, &own.puzzle, grid.as_ref(), text),
+                |text| draw(self.format, &own.puzzle, grid.as_ref(), text),
             )?;
             match (is_unique, &own.puzzle) {
                 (Some(true), _) => {}
@@ -100,12 +91,12 @@ impl Solve {
 
 impl List {
     pub fn run(&self) -> Result<Status> {
-        self.shared.answer(&["grid"], Vouches::Nothing, &|own, solver, reply| {
+        self.solve.answer(&["grid"], Vouches::Nothing, &|own, solver, reply| {
             note_clash(&own.puzzle, reply);
             own.list(solver, self.limit, reply.context(), &mut |grid| {
                 reply.write(
                     || Record::default().with("grid", grid.to_string()),
-                    |text| draw(self.shared.format, &own.puzzle, Some(grid), text),
+                    |text| draw(self.solve.format, &own.puzzle, Some(grid), text),
                 )
             })
         })

@@ -200,7 +200,7 @@ fn try_lock(file: &File) -> Option<bool> {
 }
 
 pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::io(format!("write the checkpoint {}", path.display()), error)
+    Error::file("write the checkpoint", path, error)
 }
 
 fn in_use(checkpoint: &Path, lease: &str) -> Error {

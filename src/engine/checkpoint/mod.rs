@@ -129,7 +129,7 @@ impl Checkpoint {
         }
         match saved::read_text(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-            text => text.map_err(|error| saved::unreadable(path, error)),
+            text => text.map_err(|error| Error::file("read", path, error)),
         }
     }
 

@@ -68,7 +68,7 @@ impl Unwanted<'_> {
         let kept_in = lease::dropped(&path);
         let keep = File::options().create(true).append(true).open(&kept_in);
         keep.and_then(|mut keep| keep.write_all(dropped.as_bytes()).and_then(|()| keep.sync_all()))
-            .map_err(|error| Error::io(format!("write {}", kept_in.display()), error))?;
+            .map_err(|error| Error::file("write", &kept_in, error))?;
         journal::replace(&path, &file.rewritten(|line| !is_dropped(line)), &mut lease)
             .map_err(|error| lease::unwritable(&path, error))?;
         Ok(Some(Dropped { path, pieces, kept_in }))

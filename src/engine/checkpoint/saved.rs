@@ -69,7 +69,7 @@ pub(crate) struct Saved {
 impl Saved {
     /// Reads a file, which may be in use.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path).map_err(|error| unreadable(path, error))?;
+        let text = read_text(path).map_err(|error| Error::file("read", path, error))?;
         Self::parse(path, text)
     }
 
@@ -271,10 +271,6 @@ impl Saved {
 /// The lines that are not blank, numbered from 1, without the white space that editors add.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.split('\n').map(str::trim)).filter(|(_, line)| !line.is_empty())
-}
-
-pub(super) fn unreadable(path: &Path, error: io::Error) -> Error {
-    Error::io(format!("read {}", path.display()), error)
 }
 
 pub(super) fn read_text(path: &Path) -> io::Result<String> {

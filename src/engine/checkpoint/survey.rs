@@ -87,8 +87,7 @@ impl Survey {
     /// One file, from its bytes.
     pub fn of_bytes(bytes: Vec<u8>) -> Result<Self> {
         let path = Path::new("the checkpoint");
-        let text =
-            super::saved::decode(&bytes[..]).map_err(|e| super::saved::unreadable(path, e))?;
+        let text = super::saved::decode(&bytes[..]).map_err(|e| Error::file("read", path, e))?;
         let saved = Saved::parse(path, text)?;
         Ok(Self { files: vec![saved], strays: Vec::new() })
     }

@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 use super::findings::Findings;
 use super::saved::Held;
 use super::survey::{Survey, by_piece, values};
+use crate::Result;
 use crate::engine::erased::AnyProblem;
 use crate::engine::ledger::{Finished, Ledger};
 use crate::engine::threads::hold;
 use crate::engine::{Context, Random, Runner};
-use crate::{Error, Result};
+use crate::error::refuse;
 
 /// Without a size, a sample is what the saved times put at this many seconds on the runner's cores.
 const SAMPLE_SECONDS: f64 = 50.0;
@@ -126,9 +127,7 @@ impl Survey {
         let mut held = self.held();
         held.retain(|(_, entry)| pieces.contains(&entry.piece));
         match pieces.iter().find(|&&piece| held.iter().all(|(_, entry)| entry.piece != piece)) {
-            Some(piece) => {
-                Err(Error::Invalid(format!("none of the files has saved piece {piece}")))
-            }
+            Some(piece) => refuse!("none of the files has saved piece {piece}"),
             None => Ok(held),
         }
     }
