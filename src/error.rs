@@ -1,5 +1,6 @@
 //! The one error type of the crate.
 
+use std::path::Path;
 use std::time::Duration;
 
 use crate::words::size;
@@ -69,7 +70,20 @@ impl Error {
     pub(crate) fn io(action: impl Into<String>, source: std::io::Error) -> Self {
         Self::Io { action: action.into(), source }
     }
+
+    /// The same for an action on a file, whose path follows it.
+    pub(crate) fn file(action: &str, path: &Path, source: std::io::Error) -> Self {
+        Self::io(format!("{action} {}", path.display()), source)
+    }
 }
+
+/// Returns an [`Error::Invalid`] with this formatted text.
+macro_rules! refuse {
+    ($($text:tt)*) => {
+        return Err($crate::Error::Invalid(format!($($text)*)))
+    };
+}
+pub(crate) use refuse;
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;

@@ -13,10 +13,11 @@ use super::bar::ShowProgress;
 use super::record::Format;
 use super::values;
 use crate::engine::{Runner, Shard, Survey};
+use crate::error::refuse;
 use crate::methods::Methods;
 use crate::render::format::ENCODERS;
 use crate::simd::Isa;
-use crate::{Error, Result, Symmetry};
+use crate::{Result, Symmetry};
 
 // For every command that runs on the engine.
 #[derive(Args)]
@@ -61,6 +62,30 @@ pub fn time_limit(matches: &ArgMatches) -> Option<Duration> {
         None => matches.try_get_one("time_limit").ok()?.copied(),
     }
 }
+
+/// Defines an enum of subcommands, whose `run` is that of the one that was chosen. After `with` comes a
+/// further argument for it.
+macro_rules! subcommands {
+    ($(#[$($outer:tt)*])* $visibility:vis enum $name:ident {
+        $($(#[$($inner:tt)*])* $variant:ident($arguments:ty) $(with $more:expr)?,)*
+    }) => {
+        #[derive(clap::Subcommand)]
+        #[command(defer = true)]
+        $(#[$($outer)*])*
+        $visibility enum $name {
+            $($(#[$($inner)*])* $variant($arguments),)*
+        }
+
+        impl $name {
+            pub fn run(&self) -> $crate::Result<$crate::cli::status::Status> {
+                match self {
+                    $(Self::$variant(arguments) => arguments.run($($more)?),)*
+                }
+            }
+        }
+    };
+}
+pub(crate) use subcommands;
 
 /// Puts `count` after the name of a puzzle that is followed by no verb.
 pub fn with_default_verb(command: &clap::Command, mut words: Vec<OsString>) -> Vec<OsString> {
@@ -166,9 +191,9 @@ impl CountFlags {
     /// Fails if a flag is given that serves one problem only. `several` names what was asked for.
     pub fn allow_several(&self, several: &str) -> Result<()> {
         if self.is_saving() {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "--checkpoint and --shard take one problem, not {several}; give each its own command"
-            )));
+            );
         }
         Ok(())
     }

@@ -7,10 +7,10 @@ use crate::cli::driver::Driver;
 use crate::cli::flags::RunFlags;
 use crate::cli::listing;
 use crate::cli::record::Format;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
+use crate::error::refuse;
 use crate::queens::solve;
-use crate::{Error, Result, render};
+use crate::{Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,16 +33,16 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let board = self.board.board()?;
         let n = board.side();
         if n > MAX_DRAWN && matches!(self.output.format, Format::Board | Format::Leetcode) {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "n = {n} is too large to draw; choose n up to {MAX_DRAWN}, or --format columns"
-            )));
+            );
         }
         let layout = render::queens::layout(self.output.format, &board)?;
-        let driver = Driver::new(&self.run, signals);
+        let driver = Driver::new(&self.run);
         let solution = driver.decide(&format!("queens {n}"), |runner| solve(&board, runner))?;
         if solution.is_none() {
             let constraints = if board.is_plain() && board.rules().are_usual() {

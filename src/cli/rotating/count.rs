@@ -8,10 +8,9 @@ use super::flags::PuzzleArguments;
 use super::notes;
 use crate::Result;
 use crate::cli::counter::Counter;
-use crate::cli::each::{Each, Reply};
+use crate::cli::each::{Answer, Each, Reply};
 use crate::cli::flags::CountFlags;
 use crate::cli::record::Record;
-use crate::cli::signals::Signals;
 use crate::cli::status::{Status, note};
 use crate::engine::Context;
 use crate::sudoku::Solver;
@@ -34,36 +33,34 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, signals: &Signals) -> Result<Status> {
+    pub fn run(&self) -> Result<Status> {
         let (search, flags, spin) = (self.puzzles.search()?, &self.flags, self.puzzles.rules.spin);
         let is_long_run = flags.estimate || flags.is_saving();
         let rule = is_long_run.then_some("--checkpoint, --shard and --estimate take");
         let (puzzles, file) = (self.puzzles.open(rule)?, self.puzzles.file.as_deref());
         let fields =
             ["boxes", "spin", search.first_field(), "count", "method", "symmetry", "seconds"];
-        let each = Each::new("rotating", &fields, file, flags.output.format, &flags.run, signals);
+        let each = Each::new("rotating", &fields, file, flags.output.format, &flags.run);
         let each = each.counting(flags);
         let Some((line, found)) = puzzles.only else {
-            let answer = |found, solver: &mut _, reply: &mut Reply| {
-                self.answer(search, found, solver, reply)
-            };
+            let answer: Answer<_, _> =
+                &|found, solver, reply| self.answer(search, found, solver, reply);
             return each.answer(
                 &puzzles.name,
                 puzzles.entries,
                 &|_| {},
                 &|| search.solver(),
-                &answer,
+                answer,
             );
         };
 
         // One puzzle has all the threads.
         notes::guess(&found).into_iter().for_each(|words| note(format_args!("note: {words}")));
-        let mut counter = Counter::new(flags, signals);
+        let mut counter = Counter::new(flags);
         counter.writer.schema = each.schema(line);
         counter.count(|| search.job(&found.puzzle))?;
         let explain = |context: &Context| {
-            let quick = Search::new().spin(spin);
-            if is_long_run || quick.is_solvable(&found.puzzle, &mut quick.solver(), context)? {
+            if is_long_run || notes::is_solvable(&found.puzzle, spin, context)? {
                 return Ok(notes::repeats(&found).collect());
             }
             notes::reasons(&found, spin, context)
