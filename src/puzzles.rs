@@ -16,7 +16,7 @@ pub(crate) use with_puzzles;
 
 impl Standing {
     /// The standing of these checkpoints, or of most of them. It fails only if none can be read, or if
-    /// they are of a [`Job`] under a plan that this version does not have.
+    /// they are of a [`Job`] or a plan that this version does not have.
     pub fn of_checkpoints(files: &[impl AsRef<Path>]) -> Result<Self> {
         let survey = Survey::read(files)?;
         Ok(Self::of(&survey, &Job::to_add_up(&survey)?))
@@ -95,10 +95,17 @@ impl Job {
         Ok(found)
     }
 
-    /// The job of the files, or if another program wrote them, one that can only add them up.
+    /// The job of the files, or if a user's own program wrote them, one that can only add them up. A
+    /// built-in puzzle that this version cannot read is refused, since its sum need not be its answer.
     pub(crate) fn to_add_up(survey: &Survey) -> Result<Self> {
-        let built_in = (!survey.is_plain_sum()).then(|| Self::built_in(survey, Isa::best()));
-        built_in.flatten().unwrap_or_else(|| Ok(Self::foreign(survey)))
+        macro_rules! names {
+            ($($_:ident $puzzle:ident),*) => { [$(stringify!($puzzle)),*] };
+        }
+        let name = survey.header().problem.split([' ', '\n']).next().unwrap_or_default();
+        match with_puzzles!(names).contains(&name) && !survey.is_plain_sum() {
+            true => Self::of_survey(survey, Isa::best()),
+            false => Ok(Self::foreign(survey)),
+        }
     }
 
     /// The job of the files on another instruction set than most of the runs had, if there is one about as fast.
@@ -110,19 +117,17 @@ impl Job {
     }
 
     fn of_survey(survey: &Survey, isa: Isa) -> Result<Self> {
-        Self::built_in(survey, isa).unwrap_or_else(|| {
-            Err(Error::Invalid(format!(
+        let header = survey.header();
+        let Some(job) = Self::rebuilt(&header.problem, isa, header.plan.to_string()).transpose()?
+        else {
+            refuse!(
                 "{} is of a problem that this program does not know, `{}`; use the program that \
                  wrote it",
                 survey.files[0].path.display(),
-                survey.header().title()
-            )))
-        })
-    }
-
-    fn built_in(survey: &Survey, isa: Isa) -> Option<Result<Self>> {
-        let job = Self::rebuilt(&survey.header().problem, isa, survey.header().plan.to_string())?;
-        Some(job.and_then(|job| survey.require(job.definition(), job.plan()).map(|()| job)))
+                header.title()
+            );
+        };
+        survey.require(job.definition(), job.plan()).map(|()| job)
     }
 
     fn rebuilt(text: &str, isa: Isa, plan: String) -> Option<Result<Self>> {

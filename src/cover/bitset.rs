@@ -16,7 +16,7 @@ use super::solver::{POLL_INTERVAL, Solver, Visitor};
 use crate::Result;
 use crate::bits::indices;
 use crate::engine::{Context, Work};
-use crate::simd::{Isa, Simd, WithSimd};
+use crate::simd::{Isa, Simd, WithSimd, vectorised};
 
 /// The sets that all threads share, each a row of `width` words.
 #[derive(Debug)]
@@ -300,9 +300,6 @@ impl WithSimd for Walk<'_, '_> {
     type Output = Result<()>;
 
     fn call<S: Simd>(self, simd: S) -> Result<()> {
-        simd.run(
-            #[inline(always)]
-            || self.solver.walk(self.context, self.visitor),
-        )
+        vectorised!(simd, self.solver.walk(self.context, self.visitor))
     }
 }

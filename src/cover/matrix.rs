@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// One item of one option.
@@ -63,9 +64,9 @@ impl Matrix {
         if item >= self.primary {
             return Err(Error::Invalid("only a primary item can have a multiplicity".into()));
         } else if least > most || most == 0 {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "an item cannot be covered {least} to {most} times; put the lower bound first, and allow at least 1"
-            )));
+            );
         }
         if self.has_multiplicities() || (least, most) != (1, 1) {
             self.bounds.resize(self.primary, [1, 1]);

@@ -8,6 +8,7 @@ use super::memo::Memo;
 use super::solvers::Solvers;
 use super::{Document, Matrix, count};
 use crate::engine::{Batch, Outcome, Runner, Team};
+use crate::error::refuse;
 use crate::methods::{methods, setters};
 use crate::{BigUint, Error, Isa, Result};
 
@@ -231,12 +232,12 @@ impl<'a> Search<'a> {
         let (matrix, isa) = (self.matrix, self.isa.unwrap_or_else(Isa::best).require()?);
         let is_bitset = self.chosen_method() == Method::Bitset;
         if is_bitset && self.size() > BITSET_LIMIT {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "the bitset method takes at most {BITSET_LIMIT} options and as many primary \
                  items, and this problem has {} and {}; choose dlx or auto",
                 matrix.options(),
                 matrix.primary_items()
-            )));
+            );
         }
         let bytes = bytes + self.document.map_or(0, Document::text_bytes);
         Ok(Solvers::new(held, isa, is_bitset, bytes as u64))

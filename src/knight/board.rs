@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::error::refuse;
 use crate::published::{self, TourKind};
 use crate::{Error, Result};
 
@@ -19,9 +20,7 @@ impl Board {
     /// A board of this size, unless a side is 0.
     pub fn new(rows: u32, columns: u32) -> Result<Self> {
         if rows == 0 || columns == 0 {
-            return Err(Error::Invalid(format!(
-                "a board of {rows} by {columns} has no squares; make both sides at least 1"
-            )));
+            refuse!("a board of {rows} by {columns} has no squares; make both sides at least 1");
         }
         Ok(Self { rows, columns })
     }

@@ -10,6 +10,7 @@ use super::sweep::{MAX_LENGTH, MAX_WIDTH, Prefixes, Strip, Sweep};
 use super::theory::{self, Obstacle};
 use super::{Board, Region, Tours};
 use crate::engine::{Context, Outcome, Plan, Problem, Runner, TreeSearch};
+use crate::error::refuse;
 use crate::methods::{methods, setters};
 use crate::{Error, Isa, Result, Symmetry};
 
@@ -223,10 +224,10 @@ impl Count {
             ));
         }
         if squares > LARGEST_TABLE {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "a table of starts holds at most {LARGEST_TABLE} squares, and the {board} board \
                  has {squares}; ask for one start, or for the total"
-            )));
+            );
         }
         Ok(squares as usize)
     }
@@ -239,11 +240,11 @@ impl Count {
         let Self { ref region, tours, options, .. } = *self;
         let isa = self.isa.require()?;
         let Some(strip) = Strip::new(region, tours) else {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "the frontier method takes boards up to {MAX_WIDTH} by {MAX_LENGTH}, not {}; \
                  choose a smaller board",
                 region.board()
-            )));
+            );
         };
         let sweep = Sweep::new(region, strip, tours, is_table, options.symmetry, isa);
         Ok(sweep.sharing(self.prefixes.clone()))

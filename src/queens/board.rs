@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::plain::Square;
 use super::rules::{Piece, Rules, Turn};
+use crate::error::refuse;
 use crate::methods::setters;
-use crate::{Error, Result, Symmetry};
+use crate::{Result, Symmetry};
 
 /// A diagonal of a board of side n, by a number from 0 to 2n - 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -113,10 +114,10 @@ impl Board {
         let (Diagonal::Rising(number) | Diagonal::Falling(number)) = diagonal;
         let (n, diagonals) = (self.n, (2 * u64::from(self.n)).saturating_sub(1));
         if number >= diagonals {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "diagonal {number} is off the {n} by {n} board, whose {diagonals} diagonals each \
                  way count from 0"
-            )));
+            );
         }
         self.diagonals.insert(diagonal);
         Ok(self)
@@ -125,9 +126,9 @@ impl Board {
     fn square(&self, row: u32, column: u32) -> Result<Square> {
         let n = self.n;
         if row.max(column) >= n {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "square {row},{column} is off the {n} by {n} board; rows and columns count from 0"
-            )));
+            );
         }
         Ok((row, column))
     }

@@ -2,6 +2,7 @@
 
 use super::{Board, plain};
 use crate::engine::{Context, Plan, Problem};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// A piece permutes at most this many rows: 8! checks take well under a millisecond, so the engine's
@@ -25,10 +26,10 @@ impl Brute {
         let n = board.side();
         if n > Self::MAX_N {
             let most = Self::MAX_N;
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "brute force checks all n! permutations, too many for n = {n}; \
                  choose n up to {most}, or another method"
-            )));
+            );
         }
         Ok(Self { n: n as usize, board })
     }

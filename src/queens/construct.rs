@@ -4,6 +4,7 @@
 //! ones. The staircases meet on a diagonal only if n leaves 2 or 3 when divided by 6, and moving a
 //! few queens mends that (Hoffman, Loessi and Moore, 1969; Bernhardsson, 1991).
 
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// The largest side of [`construct`]. Its solution takes 400 MB.
@@ -21,9 +22,7 @@ pub(crate) const MAX_SIDE: u32 = 100_000_000;
 /// [`Error::Invalid`] if `n` is above 100,000,000.
 pub fn construct(n: u32) -> Result<Option<Vec<u32>>> {
     if n > MAX_SIDE {
-        return Err(Error::Invalid(format!(
-            "n = {n} is too large to solve; choose n from 0 to {MAX_SIDE}"
-        )));
+        refuse!("n = {n} is too large to solve; choose n from 0 to {MAX_SIDE}");
     }
     if n == 2 || n == 3 {
         return Ok(None);

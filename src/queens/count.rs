@@ -10,7 +10,8 @@ use super::symmetric;
 use super::tight::{Remainder, Tight};
 use super::{Board, Piece, Turn};
 use crate::engine::{Combination, Outcome, Part, Problem, Runner, Tree};
-use crate::methods::methods;
+use crate::error::refuse;
+use crate::methods::{methods, setters};
 use crate::published::{self, Known};
 use crate::simd::Isa;
 use crate::{Error, Result, Symmetry};
@@ -100,12 +101,11 @@ impl Count {
     /// # Ok::<(), everyway::Error>(())
     /// ```
     pub fn new(board: impl Into<Board>) -> Self {
-        let (board, method, symmetry) = (board.into(), Method::Auto, Symmetry::Full);
         Self {
-            board,
-            method,
+            board: board.into(),
+            method: Method::Auto,
             fastest: OnceLock::new(),
-            symmetry,
+            symmetry: Symmetry::Full,
             isa: None,
             unique: false,
             split_depth: None,
@@ -115,31 +115,21 @@ impl Count {
         }
     }
 
-    /// Counts by this method.
-    pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
-    }
-
-    /// Saves work by these symmetries, as far as the constraints keep them. Brute force and the
-    /// tight search use none.
-    pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
-    }
-
-    /// Runs the colour split on this instruction set instead of the best. The CPU must have it.
-    pub fn isa(self, isa: Isa) -> Self {
-        Self { isa: Some(isa), ..self }
-    }
-
-    /// Counts solutions that differ by a rotation or a reflection as one. On a constrained board,
-    /// only those rotations and reflections count that keep the constraints.
-    pub fn unique(self, unique: bool) -> Self {
-        Self { unique, ..self }
-    }
-
-    /// Makes one unit of the bitboard or tight search from each placement of this many queens.
-    pub fn split_depth(self, rows: u32) -> Self {
-        Self { split_depth: Some(rows), ..self }
+    setters! {
+        /// Counts by this method.
+        method(method: Method) => method;
+        /// Saves work by these symmetries, as far as the constraints keep them. Brute force and the
+        /// tight search use none.
+        symmetry(symmetry: Symmetry) => symmetry;
+        /// Runs the colour split on this instruction set instead of the best. The CPU must have it.
+        isa(isa: Isa) => isa;
+        /// Counts solutions that differ by a rotation or a reflection as one. On a constrained board,
+        /// only those rotations and reflections count that keep the constraints.
+        unique(unique: bool) => unique;
+        /// Makes one unit of the bitboard or tight search from each placement of this many queens.
+        split_depth(rows: u32) => split_depth;
+        /// Measures the bitboard or tight search in [`Outcome::work`], which slows it somewhat.
+        stats(stats: bool) => stats;
     }
 
     /// Cuts the work as this [`Plan`](crate::engine::Plan) does, such as `colour-tiles-full.v1`. A plan of
@@ -156,11 +146,6 @@ impl Count {
     /// the checkpoint reports that.
     pub fn resuming(self, plan: &str) -> Self {
         Self { colour_plan: terms(plan).find_map(colour::Plan::named), ..self }
-    }
-
-    /// Measures the bitboard or tight search in [`Outcome::work`], which slows it somewhat.
-    pub fn stats(self, stats: bool) -> Self {
-        Self { stats, ..self }
     }
 
     /// Counts. A board that is too large for the method is refused before any work. An answer that
@@ -263,10 +248,10 @@ impl Count {
         if let Some(required) = &self.required_plan {
             let own = problem.plan().to_string();
             if own != *required && !terms(&own).any(|term| term == required) {
-                return Err(Error::Invalid(format!(
+                refuse!(
                     "{required:?} is no plan of this count, which would have {own}; give the plan that \
                      `everyway status` shows, with the method and the symmetry of that run"
-                )));
+                );
             }
         }
         Ok(problem.tiny(n <= TINY_UP_TO && self.method != Method::Brute))
@@ -280,9 +265,9 @@ impl Count {
         let rules = board.rules();
         let method = self.chosen_method();
         if !rules.are_usual() && method != Method::Bitboard {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "the {method} method counts only plain queens on a flat board; choose bitboard or auto"
-            )));
+            );
         }
         if let Some(turn) = rules.invariant.filter(|_| rules.obstacle(board.side()).is_none()) {
             return Ok(Part::new(symmetric::plan(board, turn, symmetry != Symmetry::None)?));

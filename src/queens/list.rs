@@ -8,10 +8,11 @@ use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
 use super::symmetric::Orbits;
 use super::tight;
+use crate::Result;
 use crate::bits::members;
 use crate::engine::{Batch, Consume, Context, Descent, Runner, Sink};
+use crate::error::refuse;
 use crate::methods::setters;
-use crate::{Error, Result};
 
 /// A batch is handed on once it has this many items: bytes, for the command.
 const BATCH_ITEMS: usize = 1 << 15;
@@ -92,13 +93,9 @@ impl List {
         if rules.obstacle(n).is_some() {
             return Ok(());
         } else if n > 32 && !rules.are_usual() {
-            return Err(Error::Invalid(format!(
-                "n = {n} is too large to list under these rules; choose n from 0 to 32"
-            )));
+            refuse!("n = {n} is too large to list under these rules; choose n from 0 to 32");
         } else if n as usize > MAX_WIDTH && self.board.is_plain() {
-            return Err(Error::Invalid(format!(
-                "n = {n} is too large to list; choose n from 0 to {MAX_WIDTH}, or use solve"
-            )));
+            refuse!("n = {n} is too large to list; choose n from 0 to {MAX_WIDTH}, or use solve");
         }
         if self.limit == Some(0) {
             return Ok(());

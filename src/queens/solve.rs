@@ -1,8 +1,9 @@
 //! One solution of any board.
 
 use super::{Board, MAX_SIDE, Piece, construct, plain, tight};
+use crate::Result;
 use crate::engine::{Context, Random, Runner};
-use crate::{Error, Result};
+use crate::error::refuse;
 
 /// The largest side that is searched under other rules than the usual ones.
 const MAX_SEARCHED: u32 = 64;
@@ -38,9 +39,7 @@ fn under_rules(board: &Board, context: &Context) -> Result<Option<Vec<u32>>> {
     if rules.obstacle(n).is_some() {
         return Ok(None);
     } else if n > most {
-        return Err(Error::Invalid(format!(
-            "n = {n} is too large to solve under these rules; choose n from 0 to {most}"
-        )));
+        refuse!("n = {n} is too large to solve under these rules; choose n from 0 to {most}");
     } else if is_built {
         return Ok(Some((0..n).map(|row| 2 * row % n).collect()));
     }

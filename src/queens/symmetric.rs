@@ -16,6 +16,7 @@ use super::plain::{self, Square};
 use super::{Board, Piece, Turn};
 use crate::bits::members;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// A search with at most this many upper rows to go does not poll. Each step takes two columns or
@@ -29,9 +30,7 @@ const MAX_N: u32 = 32;
 pub(crate) fn plan(board: &Board, turn: Turn, may_mirror: bool) -> Result<TreeSearch<Orbits>> {
     let n = board.side();
     if n > MAX_N {
-        return Err(Error::Invalid(format!(
-            "cannot count the symmetric solutions for n = {n}; choose n from 0 to {MAX_N}"
-        )));
+        refuse!("cannot count the symmetric solutions for n = {n}; choose n from 0 to {MAX_N}");
     }
     let name = format!("queens-{}{}", turn.name(), if may_mirror { "" } else { "-unmirrored" });
     TreeSearch::split(&name, Orbits::new(board, turn, may_mirror), None, &Context::default())

@@ -28,7 +28,7 @@ pub(crate) const MAX_BYTES: usize = 64;
 
 /// The operations that the kernels use. A "short" is 16 bits, an "int" 32 and a "word" 64.
 ///
-/// The methods become single instructions only inside [`Simd::run`].
+/// The methods become single instructions only inside [`vectorised`].
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Vector: bytemuck::Pod + Send + Sync;
     const BYTES: usize = size_of::<Self::Vector>();
@@ -36,8 +36,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// The bytes among which [`Simd::shuffle_bytes`] chooses: a segment, or more.
     const POOL: usize = 16;
 
-    /// Calls `kernel` from a function that is compiled for this instruction set. The closure, and
-    /// all that it calls, must be `#[inline(always)]` to be compiled that way too.
+    /// Calls `kernel` from a function that is compiled for this instruction set. Use it through [`vectorised`].
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
 
     /// The vector whose segment `i` is `segment(i)`.
@@ -125,6 +124,18 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     }
 }
 
+/// Compiles an expression for the instruction set of `$simd`. All that it calls must be
+/// `#[inline(always)]` to be compiled that way too.
+macro_rules! vectorised {
+    ($simd:expr, $expression:expr) => {
+        $simd.run(
+            #[inline(always)]
+            || $expression,
+        )
+    };
+}
+pub(crate) use vectorised;
+
 /// Which words [`Simd::select`] keeps, and what it adds to them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rule {
@@ -171,18 +182,20 @@ pub(crate) fn prefetch<T>(items: &[T]) {
 #[cfg(target_arch = "x86_64")]
 const NIBBLE_BITS: Segment = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
-/// Transposes, within each segment, the square matrix whose rows are `rows`. `zip` interleaves
-/// items of the matrix's size: sixteen rows of bytes, or eight of shorts.
+/// Transposes, within each segment, the square that has these rows: sixteen of bytes, or eight of shorts.
 #[inline(always)]
-pub(crate) fn transpose<V: Copy, const N: usize>(
-    mut rows: [V; N],
-    zip: impl Fn(V, V) -> [V; 2],
-) -> [V; N] {
+pub(crate) fn transpose<S: Simd, const N: usize>(
+    simd: S,
+    mut rows: [S::Vector; N],
+) -> [S::Vector; N] {
+    const { assert!(N == 16 || N == 8) };
     // One round rotates the bits of an item's (row, column) address by one place.
     for _ in 0..N.ilog2() {
         let before = rows;
         for i in 0..N / 2 {
-            [rows[2 * i], rows[2 * i + 1]] = zip(before[i], before[i + N / 2]);
+            let [a, b] = [before[i], before[i + N / 2]];
+            [rows[2 * i], rows[2 * i + 1]] =
+                if N == 16 { simd.zip_bytes(a, b) } else { simd.zip_shorts(a, b) };
         }
     }
     rows

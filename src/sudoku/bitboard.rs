@@ -16,7 +16,7 @@ use super::bands::{
     rows_of,
 };
 use crate::engine::Context;
-use crate::simd::{Simd, WithSimd};
+use crate::simd::{Simd, WithSimd, vectorised};
 use crate::{Isa, Result};
 
 /// Nine digits, padded with empty boards to a whole vector.
@@ -244,29 +244,26 @@ impl WithSimd for Search<'_, '_> {
     fn call<S: Simd>(self, simd: S) -> Result<()> {
         let Self { pending, context, only_counts, visit } = self;
         let mut guesses = 0_u32;
-        simd.run(
-            #[inline(always)]
-            || {
-                while let Some(mut candidates) = pending.pop() {
-                    while let Some(open) = candidates.propagate() {
-                        // Four open cells are a rectangle of two digits, and both ways to fill it work.
-                        let choices: u32 = open.iter().map(|cells| cells.count_ones()).sum();
-                        if choices == 0 || (choices == 4 && only_counts) {
-                            let solved = candidates;
-                            if visit(&solved, 1 + u64::from(choices / 4)).is_break() {
-                                return Ok(());
-                            }
-                            break;
+        vectorised!(simd, {
+            while let Some(mut candidates) = pending.pop() {
+                while let Some(open) = candidates.propagate() {
+                    // Four open cells are a rectangle of two digits, and both ways to fill it work.
+                    let choices: u32 = open.iter().map(|cells| cells.count_ones()).sum();
+                    if choices == 0 || (choices == 4 && only_counts) {
+                        let solved = candidates;
+                        if visit(&solved, 1 + u64::from(choices / 4)).is_break() {
+                            return Ok(());
                         }
-                        guesses = guesses.wrapping_add(1);
-                        if guesses.is_multiple_of(GUESSES_PER_POLL) {
-                            context.poll()?;
-                        }
-                        pending.push(candidates.split(candidates.guess(open)));
+                        break;
                     }
+                    guesses = guesses.wrapping_add(1);
+                    if guesses.is_multiple_of(GUESSES_PER_POLL) {
+                        context.poll()?;
+                    }
+                    pending.push(candidates.split(candidates.guess(open)));
                 }
-                Ok(())
-            },
-        )
+            }
+            Ok(())
+        })
     }
 }

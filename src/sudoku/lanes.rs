@@ -15,7 +15,7 @@ use super::bands::{
 };
 use crate::Isa;
 use crate::bits::indices;
-use crate::simd::{Simd, WithSimd};
+use crate::simd::{Simd, WithSimd, vectorised};
 
 const LANES: usize = 16;
 
@@ -214,9 +214,9 @@ impl WithSimd for Search<'_> {
         let mut lanes = Lanes::default();
         let mut tracks = <[Track; LANES]>::default();
         let mut busy = 0_u32;
-        simd.run(
-            #[inline(always)]
-            || loop {
+        vectorised!(
+            simd,
+            loop {
                 while busy != (1 << LANES) - 1
                     && let Some((puzzle, grid)) = waiting.next()
                 {
@@ -237,7 +237,7 @@ impl WithSimd for Search<'_> {
                         busy ^= 1 << lane;
                     }
                 }
-            },
+            }
         );
         verdicts
     }

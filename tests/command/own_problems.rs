@@ -124,6 +124,12 @@ fn a_sum_with_an_unknown_last_step_is_no_count() {
     assert_eq!((&record["sum"], record.get("count")), (&"20,28".into(), None));
     assert!(!answer(&format!("status {both}")).contains("prints the total"));
     assert_eq!(total(&files), Some(Total::Sum([20_u32, 28].map(BigUint::from).into())));
+
+    // A later version's count of queens must not pass for a sum that is finished.
+    let folder = tempfile::tempdir().unwrap();
+    let files = saved(&Doubled(5_u128), "queens 8 --new-flag", folder.path());
+    let merged = run(&format!("merge {}", files.join(" ")));
+    assert_eq!((merged.status, &*merged.stdout), (Some(2), ""), "{merged:?}");
 }
 
 #[test]

@@ -20,7 +20,8 @@ pub(crate) use row::{Packing, Row, Style, are_labels};
 
 use super::square::{Spot, is_number};
 use super::{Input, Line};
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::refuse;
 
 /// A line, and what is wrong there.
 pub(crate) type Misfit = (u64, String);
@@ -114,7 +115,7 @@ impl Shape {
         }
         if rows.is_empty() {
             let (name, remedy) = (input.name(), self.remedy);
-            return Err(Error::Invalid(format!("{name} holds no board; {remedy}")));
+            refuse!("{name} holds no board; {remedy}");
         }
         self.table(&rows).map(Table::into_owned).map_err(|(line, fault)| input.error(line, fault))
     }

@@ -3,8 +3,9 @@
 use super::bits::Bits;
 use super::rules::{View, ends_after};
 use crate::engine::{Expansion, Tree};
+use crate::error::refuse;
 use crate::knight::{Board, Region, Square, Tours, is_move};
-use crate::{Error, Result, Symmetry};
+use crate::{Result, Symmetry};
 
 /// The most squares that a set holds.
 pub(crate) const MAX_SQUARES: usize = 128;
@@ -59,11 +60,11 @@ impl Paths {
         let board = region.board();
         region.require(tours)?;
         if region.squares() > MAX_SQUARES as u64 {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "the search takes boards of up to {MAX_SQUARES} squares, and the {region} has {}; \
                  choose a smaller board",
                 region.squares()
-            )));
+            );
         }
         let squares = Vec::from_iter(board.all().filter(|&square| region.has(square)));
         let (neighbours, colours, symmetries) = ([0; MAX_SQUARES], [0; 2], Vec::new());

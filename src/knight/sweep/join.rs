@@ -7,7 +7,7 @@ use super::pairing::Splice;
 use super::step::path_ends;
 use super::wide::{self, is_wide};
 use crate::engine::{Context, Reserved};
-use crate::simd::{Simd, WithSimd};
+use crate::simd::{Simd, WithSimd, vectorised};
 use crate::{BigUint, Result};
 
 /// Some meetings: for each, its pattern in either half and its weight.
@@ -51,10 +51,7 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
                 joiner.rank_wide([near, far], rows, ends.count_ones());
             } else {
                 let turn = Splice::exchange(rows[0] as u8, rows[1] as u8, ends.count_ones());
-                simd.run(
-                    #[inline(always)]
-                    || joiner.rank(simd, [near, far], &turn, paths),
-                );
+                vectorised!(simd, joiner.rank(simd, [near, far], &turn, paths));
             }
             *has_loops = joiner.multiply([near, far], paths, weight, &mut totals, context)?;
         }

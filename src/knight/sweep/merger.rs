@@ -20,7 +20,7 @@ use super::sources::Sources;
 use super::step::{Choice, MOST_CHOICES, Step, path_ends};
 use super::wide::{Move, is_wide};
 use crate::engine::{Context, Reserved};
-use crate::simd::{Simd, WithSimd};
+use crate::simd::{Simd, WithSimd, vectorised};
 use crate::{Error, Result};
 
 /// The states that are spliced before they are merged.
@@ -43,27 +43,23 @@ impl WithSimd for Gather<'_> {
     fn call<S: Simd>(self, simd: S) -> Result<Chunk> {
         let Self { merger, step, choices, targets, sources, counters, context } = self;
         merger.begin(counters, sources.chunks.iter().map(|chunk| chunk.digits).max().unwrap_or(1));
-        simd.run(
-            #[inline(always)]
-            || {
-                let mut rest = &sources.all[..];
-                let mut groups = [(0, Group::default()); MOST_CHOICES];
-                for (&target, &count) in targets.iter().zip(&sources.counts) {
-                    let own = rest.split_off(..usize::from(count)).unwrap_or_default();
-                    for (found, source) in groups.iter_mut().zip(own) {
-                        let group =
-                            sources.chunks[usize::from(source.chunk)].group(source.place.into());
-                        group.prefetch();
-                        *found = (usize::from(source.choice), group);
-                    }
-                    let groups = groups[..own.len()]
-                        .iter()
-                        .map(|&(choice, group)| (&choices[choice], group));
-                    merger.gather(simd, step, target, groups, context)?;
+        vectorised!(simd, {
+            let mut rest = &sources.all[..];
+            let mut groups = [(0, Group::default()); MOST_CHOICES];
+            for (&target, &count) in targets.iter().zip(&sources.counts) {
+                let own = rest.split_off(..usize::from(count)).unwrap_or_default();
+                for (found, source) in groups.iter_mut().zip(own) {
+                    let group =
+                        sources.chunks[usize::from(source.chunk)].group(source.place.into());
+                    group.prefetch();
+                    *found = (usize::from(source.choice), group);
                 }
-                merger.finish(context)
-            },
-        )
+                let groups =
+                    groups[..own.len()].iter().map(|&(choice, group)| (&choices[choice], group));
+                merger.gather(simd, step, target, groups, context)?;
+            }
+            merger.finish(context)
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::step::{Choice, Step, filled};
 use crate::engine::{Reserved, Team};
-use crate::simd::{Simd, WithSimd, prefetch};
+use crate::simd::{Simd, WithSimd, prefetch, vectorised};
 use crate::{Isa, Result};
 
 /// About the patterns that one task reads.
@@ -104,50 +104,47 @@ impl WithSimd for Spread<'_> {
         let Self { step, runs, back, buffers: [images, spare] } = self;
         let mut ends = vec![0];
         images.clear();
-        simd.run(
-            #[inline(always)]
-            || {
-                let mut sums = [0; 256];
-                let mut tests = [0; 256];
-                for (choice, run) in runs {
-                    if back.is_none() {
-                        simd.select(run, run, choice.forwards(), images);
-                    }
-                    for run in run.chunks(sums.len()).filter(|_| back.is_some()) {
-                        for ((sum, test), &pattern) in sums.iter_mut().zip(&mut tests).zip(run) {
-                            (*sum, *test) = (step.lifted(pattern), filled(step.lifted(pattern)));
-                        }
-                        simd.select(
-                            &tests[..run.len()],
-                            &sums[..run.len()],
-                            choice.backwards(),
-                            images,
-                        );
-                    }
-                    ends.push(images.len());
+        vectorised!(simd, {
+            let mut sums = [0; 256];
+            let mut tests = [0; 256];
+            for (choice, run) in runs {
+                if back.is_none() {
+                    simd.select(run, run, choice.forwards(), images);
                 }
-                ends.dedup();
-                unite(images, spare, ends);
-                let Some(filter) = back else {
-                    return images.iter().map(|&sum| step.lowered(sum)).collect();
-                };
-                let images = &mut images[..];
-                let mut kept = 0_usize;
-                for first in (0..images.len()).step_by(BATCH) {
-                    let batch = first..images.len().min(first + BATCH);
-                    let mut places = [(0, 0); BATCH];
-                    for (place, &image) in places.iter_mut().zip(&images[batch.clone()]) {
-                        *place = filter.place(image);
-                        prefetch(&filter.words[place.0..][..1]);
+                for run in run.chunks(sums.len()).filter(|_| back.is_some()) {
+                    for ((sum, test), &pattern) in sums.iter_mut().zip(&mut tests).zip(run) {
+                        (*sum, *test) = (step.lifted(pattern), filled(step.lifted(pattern)));
                     }
-                    for (at, place) in batch.zip(places) {
-                        images[kept] = images[at];
-                        kept = kept.wrapping_add(filter.has(place).into());
-                    }
+                    simd.select(
+                        &tests[..run.len()],
+                        &sums[..run.len()],
+                        choice.backwards(),
+                        images,
+                    );
                 }
-                images[..kept].to_vec()
-            },
-        )
+                ends.push(images.len());
+            }
+            ends.dedup();
+            unite(images, spare, ends);
+            let Some(filter) = back else {
+                return images.iter().map(|&sum| step.lowered(sum)).collect();
+            };
+            let images = &mut images[..];
+            let mut kept = 0_usize;
+            for first in (0..images.len()).step_by(BATCH) {
+                let batch = first..images.len().min(first + BATCH);
+                let mut places = [(0, 0); BATCH];
+                for (place, &image) in places.iter_mut().zip(&images[batch.clone()]) {
+                    *place = filter.place(image);
+                    prefetch(&filter.words[place.0..][..1]);
+                }
+                for (at, place) in batch.zip(places) {
+                    images[kept] = images[at];
+                    kept = kept.wrapping_add(filter.has(place).into());
+                }
+            }
+            images[..kept].to_vec()
+        })
     }
 }
 

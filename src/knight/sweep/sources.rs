@@ -12,7 +12,7 @@ use super::patterns::places;
 use super::step::{Choice, MOST_CHOICES, Step, filled};
 use crate::Result;
 use crate::engine::{Reserved, Team};
-use crate::simd::{Simd, WithSimd};
+use crate::simd::{Simd, WithSimd, vectorised};
 
 /// A pattern that leads to another by a choice.
 #[derive(Clone, Copy, Default)]
@@ -58,10 +58,7 @@ impl WithSimd for SourceSearch<'_> {
     type Output = Result<Sources>;
 
     fn call<S: Simd>(self, simd: S) -> Result<Sources> {
-        simd.run(
-            #[inline(always)]
-            || self.find(simd),
-        )
+        vectorised!(simd, self.find(simd))
     }
 }
 

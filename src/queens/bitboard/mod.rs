@@ -12,6 +12,7 @@ use super::{Board, plain};
 use crate::Symmetry;
 use crate::bits::members;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
+use crate::error::refuse;
 use crate::{Error, Result};
 use cases::Case;
 use search::{Observer, Placement, Reach, Search, mirrored};
@@ -59,9 +60,7 @@ impl Bitboard {
         let n = searched.side();
         if n > Self::MAX_N {
             let most = Self::MAX_N;
-            return Err(Error::Invalid(format!(
-                "the bitboard method cannot count n = {n}; choose n from 0 to {most}"
-            )));
+            refuse!("the bitboard method cannot count n = {n}; choose n from 0 to {most}");
         }
         let cases = if is_hopeless { Vec::new() } else { Case::of(&board, symmetry) };
         let open = (0..n).map(|row| searched.allowed(row)).collect();

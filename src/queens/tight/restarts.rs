@@ -5,9 +5,10 @@
 //! exhausts the board. Lines that caused dead ends are taken earlier from then on: the weighted
 //! degree rule of Boussemart, Hemery, Lecoutre and Sais.
 
+use crate::Result;
 use crate::engine::{Context, Random};
+use crate::error::refuse;
 use crate::queens::{Board, Diagonal};
-use crate::{Error, Result};
 
 /// The largest side. An attempt takes time in proportion to the number of squares.
 pub(crate) const MAX_N: u32 = 20_000;
@@ -25,10 +26,10 @@ pub(crate) fn solve(board: &Board, context: &Context) -> Result<Option<Vec<u32>>
         return Ok(None);
     }
     if n > MAX_N {
-        return Err(Error::Invalid(format!(
+        refuse!(
             "a board with placed queens or blocked squares can be solved up to n = {MAX_N}, not \
              {n}; choose a smaller one, or leave out the constraints"
-        )));
+        );
     }
     let mut search = Search::new(board, context)?;
     let mut patience = FIRST_PATIENCE + 4 * u64::from(n);

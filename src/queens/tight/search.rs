@@ -1,11 +1,12 @@
 //! What the placed queens leave of a board, and the search through all its solutions.
 
+use crate::Result;
 use crate::bits::BitSet;
 use crate::engine::{Context, Expansion, Random, Tree, Work};
+use crate::error::refuse;
 use crate::queens::Board;
 use crate::queens::bitboard::search::{mirrored, whole_row};
 use crate::queens::plain::{Square, attack};
-use crate::{Error, Result};
 
 /// The most rows without a placed queen: their columns fill a word.
 const WIDTH: usize = 64;
@@ -113,10 +114,10 @@ impl Remainder {
         }
         let size = board.side() as usize - board.placed().len();
         if size > WIDTH {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "this board has {size} rows without a placed queen, and every solution can be \
                  sought for at most {WIDTH}; place more queens, or use solve to find one"
-            )));
+            );
         }
         let [rows, columns] = board.free_lines();
         let mask = |is_in: &dyn Fn(u32) -> bool| {

@@ -4,6 +4,7 @@ use super::puzzle::Puzzle;
 use super::search::{Search, can_complete};
 use super::turns::State;
 use crate::engine::{Context, Random};
+use crate::error::refuse;
 use crate::sudoku::Solver;
 use crate::{Error, Result};
 
@@ -22,10 +23,10 @@ const ATTEMPTS: usize = 100;
 /// up, as is likely below 25 clues.
 pub fn generate(seed: u64, clues: usize) -> Result<Puzzle> {
     if !(FEWEST_CLUES..=81).contains(&clues) {
-        return Err(Error::Invalid(format!(
+        refuse!(
             "no puzzle with {clues} clues has exactly one solution, which takes at least \
              {FEWEST_CLUES} of the 81 cells; 26 to 81 are found quickly"
-        )));
+        );
     }
     let search = Search::new();
     let (random, solver) = (Random::new(seed), search.solver());

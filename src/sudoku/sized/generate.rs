@@ -4,6 +4,7 @@ use super::puzzle::{Boxes, Puzzle, Symbols};
 use super::solver::matrix;
 use crate::cover::Links;
 use crate::engine::{Context, Random, Runner};
+use crate::error::refuse;
 use crate::{Error, Result};
 
 /// The nodes within which a search must end. A clue stays if no shorter one shows that it can go.
@@ -61,9 +62,9 @@ pub fn generate(boxes: Boxes, seed: u64, clues: Option<usize>, runner: &Runner) 
     // For 9 by 9, McGuire, Tugemann and Civario (2014). With fewer than side - 1, two symbols could change places.
     let (least, cells) = (if side == 9 { 17 } else { side - 1 }, side * side);
     if clues.is_some_and(|clues| !(least..=cells).contains(&clues)) {
-        return Err(Error::Invalid(format!(
+        refuse!(
             "a {side}x{side} puzzle with one solution has {least} to {cells} clues; ask for a number between"
-        )));
+        );
     }
     let solution = full(boxes, &mut random, &context)?;
     let (mut best, mut order) = (solution.clone(), Vec::from_iter(0..cells));

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::error::refuse;
 use crate::sudoku::Grid;
 use crate::{Error, Result};
 
@@ -20,9 +21,9 @@ impl Boxes {
     /// Boxes of at least 2 by 2, and of at most 25 cells.
     pub fn new(rows: usize, columns: usize) -> Result<Self> {
         if rows.min(columns) < 2 || rows.saturating_mul(columns) > MAX_SIDE {
-            return Err(Error::Invalid(format!(
+            refuse!(
                 "there are no boxes of {rows}x{columns}; give at least 2x2, and at most {MAX_SIDE} cells"
-            )));
+            );
         }
         Ok(Self { rows, columns })
     }
@@ -101,10 +102,7 @@ impl Puzzle {
     pub fn new(boxes: Boxes, cells: &[u8]) -> Result<Self> {
         let side = boxes.side();
         if cells.len() != side * side || cells.iter().any(|&cell| usize::from(cell) > side) {
-            return Err(Error::Invalid(format!(
-                "boxes of {boxes} need {} cells, each from 0 to {side}",
-                side * side
-            )));
+            refuse!("boxes of {boxes} need {} cells, each from 0 to {side}", side * side);
         }
         let cells =
             cells.iter().map(|&cell| cell.checked_sub(1).map_or(boxes.all(), |symbol| 1 << symbol));

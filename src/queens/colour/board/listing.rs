@@ -15,7 +15,7 @@ use super::sets::typical_placements;
 use crate::Result;
 use crate::bits::members;
 use crate::engine::Context;
-use crate::simd::{Rule, Simd};
+use crate::simd::{Rule, Simd, vectorised};
 
 /// About the most partial placements that one level may hold.
 const MAX_LEVEL: usize = 1 << 19;
@@ -178,10 +178,7 @@ impl Lister {
             }
             for (row, sets) in run.iter().enumerate() {
                 context.poll()?;
-                simd.run(
-                    #[inline(always)]
-                    || self.add_row(simd, rows, row, sets, form),
-                );
+                vectorised!(simd, self.add_row(simd, rows, row, sets, form));
             }
         }
         Ok(&self.listed)

@@ -6,7 +6,8 @@
 pub(super) mod listing;
 pub(super) mod sets;
 
-use crate::{Error, Result, Symmetry};
+use crate::error::refuse;
+use crate::{Result, Symmetry};
 use sets::side;
 
 /// The largest board: a colour's diagonals fill a 64-bit word.
@@ -25,9 +26,7 @@ pub(crate) struct Board {
 impl Board {
     pub fn new(n: u32) -> Result<Self> {
         if n > MAX_N {
-            return Err(Error::Invalid(format!(
-                "the colour method takes n up to {MAX_N}, not {n}; choose a smaller board"
-            )));
+            refuse!("the colour method takes n up to {MAX_N}, not {n}; choose a smaller board");
         }
         Ok(Self { n, allowed: None })
     }

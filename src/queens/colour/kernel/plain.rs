@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::super::board::Board;
-use super::super::cells::{Halves, WeightedSet};
 use crate::Result;
 use crate::bits::members;
 use crate::engine::Context;
+use crate::queens::colour::board::Board;
+use crate::queens::colour::cells::{Halves, WeightedSet};
 
 /// The placements that may be kept for the next cells.
 const MOST_KEPT: usize = 1 << 22;

@@ -6,11 +6,11 @@
 //!
 //! A count that is [`FULL`] is first recounted by the plain join, in 64 bits.
 
-use super::super::cells::{BoxNumber, Cells, Task, WeightedSet};
 use super::plain::Plain;
 use super::table::{FULL, MAX_LINE, Table};
 use crate::engine::Context;
-use crate::simd::{Simd, WithSimd};
+use crate::queens::colour::cells::{BoxNumber, Cells, Task, WeightedSet};
+use crate::simd::{Simd, WithSimd, vectorised};
 use crate::{Isa, Result};
 
 /// The weighted sum of so many cells of a table, unless one is full.
@@ -22,12 +22,7 @@ impl WithSimd for NewQuickSum {
     type Output = QuickSum;
 
     fn call<S: Simd>(self, simd: S) -> QuickSum {
-        Box::new(move |table, weights, cells| {
-            simd.run(
-                #[inline(always)]
-                || quick_sum(table, weights, cells),
-            )
-        })
+        Box::new(move |table, weights, cells| vectorised!(simd, quick_sum(table, weights, cells)))
     }
 }
 

@@ -5,9 +5,9 @@
 //! on rows {1, 2} and each set of columns, `[0, 1]`. Those of colour 1 are the ways to put white queens on
 //! the other rows and columns, `[1, 1]`. A kernel never weighs or multiplies them.
 
-use super::super::cells::Task;
 use crate::Result;
 use crate::engine::{Context, Probe, Random};
+use crate::queens::colour::cells::Task;
 
 /// A count with this value may really be larger: additions stop at it, so that none wraps.
 pub const FULL: u16 = u16::MAX;

@@ -3,8 +3,8 @@
 //! A *class* holds the cells whose black queens take `a` even rows. They then take `a` even columns,
 //! and `a - n mod 2` odd rows and odd columns.
 
-use super::super::board::sets::{fits_one_colour, reversed, side, spread};
 use crate::Symmetry;
+use crate::queens::colour::board::sets::{fits_one_colour, reversed, side, spread};
 
 /// The even or the odd rows, or columns, that the black queens take.
 #[derive(Clone, Copy, Debug)]

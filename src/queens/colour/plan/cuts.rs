@@ -1,7 +1,7 @@
 //! The sizes of the plans with large pieces.
 
-use super::super::board::sets::typical_pairs;
-use super::super::cells::{Shape, WeightedSet};
+use crate::queens::colour::board::sets::typical_pairs;
+use crate::queens::colour::cells::{Shape, WeightedSet};
 
 /// How a class is cut.
 #[derive(Clone, Copy)]

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::super::cells::{BoxNumber, Halves, WeightedSet};
 use super::classes::{Class, Half, classes};
 use crate::Symmetry;
+use crate::queens::colour::cells::{BoxNumber, Halves, WeightedSet};
 
 /// The first `length` halves of a list, cut into `parts` nearly equal ranges.
 #[derive(Clone, Copy)]

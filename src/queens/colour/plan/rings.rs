@@ -20,10 +20,12 @@
 
 use std::ops::Range;
 
-use super::super::board::sets::{fits_one_colour, reversed};
-use super::super::cells::{BoxNumber, Cells, Halves, Pieces, Representative, Shape, WeightedSet};
 use super::cuts::{self, Cuts};
 use crate::bits::members;
+use crate::queens::colour::board::sets::{fits_one_colour, reversed};
+use crate::queens::colour::cells::{
+    BoxNumber, Cells, Halves, Pieces, Representative, Shape, WeightedSet,
+};
 
 /// The turns of a half, in rising order.
 type Ring = Vec<u32>;

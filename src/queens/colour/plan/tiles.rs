@@ -1,11 +1,11 @@
 //! The tile plans: the cells of a [`Layout`] in small pieces, each of which is a [`Grid`].
 
-use super::super::board::sets::{side, typical_placements};
-use super::super::cells::{BoxNumber, Cells, Grid, Pieces, Shape, WeightedSet};
 use super::classes::{Class, Half};
 use super::cuts;
 use super::layout::{Layout, Piece, Sizes};
 use crate::Symmetry;
+use crate::queens::colour::board::sets::{side, typical_placements};
+use crate::queens::colour::cells::{BoxNumber, Cells, Grid, Pieces, Shape, WeightedSet};
 
 /// The most halves of columns of either kind in a box.
 const MAX_COLUMNS: usize = 1024;

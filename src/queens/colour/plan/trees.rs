@@ -1,10 +1,10 @@
 //! The tree plans: the cells of a [`Layout`] in large pieces. They serve boards that have no shifts.
 
-use super::super::cells::{BoxNumber, Cells, Pieces, Shape, WeightedSet};
 use super::classes::Class;
 use super::cuts::{self, Cuts};
 use super::layout::{Layout, Piece, Sizes};
 use crate::Symmetry;
+use crate::queens::colour::cells::{BoxNumber, Cells, Pieces, Shape, WeightedSet};
 
 pub struct Trees<C> {
     layout: Layout,

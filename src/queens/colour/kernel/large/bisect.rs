@@ -20,7 +20,7 @@ use super::tree::{Node, Record, Tree, shares};
 use crate::Result;
 use crate::bits::members;
 use crate::engine::Context;
-use crate::simd::Simd;
+use crate::simd::{Simd, vectorised};
 
 /// About what an outer placement takes, with its copies on the way down and the records beside it.
 pub const PLACEMENT_BYTES: u64 = 48;
@@ -166,10 +166,7 @@ impl<S: Simd> Bisector<S> {
         diagonal: usize,
     ) -> Range<usize> {
         let simd = self.simd;
-        simd.run(
-            #[inline(always)]
-            || self.lists.select::<S, IS_SPLIT>(simd, list, diagonal),
-        )
+        vectorised!(simd, self.lists.select::<S, IS_SPLIT>(simd, list, diagonal))
     }
 
     /// The live diagonals, first those that most pairs share.

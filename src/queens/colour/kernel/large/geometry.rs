@@ -9,12 +9,12 @@
 //!        | none   | falling: n - 1 of them   | rising: n - 1 of them   |
 //! ```
 
-use super::super::super::board::Board;
-use super::super::super::board::listing::{Diagonals, Lister, Row, Subsets};
-use super::super::super::board::sets::typical_placements;
 use crate::Result;
 use crate::bits::members;
 use crate::engine::Context;
+use crate::queens::colour::board::Board;
+use crate::queens::colour::board::listing::{Diagonals, Lister, Row, Subsets};
+use crate::queens::colour::board::sets::typical_placements;
 use crate::simd::Simd;
 
 /// The bit that stands for no diagonal.

@@ -13,7 +13,6 @@ use std::ops::Range;
 
 use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::super::super::board::listing::Lister;
 use super::bisect::{Bisector, PLACEMENT_BYTES};
 use super::geometry::{Geometry, Role, Sets};
 use super::hits::Hits;
@@ -21,7 +20,8 @@ use super::sweep::Sweeper;
 use super::tree::{GROWING_BYTES, MOST_SETS, RECORD_BYTES, Record, Sample, Tree};
 use crate::Result;
 use crate::engine::{Context, Random, Reserved};
-use crate::simd::{MAX_BYTES, Simd};
+use crate::queens::colour::board::listing::Lister;
+use crate::simd::{MAX_BYTES, Simd, vectorised};
 
 /// The most outer placements that are bisected at once.
 pub const LONGEST_LIST: usize = 5 << 19;
@@ -233,10 +233,7 @@ impl<S: Simd> Joiner<S> {
             return self.bisector.join(tree, inner_places, matrix, context);
         }
         self.sweeper.join(tree, inner_places.len(), join.geometry.bytes(), context)?;
-        self.simd.run(
-            #[inline(always)]
-            || self.unload(join, sets, inner_places, matrix),
-        );
+        vectorised!(self.simd, self.unload(join, sets, inner_places, matrix));
         Ok(())
     }
 

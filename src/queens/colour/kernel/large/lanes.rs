@@ -128,18 +128,7 @@ impl Lanes {
                 }
             }
             // Row 4p + b then holds byte b of placement p, of every lane.
-            let turned = [
-                transpose(
-                    eights[0],
-                    #[inline(always)]
-                    |a, b| simd.zip_bytes(a, b),
-                ),
-                transpose(
-                    eights[1],
-                    #[inline(always)]
-                    |a, b| simd.zip_bytes(a, b),
-                ),
-            ];
+            let turned = [transpose(simd, eights[0]), transpose(simd, eights[1])];
             for byte in 0..bytes.min(4) {
                 let mut rows = [S::Vector::zeroed(); 8];
                 for (placement, row) in rows.iter_mut().enumerate() {

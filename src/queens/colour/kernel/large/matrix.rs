@@ -19,11 +19,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::super::super::board::sets::spread;
-use super::super::super::cells::{BoxNumber, Representative, Task, WeightedSet};
 use super::geometry::{Geometry, Sets};
 use super::join::{Join, LONGEST_LIST};
 use crate::engine::Context;
+use crate::queens::colour::board::sets::spread;
+use crate::queens::colour::cells::{BoxNumber, Representative, Task, WeightedSet};
 use crate::simd::MAX_BYTES;
 
 /// Counts before the first and after the last, to which a vector that reaches past them adds zeros.

@@ -38,10 +38,10 @@ mod tree;
 
 use std::sync::Arc;
 
-use super::super::cells::Task;
 use super::table::{Kernel, MAX_LINE, Show, Table, Timing, seconds};
 use crate::Result;
 use crate::engine::{Context, Random, Reserved};
+use crate::queens::colour::cells::Task;
 use crate::simd::{Simd, prefetch};
 use cache::SharedTree;
 pub use cache::TreeCache;

@@ -17,7 +17,7 @@ use bytemuck::Zeroable;
 use super::hits::Hits;
 use super::lists::Lists;
 use crate::simd::ints::{each_lane, first_bit, load, store, transpose_bits};
-use crate::simd::{MAX_BYTES, Simd};
+use crate::simd::{MAX_BYTES, Simd, vectorised};
 
 /// The layers that are sliced at once.
 const PASS: usize = 4;
@@ -83,19 +83,13 @@ impl<S: Simd> Tester<S> {
         }
         for first in sliced.clone().step_by(PASS * layer) {
             let part = first..sliced.end.min(first + PASS * layer);
-            simd.run(
-                #[inline(always)]
-                || self.slice(lists, part.clone()),
-            );
+            vectorised!(simd, self.slice(lists, part.clone()));
             for from in walked.clone().step_by(RUN) {
                 let run = from..walked.end.min(from + RUN);
                 let before = (from - walked.start) % WALK;
                 macro_rules! test {
                     ($layers:literal) => {
-                        simd.run(
-                            #[inline(always)]
-                            || self.test::<$layers>(lists, run.clone(), live),
-                        )
+                        vectorised!(simd, self.test::<$layers>(lists, run.clone(), live))
                     };
                 }
                 let found = match part.len().div_ceil(layer) {
@@ -106,15 +100,12 @@ impl<S: Simd> Tester<S> {
                 };
                 let is_last = run.end == walked.end || before + RUN == WALK;
                 let places = [first, from - before].map(|start| &lists.ints[2][start..]);
-                simd.run(
-                    #[inline(always)]
-                    || {
-                        self.collect(found, before as u32);
-                        while self.queued > if is_last { 0 } else { BATCH } {
-                            self.take_first_bits(places, cells);
-                        }
-                    },
-                );
+                vectorised!(simd, {
+                    self.collect(found, before as u32);
+                    while self.queued > if is_last { 0 } else { BATCH } {
+                        self.take_first_bits(places, cells);
+                    }
+                });
             }
         }
     }

@@ -22,7 +22,7 @@ use super::tree::{AHEAD, Leaf, MOST_SETS, Node, PLACES, Tree};
 use crate::Result;
 use crate::engine::Context;
 use crate::simd::ints::{each_lane, splat};
-use crate::simd::{Simd, prefetch};
+use crate::simd::{Simd, prefetch, vectorised};
 
 /// The vectors from one layer of a leaf's lookup to the next. There are fewer than 2^11 pairs of 62
 /// diagonals, and the rest keeps the layers out of step in the cache.
@@ -130,10 +130,7 @@ impl<S: Simd> Sweeper<S> {
                 }
             };
             let (above, below) = self.stack.split_at_mut(depth + 1);
-            simd.run(
-                #[inline(always)]
-                || above[depth].filter(simd, diagonal, &mut below[0], &mut self.marks),
-            );
+            vectorised!(simd, above[depth].filter(simd, diagonal, &mut below[0], &mut self.marks));
             self.descend(tree, node + 1, depth + 1, context)?;
             if rest == 0 {
                 return Ok(());
@@ -148,31 +145,22 @@ impl<S: Simd> Sweeper<S> {
         let starts = self.stack[depth].starts;
         let mut firsts = from_fn(|lane| starts[lane]);
         let ends = from_fn(|lane| starts[lane + 1]);
-        while let Some(pass) = simd.run(
-            #[inline(always)]
-            || Pass::take::<S>(&mut firsts, &ends),
-        ) {
+        while let Some(pass) = vectorised!(simd, Pass::take::<S>(&mut firsts, &ends)) {
             let planes = self.lookup.chunks_exact_mut(PLANE);
             for ((slots, layer), plane) in pass.layers().zip(planes) {
-                simd.run(
-                    #[inline(always)]
-                    || {
-                        let spared = &mut *self.spared;
-                        self.stack[depth].slice(simd, slots, layer, self.word_bytes, spared);
-                        for (entry, pair) in plane.iter_mut().zip(entries) {
-                            let [first, second] = pair.to_le_bytes().map(usize::from);
-                            *entry = simd.and(spared[first % 64], spared[second % 64]);
-                        }
-                    },
-                );
+                vectorised!(simd, {
+                    let spared = &mut *self.spared;
+                    self.stack[depth].slice(simd, slots, layer, self.word_bytes, spared);
+                    for (entry, pair) in plane.iter_mut().zip(entries) {
+                        let [first, second] = pair.to_le_bytes().map(usize::from);
+                        *entry = simd.and(spared[first % 64], spared[second % 64]);
+                    }
+                });
             }
             macro_rules! sweep {
                 ($($own:literal $shared:literal),*) => {
                     match (pass.own.layers, pass.shared.layers) {
-                        $(($own, $shared) => simd.run(
-                            #[inline(always)]
-                            || self.sweep::<$own, { $own + $shared }>(&pass, records, leaf),
-                        ),)*
+                        $(($own, $shared) => vectorised!(simd, self.sweep::<$own, { $own + $shared }>(&pass, records, leaf)),)*
                         _ => unreachable!("a pass has no other shape"),
                     }
                 };

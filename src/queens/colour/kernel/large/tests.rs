@@ -1,11 +1,11 @@
 //! The large kernel's counters at their limits.
 
-use super::super::super::board::Board;
 use super::super::table::LIMITS;
 use super::geometry::{Geometry, Sets};
 use super::tree::{Record, Sample, Tree};
 use super::*;
 use crate::Isa;
+use crate::queens::colour::board::Board;
 use crate::simd::{MAX_BYTES, WithSimd};
 
 /// Joins copies of placements that fit each other, twice over. Returns the counts of three outer sets, of

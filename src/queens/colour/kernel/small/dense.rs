@@ -12,9 +12,9 @@
 
 use bytemuck::{Zeroable, cast_slice};
 
-use super::super::super::board::listing::Groups;
 use super::walk::{Lookup, SET_SHIFT, Sweep};
-use crate::simd::{Picker, Segment, Simd, transpose};
+use crate::queens::colour::board::listing::Groups;
+use crate::simd::{Picker, Segment, Simd, transpose, vectorised};
 
 /// Outer sets of columns in a group.
 pub const GROUP: usize = 64;
@@ -112,38 +112,31 @@ impl<S: Simd> Dense<'_, S> {
     fn accumulate(&mut self, simd: S, owners: &[u16], group: usize) {
         let Self { ref counters, ref mut counts, stride, sets } = *self;
         let (counters, counts) = (&**counters, &mut **counts);
-        simd.run(
-            #[inline(always)]
-            || {
-                let in_group = GROUP.min(sets - group * GROUP);
-                for (part, counters) in counters[..GROUP].chunks_exact(S::BYTES).enumerate() {
-                    if part * S::BYTES >= in_group {
-                        break;
+        vectorised!(simd, {
+            let in_group = GROUP.min(sets - group * GROUP);
+            for (part, counters) in counters[..GROUP].chunks_exact(S::BYTES).enumerate() {
+                if part * S::BYTES >= in_group {
+                    break;
+                }
+                let counters: &[Segment] = cast_slice(counters);
+                let segments = S::BYTES / 16;
+                let counts = &mut counts[2 * (group * GROUP / S::BYTES + part)..];
+                for segment in 0..segments {
+                    let owners = &owners[16 * segment..][..16];
+                    let mut rows = [S::Vector::zeroed(); 16];
+                    for (set, row) in rows.iter_mut().enumerate() {
+                        *row = simd.gather(|i| counters[(16 * i + set) * segments + segment]);
                     }
-                    let counters: &[Segment] = cast_slice(counters);
-                    let segments = S::BYTES / 16;
-                    let counts = &mut counts[2 * (group * GROUP / S::BYTES + part)..];
-                    for segment in 0..segments {
-                        let owners = &owners[16 * segment..][..16];
-                        let mut rows = [S::Vector::zeroed(); 16];
-                        for (set, row) in rows.iter_mut().enumerate() {
-                            *row = simd.gather(|i| counters[(16 * i + set) * segments + segment]);
-                        }
-                        let lanes = transpose(
-                            rows,
-                            #[inline(always)]
-                            |a, b| simd.zip_bytes(a, b),
-                        );
-                        for (lane, &owner) in lanes.into_iter().zip(owners) {
-                            let line = &mut counts[usize::from(owner).wrapping_mul(stride)..][..2];
-                            let [low, high] = simd.widen(lane);
-                            line[0] = simd.add_shorts(line[0], low);
-                            line[1] = simd.add_shorts(line[1], high);
-                        }
+                    let lanes = transpose(simd, rows);
+                    for (lane, &owner) in lanes.into_iter().zip(owners) {
+                        let line = &mut counts[usize::from(owner).wrapping_mul(stride)..][..2];
+                        let [low, high] = simd.widen(lane);
+                        line[0] = simd.add_shorts(line[0], low);
+                        line[1] = simd.add_shorts(line[1], high);
                     }
                 }
-            },
-        );
+            }
+        });
     }
 }
 

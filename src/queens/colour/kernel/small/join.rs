@@ -4,9 +4,6 @@
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::super::super::board::listing::{Diagonals, Lister, Subsets};
-use super::super::super::board::sets::complement;
-use super::super::super::cells::{Grid, Task};
 use super::dense::{self, Counters, Dense};
 use super::quarter::Quarter;
 use super::slicing::{Format, Sliced, Slicer};
@@ -14,7 +11,10 @@ use super::sparse::{self, Hits, Sparse, Window};
 use super::walk::{Outer, Records, Walker};
 use crate::Result;
 use crate::engine::Context;
-use crate::simd::{Segment, Simd, transpose};
+use crate::queens::colour::board::listing::{Diagonals, Lister, Subsets};
+use crate::queens::colour::board::sets::complement;
+use crate::queens::colour::cells::{Grid, Task};
+use crate::simd::{Segment, Simd, transpose, vectorised};
 
 const STRIP: usize = Grid::STRIP;
 
@@ -190,10 +190,7 @@ impl<S: Simd> Join<S> {
                 let mut sweep = Sparse { hits, window, stride: self.stride };
                 walker.walk(*simd, &self.outer, &self.sliced[0], &mut sweep, context)?;
                 let counts = &mut cast_slice_mut(&mut self.counts)[first * self.stride..];
-                simd.run(
-                    #[inline(always)]
-                    || window.close(counts),
-                );
+                vectorised!(simd, window.close(counts));
             } else {
                 dense::interleave(records, &mut self.outer.records.words);
                 self.outer.records.close();
@@ -226,10 +223,7 @@ impl<S: Simd> Join<S> {
             return (&cast_slice(&self.counts)[start..], self.stride);
         }
         let strip = row * height / STRIP + strip;
-        simd.run(
-            #[inline(always)]
-            || turn_strip(simd, &self.counts, self.stride, strip, &mut self.turned),
-        );
+        vectorised!(simd, turn_strip(simd, &self.counts, self.stride, strip, &mut self.turned));
         (cast_slice(&self.turned), width)
     }
 }
@@ -254,11 +248,7 @@ fn turn_strip<S: Simd>(
             for (row, to) in rows.iter_mut().enumerate() {
                 *to = simd.gather(|i| lines[(8 * i + row).wrapping_mul(stride)]);
             }
-            let columns = transpose(
-                rows,
-                #[inline(always)]
-                |a, b| simd.zip_shorts(a, b),
-            );
+            let columns = transpose(simd, rows);
             for (column, counts) in columns.into_iter().enumerate() {
                 turned[(8 * eighth + column) * vectors + vector] = counts;
             }

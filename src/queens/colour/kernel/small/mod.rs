@@ -27,11 +27,11 @@ mod sparse;
 mod tests;
 mod walk;
 
-use super::super::board::sets::typical_placements;
-use super::super::cells::{BoxNumber, Grid, Task};
 use super::table::{Kernel, Show, Table, Timing, seconds};
 use crate::Result;
 use crate::engine::{Context, Random, Reserved};
+use crate::queens::colour::board::sets::typical_placements;
+use crate::queens::colour::cells::{BoxNumber, Grid, Task};
 use crate::simd::Simd;
 use join::{Buffers, Join, padded};
 

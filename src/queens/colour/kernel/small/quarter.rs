@@ -1,9 +1,9 @@
 //! A quarter with the rows that its queens must fill, and the numbers of its diagonals.
 
-use super::super::super::board::Board;
-use super::super::super::board::listing::Row;
-use super::super::super::board::sets::{complement, side};
 use crate::bits::members;
+use crate::queens::colour::board::Board;
+use crate::queens::colour::board::listing::Row;
+use crate::queens::colour::board::sets::{complement, side};
 
 pub struct Quarter<'a> {
     board: &'a Board,

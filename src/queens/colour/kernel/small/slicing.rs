@@ -19,7 +19,7 @@ use super::quarter::diagonal_count;
 use crate::Result;
 use crate::bits::members;
 use crate::engine::{Context, fault};
-use crate::simd::{MAX_BYTES, Rule, Simd};
+use crate::simd::{MAX_BYTES, Rule, Simd, vectorised};
 
 /// The diagonals of a bit that holds no placement. It is on every diagonal, so it fits nothing.
 const PADDING: u64 = u64::MAX;
@@ -149,14 +149,11 @@ impl Slicer {
         while items.len() > least && untried != 0 && failures < TRIES {
             context.poll()?;
             let [mut on, mut off] = [self.buffer(), self.buffer()];
-            let diagonal = simd.run(
-                #[inline(always)]
-                || {
-                    let diagonal = busiest(&items, untried, format.n);
-                    self.split(simd, format, &items, diagonal, &mut on, &mut off);
-                    diagonal
-                },
-            );
+            let diagonal = vectorised!(simd, {
+                let diagonal = busiest(&items, untried, format.n);
+                self.split(simd, format, &items, diagonal, &mut on, &mut off);
+                diagonal
+            });
             untried ^= diagonal;
             if on.len() >= least {
                 self.recycle(std::mem::replace(&mut items, off));
@@ -168,9 +165,9 @@ impl Slicer {
             }
         }
         let first = out.blocks();
-        simd.run(
-            #[inline(always)]
-            || items.chunks(8 * S::BYTES).for_each(|block| self.push_block(block, format, out)),
+        vectorised!(
+            simd,
+            items.chunks(8 * S::BYTES).for_each(|block| self.push_block(block, format, out))
         );
         let blocks = first..out.blocks();
         match out.branches.last_mut() {

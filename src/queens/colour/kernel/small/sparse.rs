@@ -13,8 +13,8 @@
 
 use bytemuck::Zeroable;
 
-use super::super::super::board::listing::Groups;
 use super::walk::{Lookup, Sweep, set_of};
+use crate::queens::colour::board::listing::Groups;
 use crate::simd::ints::{each_lane, first_bit, load, store, without_first_bit};
 use crate::simd::{MAX_BYTES, Picker, Simd};
 

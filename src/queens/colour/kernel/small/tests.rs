@@ -4,9 +4,6 @@ use std::collections::HashMap;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::super::super::board::Board;
-use super::super::super::board::listing::Form;
-use super::super::super::board::sets::{fits_one_colour, side};
 use super::dense::{self, Dense};
 use super::quarter::{Quarter, diagonal_count};
 use super::slicing::{Format, Slicer};
@@ -14,6 +11,9 @@ use super::sparse::{Hits, Sparse, Window};
 use super::walk::{MAX_PAIRS, Outer, Records, Walker};
 use super::*;
 use crate::Isa;
+use crate::queens::colour::board::Board;
+use crate::queens::colour::board::listing::Form;
+use crate::queens::colour::board::sets::{fits_one_colour, side};
 use crate::simd::WithSimd;
 
 #[test]

@@ -11,12 +11,12 @@
 
 use bytemuck::Zeroable;
 
-use super::super::super::board::listing::{Form, Groups};
 use super::quarter::Quarter;
 use super::slicing::Sliced;
 use crate::Result;
 use crate::engine::Context;
-use crate::simd::{Picker, Rule, Simd, prefetch};
+use crate::queens::colour::board::listing::{Form, Groups};
+use crate::simd::{Picker, Rule, Simd, prefetch, vectorised};
 
 /// Up to n = 21 no class has more than 8 queens on a quarter.
 pub const MAX_PAIRS: usize = 4;
@@ -230,10 +230,7 @@ impl<S: Simd> Walker<S> {
                 let (vectors, owners) = sliced.block(block);
                 let lookup = &mut *self.lookup;
                 let open = &self.open;
-                simd.run(
-                    #[inline(always)]
-                    || lookup.fill(simd, vectors, open),
-                );
+                vectorised!(simd, lookup.fill(simd, vectors, open));
                 // A box's blocks are too many for the nearer caches, and the sweep takes long enough.
                 if block + 1 < sliced.blocks() {
                     let (vectors, owners) = sliced.block(block + 1);
@@ -243,10 +240,7 @@ impl<S: Simd> Walker<S> {
                 macro_rules! by_pairs {
                     ($($pairs:literal)+) => {
                         match open.len().div_ceil(2).max(1) {
-                            $($pairs => simd.run(
-                                #[inline(always)]
-                                || sweep.block::<$pairs>(simd, lookup, owners, records),
-                            ),)+
+                            $($pairs => vectorised!(simd, sweep.block::<$pairs>(simd, lookup, owners, records)),)+
                             _ => unreachable!("no class has so many queens on a quarter"),
                         }
                     };
@@ -261,16 +255,13 @@ impl<S: Simd> Walker<S> {
 /// Copies the records that stand on none of `diagonals`, group by group.
 fn filter<S: Simd>(simd: S, records: &Groups, diagonals: u64, out: &mut Groups) {
     out.clear();
-    simd.run(
-        #[inline(always)]
-        || {
-            for group in 0..records.len() {
-                let group = records.group(group);
-                simd.select(group, group, Rule::without(diagonals), &mut out.words);
-                out.close();
-            }
-        },
-    );
+    vectorised!(simd, {
+        for group in 0..records.len() {
+            let group = records.group(group);
+            simd.select(group, group, Rule::without(diagonals), &mut out.words);
+            out.close();
+        }
+    });
 }
 
 /// Copies the squares that are on none of `diagonals`, without a branch to mispredict.
