@@ -3,7 +3,7 @@
 use super::{Board, plain};
 use crate::engine::{Context, Plan, Problem};
 use crate::error::refuse;
-use crate::{Error, Result};
+use crate::Result;
 
 /// A piece permutes at most this many rows: 8! checks take well under a millisecond, so the engine's
 /// poll between pieces is enough.

@@ -17,7 +17,7 @@ use super::{Board, Piece, Turn};
 use crate::bits::members;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::error::refuse;
-use crate::{Error, Result};
+use crate::Result;
 
 /// A search with at most this many upper rows to go does not poll. Each step takes two columns or
 /// more, so it has fewer than 2 * 14 * 12 * ... * 2 < 2^21 nodes.
