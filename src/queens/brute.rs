@@ -1,9 +1,9 @@
 //! Counts by checking every permutation. It shares nothing with the fast methods, whose oracle it is.
 
 use super::{Board, plain};
+use crate::Result;
 use crate::engine::{Context, Plan, Problem};
 use crate::error::refuse;
-use crate::Result;
 
 /// A piece permutes at most this many rows: 8! checks take well under a millisecond, so the engine's
 /// poll between pieces is enough.
@@ -158,6 +158,6 @@ mod tests {
     #[test]
     fn thirteen_is_the_limit() {
         assert_eq!(Brute::new(13).unwrap().plan().pieces, 13 * 12 * 11 * 10 * 9);
-        assert!(matches!(Brute::new(14), Err(Error::Invalid(_))));
+        assert!(matches!(Brute::new(14), Err(crate::Error::Invalid(_))));
     }
 }

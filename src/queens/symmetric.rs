@@ -14,10 +14,10 @@ use super::bitboard::search::mirrored;
 use super::board::Motion;
 use super::plain::{self, Square};
 use super::{Board, Piece, Turn};
+use crate::Result;
 use crate::bits::members;
 use crate::engine::{Context, Subtrees, Tally, TreeSearch, Work};
 use crate::error::refuse;
-use crate::Result;
 
 /// A search with at most this many upper rows to go does not poll. Each step takes two columns or
 /// more, so it has fewer than 2 * 14 * 12 * ... * 2 < 2^21 nodes.
@@ -325,7 +325,7 @@ mod tests {
 
         let runner = Runner::new().time_limit(Duration::from_millis(50));
         let stopped = runner.run(&plan(&32.into(), Turn::Half, true).unwrap());
-        assert!(matches!(stopped, Err(Error::TimeLimit(_))), "{stopped:?}");
-        assert!(matches!(plan(&33.into(), Turn::Half, true), Err(Error::Invalid(_))));
+        assert!(matches!(stopped, Err(crate::Error::TimeLimit(_))), "{stopped:?}");
+        assert!(matches!(plan(&33.into(), Turn::Half, true), Err(crate::Error::Invalid(_))));
     }
 }
