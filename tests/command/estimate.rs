@@ -16,8 +16,8 @@ fn an_estimate_has_intervals_and_no_count() {
 
 #[test]
 fn an_estimate_in_text_cannot_be_taken_for_a_count() {
-    assert!(answer("queens 8 --estimate").starts_with("estimate: about 9."));
-    assert!(answer("queens 3 --estimate").starts_with("estimate: no solution in the sample"));
+    assert!(answer("queens 8 --estimate -j 1").starts_with("estimate: about 9."));
+    assert!(answer("queens 3 --estimate -j 1").starts_with("estimate: no solution in the sample"));
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn a_board_out_of_reach_is_refused_with_its_cost() {
 
 #[test]
 fn an_estimate_gives_the_cost_of_the_sweep() {
-    let estimate = run("knight 6 7 --closed --estimate --format json");
+    let estimate = run("knight 6 7 --closed --estimate -j 1 --format json");
     let record: serde_json::Value = serde_json::from_str(&estimate.stdout).unwrap();
     // OEIS A175881.
     let ratio = record["count_estimate"].as_f64().unwrap() / 1_067_638.0;

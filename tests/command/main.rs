@@ -11,6 +11,8 @@ mod checkpoint_recovery;
 mod checkpoints;
 mod confirmation;
 mod cover;
+#[cfg(unix)]
+mod docs;
 mod estimate;
 mod failures;
 mod fuzzing;
@@ -39,6 +41,7 @@ mod schemas;
 mod scripts;
 #[cfg(unix)]
 mod stopping;
+mod stored;
 mod sudoku;
 mod sudoku_sizes;
 mod support;

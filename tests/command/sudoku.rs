@@ -129,7 +129,9 @@ fn shards_of_a_sparse_puzzle_merge_and_verify() {
     });
     assert_eq!(answer(&format!("merge {}", files.join(" "))), "1728\n");
     answer(&format!("verify {} --sample all", files.join(" ")));
-    assert!(records(&format!("sudoku {puzzle} --estimate"))[0].get("count_estimate").is_some());
+    assert!(
+        records(&format!("sudoku {puzzle} --estimate -j 1"))[0].get("count_estimate").is_some()
+    );
     let (_file, empty) = saved(&".".repeat(81));
     assert_fails(&format!("sudoku count {empty} --time-limit 0.2s"), 3, "time limit");
 }

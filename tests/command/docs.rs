@@ -1,7 +1,6 @@
 //! The examples of the README, of every page under `docs` and of every `--help`.
 //!
 //! `docs/architecture.md` says what is asked of each kind.
-#![cfg(all(unix, feature = "cli"))]
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -22,7 +21,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const MOMENT: Duration = Duration::from_millis(300);
 
 /// Parts of the examples of `--help` that take too long, and what must succeed in their place.
-const SHORTENED: [(&str, &str); 7] = [
+const SHORTENED: [(&str, &str); 8] = [
+    ("--estimate", "--estimate -j 1"),
     ("everyway bench ", "everyway bench --budget 500ms "),
     ("knight 8 8 --closed", "knight 6 6 --closed"),
     ("queens 4..18", "queens 4..12"),
@@ -247,7 +247,9 @@ fn try_help(command: &str, seen: &mut HashSet<String>, verdicts: &mut Vec<Option
     let (flags, examples) = help.rsplit_once("Examples:\n").expect(command);
     for line in examples.lines().take_while(|line| !line.is_empty()).map(str::trim) {
         let example = line.split("  ").next().unwrap();
-        if !seen.insert(line.into()) {
+        // An example is tried once, unless its remark states a count.
+        let states_count = line[example.len()..].trim().starts_with(|c: char| c.is_ascii_digit());
+        if !seen.insert(if states_count { line } else { example }.into()) {
             continue;
         }
         // A peer is the user's own program.
