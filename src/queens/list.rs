@@ -72,21 +72,21 @@ impl List {
     /// number of calls.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the board is too large, and whatever stops the runner.
+    /// [`Error::Invalid`](crate::Error::Invalid) if the board is too large, and whatever stops the runner.
     pub fn for_each(
         &self,
         runner: &Runner,
         visit: impl FnMut(&[u32]) -> ControlFlow<()>,
     ) -> Result<u64> {
         let copy = |columns: &[u32], batch: &mut Vec<u32>| batch.extend_from_slice(columns);
-        Batch::visit_each(visit, |consume| self.stream(runner, &copy, consume))
+        Batch::visit_each(visit, |consume| self.stream(runner, copy, consume))
     }
 
     /// Has the workers `encode` each solution, and gives `consume` runs of whole encoded solutions.
     pub(crate) fn stream<T: Send>(
         &self,
         runner: &Runner,
-        encode: &(dyn Fn(&[u32], &mut Vec<T>) + Sync),
+        encode: impl Fn(&[u32], &mut Vec<T>) + Sync,
         consume: Consume<T>,
     ) -> Result<()> {
         let (n, rules) = (self.board.side(), self.board.rules());

@@ -43,7 +43,7 @@ impl Arguments {
         let list = self.limit.into_iter().fold(List::new(board).unique(self.unique), List::limit);
         let list = self.split_depth.into_iter().fold(list, List::split_depth);
         listing::list(&self.run, &label, &layout.frame, |runner, print| {
-            list.stream(runner, &|columns, text| layout.solution(columns, text), print)
+            list.stream(runner, |columns, text| layout.solution(columns, text), print)
         })
     }
 }
