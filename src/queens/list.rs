@@ -150,15 +150,17 @@ impl List {
             })?;
             Ok(task.map(|((placement, _), share)| (placement, columns, share)))
         };
-        let work = |(placement, columns, share), search: &mut Search, sink: &mut Sink<Batch<T>>| {
-            let batch = Batch::default();
-            let mut recorder = Recorder { n: n as usize, columns, batch, keep: &keep };
-            search.start(placement, allowed.iter().copied(), &mut recorder);
-            recorder.finish(search, sink)?;
-            sink.advance(share);
-            Ok(())
-        };
-        runner.stream(tasks, || Search::new(reach), work, take_batch).map(drop)
+        let work =
+            |(placement, columns, share), search: &mut Box<Search>, sink: &mut Sink<Batch<T>>| {
+                let batch = Batch::default();
+                let mut recorder = Recorder { n: n as usize, columns, batch, keep: &keep };
+                search.start(placement, allowed.iter().copied(), &mut recorder);
+                recorder.finish(search, sink)?;
+                sink.advance(share);
+                Ok(())
+            };
+        // On the stack its tables can stand a whole number of pages from the recorder, which stalls loads.
+        runner.stream(tasks, || Box::new(Search::new(reach)), work, take_batch).map(drop)
     }
 }
 
@@ -184,7 +186,7 @@ struct Recorder<T, K> {
 
 impl<T, K: Fn(&[u32], &mut Batch<T>)> Recorder<T, K> {
     /// Runs `search` to its end, and emits batches that are never empty or long delayed.
-    fn finish(&mut self, search: &mut Search, sink: &mut Sink<'_, Batch<T>>) -> Result<()> {
+    fn finish(&mut self, search: &mut Box<Search>, sink: &mut Sink<'_, Batch<T>>) -> Result<()> {
         loop {
             for _ in 0..LOOKS_PER_POLL {
                 if search.is_finished() || self.batch.items.len() >= BATCH_ITEMS {

@@ -55,6 +55,9 @@ const POSITION_BITS: u32 = (8 * MAX_BYTES).ilog2();
 ///     a tag:    | outer set: 8 bits | 0: 8 bits | position of the int's first bit: 16 bits |
 ///     a pair:   | first cell of the outer set: 23 bits | position in the block: 9 bits |
 /// ```
+///
+/// Most stores go to the start of an array, and one that straddles two pages is slow.
+#[repr(align(4096))]
 pub struct Hits {
     /// The records of a run that have survivors.
     records: [u64; RUN + 4],
