@@ -36,7 +36,7 @@ use crate::simd::Simd;
 use join::{Buffers, Join, padded};
 
 /// The largest board that it serves. Above it the other kernel is the faster on the same cells.
-pub const MAX_N: u32 = 21;
+pub const MAX_N: u32 = 22;
 
 /// About so many tasks share the preparing of a box: in one piece, or in a run of short ones.
 const SHARING_TASKS: f64 = 64.0;

@@ -20,7 +20,9 @@ use crate::simd::WithSimd;
 fn every_board_fits_the_words_that_hold_it() {
     for board in (0..=MAX_N).map(|n| Board::new(n).unwrap()) {
         let n = board.n;
-        let most = (0..=n).filter(|&queens| fits_one_colour(n, queens)).max().unwrap();
+        // On an even board both quarters of a colour have the same number of queens.
+        let queens = (0..=n).step_by(2 - n as usize % 2);
+        let most = queens.filter(|&queens| fits_one_colour(n, queens)).max().unwrap();
         assert!(most.div_ceil(2) as usize <= 2 * MAX_PAIRS);
         for (colour, is_turned) in [(0, false), (1, false), (0, true), (1, true)] {
             let mut names = HashMap::new();

@@ -18,7 +18,7 @@ use crate::engine::Context;
 use crate::queens::colour::board::listing::{Form, Groups};
 use crate::simd::{Picker, Rule, Simd, prefetch, vectorised};
 
-/// Up to n = 21 no class has more than 8 queens on a quarter.
+/// Up to n = 22 no class has more than 8 queens on a quarter.
 pub const MAX_PAIRS: usize = 4;
 
 /// The form of a quarter's outer placements. A *record* is one of them in a word:
