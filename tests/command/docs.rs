@@ -21,8 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const MOMENT: Duration = Duration::from_millis(300);
 
 /// Parts of the examples of `--help` that take too long, and what must succeed in their place.
-const SHORTENED: [(&str, &str); 8] = [
-    ("--estimate", "--estimate -j 1"),
+const SHORTENED: [(&str, &str); 7] = [
     ("everyway bench ", "everyway bench --budget 500ms "),
     ("knight 8 8 --closed", "knight 6 6 --closed"),
     ("queens 4..18", "queens 4..12"),
@@ -95,7 +94,8 @@ impl Sandbox {
                 return Some(format!("{line}\nstatus {status}: {output}"));
             }
         }
-        let (status, output) = self.run(&short, time);
+        // An estimate takes as long on one thread, and leaves the other cores to other tests.
+        let (status, output) = self.run(&short.replace("--estimate", "--estimate -j 1"), time);
         let claim = remark.trim().split([' ', ',']).next().unwrap();
         let is_count = |text: &str| text.parse::<u128>().is_ok();
         let states_count = short == example
