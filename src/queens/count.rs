@@ -162,7 +162,8 @@ impl Count {
 
     /// What is published about the answer.
     pub(super) fn known(&self) -> Known {
-        let (n, rules) = (self.board.side(), self.board.rules());
+        let n = self.board.side();
+        let rules = self.board.rules();
         let sequence: &[u128] = match (rules.piece, rules.invariant, self.unique) {
             _ if !self.board.is_plain() => &[],
             (Piece::Queen, None, unique) => return Known::queens(n, unique),

@@ -7,7 +7,7 @@ use crate::input::Line;
 use crate::input::square::{BARS, is_gap, is_number};
 use crate::input::table::{Packing, Row, Shape, Size, text};
 use crate::sudoku::sized::cells::{is_group, value};
-use crate::sudoku::sized::{Boxes, MAX_SIDE, Puzzle};
+use crate::sudoku::sized::puzzle::{Boxes, MAX_SIDE, Puzzle};
 
 /// More cells than this on a line were meant as a whole grid, and fewer as a row with labels and a frame.
 const LONGEST_ROW: usize = MAX_SIDE + 8;

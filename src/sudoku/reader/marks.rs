@@ -2,7 +2,7 @@
 
 use super::{Content, Form, State, Sudoku};
 use crate::input::table::Fitted;
-use crate::sudoku::sized::Puzzle;
+use crate::sudoku::sized::puzzle::Puzzle;
 
 impl State {
     /// A quick test, which hardly any puzzle passes.

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::mem::replace;
 use std::str::FromStr;
 
-use super::sized::{Boxes, Puzzle};
+use super::sized::puzzle::{Boxes, Puzzle};
 use super::{Grid, Sudoku};
 use crate::input::table::{Fitted, Pending, Row, Table};
 use crate::input::{Input, Line, quoted};

@@ -1,7 +1,7 @@
 //! What a reader is told, and what it gives.
 
 use crate::sudoku::Sudoku;
-use crate::sudoku::sized::Boxes;
+use crate::sudoku::sized::puzzle::Boxes;
 
 /// A puzzle, and the solution that may follow it on its line.
 pub(crate) type Content = (Sudoku, Option<Sudoku>);

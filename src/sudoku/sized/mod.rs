@@ -13,7 +13,7 @@
 
 pub(super) mod cells;
 mod generate;
-mod puzzle;
+pub(super) mod puzzle;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -24,7 +24,6 @@ use super::reader::{Reader, Settings, only, read_any};
 use crate::input::Input;
 use crate::{Error, Result};
 pub use generate::generate;
-pub(super) use puzzle::MAX_SIDE;
 pub use puzzle::{Boxes, Puzzle};
 pub(crate) use solver::{matrix, read_job};
 

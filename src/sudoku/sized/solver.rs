@@ -36,7 +36,8 @@ pub(crate) fn matrix(boxes: Boxes, placings: &[Placing]) -> Matrix {
 impl Puzzle {
     /// The symbols that its cells may hold, but for those that a clue rules out.
     pub(super) fn placings(&self) -> Vec<Placing> {
-        let (mut held, mut placings) = ([[0; super::MAX_SIDE]; 3], Vec::new());
+        let mut held = [[0; super::puzzle::MAX_SIDE]; 3];
+        let mut placings = Vec::new();
         for (cell, marks) in
             self.cells.iter().enumerate().filter(|(_, marks)| marks.is_power_of_two())
         {

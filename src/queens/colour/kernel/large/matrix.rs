@@ -197,7 +197,7 @@ impl<'a> Rows<'a> {
 /// each part fits `budget` or can be cut no further.
 pub fn cut<'a>(task: &Task, columns: &'a Columns, budget: u64, context: &Context) -> Vec<Rows<'a>> {
     let bands = task.bands.len() - 1;
-    let mut together = bands;
+    let mut together = bands.max(1);
     let mut longest = LONGEST_LIST;
     loop {
         let part = |first: usize| {

@@ -110,8 +110,9 @@ impl<S: Simd> Dense<'_, S> {
     /// Adds each lane of the counters to its owner's line.
     #[inline(always)]
     fn accumulate(&mut self, simd: S, owners: &[u16], group: usize) {
-        let Self { ref counters, ref mut counts, stride, sets } = *self;
-        let (counters, counts) = (&**counters, &mut **counts);
+        let Self { stride, sets, .. } = *self;
+        let counters = &*self.counters;
+        let counts = &mut *self.counts;
         vectorised!(simd, {
             let in_group = GROUP.min(sets - group * GROUP);
             for (part, counters) in counters[..GROUP].chunks_exact(S::BYTES).enumerate() {
