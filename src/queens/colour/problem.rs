@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::board::Board;
 use super::board::sets::typical_pairs;
 use super::cells::{Cells, Pieces, Task};
-use super::kernel::{Kernel, Kernels, Plain, Product, Table, Timing};
+use super::kernel::{Kernel, Kernels, Plain, Product, Show, Timing};
 use super::plan::Plan;
 use crate::engine::{self, Context, Probe, Problem, Random};
 use crate::{Isa, Result};
@@ -32,7 +32,7 @@ impl Worker {
         &mut self,
         task: &Task,
         context: &Context,
-        count: impl FnOnce(&mut dyn Kernel, &mut dyn FnMut(Table) -> Result<()>) -> Result<T>,
+        count: impl FnOnce(&mut dyn Kernel, Show) -> Result<T>,
     ) -> Result<T> {
         self.units = 0..0;
         self.sums.clear();
@@ -124,7 +124,7 @@ impl Problem for ColourSplit {
     }
 
     fn parts(&self, piece: u64) -> u64 {
-        if self.shares_pieces() { self.pieces.piece(piece).shape().tasks as u64 } else { 1 }
+        self.pieces.piece(piece).shape().tasks as u64
     }
 
     fn units(&self, piece: u64) -> u64 {

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use super::sets::typical_placements;
 use crate::Result;
-use crate::bits::members;
+use crate::bits::{indices, members};
 use crate::engine::Context;
 use crate::simd::{Rule, Simd, vectorised};
 
@@ -202,7 +202,7 @@ impl Lister {
         next.sums.clear();
         for &set in sets {
             let start = next.diagonals.len();
-            for j in members(set & open).map(|j| j as usize) {
+            for j in indices(set & open) {
                 let span = self.spans[set as usize ^ 1 << j].clone();
                 let tests = &before.diagonals[span.clone()];
                 let sums = if F::IS_DIAGONALS { tests } else { &before.sums[span] };

@@ -22,8 +22,8 @@ pub use large::TreeCache;
 pub use plain::Plain;
 pub use product::Product;
 #[cfg(test)]
-pub use table::FULL;
-pub use table::{Kernel, Table, Timing};
+pub use table::{FULL, Table};
+pub use table::{Kernel, Show, Timing};
 
 /// Makes a kernel for each thread of a count, and holds what those share.
 pub enum Kernels {

@@ -9,7 +9,7 @@
 
 use std::array::from_fn;
 
-use crate::bits::members;
+use crate::bits::indices;
 use crate::simd::{MAX_BYTES, Simd};
 
 /// The most layers of each kind in a pass, and of both. With more, too little of the leaf's lookup is in
@@ -76,8 +76,7 @@ impl Pass {
                 let is_long = |lanes: u64, lane: usize| {
                     lanes | u64::from(ends[lane].wrapping_sub(firsts[lane]) >= least) << lane
                 };
-                for lane in members((pool..pool + S::POOL).fold(0, is_long)) {
-                    let lane = lane as usize;
+                for lane in indices((pool..pool + S::POOL).fold(0, is_long)) {
                     if slot < room::<S>(pool) && rounds[lane] < ROUNDS {
                         pass.shuffles[rounds[lane]][lane] = slot as u8;
                         pass.shared.firsts[pool + slot] = firsts[lane];

@@ -14,7 +14,7 @@
 
 use super::geometry::NO_DIAGONAL;
 use crate::Result;
-use crate::bits::members;
+use crate::bits::indices;
 use crate::engine::Context;
 
 /// The placements that are looked at for one split.
@@ -237,7 +237,7 @@ impl Grower<'_> {
         self.body.clear();
         for record in records.iter() {
             self.body.push(record.set);
-            let mut rest = members(record.diagonals & !shared).map(|bit| bit as usize);
+            let mut rest = indices(record.diagonals & !shared);
             for _ in 0..loads {
                 let [first, second] = [(); 2].map(|()| rest.next().unwrap_or(NO_DIAGONAL));
                 let place = &mut self.places[first * 64 + second];
