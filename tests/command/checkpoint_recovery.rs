@@ -62,13 +62,13 @@ fn kill_and_resume(n: u32, total: &str, kills: u64, longest_life: Duration, seed
 
 #[test]
 fn a_count_that_is_killed_again_and_again_ends_on_the_total() {
-    assert!(kill_and_resume(17, "95815104", 25, Duration::from_millis(50), 1) > 0);
+    assert!(kill_and_resume(18, "666090624", 25, Duration::from_millis(50), 1) > 0);
 }
 
 #[test]
 #[ignore = "takes half a minute"]
 fn a_count_that_is_killed_200_times_ends_on_the_total() {
-    assert_eq!(kill_and_resume(19, "4968057848", 200, Duration::from_millis(50), 2), 200);
+    assert_eq!(kill_and_resume(20, "39029188884", 200, Duration::from_millis(50), 2), 200);
 }
 
 #[test]
