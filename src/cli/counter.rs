@@ -88,7 +88,10 @@ impl<'a> Counter<'a> {
     /// Prints an estimate in place of a count.
     fn estimate(&mut self, job: Job) -> Result<()> {
         let label = format!("sampling {}", job.about.label);
-        let found = &self.driver.run(&label, |runner| job.estimate(runner))?;
+        let found = &self.driver.run(&label, |runner| match self.flags.samples {
+            Some(samples) => job.estimate_from(runner, 0, samples),
+            None => job.estimate(runner),
+        })?;
         if found.is_cut_short {
             note(format_args!(
                 "note: the time limit left {} samples, so the intervals are wide",

@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use crate::engine::{About, Estimate, Interval};
-use crate::words::{counted, time_unit};
+use crate::words::{counted, size, time_unit};
 
 /// The estimate stands in place of `count`, and the last fields say how far the work can be shared out.
 pub fn record(about: About, estimate: &Estimate) -> Record {
@@ -17,6 +17,8 @@ pub fn record(about: About, estimate: &Estimate) -> Record {
         .with("core_seconds_high", rounded(time.high))
         .with("samples", estimate.samples)
         .followed_by(about.settings)
+        .with_optional("memory_bytes", estimate.memory_bytes)
+        .with("checkpoint_bytes", estimate.checkpoint_bytes)
         .with("pieces", estimate.pieces)
         .with("most_cores", estimate.most_cores)
         .with("most_shards", estimate.most_shards)
@@ -31,12 +33,16 @@ pub fn sentence(estimate: &Estimate) -> String {
         "no solution in the sample".into()
     };
     let Estimate { pieces, most_cores, most_shards, .. } = estimate;
+    let memory =
+        estimate.memory_bytes.map(|bytes| format!("{} of memory and ", size(bytes as f64)));
+    let memory = memory.unwrap_or_default();
     format!(
-        "estimate: {count}, in {}; {}, worth up to {} and {}",
+        "estimate: {count}, in {}; {}, worth up to {} and {}; about {memory}{} of checkpoints",
         core_time(estimate.core_seconds),
         counted(pieces, "piece"),
         counted(most_cores, "core"),
-        counted(most_shards, "shard")
+        counted(most_shards, "shard"),
+        size(estimate.checkpoint_bytes as f64)
     )
 }
 

@@ -159,9 +159,18 @@ pub struct CountFlags {
     /// Report the work done: on standard error, and as fields in JSON and CSV
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
-    /// Do not count: sample for a few seconds, and estimate the count and its core time
+    /// Do not count: sample for some seconds, and estimate the count, its core time and its memory
     #[arg(long, help_heading = "Long runs", conflicts_with_all = ["checkpoint", "shard"])]
     pub estimate: bool,
+    /// Estimate from K samples, however long they take; four times as many halve the intervals
+    #[arg(
+        long,
+        value_name = "K",
+        help_heading = "Long runs",
+        requires = "estimate",
+        allow_negative_numbers = true
+    )]
+    pub samples: Option<u64>,
     /// Save to this file as the count goes; the same command resumes
     #[arg(long, value_name = "FILE", help_heading = "Long runs")]
     pub checkpoint: Option<PathBuf>,

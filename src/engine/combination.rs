@@ -5,7 +5,9 @@
 use std::any::Any;
 
 use super::progress::total_cost;
-use super::{Context, Finished, Plan, Probe, Problem, Staged, Tally, Team, layout};
+use super::{
+    Context, Finished, Plan, Probe, Problem, Staged, Tally, Team, Teamwork, UnitSum, layout,
+};
 use crate::{Error, Result};
 
 /// A part's scratch value, whose type only that part knows. It is made on first use.
@@ -18,6 +20,7 @@ trait Counter: layout::Layout + Send {
     fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, _: &Context) -> Result<Probe>;
     fn guess_whole(&self, seed: u64, slot: &mut AnyScratch, _: &Context) -> Option<Result<Probe>>;
     fn stages(&self) -> Option<&dyn Staged<u128>>;
+    fn together(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<u128>>>;
     fn answer(&self, total: u128) -> Result<u128>;
 }
 
@@ -40,6 +43,10 @@ impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
 
     fn stages(&self) -> Option<&dyn Staged<u128>> {
         self.staged()
+    }
+
+    fn together(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<u128>>> {
+        self.teamwork()?.piece(piece, team)
     }
 
     fn answer(&self, total: u128) -> Result<u128> {
@@ -140,6 +147,18 @@ impl Staged<Vec<u128>> for Combination {
     }
 }
 
+impl Teamwork<Vec<u128>> for Combination {
+    fn wanted_bytes(&self) -> u64 {
+        self.parts.iter().filter_map(|part| part.counter.team_bytes()).max().unwrap_or(0)
+    }
+
+    fn piece(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<Vec<u128>>>> {
+        let (index, piece) = self.locate(piece);
+        let sum = self.parts[index].counter.together(piece, team)?;
+        Some(sum.map(|sum| sum.map(|count| only(index, count))))
+    }
+}
+
 // A method that is left to its default would hide that of the parts.
 #[deny(clippy::missing_trait_methods)]
 impl Problem for Combination {
@@ -178,6 +197,11 @@ impl Problem for Combination {
     fn staged(&self) -> Option<&dyn Staged<Vec<u128>>> {
         let mut parts = self.parts.iter().filter(|part| part.plan.pieces > 0).peekable();
         (parts.peek().is_some() && parts.all(|part| part.counter.is_staged())).then_some(self)
+    }
+
+    /// The pieces of the other parts are then computed by one thread of each team.
+    fn teamwork(&self) -> Option<&dyn Teamwork<Vec<u128>>> {
+        self.parts.iter().any(|part| part.counter.team_bytes().is_some()).then_some(self)
     }
 
     fn shared_bytes(&self) -> u64 {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::memory;
 use super::progress::{Meter, REPORT_INTERVAL};
+use super::teams::Teams;
 use super::threads::hold;
 use crate::{Error, Result};
 
@@ -99,6 +100,7 @@ pub(super) struct Shared {
     pub memory_available: OnceLock<u64>,
     /// Is written by a thread that needs the whole budget, and read by those that share it.
     pub memory_turn: RwLock<()>,
+    pub teams: Option<Teams>,
     pub meter: Option<Meter>,
 }
 
@@ -267,6 +269,16 @@ impl Context {
         let available = || *self.shared.memory_available.get_or_init(memory::available);
         self.memory_limit()
             .unwrap_or_else(|| if wanted > memory::TRIFLE { available() } else { wanted })
+    }
+
+    /// The memory of each team, or all of the budget if the run has no teams.
+    pub(crate) fn team_bytes(&self) -> u64 {
+        self.shared.teams.map_or_else(|| self.memory_budget(u64::MAX), |teams| teams.bytes)
+    }
+
+    /// The threads of the largest team, for a probe that works alone in their place.
+    pub(crate) fn team_threads(&self) -> usize {
+        self.shared.teams.map_or(1, |teams| teams.size(0))
     }
 
     /// Gives back `bytes` that [`Context::reserve`] took.

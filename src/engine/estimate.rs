@@ -8,18 +8,28 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::checkpoint::typical_bytes;
 use super::erased::AnyProblem;
 use super::progress::{piece_in, stretch_costs};
+use super::teams::TEAM_THREADS;
 use super::threads::hold;
 use super::{Context, Probe, Problem, Random, Runner};
+use crate::error::refuse;
+use crate::words::counted;
 use crate::{Error, Result};
 
 /// Sampling goes on for this long, and then until there are [`LEAST_SAMPLES`].
 const DURATION: Duration = Duration::from_secs(3);
 const LEAST_SAMPLES: u64 = 40;
 
+/// But after this long it begins no more, if it has begun so many.
+const PATIENCE: (Duration, u64) = (Duration::from_secs(45), 8);
+
 /// A small problem gains nothing from more.
 const MOST_SAMPLES: u64 = 10_000;
+
+/// The most samples that may be asked for. All are kept.
+const MOST_ASKED: u64 = 10_000_000;
 
 /// The share of the draws that ignores cost, so that a piece said to cost nothing has its chance.
 const EVEN_SHARE: f64 = 0.02;
@@ -39,11 +49,26 @@ pub(crate) struct Sampling {
     pub seed: u64,
     pub least: u64,
     pub duration: Duration,
+    /// Whether slow probes may leave fewer than `least`.
+    pub is_hurried: bool,
 }
 
 impl Default for Sampling {
     fn default() -> Self {
-        Self { seed: 0, least: LEAST_SAMPLES, duration: DURATION }
+        Self { seed: 0, least: LEAST_SAMPLES, duration: DURATION, is_hurried: true }
+    }
+}
+
+impl Sampling {
+    /// Just so many samples, however long they take.
+    pub fn exactly(samples: u64, seed: u64) -> Result<Self> {
+        if !(2..=MOST_ASKED).contains(&samples) {
+            refuse!(
+                "cannot estimate from {}; choose 2 to {MOST_ASKED}",
+                counted(samples, "sample")
+            );
+        }
+        Ok(Self { seed, least: samples, duration: Duration::ZERO, is_hurried: false })
     }
 }
 
@@ -98,10 +123,14 @@ pub struct Estimate {
     pub most_cores: u64,
     /// More shards than this would wait for the longest piece, or be shorter than a core-minute.
     pub most_shards: u64,
+    /// About the most memory that a run with this runner's threads and limit takes, if the problem knows.
+    pub memory_bytes: Option<u64>,
+    /// About the size of its checkpoint, or of those of all its shards together.
+    pub checkpoint_bytes: u64,
 }
 
 impl Runner {
-    /// Samples `problem` for a few seconds, or longer if its probes are slow. At the time limit it
+    /// Samples `problem` for a few seconds, or for up to a minute if its probes are slow. At the time limit it
     /// gives the wider intervals that it has, if there are two samples.
     pub fn estimate<P: Problem>(&self, problem: &P) -> Result<Estimate> {
         self.estimate_by(problem, Sampling::default())
@@ -125,7 +154,12 @@ impl Runner {
         let tasks = pieces.min(Self::usable_cores() as u64);
         let (next, found) = Default::default();
         let sampler = Sampler { problem, draw, sampling, started: Instant::now(), next, found };
-        let ended = self.each(tasks, problem.shared_bytes(), &|_, run| sampler.sample(tasks, run));
+        // The probes are to guess at pieces that have the memory of a team.
+        let teamed = problem.team_bytes().map(|wanted| self.with_teams(problem, wanted, pieces));
+        let teamed = teamed.transpose()?;
+        let runner = teamed.as_ref().unwrap_or(self);
+        let ended =
+            runner.each(tasks, problem.shared_bytes(), &|_, run| sampler.sample(tasks, run));
         let Found { guesses, longest, .. } = &*hold(&sampler.found);
         let is_cut_short = guesses.len() > 1 && matches!(ended, Err(Error::TimeLimit(_)));
         if !is_cut_short {
@@ -136,15 +170,26 @@ impl Runner {
         let [by_piece, by_part] =
             longest.map(|longest| (core_seconds.value / longest.max(1e-9)) as u64);
         let by_piece = by_piece.min(pieces).max(1);
-        let most_cores = if problem.shares_pieces() { by_part.max(by_piece) } else { by_piece };
+        let (most_cores, holders) = match runner.teams {
+            Some(teams) => (by_piece * TEAM_THREADS[0] as u64, teams.count),
+            None if problem.is_staged() => (by_part.max(by_piece), 1),
+            None if problem.shares_pieces() => (by_part.max(by_piece), self.workers()?),
+            None => (by_piece, self.workers()?),
+        };
+        let bytes = guesses.iter().map(|guess| guess.bytes).max().filter(|&bytes| bytes > 0);
+        let bytes = bytes.map(|bytes| bytes.saturating_mul(pieces.min(holders as u64)));
+        let count = Interval::of_mean(guesses.iter().map(|guess| guess.count), 0.0);
+        let units = if pieces == 0 { 0 } else { problem.units(pieces / 2) };
         Ok(Estimate {
-            count: Interval::of_mean(guesses.iter().map(|guess| guess.count), 0.0),
+            count,
             core_seconds,
             samples: guesses.len() as u64,
             is_cut_short,
             pieces,
             most_cores,
             most_shards: ((core_seconds.value / LEAST_SHARD) as u64).clamp(1, by_piece),
+            memory_bytes: bytes.map(|bytes| bytes.min(runner.memory_budget())),
+            checkpoint_bytes: typical_bytes(pieces, units, count.value, core_seconds.value),
         })
     }
 }
@@ -205,8 +250,12 @@ impl Sampler<'_> {
     /// How far sampling has come after so many samples: 1 or more when it is done.
     fn progress(&self, samples: u64) -> f64 {
         let time = self.started.elapsed().div_duration_f64(self.sampling.duration);
+        let waited = self.started.elapsed().div_duration_f64(PATIENCE.0);
         let samples = samples as f64;
+        let hurried =
+            if self.sampling.is_hurried { waited.min(samples / PATIENCE.1 as f64) } else { 0.0 };
         time.min(samples / self.sampling.least as f64)
+            .max(hurried)
             .max(samples / MOST_SAMPLES.max(self.sampling.least) as f64)
     }
 

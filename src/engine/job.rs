@@ -112,16 +112,15 @@ impl Job {
         checkpoint
     }
 
-    /// Samples the count for a few seconds.
+    /// Samples the count for a few seconds, or a large one for up to a minute.
     pub fn estimate(&self, runner: &Runner) -> Result<Estimate> {
         runner.estimate_by(&*self.problem, Sampling::default())
     }
 
-    /// An estimate from so many samples, for measuring how often its interval holds the answer.
-    #[doc(hidden)]
+    /// An estimate from so many `samples`, at least 2. Four times as many halve its intervals. Estimates with
+    /// different seeds are independent.
     pub fn estimate_from(&self, runner: &Runner, seed: u64, samples: u64) -> Result<Estimate> {
-        let sampling = Sampling { seed, least: samples, duration: Default::default() };
-        runner.estimate_by(&*self.problem, sampling)
+        runner.estimate_by(&*self.problem, Sampling::exactly(samples, seed)?)
     }
 
     /// Counts.

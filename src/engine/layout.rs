@@ -8,6 +8,8 @@ pub(crate) trait Layout: Sync {
     fn plan(&self) -> Plan;
     fn is_tiny(&self) -> bool;
     fn is_staged(&self) -> bool;
+    /// The memory that a team wants, if teams compute its pieces.
+    fn team_bytes(&self) -> Option<u64>;
     fn units(&self, piece: u64) -> u64;
     fn shares_pieces(&self) -> bool;
     fn parts(&self, piece: u64) -> u64;
@@ -35,6 +37,10 @@ impl<P: Problem> Layout for P {
 
     fn is_staged(&self) -> bool {
         self.staged().is_some()
+    }
+
+    fn team_bytes(&self) -> Option<u64> {
+        self.teamwork().map(|teamwork| teamwork.wanted_bytes())
     }
 
     fn parts(&self, piece: u64) -> u64 {

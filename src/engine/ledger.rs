@@ -69,6 +69,19 @@ impl<T: Tally> Witness<T> {
         Self { seeded: Random::new(!piece).below(units), best: None }
     }
 
+    /// The same, if units that are not offered are zero.
+    pub fn of_zeros(piece: u64, units: u64) -> Self {
+        let mut witness = Self::new(piece, units);
+        witness.offer(witness.seeded, &T::zero());
+        witness
+    }
+
+    /// The same choice, with its value passed through `convert`.
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Witness<U> {
+        let best = self.best.map(|(rank, unit, value)| (rank, unit, convert(value)));
+        Witness { seeded: self.seeded, best }
+    }
+
     /// Considers a unit.
     pub fn offer(&mut self, unit: u64, value: &T) {
         let distance = unit.wrapping_sub(self.seeded);

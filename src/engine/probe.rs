@@ -24,6 +24,8 @@ pub struct Probe {
     pub count: f64,
     /// Core time.
     pub seconds: f64,
+    /// The memory of the thread or the team that computes it, or 0 if that is not known.
+    pub(crate) bytes: u64,
 }
 
 impl Probe {
@@ -31,13 +33,13 @@ impl Probe {
     pub fn measure(count: impl FnOnce() -> Result<f64>) -> Result<Self> {
         let started = thread_time();
         let count = count()?;
-        Ok(Self { count, seconds: (thread_time() - started).as_secs_f64() })
+        Ok(Self { count, seconds: (thread_time() - started).as_secs_f64(), bytes: 0 })
     }
 
     /// The guess at `factor` times as much work.
     #[must_use]
     pub fn times(self, factor: f64) -> Self {
-        Self { count: self.count * factor, seconds: self.seconds * factor }
+        Self { count: self.count * factor, seconds: self.seconds * factor, ..self }
     }
 
     /// A guess at the subtrees of `roots`, which may be far too large to search. `count` counts a
@@ -99,7 +101,7 @@ impl Probe {
             return Ok(exact.times(nodes / timed.len() as f64));
         }
         let seconds = exact.seconds * (nodes / timed.len() as f64) * (total / from_here);
-        Ok(Self { count: leaves, seconds })
+        Ok(Self { count: leaves, seconds, bytes: 0 })
     }
 }
 

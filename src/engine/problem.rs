@@ -1,6 +1,6 @@
 //! What a puzzle must say about itself to be run.
 
-use super::{Context, Probe, Random, Staged, Tally};
+use super::{Context, Probe, Random, Staged, Tally, Teamwork};
 use crate::Result;
 
 /// How a problem is cut into pieces.
@@ -70,6 +70,12 @@ pub trait Problem: Sync {
     /// What computes its pieces, if that is not [`Problem::unit`].
     #[doc(hidden)]
     fn staged(&self) -> Option<&dyn Staged<Self::Tally>> {
+        None
+    }
+
+    /// What computes each of its pieces with a team of threads, if anything does.
+    #[doc(hidden)]
+    fn teamwork(&self) -> Option<&dyn Teamwork<Self::Tally>> {
         None
     }
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::context::Shared;
 use super::memory;
 use super::progress::{Meter, Observer};
+use super::teams::Teams;
 use super::threads::hold;
 use super::{Cancel, Context, Progress, Work};
 use crate::error::refuse;
@@ -47,6 +48,7 @@ pub struct Runner {
     deadline: Option<(Instant, Duration)>,
     pub(super) memory_limit: Option<u64>,
     pub(super) observer: Option<Observer>,
+    pub(super) teams: Option<Teams>,
 }
 
 impl Runner {
@@ -158,6 +160,7 @@ impl Runner {
             deadline: self.deadline,
             is_second_route: self.is_second_route,
             memory_limit: self.memory_limit,
+            teams: self.teams,
             meter,
             ..Shared::default()
         })

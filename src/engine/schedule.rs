@@ -164,7 +164,7 @@ impl Runner {
 
     /// Starts a run, and gives it to `work` with the most threads that it may have. A ledger that saves
     /// has a thread of its own meanwhile.
-    fn tending(
+    pub(super) fn tending(
         &self,
         layout: &dyn Layout,
         ledger: &dyn Ledger,

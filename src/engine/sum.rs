@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::ledger::{Ledger, Witness};
 use super::schedule::{Queue, Task};
 use super::threads::hold;
-use super::{Context, Finished, Outcome, Plan, Problem, Runner, Shard, Tally};
+use super::{Context, Finished, Outcome, Plan, Problem, Runner, Shard, Tally, UnitSum};
 use crate::machine::thread_time;
 use crate::{BigUint, Result};
 
@@ -32,11 +32,31 @@ impl Runner {
         let saves = ledger.saves();
         let total =
             Total { ledger, saves, tally: Mutex::new(Tally::zero()), open: Mutex::default() };
-        let ended = match problem.staged() {
-            Some(staged) => self.in_team(problem, ledger, &mut |pieces, team| {
+        let ended = match (problem.staged(), problem.teamwork()) {
+            (_, Some(teamwork)) => {
+                self.in_teams(problem, ledger, teamwork.wanted_bytes(), &|position, team| {
+                    let piece = ledger.piece(position);
+                    let began = team.time();
+                    let context = team.context();
+                    let UnitSum { tally, witness } = match teamwork.piece(piece, team) {
+                        Some(sum) => sum.inspect(|_| context.advance(problem.units(piece), 0.0))?,
+                        None => {
+                            let task = Task { position, piece, part: 0, parts: 1 };
+                            let sum = || Sum::of(problem, task, saves, &mut None, &context);
+                            let Sum { tally, witness, .. } = context.releasing(sum)?;
+                            UnitSum { tally, witness }
+                        }
+                    };
+                    context.end();
+                    let time = team.time() - began;
+                    let finished = Finished { piece, tally, witness: witness.chosen(), time };
+                    total.settle(finished, &mut hold(&total.tally))
+                })
+            }
+            (Some(staged), None) => self.in_team(problem, ledger, &mut |pieces, team| {
                 staged.run(pieces, team, &mut |piece| total.settle(piece, &mut hold(&total.tally)))
             }),
-            None => self.in_parallel(problem, ledger, &|queue, context| {
+            (None, None) => self.in_parallel(problem, ledger, &|queue, context| {
                 let mut scratch = None;
                 let sum = &mut |task| Sum::of(problem, task, saves, &mut scratch, context);
                 total.add_tasks(queue, context, sum)

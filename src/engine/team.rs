@@ -62,7 +62,9 @@ impl Runner {
         let runner = self.clone().memory_limit(self.memory_budget());
         let team = Team::new(runner.shared_for_shares(workers), workers);
         team.begin(1.0);
-        let outcome = self.outcome(work(&team)?, &team.shared, started)?;
+        let ended = work(&team);
+        let outcome =
+            self.outcome(team.shared.take_failure().and(ended)?, &team.shared, started)?;
         Ok(Outcome { work: None, units: hold(&team.spent).tasks, ..outcome })
     }
 }
@@ -172,6 +174,7 @@ impl Team {
                 }
                 break;
             }
+            drop(worker);
             hold(&self.spent).pool_time += thread_time() - began;
         };
         if tasks >= 3 && self.threads > 1 {
@@ -179,7 +182,8 @@ impl Team {
                 let _ = self.pool.set(pool(self.threads)?);
             }
             broadcast(self.pool.get().expect("it was just set"), &drain);
-            self.shared.take_failure()?;
+            // The run ends with the first cause, which other teams must not take away.
+            self.context().poll()?;
         }
         let context = self.context();
         let mut worker = start();

@@ -26,6 +26,6 @@ pub(super) fn broadcast(pool: &rayon::ThreadPool, task: &(dyn Fn() + Sync)) {
 }
 
 /// Locks `mutex`, even after a panic under it, which ends the run anyway.
-pub(super) fn hold<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn hold<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

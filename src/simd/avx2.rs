@@ -4,8 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::portable::Portable;
-use super::{NIBBLE_BITS, Rule, Segment, Simd, intrinsics};
+use super::{BLOCK, NIBBLE_BITS, Rule, Segment, Simd, intrinsics};
 
 /// Proof that the CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy)]
@@ -121,35 +120,63 @@ impl Simd for Avx2 {
             let (low, high) = (_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));
             [_mm256_cvtepu8_epi16(low), _mm256_cvtepu8_epi16(high)]
         }
+        fn has_high_bit(a) -> bool { _mm256_movemask_epi8(a) != 0 }
         fn count_bits(a) -> __m256i {
+            let [low, high] = Self(()).count_nibbles(a);
+            _mm256_add_epi8(low, high)
+        }
+        fn count_nibbles(a) -> [__m256i; 2] {
             let table = _mm256_broadcastsi128_si256(cast(NIBBLE_BITS));
             let nibble = _mm256_set1_epi8(15);
             let low = _mm256_and_si256(a, nibble);
             let high = _mm256_and_si256(_mm256_srli_epi16::<4>(a), nibble);
-            _mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high))
+            [_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high)]
         }
     }
 
     #[inline(always)]
     unsafe fn select_into(self, tests: &[u64], values: &[u64], rule: Rule, out: *mut u64) -> usize {
-        let ((tests, last_tests), (values, last_values)) =
-            (tests.as_chunks::<4>(), values.as_chunks::<4>());
-        // SAFETY: `self` proves that the CPU has these instructions. `kept` is at most the number
-        // of values before the present ones, and the caller leaves room for a vector beyond that.
+        // SAFETY: `self` proves that the CPU has these instructions. The loads are masked to the
+        // words that the slices have. A store starts at most as far into `out` as the loads are
+        // into the slices, and the caller leaves room for a vector beyond that.
         unsafe {
             let mask = _mm256_set1_epi64x(rule.mask as i64);
             let want = _mm256_set1_epi64x(rule.want as i64);
             let add = _mm256_set1_epi64x(rule.add as i64);
             let mut kept = 0_usize;
-            for (&test, &value) in tests.iter().zip(values) {
-                let passes = _mm256_cmpeq_epi64(_mm256_and_si256(cast(test), mask), want);
-                let keep = _mm256_movemask_pd(_mm256_castsi256_pd(passes)) as usize & 15;
-                let value = _mm256_add_epi64(cast(value), add);
-                let packed = _mm256_permutevar8x32_epi32(value, PACK[keep]);
-                _mm256_storeu_si256(out.add(kept).cast(), packed);
-                kept = kept.wrapping_add(keep.count_ones() as usize);
+            let mut block = {
+                #[inline(always)]
+                |first: usize, length: Option<usize>| {
+                    let mut packed = [(_mm256_setzero_si256(), 0); BLOCK];
+                    for (vector, packed) in packed.iter_mut().enumerate() {
+                        let at = first.wrapping_add(4 * vector);
+                        let test = tests.as_ptr().wrapping_add(at);
+                        let value = values.as_ptr().wrapping_add(at);
+                        let left = length.map_or(4, |length| length as i64 - 4 * vector as i64);
+                        let places = _mm256_setr_epi64x(0, 1, 2, 3);
+                        let inside = _mm256_cmpgt_epi64(_mm256_set1_epi64x(left), places);
+                        let test = _mm256_maskload_epi64(test.cast(), inside);
+                        let value = _mm256_maskload_epi64(value.cast(), inside);
+                        let passes = _mm256_cmpeq_epi64(_mm256_and_si256(test, mask), want);
+                        let passes = _mm256_castsi256_pd(_mm256_and_si256(passes, inside));
+                        let keep = _mm256_movemask_pd(passes) as usize & 15;
+                        let value = _mm256_add_epi64(value, add);
+                        *packed = (_mm256_permutevar8x32_epi32(value, PACK[keep]), keep);
+                    }
+                    for (words, keep) in packed {
+                        _mm256_storeu_si256(out.add(kept).cast(), words);
+                        kept = kept.wrapping_add(keep.count_ones() as usize);
+                    }
+                }
+            };
+            let rest = values.len() % (4 * BLOCK);
+            for number in 0..values.len() / (4 * BLOCK) {
+                block(4 * BLOCK * number, None);
             }
-            kept.wrapping_add(Portable.select_into(last_tests, last_values, rule, out.add(kept)))
+            if rest > 0 {
+                block(values.len() - rest, Some(rest));
+            }
+            kept
         }
     }
 }

@@ -101,10 +101,17 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
             if ICE_LAKE {
                 return _mm512_popcnt_epi8(a);
             }
+            let [low, high] = Self(()).count_nibbles(a);
+            _mm512_add_epi8(low, high)
+        }
+        fn count_nibbles(a) -> [__m512i; 2] {
             let (table, nibble) = (_mm512_broadcast_i32x4(cast(NIBBLE_BITS)), _mm512_set1_epi8(15));
             let low = _mm512_and_si512(a, nibble);
+            if ICE_LAKE {
+                return [_mm512_popcnt_epi8(low), _mm512_popcnt_epi8(_mm512_andnot_si512(nibble, a))];
+            }
             let high = _mm512_and_si512(_mm512_srli_epi16::<4>(a), nibble);
-            _mm512_add_epi8(_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high))
+            [_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high)]
         }
     }
 

@@ -26,6 +26,10 @@ pub(crate) type Segment = [u8; 16];
 /// The bytes of the widest vector.
 pub(crate) const MAX_BYTES: usize = 64;
 
+/// The steps that a loop takes together if what it loads decides where it stores: first all their loads, and
+/// then the stores. A CPU may otherwise hold each load back until it knows where the last store went.
+pub(crate) const BLOCK: usize = 4;
+
 /// The operations that the kernels use. A "short" is 16 bits, an "int" 32 and a "word" 64.
 ///
 /// The methods become single instructions only inside [`vectorised`].
@@ -52,6 +56,19 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
     /// The population count of each byte.
     fn count_bits(self, a: Self::Vector) -> Self::Vector;
+
+    /// That of the low nibble of each byte, and that of the high one.
+    #[inline(always)]
+    fn count_nibbles(self, a: Self::Vector) -> [Self::Vector; 2] {
+        let [low, high] = [ints::splat(0x0f0f_0f0f), ints::splat(0xf0f0_f0f0)];
+        [self.count_bits(self.and(a, low)), self.count_bits(self.and(a, high))]
+    }
+
+    /// Whether some byte is 128 or more.
+    #[inline(always)]
+    fn has_high_bit(self, a: Self::Vector) -> bool {
+        self.is_nonzero(self.and(a, ints::splat(0x8080_8080)))
+    }
 
     /// Adds bytes, stopping at 255.
     fn add_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -168,14 +185,22 @@ impl Rule {
 /// Asks the CPU to fetch `items` into its cache. It is only a hint, and some targets have none.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {
-    #[cfg(target_arch = "x86_64")]
     for line in items.chunks((64 / size_of::<T>()).max(1)) {
+        prefetch_at(line, 0);
+    }
+}
+
+/// The same for one item, which may be beyond the last.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(items: &[T], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 CPU has the instruction, and it changes nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+        // SAFETY: every x86-64 CPU has the instruction, and it changes nothing, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(at).cast()) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = items;
+    let _ = (items, at);
 }
 
 /// The population counts of 0 to 15, for back ends that look them up.

@@ -19,6 +19,11 @@ impl WithSimd for Operations<'_> {
         assert_eq!(bytes_of(&simd.and(a, b)), each(|x, y| x & y));
         assert_eq!(bytes_of(&simd.nor(a, b)), each(|x, y| !(x | y)));
         assert_eq!(bytes_of(&simd.count_bits(a)), each(|x, _| x.count_ones() as u8));
+        let [low, high] = simd.count_nibbles(a);
+        assert_eq!(bytes_of(&low), each(|x, _| (x % 16).count_ones() as u8));
+        assert_eq!(bytes_of(&high), each(|x, _| (x / 16).count_ones() as u8));
+        assert_eq!(simd.has_high_bit(a), x.iter().any(|&x| x >= 128));
+        assert!(!simd.has_high_bit(simd.count_bits(a)));
         assert_eq!(bytes_of(&simd.add_bytes(a, b)), each(u8::saturating_add));
         assert_eq!(bytes_of(&simd.max_bytes(a, b)), each(u8::max));
         assert_eq!(simd.has_full_byte(a), x.contains(&255));

@@ -36,7 +36,7 @@ fn a_plan_that_the_count_cannot_have_is_refused() {
     let folder = Folder::new();
     for flags in [
         "13 --plan colour-rings.v1",
-        "12 --plan colour-rings.v2",
+        "12 --plan colour-rings.v3",
         "12 --plan other",
         "9..12 --plan other",
     ] {

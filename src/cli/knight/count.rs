@@ -84,7 +84,7 @@ impl Arguments {
             counter.index(question.region.board().columns(), false)?;
             let (count, route) = self.routed(&question, &runner)?;
             self.tell(&question, route);
-            return counter.count(|| self.job(&count, route, &runner)).map(|()| Status::Done);
+            return counter.count(|| self.job(&count, route)).map(|()| Status::Done);
         };
         if sides[1 - varying].is_range {
             refuse!("only one side may be a range; give the other as a number");
@@ -108,7 +108,7 @@ impl Arguments {
                 self.tell(&question, route);
             }
             counter.index(side, true)?;
-            counter.count(|| self.job(&count.sharing(&prefixes), route, &runner))?;
+            counter.count(|| self.job(&count.sharing(&prefixes), route))?;
         }
         Ok(Status::Done)
     }
@@ -126,16 +126,13 @@ impl Arguments {
         Ok((count, route))
     }
 
-    fn job(&self, count: &Count, route: Route, runner: &Runner) -> Result<Job> {
-        let mut job = count.job_by(route, self.each_start)?;
+    fn job(&self, count: &Count, route: Route) -> Result<Job> {
+        let job = count.job_by(route, self.each_start)?;
         if self.flags.estimate && route == Route::Sweep {
-            let bytes = count.sweep(self.each_start)?.cost().bytes_within(runner.memory_budget());
-            job.about.settings = job.about.settings.with("memory_bytes", bytes.round());
-            note(format_args!(
-                "note: the time is that of the frontier sweep in about {} of memory, by a model; the count is \
-                 from a sample of the search",
-                crate::words::size(bytes)
-            ));
+            note(
+                "note: the time and the memory are those of the frontier sweep, by a model; the count is from a \
+                 sample of the search",
+            );
         }
         Ok(job)
     }

@@ -145,6 +145,26 @@ impl Seal {
     }
 }
 
+/// About the bytes of a finished file, for so many pieces of so many units, with this count and core time.
+pub(crate) fn typical_bytes(pieces: u64, units: u64, count: f64, seconds: f64) -> u64 {
+    /// Those of the header, and of the lines of a run that are no piece's.
+    const FRAME: u64 = 400;
+    let each = |all: f64| all / pieces.max(1) as f64;
+    let [sum, unit_sum] =
+        [1, units.max(1)].map(|parts| format!("{:.0}", each(count) / parts as f64));
+    let line = Line::Piece {
+        piece: pieces / 2,
+        sum: &sum,
+        unit: units / 2,
+        unit_sum: &unit_sum,
+        millis: each(seconds * 1e3) as u64,
+        origin: Some((1, each(seconds * 1e6) as u64)),
+    };
+    let mut text = String::new();
+    Seal::first("").write(&mut text, line);
+    pieces.saturating_mul(text.len() as u64).saturating_add(FRAME)
+}
+
 /// A line after the header. `millis` is the wall-clock time that no line before accounts for.
 pub(super) enum Line<'a> {
     /// A run began.

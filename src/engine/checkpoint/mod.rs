@@ -39,6 +39,7 @@ use super::{Outcome, Problem, Runner, Shard};
 use crate::error::refuse;
 use crate::{Error, Isa, Result};
 pub use findings::Findings;
+pub(super) use format::typical_bytes;
 use format::{Header, PLAIN_SUM};
 use journal::Journal;
 use lease::{Lease, unwritable};

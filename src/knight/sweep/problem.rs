@@ -67,7 +67,7 @@ impl Problem for Sweep {
     fn probe(&self, piece: u64, _: u64, _: &mut Self::Scratch, context: &Context) -> Result<Probe> {
         let all: f64 = (0..self.pieces()).map(|piece| Problem::cost(self, piece)).sum();
         let seconds = self.cost().seconds_within(context.memory_budget(u64::MAX));
-        Ok(Probe { count: 0.0, seconds: seconds * Problem::cost(self, piece) / all })
+        Ok(Probe { seconds: seconds * Problem::cost(self, piece) / all, ..Probe::default() })
     }
 
     /// The count from a probe of the search, and the time from the model.
@@ -88,7 +88,8 @@ impl Problem for Sweep {
                 core_time(seconds)
             ))));
         };
-        Some(search.probe_whole(seed, own, context)?.map(|probe| Probe { seconds, ..probe }))
+        let bytes = cost.bytes_within(budget) as u64;
+        Some(search.probe_whole(seed, own, context)?.map(|probe| Probe { seconds, bytes, ..probe }))
     }
 
     fn finish(&self, total: Self::Tally) -> Result<Self::Tally> {

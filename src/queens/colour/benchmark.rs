@@ -3,21 +3,37 @@
 use std::collections::BTreeMap;
 
 use super::{Board, ColourSplit, Plan};
-use crate::engine::{Context, Problem, Random};
+use crate::engine::{Problem, Random, Runner, Team};
 use crate::{Error, Isa, Result, Symmetry};
 
 /// Of a plan with more pieces than this, only some at even steps are looked at.
 const MOST_PIECES: u64 = 1 << 22;
+
+/// What to time.
+pub struct Sampling<'a> {
+    /// The name of a plan, or else the fastest is taken.
+    pub plan: Option<&'a str>,
+    /// The instruction set.
+    pub isa: Isa,
+    /// The pieces of each class.
+    pub samples: u32,
+    /// Whether those are computed whole, by all the runner's threads, and not just probed.
+    pub is_whole: bool,
+    /// The threads and the memory.
+    pub runner: Runner,
+}
 
 /// The core-seconds of a class, extrapolated from a sample.
 #[derive(Clone, Default)]
 pub struct ClassTime {
     /// By the kernel's phases.
     pub phases: BTreeMap<&'static str, f64>,
+    /// The square of the standard error of their sum, as if the sample were not stratified.
+    pub variance: f64,
     /// The longest piece in the sample.
     pub longest_piece: f64,
-    /// The longest task in the sample.
-    pub longest_task: f64,
+    /// The most memory of a piece in the sample.
+    pub bytes: u64,
 }
 
 /// A piece, and the cost of its class up to and including it.
@@ -26,14 +42,9 @@ struct Entry {
     running_cost: f64,
 }
 
-/// For the queens of each colour in a class, its time: from so many `samples` at even steps of its
-/// cost, under the plan of this name or else the fastest.
-pub fn class_times(
-    n: u32,
-    plan: Option<&str>,
-    isa: Isa,
-    samples: u32,
-) -> Result<BTreeMap<[u32; 2], ClassTime>> {
+/// For the queens of each colour in a class, its time: from pieces at even steps of its cost.
+pub fn class_times(n: u32, sampling: &Sampling) -> Result<BTreeMap<[u32; 2], ClassTime>> {
+    let Sampling { plan, isa, samples, is_whole, ref runner } = *sampling;
     let board = Board::new(n)?;
     let plan = plan.map_or(Some(Plan::fastest(&board, Symmetry::Full)), Plan::named);
     let plan = plan.filter(|plan| Symmetry::ALL.iter().any(|&used| plan.suits(&board, used)));
@@ -48,25 +59,36 @@ pub fn class_times(
         entries.push(Entry { piece, running_cost: before + step as f64 * problem.cost(piece) });
     }
 
-    let mut worker = None;
     let mut random = Random::new(n.into());
+    let mut time = |number: u64, team: &Team| match is_whole {
+        true => Ok(problem.together(number, team)?.1),
+        false => {
+            let piece = problem.pieces.piece(number);
+            Ok(problem.time(&*piece, &mut random, &mut None, &team.context())?.0)
+        }
+    };
     let mut times = BTreeMap::<_, ClassTime>::new();
     for (queens, entries) in classes {
         let share = entries[entries.len() - 1].running_cost / f64::from(samples);
-        let time = times.entry(queens).or_default();
+        let class = times.entry(queens).or_default();
+        let mut parts = Vec::new();
         for stratum in 0..samples {
-            let point = share * (f64::from(stratum) + 0.5);
-            let entry = &entries[entries.partition_point(|entry| entry.running_cost < point)];
-            let piece = problem.pieces.piece(entry.piece);
-            let tasks = piece.shape().tasks as f64;
-            let (timing, _) =
-                problem.time(&*piece, &mut random, &mut worker, &Context::default())?;
+            // A golden-ratio place in each stratum falls in step with no period of the pieces.
+            let point =
+                share * (f64::from(stratum) + (0.5 + 0.618_034 * f64::from(stratum)).fract());
+            let piece = entries[entries.partition_point(|entry| entry.running_cost < point)].piece;
+            let timing = runner.in_stages(|team| time(piece, team))?.answer;
+            let weight = share / problem.cost(piece);
             for &(phase, seconds) in &timing.phases {
-                *time.phases.entry(phase).or_default() += seconds * tasks * share / piece.cost();
+                *class.phases.entry(phase).or_default() += seconds * weight;
             }
-            time.longest_piece = time.longest_piece.max(timing.seconds() * tasks);
-            time.longest_task = time.longest_task.max(timing.seconds());
+            parts.push(timing.seconds() * weight);
+            class.longest_piece = class.longest_piece.max(timing.seconds());
+            class.bytes = class.bytes.max(timing.bytes);
         }
+        let mean = parts.iter().sum::<f64>() / f64::from(samples);
+        let squares: f64 = parts.iter().map(|part| (part - mean).powi(2)).sum();
+        class.variance = squares * f64::from(samples) / f64::from(samples - 1);
     }
     Ok(times)
 }

@@ -127,7 +127,7 @@ impl Grid {
 pub type BoxNumber = [usize; 2];
 
 /// A piece.
-pub trait Cells {
+pub trait Cells: Sync {
     fn box_number(&self) -> BoxNumber;
 
     fn shape(&self) -> Shape;
@@ -135,7 +135,8 @@ pub trait Cells {
     /// Its expected time, in no particular unit.
     fn cost(&self) -> f64;
 
-    /// The rows of a task, in *bands* whose joins serve no other band.
+    /// The rows of a task, in *bands* whose joins serve no other band. Each task has the same inner
+    /// halves in a band, or none.
     fn rows(&self, task: usize) -> Vec<Vec<WeightedSet>>;
 
     fn columns(&self) -> Vec<WeightedSet>;
@@ -159,11 +160,12 @@ pub trait Cells {
     }
 }
 
-/// The cells that a kernel counts in one call.
+/// Some rows of a piece, with all its columns.
 pub struct Task<'a> {
     pub board: &'a Board,
     pub piece: &'a dyn Cells,
     pub shape: Shape,
+    pub number: usize,
     pub rows: Vec<WeightedSet>,
     /// Where each band of `rows` starts, and where the last ends.
     pub bands: Vec<usize>,
@@ -172,12 +174,21 @@ pub struct Task<'a> {
 impl<'a> Task<'a> {
     pub fn new(board: &'a Board, piece: &'a dyn Cells, number: usize) -> Self {
         let mut task =
-            Self { board, piece, shape: piece.shape(), rows: Vec::new(), bands: vec![0] };
+            Self { board, piece, shape: piece.shape(), number, rows: Vec::new(), bands: vec![0] };
         for band in piece.rows(number) {
             task.rows.extend(band);
             task.bands.push(task.rows.len());
         }
         task
+    }
+
+    pub fn all(board: &'a Board, piece: &'a dyn Cells) -> Vec<Self> {
+        (0..piece.shape().tasks).map(|number| Self::new(board, piece, number)).collect()
+    }
+
+    /// The number in the piece of the unit that has this set of its rows and this strip.
+    pub fn unit(&self, row: usize, strip: usize) -> u64 {
+        (self.number * self.shape.task_units() + row * self.shape.strips() + strip) as u64
     }
 }
 

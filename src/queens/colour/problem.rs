@@ -1,13 +1,14 @@
 //! The count as a problem for the engine: a plan's pieces, a kernel's tables, and their product.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use super::board::Board;
 use super::board::sets::typical_pairs;
 use super::cells::{Cells, Pieces, Task};
-use super::kernel::{Kernel, Kernels, Plain, Product, Show, Timing};
+use super::kernel::{Kernel, Kernels, Large, Plain, Product, Table, Timing};
 use super::plan::Plan;
-use crate::engine::{self, Context, Probe, Problem, Random};
+use crate::engine::{self, Context, Probe, Problem, Random, Team, Teamwork, UnitSum, hold};
 use crate::{Isa, Result};
 
 pub(crate) struct ColourSplit {
@@ -24,26 +25,6 @@ pub(crate) struct Worker {
     piece: u64,
     units: Range<u64>,
     sums: Vec<u128>,
-}
-
-impl Worker {
-    /// Fills `sums` from the tables that `count` has the kernel show.
-    fn multiply<T>(
-        &mut self,
-        task: &Task,
-        context: &Context,
-        count: impl FnOnce(&mut dyn Kernel, Show) -> Result<T>,
-    ) -> Result<T> {
-        self.units = 0..0;
-        self.sums.clear();
-        self.sums.resize(task.shape.task_units(), 0);
-        self.product.prepare(task.piece);
-        let strips = task.shape.strips();
-        count(&mut *self.kernel, &mut |table| {
-            self.sums[table.row * strips + table.strip] = self.product.of(task, &table, context)?;
-            Ok(())
-        })
-    }
 }
 
 impl ColourSplit {
@@ -75,7 +56,7 @@ impl ColourSplit {
         Ok(result)
     }
 
-    /// The times of a random task of a piece, and the sum of the units that the kernel showed.
+    /// The times of a piece by a probe, and the sum of the units that the kernel showed.
     pub(super) fn time(
         &self,
         piece: &dyn Cells,
@@ -85,12 +66,34 @@ impl ColourSplit {
     ) -> Result<(Timing, f64)> {
         let number = random.below(piece.shape().tasks as u64) as usize;
         let task = Task::new(&self.board, piece, number);
-        self.with_worker(slot, |worker| {
-            let timing = worker.multiply(&task, context, |kernel, show| {
-                kernel.time(&task, random, show, context)
-            })?;
-            Ok((timing, worker.sums.iter().map(|&sum| sum as f64).sum()))
+        self.with_worker(slot, |Worker { kernel, product, .. }| {
+            product.prepare(piece);
+            let mut sum = 0.0;
+            let mut add = |task: &Task, table: Table, context: &Context| {
+                product.of(task, &table, context).map(|unit| sum += unit as f64)
+            };
+            kernel.time(&task, random, &mut add, context).map(|timing| (timing, sum))
         })
+    }
+
+    /// Computes a piece with the large kernel and a whole team.
+    pub(super) fn together(&self, number: u64, team: &Team) -> Result<(UnitSum<u128>, Timing)> {
+        let piece = self.pieces.piece(number);
+        let mut product = Product::new(self.kernels.isa())?;
+        product.prepare(&*piece);
+        let units = self.units(number);
+        let new = || UnitSum::new(number, units);
+        let all = Mutex::new(new());
+        let add = |task: &Task, row: usize, counts: [&[u16]; 2], context: &Context| {
+            let mut own = new();
+            for table in Table::of_row(task.shape, row, counts) {
+                own.add(task.unit(row, table.strip), &product.of(task, &table, context)?)?;
+            }
+            hold(&all).absorb(own)
+        };
+        let tasks = Task::all(&self.board, &*piece);
+        let timing = Large(self.kernels.isa()).count_together(&tasks, team, &add)?;
+        Ok((std::mem::replace(&mut hold(&all), new()), timing))
     }
 
     /// A guess at the sum of a random task, from random cells by the plain join.
@@ -99,7 +102,7 @@ impl ColourSplit {
         let rows = piece.rows(random.below(shape.tasks as u64) as usize).concat();
         let columns = piece.columns();
         let pairs = typical_pairs(self.board.n, shape.queens[0].max(shape.queens[1]));
-        let draws = ((1 << 26) / (pairs + (1 << 15))).max(16);
+        let draws = ((1 << 26) / (pairs + (1 << 15))).max(((1 << 28) / pairs).clamp(1, 16));
         let mut plain = Plain::new(&self.board, context);
         let mut sum = 0.0;
         for _ in 0..draws {
@@ -119,12 +122,8 @@ impl Problem for ColourSplit {
         self.plan.with_pieces(self.pieces.len())
     }
 
-    fn shares_pieces(&self) -> bool {
-        !self.plan.has_grids()
-    }
-
-    fn parts(&self, piece: u64) -> u64 {
-        self.pieces.piece(piece).shape().tasks as u64
+    fn teamwork(&self) -> Option<&dyn Teamwork<u128>> {
+        matches!(self.kernels, Kernels::Large(_)).then_some(self)
     }
 
     fn units(&self, piece: u64) -> u64 {
@@ -147,7 +146,15 @@ impl Problem for ColourSplit {
                 let units = cells.shape().task_units() as u64;
                 let number = unit / units;
                 let task = Task::new(&self.board, &*cells, number as usize);
-                worker.multiply(&task, run, |kernel, show| kernel.count(&task, show, run))?;
+                let Worker { kernel, product, sums, .. } = worker;
+                sums.clear();
+                sums.resize(units as usize, 0);
+                product.prepare(&*cells);
+                let mut keep = |task: &Task, table: Table, context: &Context| {
+                    let unit = task.unit(table.row, table.strip) - number * units;
+                    product.of(task, &table, context).map(|sum| sums[unit as usize] = sum)
+                };
+                kernel.count(&task, &mut keep, run)?;
                 worker.piece = piece;
                 worker.units = number * units..(number + 1) * units;
             }
@@ -178,6 +185,17 @@ impl Problem for ColourSplit {
         let mut random = Random::new(seed);
         let (timing, sum) = self.time(&*piece, &mut random, slot, run)?;
         let count = if timing.has_counted { sum } else { self.guess(&*piece, &mut random, run)? };
-        Ok(Probe { count, seconds: timing.seconds() }.times(piece.shape().tasks as f64))
+        let count = count * piece.shape().tasks as f64;
+        Ok(Probe { count, seconds: timing.seconds(), bytes: timing.bytes })
+    }
+}
+
+impl Teamwork<u128> for ColourSplit {
+    fn wanted_bytes(&self) -> u64 {
+        if self.board.n < 25 { 2 << 30 } else { 10 << 30 }
+    }
+
+    fn piece(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<u128>>> {
+        Some(self.together(piece, team).map(|(sum, _)| sum))
     }
 }

@@ -1,14 +1,12 @@
 //! One suite, for every plan with every kernel that serves it.
 
-use std::sync::Arc;
-
 use super::board::sets::typical_pairs;
 use super::cells::{BoxNumber, Cells, Grid, Halves, Representative, Shape, Task, WeightedSet};
-use super::kernel::{FULL, Kernels, Plain, Product, Table, TreeCache};
+use super::kernel::{FULL, Kernels, Plain, Product, Table};
 use super::*;
-use crate::engine::{Context, Problem, Random, Runner};
+use crate::engine::{Context, Problem, Random, Runner, UnitSum};
 use crate::published::QUEENS;
-use crate::{Isa, Symmetry};
+use crate::{Error, Isa, Symmetry};
 
 fn plain_board(n: u32) -> Board {
     Board::new(n).unwrap()
@@ -196,10 +194,11 @@ fn compare_corner(n: u32, plan: Plan, lead: u32, random: &mut Random) -> u64 {
         expected.push([0, 1].map(|colour| plain.count(colour, row.halves, column.halves).unwrap()));
     }
     for kernels in Isa::available().flat_map(|isa| Kernels::serving(n, plan.has_grids(), isa)) {
-        let mut found = Vec::new();
-        let mut show = |table: Table| {
-            let cells = 0..task.shape.strip_columns(table.strip).len();
-            found.extend(cells.map(|cell| table.cell(cell).map(u64::from)));
+        let mut found = vec![[u64::MAX; 2]; expected.len()];
+        let mut show = |_: &Task, table: Table, _: &Context| {
+            for (cell, column) in task.shape.strip_columns(table.strip).enumerate() {
+                found[table.row * task.shape.columns + column] = table.cell(cell).map(u64::from);
+            }
             Ok(())
         };
         kernels.make().unwrap().count(&task, &mut show, &context).unwrap();
@@ -214,7 +213,9 @@ fn compare_corner(n: u32, plan: Plan, lead: u32, random: &mut Random) -> u64 {
 fn compare_large_boards(sides: impl Iterator<Item = u32>) {
     for n in sides {
         let mut random = Random::new(n.into());
-        for plan in full_plans(plain_board(n)) {
+        // The versions of a plan differ only in the sizes of their pieces, so they take turns.
+        let is_due = |plan: &Plan| plan.has_grids() || plan.with_pieces(0).version == 1 + n / 2 % 2;
+        for plan in full_plans(plain_board(n)).filter(is_due) {
             let leads = [[0, 4, 8], [1, 3, 7], [2, 6, 6], [1, 5, 7]][n as usize % 4];
             // From n = 26 the most even class has counts that the tree join must carry. Below 22 a
             // colour that leads by 6 has hardly any.
@@ -250,7 +251,7 @@ fn full_counts_are_recounted() {
         for piece in (0..problem.pieces.len()).map(|number| problem.pieces.piece(number)) {
             product.prepare(&*piece);
             for task in (0..piece.shape().tasks).map(|task| Task::new(&board, &*piece, task)) {
-                let mut show = |table: Table| {
+                let mut show = |task: &Task, table: Table, context: &Context| {
                     let mut counts = table.counts.map(<[u16]>::to_vec);
                     let cells = task.shape.strip_columns(table.strip).len();
                     for colour in [0, 1, 0, 1] {
@@ -258,7 +259,7 @@ fn full_counts_are_recounted() {
                         counts[colour][table.place(colour, cell)] = FULL;
                     }
                     let counts = counts.each_ref().map(Vec::as_slice);
-                    sum += product.of(&task, &Table { counts, ..table }, &context)?;
+                    sum += product.of(task, &Table { counts, ..table }, context)?;
                     Ok(())
                 };
                 kernel.count(&task, &mut show, &context).unwrap();
@@ -269,49 +270,65 @@ fn full_counts_are_recounted() {
 }
 
 #[test]
-fn less_memory_gives_the_same_sums() {
-    // The fixed buffers grow with the vectors.
-    let limit = if Isa::best().name().starts_with("avx512") { 25 } else { 18 };
-    let runner = Runner::new().threads(1).memory_limit(limit << 20);
-    let board = plain_board(18);
-    for problem in full_plans(board).flat_map(|plan| problems(board, plan, Isa::best(), false)) {
-        assert_eq!(runner.run(&problem).unwrap().answer, QUEENS[18], "{:?}", problem.plan);
+fn less_memory_gives_the_same_sums_and_a_team_the_same_witness() {
+    let plain = Context::default();
+    for (n, plan) in
+        [(19, "colour-trees-full.v2"), (20, "colour-rings.v2"), (20, "colour-rings.v1")]
+    {
+        let board = plain_board(n);
+        let problem = ColourSplit::new(board, Plan::named(plan).unwrap(), Isa::best()).unwrap();
+        let piece = (0..problem.pieces.len()).max_by_key(|&at| problem.cost(at) as u64).unwrap();
+        let within = |bytes: u64| {
+            let runner = Runner::new().threads(2).memory_limit(bytes);
+            let (sum, timing) = runner.in_stages(|team| problem.together(piece, team))?.answer;
+            Ok::<_, Error>((sum.into_parts(), timing))
+        };
+        let (expected, roomy) = within(1 << 32).unwrap();
+        let (unit, value) = expected.1;
+        assert_eq!(problem.recompute(piece, unit, &plain).unwrap().unwrap(), value);
+        let mut stages = Vec::new();
+        for tenths in [9, 7, 5] {
+            match within(roomy.bytes / 10 * tenths) {
+                Ok((found, timing)) => {
+                    assert_eq!(found, expected, "{plan} {tenths}");
+                    stages.push(timing.phases.len());
+                }
+                Err(error) => assert!(matches!(error, Error::Memory { .. }), "{error}"),
+            }
+        }
+        assert!(stages.iter().any(|&stages| stages > roomy.phases.len()), "{plan} {stages:?}");
+        assert!(matches!(within(1 << 20), Err(Error::Memory { .. })));
     }
 }
 
 #[test]
-fn keeping_only_some_trees_gives_the_same_sums() {
+fn a_team_gives_the_sum_and_the_witness_of_the_units_one_by_one() {
     let context = Context::default();
-    let board = plain_board(16);
-    for plan in full_plans(board) {
-        // The trees that are kept after each piece.
-        let kept = [0, 1 << 13, 1 << 15, 1 << 17, 1 << 19, u64::MAX].map(|bytes| {
-            let cache = Arc::new(TreeCache::new(bytes));
-            let kernels = Kernels::Large(Isa::best(), Arc::clone(&cache));
-            let problem = ColourSplit { board, plan, pieces: plan.pieces(16), kernels };
-            let mut worker = problem.scratch();
-            let mut sum = 0;
-            let kept = Vec::from_iter((0..problem.plan().pieces).map(|piece| {
-                for unit in 0..problem.units(piece) {
-                    sum += problem.unit(piece, unit, &mut worker, &context).unwrap();
-                }
-                cache.len()
-            }));
-            assert_eq!(sum, QUEENS[16], "{plan:?} {bytes}");
-            kept
-        });
-        let keeps_some = |kept_now: &Vec<usize>| {
-            kept_now.iter().zip(&kept[5]).any(|(&some, &all)| 0 < some && some < all)
-        };
-        assert!(kept[0].iter().all(|&trees| trees == 0), "{plan:?}");
-        assert!(kept.iter().any(keeps_some), "{plan:?}");
+    let board = plain_board(12);
+    for problem in full_plans(board).flat_map(|plan| problems(board, plan, Isa::best(), true)) {
+        let mut worker = problem.scratch();
+        for piece in 0..problem.pieces.len() {
+            let mut expected = UnitSum::new(piece, problem.units(piece));
+            for unit in 0..problem.units(piece) {
+                expected
+                    .add(unit, &problem.unit(piece, unit, &mut worker, &context).unwrap())
+                    .unwrap();
+            }
+            let (found, _) = problem.together(piece, &context.team()).unwrap();
+            assert_eq!(found.into_parts(), expected.into_parts(), "{:?} {piece}", problem.plan);
+        }
     }
 }
 
 #[test]
 fn the_plans_keep_their_pieces() {
-    let fastest = |n| Plan::fastest(&plain_board(n), Symmetry::Full).pieces(n).len();
-    let known =
+    let pieces = |version: u32| {
+        let name = |n: u32| if n.is_multiple_of(2) { "rings" } else { "trees-full" };
+        let plan = |n| Plan::named(&format!("colour-{}.v{version}", name(n))).unwrap();
+        Vec::from_iter((22..=MAX_N).map(|n| plan(n).pieces(n).len()))
+    };
+    let first =
         [48, 154, 230, 1434, 2060, 60_464, 81_403, 1_805_408, 2_577_999, 60_685_051, 66_184_019];
-    assert_eq!(Vec::from_iter((22..=MAX_N).map(fastest)), known);
+    assert_eq!(pieces(1), first);
+    assert_eq!(pieces(2), [0]);
 }

@@ -14,28 +14,26 @@ mod product;
 mod small;
 mod table;
 
-use std::sync::Arc;
-
 use crate::simd::{Simd, WithSimd};
 use crate::{Isa, Result};
-pub use large::TreeCache;
+pub use large::Large;
 pub use plain::Plain;
 pub use product::Product;
 #[cfg(test)]
-pub use table::{FULL, Table};
-pub use table::{Kernel, Show, Timing};
+pub use table::FULL;
+pub use table::{Kernel, Table, Timing};
 
-/// Makes a kernel for each thread of a count, and holds what those share.
+/// Makes a kernel for each thread of a count.
 pub enum Kernels {
     Small(Isa),
-    Large(Isa, Arc<TreeCache>),
+    Large(Large),
 }
 
 impl Kernels {
     /// All that serve a board of side `n`, whose pieces may be grids, the fastest first.
     pub fn serving(n: u32, has_grids: bool, isa: Isa) -> Vec<Self> {
         let small = (has_grids && n <= small::MAX_N).then_some(Self::Small(isa));
-        small.into_iter().chain([Self::Large(isa, Arc::default())]).collect()
+        small.into_iter().chain([Self::Large(Large(isa))]).collect()
     }
 
     pub fn fastest(n: u32, has_grids: bool, isa: Isa) -> Self {
@@ -43,7 +41,7 @@ impl Kernels {
     }
 
     pub fn isa(&self) -> Isa {
-        let (Self::Small(isa) | Self::Large(isa, _)) = *self;
+        let (Self::Small(isa) | Self::Large(Large(isa))) = *self;
         isa
     }
 
@@ -58,7 +56,7 @@ impl WithSimd for &Kernels {
     fn call<S: Simd>(self, simd: S) -> Self::Output {
         match self {
             Kernels::Small(_) => Box::new(small::Small::new(simd)),
-            Kernels::Large(_, cache) => Box::new(large::Large::new(simd, Arc::clone(cache))),
+            Kernels::Large(large) => Box::new(*large),
         }
     }
 }

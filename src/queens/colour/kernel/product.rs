@@ -6,6 +6,8 @@
 //!
 //! A count that is [`FULL`] is first recounted by the plain join, in 64 bits.
 
+use std::sync::OnceLock;
+
 use super::plain::Plain;
 use super::table::{FULL, MAX_LINE, Table};
 use crate::engine::Context;
@@ -14,7 +16,7 @@ use crate::simd::{Simd, WithSimd, vectorised};
 use crate::{Isa, Result};
 
 /// The weighted sum of so many cells of a table, unless one is full.
-type QuickSum = Box<dyn Fn(&Table, &[u8], usize) -> Option<u128> + Send>;
+type QuickSum = Box<dyn Fn(&Table, &[u8], usize) -> Option<u128> + Send + Sync>;
 
 struct NewQuickSum;
 
@@ -32,13 +34,13 @@ pub struct Product {
     /// Those of the box's columns, and then a line to spare. Where it meets padding, any weight will do.
     weights: Vec<u8>,
     /// The box's columns, once a count has been full.
-    columns: Vec<WeightedSet>,
+    columns: OnceLock<Vec<WeightedSet>>,
 }
 
 impl Product {
     pub fn new(isa: Isa) -> Result<Self> {
         let quick_sum = isa.run(NewQuickSum)?;
-        Ok(Self { quick_sum, box_number: None, weights: Vec::new(), columns: Vec::new() })
+        Ok(Self { quick_sum, box_number: None, weights: Vec::new(), columns: OnceLock::new() })
     }
 
     /// Makes ready for the tables of a piece.
@@ -47,23 +49,21 @@ impl Product {
             self.box_number = Some(piece.box_number());
             self.weights = piece.weights();
             self.weights.extend([0; MAX_LINE]);
-            self.columns = Vec::new();
+            self.columns = OnceLock::new();
         }
     }
 
     /// The sum of a table's unit.
-    pub fn of(&mut self, task: &Task, table: &Table, context: &Context) -> Result<u128> {
+    pub fn of(&self, task: &Task, table: &Table, context: &Context) -> Result<u128> {
         let row = task.rows[table.row];
         let strip = task.shape.strip_columns(table.strip);
         if let Some(sum) = (self.quick_sum)(table, &self.weights[strip.start..], strip.len()) {
             return Ok(sum * u128::from(row.weight));
         }
-        if self.columns.is_empty() {
-            self.columns = task.piece.columns();
-        }
+        let columns = self.columns.get_or_init(|| task.piece.columns());
         let mut plain = Plain::new(task.board, context);
         let mut sum = 0;
-        for (cell, column) in self.columns[strip].iter().enumerate() {
+        for (cell, column) in columns[strip].iter().enumerate() {
             let counts = table.cell(cell);
             let mut product = u128::from(row.weight * column.weight);
             for (colour, count) in counts.into_iter().enumerate() {
@@ -86,6 +86,7 @@ fn quick_sum(table: &Table, weights: &[u8], cells: usize) -> Option<u128> {
     assert!(padded <= MAX_LINE);
     let mut sum = 0;
     for line in 0..cells.div_ceil(width) {
+        let padded = padded.min(counts[0].len() - line * strides[0]);
         let first = &counts[0][line * strides[0]..][..padded];
         let second = &counts[1][line * strides[1]..][..padded];
         let weights = &weights[line * width..][..padded];

@@ -7,7 +7,7 @@
 
 use crate::Result;
 use crate::engine::{Context, Probe, Random};
-use crate::queens::colour::cells::Task;
+use crate::queens::colour::cells::{Shape, Task};
 
 /// A count with this value may really be larger: additions stop at it, so that none wraps.
 pub const FULL: u16 = u16::MAX;
@@ -22,7 +22,7 @@ pub const MAX_LINE: usize = 1 << 10;
 ///              <------- padded ------->
 ///              <--- width --->
 ///     counts:  | c0  c1  c2  | 0   0  | anything   |
-///              | c3  c4  0   | 0   0  | anything   |     the last line may be short of counts
+///              | c3  c4  0   | 0   0  | anything   |     the last line may be short of counts, or end early
 /// ```
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
@@ -35,7 +35,15 @@ pub struct Table<'a> {
     pub padded: usize,
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    /// The tables of a set of rows that has these counts in all its columns.
+    pub fn of_row(shape: Shape, row: usize, counts: [&'a [u16]; 2]) -> impl Iterator<Item = Self> {
+        (0..shape.strips()).map(move |strip| {
+            let counts = counts.map(|counts| &counts[shape.strip_columns(strip)]);
+            Self { row, strip, counts, strides: [MAX_LINE; 2], width: MAX_LINE, padded: MAX_LINE }
+        })
+    }
+
     /// Where a colour has the count of the unit's cell of this number.
     pub fn place(&self, colour: usize, cell: usize) -> usize {
         cell / self.width * self.strides[colour] + cell % self.width
@@ -46,15 +54,15 @@ impl Table<'_> {
     }
 }
 
-/// Takes each table, which lasts only for the call.
-pub type Show<'a> = &'a mut dyn FnMut(Table) -> Result<()>;
+/// Takes each table of a task, which lasts only for the call.
+pub type Show<'a> = &'a mut (dyn FnMut(&Task, Table, &Context) -> Result<()> + Send);
 
 /// One thread's means to count. After an error it must not be used again.
 pub trait Kernel: Send {
     /// Shows a table for each unit of a task, except for the rows that weigh nothing.
     fn count(&mut self, task: &Task, show: Show, context: &Context) -> Result<()>;
 
-    /// An unbiased guess at the time of [`Kernel::count`], for which it may do a part of that work.
+    /// An unbiased guess at the time of a piece, from a random `task` of it. It may do a part of that work.
     fn time(
         &mut self,
         task: &Task,
@@ -64,10 +72,12 @@ pub trait Kernel: Send {
     ) -> Result<Timing>;
 }
 
-/// The processor time of a task, with its share of preparing its box.
+/// The processor time of a piece, with its share of preparing its box.
 pub struct Timing {
     /// Seconds, by name.
     pub phases: Vec<(&'static str, f64)>,
+    /// About the most memory that it takes.
+    pub bytes: u64,
     /// Whether the tables that were shown are all that [`Kernel::count`] shows. Otherwise they mean nothing.
     pub has_counted: bool,
 }

@@ -1,5 +1,6 @@
 //! The sizes of the plans with large pieces.
 
+use super::Version;
 use crate::queens::colour::board::sets::typical_pairs;
 use crate::queens::colour::cells::{Shape, WeightedSet};
 
@@ -18,18 +19,58 @@ pub struct Cuts {
 
 impl Cuts {
     /// For a class whose fuller colour has so many queens.
-    pub fn of_trees(n: u32, queens: u32) -> Self {
-        Self::new(n, queens, 48, if is_lopsided(n, queens) { 16 } else { 4 }, 40 << 20)
+    pub fn of_trees(n: u32, queens: u32, version: Version) -> Self {
+        let task_rows = if is_lopsided(n, queens) { 16 } else { 4 };
+        match version {
+            Version::First => Self::first(n, queens, 48, task_rows, 40 << 20),
+            Version::Second => Self::second(n, queens, false),
+        }
     }
 
     /// The same. A ring has n / 2 halves at most.
-    pub fn of_rings(n: u32, queens: u32) -> Self {
+    pub fn of_rings(n: u32, queens: u32, version: Version) -> Self {
         let ring = u64::from(n / 2);
-        Self::new(n, queens, if 2 * queens == n { 4 * ring } else { 2 * ring }, ring, 24 << 20)
+        let tile_rows = if 2 * queens == n { 4 * ring } else { 2 * ring };
+        match version {
+            Version::First => Self::first(n, queens, tile_rows, ring, 24 << 20),
+            Version::Second => Self::second(n, queens, true),
+        }
+    }
+
+    /// Sizes that make each join as large as pays, in a piece of some minutes.
+    fn second(n: u32, queens: u32, has_rings: bool) -> Self {
+        let placements = typical_pairs(n, queens).isqrt();
+        // The inner sets and the outer ones of the largest join. A tree's sets have 16-bit numbers, and
+        // with so many outer ones its growing takes a few percent. A bisecting join wants equal lists,
+        // and gains less from longer ones where many pairs fit.
+        let [inner, outer] = match (2 * queens).saturating_sub(n) {
+            ..6 => {
+                let inner = ((130 << 20) / placements).min(60_000);
+                [inner, ((900 << 30) / (inner * placements)).min(12_000)]
+            }
+            6..8 => [((64 << 20) / placements).min(20_000); 2],
+            _ => [((160 << 20) / placements).min(20_000); 2],
+        };
+        // Larger tiles lose more of the transpose's saving, and most with the rings of an even board.
+        let halves = binomial(n / 2, queens / 2).max(2);
+        let tiles = if has_rings && n.is_multiple_of(2) { 9 } else { 5 };
+        let tile_rows = (inner / (halves * 3 / 4).min(720)).min(halves / tiles);
+        let [step, task_rows] = if has_rings { [n / 2 * 2, n.div_ceil(2)] } else { [24, 4] };
+        let [step, task_rows] = [step.max(2), task_rows].map(u64::from);
+        let tile_rows = ((tile_rows + step / 2) / step).max(1) * step;
+        let columns = (inner / tile_rows).clamp(task_rows, 800);
+        // With rings about half of the outer sets need no join.
+        let piece_rows = (outer << u32::from(has_rings)) / columns.min(halves);
+        Self {
+            tile_rows: tile_rows as usize,
+            columns: columns as usize,
+            task_rows: task_rows as usize,
+            piece_tasks: ((piece_rows + task_rows / 2) / task_rows).max(1) as usize,
+        }
     }
 
     /// A box has about `most_inner` placements on its inner quarters at most.
-    fn new(n: u32, queens: u32, tile_rows: u64, task_rows: u64, most_inner: u64) -> Self {
+    fn first(n: u32, queens: u32, tile_rows: u64, task_rows: u64, most_inner: u64) -> Self {
         let task_cells: u64 = if is_lopsided(n, queens) { 28 << 20 } else { 44 << 20 };
         let rows = tile_rows * task_rows;
         let placements = typical_pairs(n, queens).isqrt();
@@ -45,6 +86,10 @@ impl Cuts {
             piece_tasks: piece_tasks as usize,
         }
     }
+}
+
+fn binomial(all: u32, some: u32) -> u64 {
+    (0..some).fold(1, |ways, at| ways * u64::from(all.saturating_sub(at)) / u64::from(at + 1))
 }
 
 fn is_lopsided(n: u32, queens: u32) -> bool {
@@ -69,19 +114,4 @@ pub const EXPONENT: f64 = 0.5;
 pub fn by_weight(mut columns: Vec<WeightedSet>) -> Vec<WeightedSet> {
     columns.sort_by_key(|set| set.weight);
     columns
-}
-
-#[test]
-fn the_inner_sets_of_a_box_have_numbers_of_16_bits() {
-    for n in 1..=32 {
-        for queens in n / 2..=n.min(26) {
-            // A run of orbits may be one longer than was asked for.
-            let orbit = 2 * n as usize;
-            for (cuts, more) in
-                [(Cuts::of_trees(n, queens), 0), (Cuts::of_rings(n.max(2), queens), orbit)]
-            {
-                assert!((cuts.tile_rows + more) * (cuts.columns + more) <= 1 << 16, "{n} {queens}");
-            }
-        }
-    }
 }

@@ -9,7 +9,9 @@ mod layout;
 mod rings;
 mod tiles;
 mod trees;
+mod turns;
 
+use self::cuts::Cuts;
 use super::board::Board;
 use super::cells::Pieces;
 use crate::{Symmetry, engine};
@@ -21,17 +23,29 @@ const LARGE_PIECES_FROM: u32 = 22;
 pub(crate) enum Plan {
     /// Small pieces, which one thread computes.
     Tiles(Symmetry),
-    /// The same cells in large pieces, which threads share.
-    Trees(Symmetry),
-    /// Large pieces that also use the shifts of a plain board of even side.
-    Rings,
+    /// The same cells in large pieces, which a team of threads computes.
+    Trees(Symmetry, Version),
+    /// Large pieces that also use the shifts of a plain board. The first version takes only even sides.
+    Rings(Version),
+}
+
+/// The sizes of a plan with large pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    /// Joins of a few million placements.
+    First = 1,
+    /// Joins as large as pays in 16 GiB.
+    Second = 2,
 }
 
 impl Plan {
     /// Every plan, those with larger pieces first.
     pub fn all() -> impl Iterator<Item = Self> {
-        let kinds = [Self::Trees, Self::Tiles].into_iter();
-        [Self::Rings].into_iter().chain(kinds.flat_map(|kind| Symmetry::ALL.map(kind)))
+        let large = [Version::Second, Version::First].into_iter().flat_map(|version| {
+            let trees = Symmetry::ALL.map(|symmetry| Self::Trees(symmetry, version));
+            [Self::Rings(version)].into_iter().chain(trees)
+        });
+        large.chain(Symmetry::ALL.map(Self::Tiles))
     }
 
     /// The plan that prints as `name`.
@@ -41,60 +55,75 @@ impl Plan {
 
     /// The plan of a new count.
     pub fn fastest(board: &Board, symmetry: Symmetry) -> Self {
+        let rings = Self::Rings(Version::Second);
         match board.n {
             ..LARGE_PIECES_FROM => Self::Tiles(symmetry),
-            _ if Self::Rings.suits(board, symmetry) => Self::Rings,
-            _ => Self::Trees(symmetry),
+            _ if rings.suits(board, symmetry) => rings,
+            _ => Self::Trees(symmetry, Version::Second),
         }
     }
 
     /// Whether it counts this board with just these symmetries, which must keep the board.
     pub fn suits(self, board: &Board, symmetry: Symmetry) -> bool {
         match self {
-            Self::Tiles(own) | Self::Trees(own) => own == symmetry,
-            Self::Rings => {
-                let is_even = board.n > 0 && board.n.is_multiple_of(2);
-                is_even && board.is_plain() && symmetry == Symmetry::Full
+            Self::Tiles(own) | Self::Trees(own, _) => own == symmetry,
+            Self::Rings(version) => {
+                let has_side = board.n.is_multiple_of(2) || version != Version::First;
+                board.n > 0 && has_side && board.is_plain() && symmetry == Symmetry::Full
             }
         }
     }
 
-    /// Whether its pieces are [grids](super::cells::Grid). Threads share the tasks of all other pieces.
+    /// Whether its pieces are [grids](super::cells::Grid).
     pub fn has_grids(self) -> bool {
         matches!(self, Self::Tiles(_))
     }
 
     /// The plan as checkpoints name it.
     pub fn with_pieces(self, pieces: u64) -> engine::Plan {
-        let name = match self {
-            Self::Tiles(symmetry) => format!("colour-tiles-{symmetry}"),
-            Self::Trees(symmetry) => format!("colour-trees-{symmetry}"),
-            Self::Rings => "colour-rings".into(),
+        let (name, version) = match self {
+            Self::Tiles(symmetry) => (format!("colour-tiles-{symmetry}"), 1),
+            Self::Trees(symmetry, version) => (format!("colour-trees-{symmetry}"), version as u32),
+            Self::Rings(version) => ("colour-rings".into(), version as u32),
         };
-        engine::Plan::new(name, 1, pieces)
+        engine::Plan::new(name, version, pieces)
     }
 
     pub(super) fn pieces(self, n: u32) -> Box<dyn Pieces> {
         match self {
             Self::Tiles(symmetry) => Box::new(tiles::Tiles::new(n, symmetry)),
-            Self::Trees(symmetry) => Box::new(trees::Trees::new(n, symmetry, move |queens| {
-                cuts::Cuts::of_trees(n, queens)
-            })),
-            Self::Rings => Box::new(rings::Rings::new(n, |queens| cuts::Cuts::of_rings(n, queens))),
+            Self::Trees(_, version) => self.cut(n, &|queens| Cuts::of_trees(n, queens, version)),
+            Self::Rings(version) => self.cut(n, &|queens| Cuts::of_rings(n, queens, version)),
         }
+    }
+
+    /// Its large pieces, if `cuts` gives the sizes for the queens of a class's fuller colour.
+    fn cut(self, n: u32, cuts: &dyn Fn(u32) -> Cuts) -> Box<dyn Pieces> {
+        let (symmetry, classes) = match self {
+            Self::Rings(version) if n.is_multiple_of(2) => {
+                return Box::new(rings::Rings::new(n, version, cuts));
+            }
+            Self::Rings(_) => (Symmetry::Full, classes::ring_classes(n)),
+            Self::Tiles(symmetry) | Self::Trees(symmetry, _) => {
+                (symmetry, classes::classes(n, symmetry))
+            }
+        };
+        Box::new(trees::Trees::new(n, symmetry, classes, cuts))
     }
 
     /// Pieces so small that a small board has many tiles, boxes and tasks, as a large one has.
     #[cfg(test)]
     pub(super) fn fine_pieces(self, n: u32) -> Box<dyn Pieces> {
-        let fine = |_| cuts::Cuts { tile_rows: 6, columns: 9, task_rows: 3, piece_tasks: 2 };
+        let Self::Tiles(symmetry) = self else {
+            return self.cut(n, &|_| Cuts {
+                tile_rows: 6,
+                columns: 9,
+                task_rows: 3,
+                piece_tasks: 2,
+            });
+        };
         let sizes = layout::Sizes { tile_rows: 6, piece_rows: 3, columns: [9, 40] };
-        match self {
-            Self::Tiles(symmetry) => {
-                Box::new(tiles::Tiles(layout::Layout::new(n, symmetry, |_| sizes)))
-            }
-            Self::Trees(symmetry) => Box::new(trees::Trees::new(n, symmetry, fine)),
-            Self::Rings => Box::new(rings::Rings::new(n, fine)),
-        }
+        let classes = classes::classes(n, symmetry);
+        Box::new(tiles::Tiles(layout::Layout::new(n, symmetry, classes, |_| sizes)))
     }
 }

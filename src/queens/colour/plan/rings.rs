@@ -1,8 +1,8 @@
 //! The plan for a plain board of even side, which counts a colour once for all its shifts.
 //!
 //! Moving the rows, or the columns, of a colour by one keeps its count. So only sets that begin at the
-//! first row or column need a join. A shift turns each half of a set round, and all turns of a half are
-//! a *ring*. So the cells whose four halves lie in given rings need no joins but their own.
+//! first row or column need a join, and the cells whose four halves lie in given [rings](super::turns)
+//! need no joins but their own.
 //!
 //! Rings that a symmetry exchanges are an *orbit*, and the orbits of a class are ranked. A *tile* is a
 //! few orbits, for the inner rows. A box is a tile with two runs of orbits for the columns, and a piece
@@ -20,31 +20,13 @@
 
 use std::ops::Range;
 
+use super::Version;
 use super::cuts::{self, Cuts};
-use crate::bits::members;
+use super::turns::{Ring, distinct, least_turn, leasts, ring, ring_spread};
 use crate::queens::colour::board::sets::{fits_one_colour, reversed};
 use crate::queens::colour::cells::{
     BoxNumber, Cells, Halves, Pieces, Representative, Shape, WeightedSet,
 };
-
-/// The turns of a half, in rising order.
-type Ring = Vec<u32>;
-
-fn turns(half: u32, side: u32) -> impl Iterator<Item = u32> {
-    (0..side).map(move |turn| (half << turn | half >> (side - turn)) & ((1 << side) - 1))
-}
-
-/// The least half of a ring, by which it is known.
-fn least_turn(half: u32, side: u32) -> u32 {
-    turns(half, side).min().unwrap_or(half)
-}
-
-fn distinct(halves: impl IntoIterator<Item = u32>) -> Vec<u32> {
-    let mut halves = Vec::from_iter(halves);
-    halves.sort_unstable();
-    halves.dedup();
-    halves
-}
 
 /// The orbits of the halves of `queens` out of `side`, in order of rank, each as its rings' least halves.
 fn ranked_orbits(side: u32, queens: u32) -> Vec<Vec<u32>> {
@@ -55,16 +37,11 @@ fn ranked_orbits(side: u32, queens: u32) -> Vec<Vec<u32>> {
         let rings = distinct([half, reversed(half, side), other, reversed(other, side)].map(least));
         (rings[0] == half).then_some(rings)
     };
-    let rings = (0..=all).filter(|&half| half.count_ones() == queens && half == least(half));
-    let mut orbits = Vec::from_iter(rings.filter_map(orbit));
-    let distance = |i: u32, j: u32| i.abs_diff(j).min(side - i.abs_diff(j));
-    let spread = |half: u32| -> u32 {
-        members(half).flat_map(|i| members(half).map(move |j| distance(i, j))).sum()
-    };
+    let mut orbits = Vec::from_iter(leasts(side, queens).filter_map(orbit));
     // A ring that a symmetry keeps saves less as outer rows, which the last ranks seldom are.
     let is_own_image = |half| least(reversed(half, side)) == half;
     orbits.sort_by_cached_key(|rings| {
-        (4 - rings.len(), is_own_image(rings[0]), spread(rings[0]), rings[0])
+        (4 - rings.len(), is_own_image(rings[0]), ring_spread(rings[0], side), rings[0])
     });
     orbits
 }
@@ -105,7 +82,7 @@ impl Class {
         let mut before = vec![HalfCount::default()];
         let mut orbits = Vec::new();
         for (rank, leasts) in ranked_orbits(side, queens).into_iter().enumerate() {
-            let rings = Vec::from_iter(leasts.iter().map(|&half| distinct(turns(half, side))));
+            let rings = Vec::from_iter(leasts.iter().map(|&half| ring(half, side)));
             let mut count = before[rank];
             for (ring, halves) in rings.iter().enumerate() {
                 let image = least_turn(reversed(halves[0], side), side);
@@ -185,14 +162,17 @@ struct Tile {
 }
 
 pub struct Rings {
+    /// Whether a box takes its two runs each way round, as in the first version.
+    is_two_way: bool,
     classes: Vec<Class>,
     tiles: Vec<Tile>,
 }
 
 impl Rings {
     /// `n` is even and at least 2. `cuts` takes the queens of the fuller colour.
-    pub fn new(n: u32, cuts: impl Fn(u32) -> Cuts) -> Self {
-        let mut rings = Self { classes: Vec::new(), tiles: Vec::new() };
+    pub fn new(n: u32, version: Version, cuts: impl Fn(u32) -> Cuts) -> Self {
+        let is_two_way = version == Version::First;
+        let mut rings = Self { is_two_way, classes: Vec::new(), tiles: Vec::new() };
         for queens in 1..=n / 4 {
             if fits_one_colour(n, 2 * queens) && fits_one_colour(n, n - 2 * queens) {
                 rings.add(Class::new(n, queens, cuts(n - 2 * queens)));
@@ -206,7 +186,8 @@ impl Rings {
             let runs = class.cut(ranks.end, class.cuts.columns);
             let tasks = ranks.end.div_ceil(class.cuts.task_rows.div_ceil(class.side as usize));
             let parts = tasks.div_ceil(class.cuts.piece_tasks);
-            let boxes = runs.len() * (runs.len() + 1) / 2;
+            let boxes =
+                runs.len() * if self.is_two_way { runs.len() + 1 } else { 2 * runs.len() } / 2;
             let pieces = self.len()..self.len() + (boxes * parts) as u64;
             self.tiles.push(Tile { class: self.classes.len(), ranks, runs, tasks, parts, pieces });
         }
@@ -226,11 +207,16 @@ impl Pieces for Rings {
         let pair = number / tile.parts;
         let part = number % tile.parts;
         let later = ((8 * pair + 1).isqrt() - 1) / 2;
+        let runs = match self.is_two_way {
+            true => [pair - later * (later + 1) / 2, later],
+            false => [pair % tile.runs.len(), pair / tile.runs.len()],
+        };
         Box::new(Piece {
             class: &self.classes[tile.class],
             tile,
             box_number: [index, pair],
-            runs: [pair - later * (later + 1) / 2, later].map(|run| &tile.runs[run]),
+            runs: runs.map(|run| &tile.runs[run]),
+            pairings: if self.is_two_way && runs[0] != runs[1] { 2 } else { 1 },
             tasks: part * tile.tasks / tile.parts..(part + 1) * tile.tasks / tile.parts,
         })
     }
@@ -241,14 +227,16 @@ struct Piece<'a> {
     tile: &'a Tile,
     box_number: BoxNumber,
     runs: [&'a Range<usize>; 2],
+    /// 2 if it also takes them the other way round.
+    pairings: usize,
     tasks: Range<usize>,
 }
 
 impl Piece<'_> {
-    /// The ranks of the outer columns and those of the inner ones, each way round.
+    /// The ranks of the outer columns and those of the inner ones.
     fn pairings(&self) -> impl Iterator<Item = [&Range<usize>; 2]> {
         let [first, second] = self.runs;
-        [[first, second], [second, first]].into_iter().take(if first == second { 1 } else { 2 })
+        [[first, second], [second, first]].into_iter().take(self.pairings)
     }
 }
 
@@ -299,11 +287,10 @@ impl Cells for Piece<'_> {
                     band.push(WeightedSet { halves, weight: class.row_weight(halves) });
                 }
             }
-            band
+            // Outer rows that a symmetry keeps need only some rings of an orbit.
+            if band.iter().any(|set| set.weight > 0) { band } else { Vec::new() }
         };
-        // Outer rows that a symmetry keeps need only some rings of an orbit.
-        let bands = class.orbits[tile.ranks.clone()].iter().flatten().map(band);
-        bands.filter(|band| band.iter().any(|set| set.weight > 0)).collect()
+        class.orbits[tile.ranks.clone()].iter().flatten().map(band).collect()
     }
 
     fn columns(&self) -> Vec<WeightedSet> {

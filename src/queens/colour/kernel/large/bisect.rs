@@ -9,151 +9,91 @@
 //!     test every pair of long and short
 //! ```
 //!
-//! The inner placements are the longer list at first, so their first splits are a tree that the threads share.
+//! Each split saves about a fifth of the pairs, so the longer the lists are, the less a cell costs.
 
 use std::ops::Range;
 
-use super::geometry::NO_DIAGONAL;
+use super::geometry::shares;
+use super::hits::Hits;
 use super::lists::Lists;
 use super::pairs::Tester;
-use super::tree::{Node, Record, Tree, shares};
 use crate::Result;
 use crate::bits::members;
 use crate::engine::Context;
 use crate::simd::{Simd, vectorised};
 
-/// About what an outer placement takes, with its copies on the way down and the records beside it.
-pub const PLACEMENT_BYTES: u64 = 48;
+/// The most placements of each quarter that a thread takes at once.
+pub const LONGEST_LIST: usize = 1 << 19;
 
 /// Lists with no more pairs than this for each byte of a vector are not split.
-const FEW_PAIRS: usize = 4000;
+const FEW_PAIRS: usize = 8000;
 
 /// Shorter lists are split by the diagonals that were busiest in the lists that they came from.
 const RANKED: usize = 8000;
 
+/// About the bytes of a [`Bisector`] for a join of so many placements, with their copies on the way down.
+pub fn bytes(placements: usize) -> usize {
+    (1 << 20) + 24 * placements.min(2 * LONGEST_LIST)
+}
+
 /// One thread's buffers.
-pub struct Bisector<S: Simd> {
+pub struct Bisector<'a, S: Simd> {
     simd: S,
-    /// The outer placements are the first list.
     lists: Lists,
-    tester: Tester<S>,
+    tester: Tester<'a, S>,
+    /// The diagonals outside the key.
+    others: u64,
 }
 
-/// What stays the same throughout a join.
-struct Target<'a> {
-    tree: &'a Tree,
-    /// For each inner set. A pair's count is at the sum of its two places.
-    places: &'a [u32],
-    matrix: &'a mut [u16],
-    context: &'a Context,
-}
-
-impl<S: Simd> Bisector<S> {
-    pub fn new(simd: S) -> Self {
-        Self { simd, lists: Lists::default(), tester: Tester::new(simd) }
+impl<'a, S: Simd> Bisector<'a, S> {
+    /// For a table with lines of this `width`, and so many diagonals outside the key.
+    pub fn new(simd: S, hits: Hits<'a>, width: usize, others: u32) -> Self {
+        let tester = Tester::new(simd, hits, width);
+        Self { simd, lists: Lists::default(), tester, others: (1 << others) - 1 }
     }
 
-    /// Touches the memory for so many placements, and for a matrix of so many counts.
-    pub fn warm(&mut self, placements: usize, counts: usize) {
-        self.tester.hits.prepare(counts);
+    /// Counts the pairs that fit, of these outer and inner placements.
+    pub fn join(&mut self, sides: [&[&[u64]]; 2], context: &Context) -> Result<()> {
         self.lists.top = 0;
-        self.lists.make_room(placements);
+        let lists = sides.map(|stretches| vectorised!(self.simd, self.lists.push(stretches)));
+        self.bisect(lists, self.others, &[], context)
     }
 
-    /// Takes the outer placements of a set that has this place.
-    pub fn add(&mut self, is_first: bool, words: &[u64], place: u32) {
-        if is_first {
-            self.lists.top = 0;
-        }
-        self.lists.extend(words.iter().map(|&word| (word, place)));
-    }
-
-    /// Adds to `matrix` the pairs that fit, of those placements and a tree whose sets have these places.
-    pub fn join(
-        &mut self,
-        tree: &Tree,
-        places: &[u32],
-        matrix: &mut [u16],
-        context: &Context,
-    ) -> Result<()> {
-        let outer = self.lists.close(0);
-        self.tester.hits.prepare(matrix.len());
-        if !tree.nodes.is_empty() {
-            let mut target = Target { tree, places, matrix, context };
-            self.descend(0, outer, !(1 << NO_DIAGONAL), &mut target)?;
-        }
-        self.tester.hits.finish(matrix);
-        Ok(())
-    }
-
-    /// Only the diagonals `live` can still keep a pair apart.
-    fn descend(
-        &mut self,
-        mut node: usize,
-        mut outer: Range<usize>,
-        mut live: u64,
-        target: &mut Target,
-    ) -> Result<()> {
-        let top = self.lists.top;
-        while !outer.is_empty() {
-            let (diagonal, rest) = match target.tree.nodes[node] {
-                Node::Split { diagonal, rest } => (diagonal, rest),
-                Node::Leaf(leaf) => {
-                    let records = &target.tree.records[leaf.start..][..leaf.records as usize];
-                    let places = target.places;
-                    let placed = |&Record { diagonals, set }| (diagonals, places[usize::from(set)]);
-                    self.lists.extend(records.iter().map(placed));
-                    let inner = self.lists.close(top);
-                    target.context.poll()?;
-                    // The outer list is used up, which is right: this is the last node that it reaches.
-                    return self.bisect([outer, inner], live, &[], target);
-                }
-            };
-            live &= !(1 << diagonal);
-            let off = self.select::<false>(&mut outer, diagonal.into());
-            self.descend(node + 1, off, live, target)?;
-            self.lists.top = top;
-            if rest == 0 {
-                break;
-            }
-            node = rest as usize;
-        }
-        Ok(())
-    }
-
-    /// Short lists split by the diagonals of `order`.
+    /// Only the diagonals `live` can still keep a pair apart. Short lists split by those of `order`.
     fn bisect(
         &mut self,
-        [mut long, mut short]: [Range<usize>; 2],
+        mut lists: [Range<usize>; 2],
         mut live: u64,
         order: &[u8],
-        target: &mut Target,
+        context: &Context,
     ) -> Result<()> {
         let top = self.lists.top;
-        let mut ranked = [0; 64];
+        let mut ranked = [0; 32];
         let mut next = 0;
         ranked[..order.len()].copy_from_slice(order);
-        while !long.is_empty() && !short.is_empty() {
-            if long.len() < short.len() {
-                std::mem::swap(&mut long, &mut short);
-            }
-            if long.len() * short.len() <= FEW_PAIRS * S::BYTES || short.len() < 16 || live == 0 {
-                self.tester.test_all(&self.lists, [long, short], live, target.matrix);
+        while lists.iter().all(|list| !list.is_empty()) {
+            let lengths = lists.each_ref().map(Range::len);
+            let long = usize::from(lengths[1] > lengths[0]);
+            let is_few = lengths[0] * lengths[1] <= FEW_PAIRS * S::BYTES || lengths[1 - long] < 16;
+            // Only the busier diagonals, in the first int, are worth a split.
+            if is_few || live as u32 == 0 {
+                self.tester.test_all(&self.lists, lists, live);
                 break;
             }
-            if long.len() + short.len() >= RANKED || next == 0 && order.is_empty() {
-                target.context.poll()?;
-                ranked = self.rank([&long, &short], live);
+            if lengths[0] + lengths[1] >= RANKED || next == 0 && order.is_empty() {
+                context.poll()?;
+                ranked = vectorised!(self.simd, self.rank(&lists, live as u32));
                 next = 0;
             }
-            let diagonal = usize::from(ranked[next]);
+            let diagonal = ranked[next];
             live ^= 1 << diagonal;
             next += 1;
-            let on = self.select::<true>(&mut long, diagonal);
-            if !on.is_empty() {
-                let off = self.select::<false>(&mut short, diagonal);
-                let order = &ranked[next..][..live.count_ones() as usize];
-                self.bisect([on, off], live, order, target)?;
+            let mut parts = lists.clone();
+            parts[long] = self.select::<true>(&mut lists[long], diagonal);
+            if !parts[long].is_empty() {
+                parts[1 - long] = self.select::<false>(&mut lists[1 - long], diagonal);
+                let order = &ranked[next..][..(live as u32).count_ones() as usize];
+                self.bisect(parts, live, order, context)?;
             }
             self.lists.top = top;
         }
@@ -163,17 +103,19 @@ impl<S: Simd> Bisector<S> {
     fn select<const IS_SPLIT: bool>(
         &mut self,
         list: &mut Range<usize>,
-        diagonal: usize,
+        diagonal: u8,
     ) -> Range<usize> {
         let simd = self.simd;
         vectorised!(simd, self.lists.select::<S, IS_SPLIT>(simd, list, diagonal))
     }
 
     /// The live diagonals, first those that most pairs share.
-    fn rank(&self, lists: [&Range<usize>; 2], live: u64) -> [u8; 64] {
-        let [first, second] =
-            lists.map(|list| shares(list.len(), |at| self.lists.word(list.start + at)));
-        let mut keys = [0; 64];
+    #[inline(always)]
+    fn rank(&self, lists: &[Range<usize>; 2], live: u32) -> [u8; 32] {
+        let ints = &self.lists.ints[0];
+        let first = shares(lists[0].len(), |at| ints[lists[0].start + at].into());
+        let second = shares(lists[1].len(), |at| ints[lists[1].start + at].into());
+        let mut keys = [0; 32];
         for (key, bit) in keys.iter_mut().zip(members(live)) {
             *key = (1 + (first[bit as usize] * second[bit as usize] * 1e6) as u32) << 8 | bit;
         }

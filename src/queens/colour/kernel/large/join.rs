@@ -1,272 +1,247 @@
-//! One join, by whichever way suits it.
+//! One join, by whichever way suits it, in as few slices as the memory allows.
 //!
 //! ```text
-//! for each group of outer sets:
-//!     list their placements
-//!     take those down the tree of the inner ones: by the tree join, or by the bisecting join
+//! rank the diagonals by a sample of each quarter
+//! for each slice, which is some outer sets with some inner ones:
+//!     tree join:       sort the inner placements by key, and grow their tree;
+//!                      each thread takes groups of outer sets down it
+//!     bisecting join:  sort both quarters' placements by key;
+//!                      each thread takes the lists that some splits by the key leave
 //! ```
 //!
 //! The choices here are tuning: they may depend on the CPU and the memory, and never change a count.
-//! Listing a part again under its diagonals costs far more than moving it.
 
 use std::ops::Range;
 
-use bytemuck::{Zeroable, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
-
-use super::bisect::{Bisector, PLACEMENT_BYTES};
-use super::geometry::{Geometry, Role, Sets};
+use super::crew::{Crew, Stage, stretches};
+use super::geometry::{Geometry, Sample, Sets};
 use super::hits::Hits;
+use super::lanes::{MAX_LANES, lanes};
+use super::sorted::{Census, MOST_SETS};
 use super::sweep::Sweeper;
-use super::tree::{GROWING_BYTES, MOST_SETS, RECORD_BYTES, Record, Sample, Tree};
+use super::tree::Tree;
+use super::{bisect, keys};
 use crate::Result;
-use crate::engine::{Context, Random, Reserved};
+use crate::engine::{Context, Pages, hold};
 use crate::queens::colour::board::listing::Lister;
-use crate::simd::{MAX_BYTES, Simd, vectorised};
+use crate::simd::{Simd, WithSimd};
 
-/// The most outer placements that are bisected at once.
-pub const LONGEST_LIST: usize = 5 << 19;
+/// About the placements of a key: in a tree, and in the lists of a bisecting join.
+const KEY_PLACEMENTS: [usize; 2] = [1 << 15, 1 << 13];
 
-/// About the outer placements by which a tree's splits are judged.
-const SAMPLE: usize = 1 << 14;
+/// About the bytes of an inner placement while its tree grows, and of a placement that is bisected.
+const PLACEMENT_BYTES: [usize; 2] = [22, 8];
 
-/// Every outer set with every inner set, and where a matrix has their counts.
+/// Lists are not made shorter than this to save memory.
+const SHORTEST_LIST: usize = 1 << 14;
+
+/// A task of the tree join has groups until they meet about so many records, which repays its listing.
+const TASK_RECORDS: usize = 1 << 21;
+
+/// The tasks of a tree join that a probe does.
+const PROBED_TASKS: usize = 6;
+
+/// Every outer set with every inner set. Its table has a line for each outer set, with a count for each
+/// inner one.
 pub struct Join {
     pub geometry: Geometry,
-    /// If it is bisected, about the most outer placements that are taken together.
-    pub longest: Option<usize>,
-    pub outer: Sets,
-    pub inner: Sets,
-    /// The place of its first count.
-    pub start: usize,
-    /// The counts in a line of the matrix.
-    pub width: usize,
+    pub is_bisected: bool,
+    /// The outer ones, and the inner.
+    pub sets: [Sets; 2],
+    /// The name under which the time of testing its pairs is reported.
+    pub phase: &'static str,
 }
 
+/// The numbers of some outer sets, and of some inner ones.
+type Slice = [Range<usize>; 2];
+
 impl Join {
-    /// Whether so few of a colour's pairs fit that bisecting wins. The tree join is still the faster for a
-    /// colour that leads by 5 queens.
+    /// Whether so few of a colour's pairs fit that bisecting wins.
     pub fn suits_bisecting(n: u32, queens: u32) -> bool {
         2 * queens >= n + 6
     }
 
-    pub fn is_bisected(&self) -> bool {
-        self.longest.is_some()
+    pub fn cells(&self) -> usize {
+        self.sets[0].len() * self.sets[1].len()
     }
 
-    /// The outer sets that go down the tree together, if a vector has so many bytes.
-    pub fn group(&self, bytes: usize) -> usize {
-        let groups = |longest| self.placements(&self.outer).div_ceil(longest);
-        self.longest.map_or(bytes, |longest| self.outer.len().div_ceil(groups(longest)))
+    /// About the bytes of the lists of a slice that has so many placements on each quarter.
+    fn list_bytes(&self, [outer, inner]: [usize; 2]) -> usize {
+        let listed = if self.is_bisected { outer + inner } else { inner };
+        listed * PLACEMENT_BYTES[usize::from(self.is_bisected)]
     }
 
-    /// The place of a count is the sum of this for its outer set and [`Join::inner_places`] for its inner one.
-    fn outer_place(&self, set: usize) -> usize {
-        let columns = self.outer.columns.len();
-        self.start + set / columns * self.width + set % columns
+    /// About the bytes that it takes in one slice, beside its table and [`Join::thread_bytes`].
+    pub fn wanted_bytes(&self, threads: usize) -> usize {
+        // The typical number is about a quarter too low.
+        let lists = self.sets.each_ref().map(|sets| sets.len() * self.geometry.typical(sets));
+        let hits = if self.is_bisected { threads * Hits::wanted_bytes(self.cells()) } else { 0 };
+        self.list_bytes(lists) / 3 * 4 + hits
     }
 
-    pub fn inner_places(&self) -> Vec<u32> {
-        let mut places = Vec::with_capacity(self.inner.len());
-        for row in 0..self.inner.rows.len() {
-            let start = row * self.outer.rows.len() * self.width;
-            let place = |column| narrow(start + column * self.outer.columns.len());
-            places.extend((0..self.inner.columns.len()).map(place));
-        }
-        places
-    }
-
-    /// About how many placements there are on these sets.
-    fn placements(&self, sets: &Sets) -> usize {
-        sets.len() * self.geometry.typical(sets)
-    }
-
-    /// About the bytes of its tree.
-    pub fn tree_bytes(&self) -> u64 {
-        let each = if self.is_bisected() { GROWING_BYTES } else { RECORD_BYTES };
-        each * self.placements(&self.inner) as u64
-    }
-
-    /// About the bytes that growing its tree takes besides.
-    pub fn growing_bytes(&self) -> u64 {
-        if self.is_bisected() { 0 } else { GROWING_BYTES * self.placements(&self.inner) as u64 }
-    }
-
-    /// About the placements of a group, for the widest vector.
-    fn grouped(&self) -> usize {
-        self.group(MAX_BYTES) * self.geometry.typical(&self.outer)
-    }
-
-    /// About the bytes of the lists that a thread holds, for a matrix of so many counts.
-    pub fn list_bytes(&self, counts: usize) -> u64 {
-        PLACEMENT_BYTES * self.grouped() as u64 + self.longest.map_or(0, |_| Hits::bytes(counts))
+    /// About the bytes that each thread takes, however it is sliced.
+    pub fn thread_bytes(&self) -> usize {
+        let [outer, inner] = self.sets.each_ref().map(|sets| self.geometry.typical(sets));
+        let lister = self.sets.iter().map(|sets| self.geometry.lister_bytes(sets)).max();
+        let own = match self.is_bisected {
+            true => bisect::bytes(outer * self.sets[0].len() + inner * self.sets[1].len()),
+            false => super::sweep::bytes(self.sets[1].len().min(MOST_SETS), MAX_LANES * outer),
+        };
+        own + lister.unwrap_or(0)
     }
 }
 
-fn narrow(place: usize) -> u32 {
-    u32::try_from(place).expect("a plan's pieces are smaller")
+/// Fills the table of a join, with `room` bytes for its lists.
+pub struct Joining<'a> {
+    pub join: &'a Join,
+    pub room: usize,
+    /// The threads that have a share of that, of which a probe is one.
+    pub threads: usize,
+    pub crew: &'a Crew<'a>,
 }
 
-/// Gets the number of each group, and its work.
-type RunGroup<'a> = &'a mut dyn FnMut(usize, &mut dyn FnMut() -> Result<()>) -> Result<()>;
+impl WithSimd for Joining<'_> {
+    type Output = Result<Pages<u16>>;
 
-/// One thread's buffers for both joins.
-pub struct Joiner<S: Simd> {
-    simd: S,
-    lister: Lister,
-    sweeper: Sweeper<S>,
-    bisector: Bisector<S>,
+    fn call<S: Simd>(self, simd: S) -> Self::Output {
+        let Self { join, crew, .. } = self;
+        let context = crew.team.context();
+        let mut table = Pages::new(join.cells(), &context)?;
+        let [outer, inner] =
+            join.sets.each_ref().map(|of| join.geometry.sample(simd, of, &context));
+        let samples = [outer?, inner?];
+        if join.is_bisected {
+            // Pages that are first touched under a lock would hold up the other threads.
+            let parts = Vec::from_iter(table.chunks_mut(1 << 22).map(std::sync::Mutex::new));
+            let clear = |part: usize, (): &mut (), _: &Context| {
+                hold(&parts[part]).iter_mut().step_by(2048).for_each(|count| *count = 0);
+                Ok(())
+            };
+            crew.stage(Stage::whole("products", parts.len()), |_| Ok(()), clear)?;
+        }
+        let slices = self.slices(&samples);
+        crew.each(slices.len(), &mut |at| self.slice(simd, &slices[at], &samples, &mut table))?;
+        Ok(table)
+    }
 }
 
-impl<S: Simd> Joiner<S> {
-    pub fn new(simd: S) -> Self {
-        let lister = Lister::default();
-        Self { simd, lister, sweeper: Sweeper::new(simd), bisector: Bisector::new(simd) }
+impl Joining<'_> {
+    /// The bytes for lists. The bisecting join leaves some for its hits.
+    fn list_room(&self) -> usize {
+        let hits = (self.threads * Hits::wanted_bytes(self.join.cells())).min(self.room / 4);
+        self.room - if self.join.is_bisected { hits } else { 0 }
     }
 
-    /// Gives back the lists of the bisecting join.
-    pub fn release(&mut self) {
-        self.bisector = Bisector::new(self.simd);
-    }
-
-    /// Touches the memory of the lists, which a probe must not time.
-    pub fn warm(&mut self, join: &Join, counts: usize) {
-        if join.is_bisected() {
-            self.bisector.warm(3 * join.grouped(), counts);
-        }
-    }
-
-    pub fn grow(&mut self, join: &Join, context: &Context) -> Result<(Tree, Reserved)> {
-        assert!(join.inner.len() <= MOST_SETS, "a plan's boxes are smaller");
-        let held = context.hold(join.tree_bytes())?;
-        let _growing = context.hold(join.growing_bytes())?;
-        let sample = self.sample(join, context)?;
-        let mut records = Vec::new();
-        let mut add = |set: usize, words: &[u64]| {
-            records.extend(words.iter().map(|&diagonals| Record { diagonals, set: set as u16 }));
-            Ok(())
-        };
-        let Self { simd, lister, .. } = self;
-        join.geometry.list(*simd, Role::Inner, &join.inner, lister, context, &mut add)?;
-        Ok((Tree::grow(records, &sample, join.is_bisected(), context)?, held))
-    }
-
-    /// The placements of a few random outer sets.
-    fn sample(&mut self, join: &Join, context: &Context) -> Result<Sample> {
-        let mut random = Random::new(u64::from(join.geometry.is_turned));
-        let mut draw = |all: &[u32], size: usize| {
-            let mut some = all.to_vec();
-            random.shuffle(&mut some);
-            some.truncate(size.max(1));
-            some
-        };
-        let wanted = SAMPLE / join.geometry.typical(&join.outer);
-        let rows = draw(&join.outer.rows, wanted.isqrt());
-        let sets = Sets { columns: draw(&join.outer.columns, wanted / rows.len()), rows };
-        let mut words = Vec::new();
-        let mut add = |_: usize, some: &[u64]| {
-            words.extend_from_slice(some);
-            Ok(())
-        };
-        join.geometry.list(self.simd, Role::Outer, &sets, &mut self.lister, context, &mut add)?;
-        random.shuffle(&mut words);
-        let scale = match join.is_bisected() {
-            true => join.grouped() as f64 / words.len().max(1) as f64,
-            false => 1.0 / sets.len() as f64,
-        };
-        Ok(Sample { words, scale })
-    }
-
-    /// Adds a join's counts to `matrix`.
-    pub fn join(
-        &mut self,
-        join: &Join,
-        tree: &Tree,
-        matrix: &mut [u16],
-        run: RunGroup,
-        context: &Context,
-    ) -> Result<()> {
-        let simd = self.simd;
-        let group = join.group(S::BYTES);
-        let places = join.inner_places();
-        let mut lister = std::mem::take(&mut self.lister);
-        join.geometry.list(
-            simd,
-            Role::Outer,
-            &join.outer,
-            &mut lister,
-            context,
-            &mut |set, words| {
-                let first = set - set % group;
-                self.add(join, first..set + 1, words);
-                if set + 1 < join.outer.len().min(first + group) {
-                    return Ok(());
-                }
-                run(set / group, &mut || {
-                    self.count(join, first..set + 1, tree, &places, matrix, context)
-                })
-            },
-        )?;
-        self.lister = lister;
-        Ok(())
-    }
-
-    /// Takes the placements of the last of some outer sets, whose earlier ones it has.
-    pub fn add(&mut self, join: &Join, sets: Range<usize>, words: &[u64]) {
-        if join.is_bisected() {
-            self.bisector.add(sets.len() == 1, words, narrow(join.outer_place(sets.end - 1)));
-        } else {
-            self.sweeper.add(sets.len() - 1, words);
-        }
-    }
-
-    /// Adds the counts of those outer sets to `matrix`.
-    pub fn count(
-        &mut self,
-        join: &Join,
-        sets: Range<usize>,
-        tree: &Tree,
-        inner_places: &[u32],
-        matrix: &mut [u16],
-        context: &Context,
-    ) -> Result<()> {
-        if join.is_bisected() {
-            return self.bisector.join(tree, inner_places, matrix, context);
-        }
-        self.sweeper.join(tree, inner_places.len(), join.geometry.bytes(), context)?;
-        vectorised!(self.simd, self.unload(join, sets, inner_places, matrix));
-        Ok(())
-    }
-
-    /// Adds the sweeper's counters to the matrix. The outer sets of one half of rows have their counts side
-    /// by side there, so a mask picks each such run of lanes.
-    #[inline(always)]
-    fn unload(
-        &mut self,
-        join: &Join,
-        sets: Range<usize>,
-        inner_places: &[u32],
-        matrix: &mut [u16],
-    ) {
-        let simd = self.simd;
-        let columns = join.outer.columns.len();
-        let mut runs = Vec::new();
-        for row in sets.start / columns..sets.end.div_ceil(columns) {
-            let run = sets.start.max(row * columns)..sets.end.min((row + 1) * columns);
-            let lanes = run.start - sets.start..run.end - sets.start;
-            let mut mask = [S::Vector::zeroed(); 2];
-            cast_slice_mut::<_, u16>(&mut mask)[lanes.clone()].fill(u16::MAX);
-            runs.push((join.outer_place(run.start) - lanes.start, mask));
-        }
-        for (set, &place) in inner_places.iter().enumerate() {
-            let counts = self.sweeper.counters.take(simd, set);
-            for (start, mask) in &runs {
-                let cells = &mut matrix[start + place as usize..][..S::BYTES];
-                for (half, cells) in cells.chunks_exact_mut(S::BYTES / 2).enumerate() {
-                    let before = pod_read_unaligned(cast_slice(cells));
-                    let sum = simd.add_shorts(before, simd.and(counts[half], mask[half]));
-                    cast_slice_mut(cells).copy_from_slice(bytes_of(&sum));
-                }
+    /// The fewest equal slices that should fit.
+    fn slices(&self, samples: &[Sample; 2]) -> Vec<Slice> {
+        let Self { join, .. } = self;
+        let sets = join.sets.each_ref().map(Sets::len);
+        let mut parts = sets.map(|sets| sets.div_ceil(MOST_SETS));
+        parts[0] = if join.is_bisected { parts[0] } else { 1 };
+        loop {
+            let lists = [0, 1].map(|side| samples[side].placements(sets[side]) / parts[side]);
+            let side = usize::from(!join.is_bisected || lists[1] > lists[0]);
+            let is_short = parts[side] == sets[side] || lists[side] <= SHORTEST_LIST;
+            if is_short || join.list_bytes(lists) <= self.list_room() {
+                break;
             }
+            parts[side] += 1;
         }
+        let cut = |side: usize| {
+            let bound = move |part: usize| part * sets[side] / parts[side];
+            (0..parts[side]).map(move |part| bound(part)..bound(part + 1))
+        };
+        cut(0).flat_map(|outer| cut(1).map(move |inner| [outer.clone(), inner])).collect()
+    }
+
+    /// Counts a slice, in halves if it has more placements than its sample promised.
+    fn slice<S: Simd>(
+        &self,
+        simd: S,
+        slice: &Slice,
+        samples: &[Sample; 2],
+        table: &mut [u16],
+    ) -> Result<()> {
+        let Self { join, crew, .. } = *self;
+        let context = crew.team.context();
+        let lists = [0, 1].map(|side| samples[side].placements(slice[side].len()));
+        let longer = usize::from(!join.is_bisected || lists[1] > lists[0]);
+        let listed = if join.is_bisected { (lists[0] + lists[1]) / 2 } else { lists[1] };
+        let keys = listed / KEY_PLACEMENTS[usize::from(join.is_bisected)];
+        let geometry =
+            join.geometry.ranked(samples, (keys | 1).ilog2(), join.is_bisected, &context);
+        let count = |side: usize| {
+            Census::take(simd, &geometry, (&join.sets[side], slice[side].clone()), crew)
+        };
+        let inner = count(1)?;
+        let outer = join.is_bisected.then(|| count(0)).transpose()?;
+        let queens = join.sets[1].queens();
+        let tree = || Tree::bytes(&inner.counts, queens);
+        let bytes = inner.bytes() + outer.as_ref().map_or_else(tree, Census::bytes);
+        let fits = if join.is_bisected { self.room - self.room / 8 } else { self.room };
+        if bytes > fits && slice[longer].len() > 1 && lists[longer] > SHORTEST_LIST {
+            drop((inner, outer));
+            let Range { start, end } = slice[longer];
+            let bounds = [start, start.midpoint(end), end];
+            return crew.each(2, &mut |half| {
+                let mut slice = slice.clone();
+                slice[longer] = bounds[half]..bounds[half + 1];
+                self.slice(simd, &slice, samples, table)
+            });
+        }
+
+        let width = join.sets[1].len();
+        let table = &mut table[slice[0].start * width..slice[0].end * width][slice[1].start..];
+        let inner = inner.sort(simd, crew)?;
+        if let Some(outer) = outer {
+            let sorted = [&outer.sort(simd, crew)?, &inner];
+            let hits = self.room.saturating_sub(bytes) / self.threads;
+            let target = keys::Target { table, width, others: geometry.others(), hits };
+            return keys::join(simd, sorted, target, join.phase, crew);
+        }
+        let sample = geometry.sample(simd, &join.sets[0], &context)?;
+        let tree = Tree::grow(simd, &inner, queens, &sample, crew)?;
+        let records = inner.counts.iter().sum();
+        drop(inner);
+        crew.within(1.0, tree.weight, || {
+            self.sweep(simd, &geometry, &tree, [records, slice[1].len()], table)
+        })
+    }
+
+    /// Takes every outer set down a tree of so many records and sets, whose counts begin the `table`.
+    fn sweep<S: Simd>(
+        &self,
+        simd: S,
+        geometry: &Geometry,
+        tree: &Tree,
+        [records, inner]: [usize; 2],
+        table: &mut [u16],
+    ) -> Result<()> {
+        let Self { join, crew, .. } = *self;
+        let [outer, width] = join.sets.each_ref().map(Sets::len);
+        let most_groups = outer / lanes::<S>() / (16 * crew.team.threads());
+        let size = lanes::<S>() * (TASK_RECORDS / records.max(1)).min(most_groups).max(1);
+        let tasks = outer.div_ceil(size);
+        let length = table.len();
+        let lengths = (0..tasks).map(|task| (size * width).min(length - task * size * width));
+        let tables = stretches(table, lengths);
+        let stage = Stage { phase: join.phase, tasks, probed: PROBED_TASKS, is_main: true };
+        let new =
+            |_: &Context| Ok((Lister::default(), Sweeper::new(simd, geometry.others(), inner)?));
+        crew.stage(stage, new, |task, (lister, sweeper), context| {
+            let table = &mut **hold(&tables[task]);
+            let Range { start, end } = task * size..outer.min((task + 1) * size);
+            let mut add = |set: usize, words: &[u64]| {
+                let lane = set % lanes::<S>();
+                sweeper.add(lane, words);
+                if lane + 1 == lanes::<S>() || set + 1 == end {
+                    sweeper.join(tree, context)?;
+                    sweeper.unload(lane + 1, &mut table[(set - lane - start) * width..], width);
+                }
+                Ok(())
+            };
+            geometry.list(simd, (&join.sets[0], start..end), lister, context, &mut add)
+        })?;
+        Ok(())
     }
 }

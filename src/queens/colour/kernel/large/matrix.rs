@@ -1,67 +1,52 @@
-//! Where each count of a colour is kept, and the joins that fill its matrix.
+//! Where each count of a colour is kept, and the joins that give them.
+//!
+//! A colour's rows fall into a few sections, and so do its columns. Each section of rows with each section
+//! of columns is one join, which has a table of its own. The counts of one set of rows are a *line*:
 //!
 //! ```text
-//!                           section 0 of the columns          section 1
-//!                     inner half 0     inner half 1
-//!                    | outer halves  | outer halves  | ... |            |
-//!                    +---------------+---------------+-----+------------+
-//!     inner   outer  |                                     |            |
-//!     half 0  halves |                                     |            |
-//!                    +              one join               +  another   +
-//!     inner   outer  |                                     |            |
-//!     half 1  halves |                                     |            |
-//!                    +-------------------------------------+------------+
+//!                section 0 of the columns              section 1
+//!          outer half 0     outer half 1
+//!         | inner halves  | inner halves  | ... |      ...        |
 //! ```
-//!
-//! The lines follow each other as shorts, between two margins.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::geometry::{Geometry, Sets};
-use super::join::{Join, LONGEST_LIST};
-use crate::engine::Context;
+use super::geometry::{Geometry, Role, Sets};
+use super::join::Join;
+use crate::queens::colour::board::Board;
 use crate::queens::colour::board::sets::spread;
-use crate::queens::colour::cells::{BoxNumber, Representative, Task, WeightedSet};
-use crate::simd::MAX_BYTES;
-
-/// Counts before the first and after the last, to which a vector that reaches past them adds zeros.
-const MARGIN: usize = MAX_BYTES;
-
-/// Lists of outer placements are not made shorter than this to save memory.
-const SHORTEST_LIST: usize = 1 << 14;
+use crate::queens::colour::cells::{Cells, Representative, Task};
 
 /// Every outer half with every inner half, along one side of a matrix.
 struct Section {
     outer: Vec<u32>,
     inner: Vec<u32>,
-    /// The place of the first pair.
-    start: usize,
+    /// The places of its pairs.
+    places: Range<usize>,
 }
 
 /// The rows or the columns of one colour's matrix.
 pub struct Axis {
     sections: Vec<Section>,
-    len: usize,
     /// The place of each of the plan's sets.
     pub places: Vec<u32>,
 }
 
 impl Axis {
-    /// The smallest axis that has a place for the representative of each set.
-    fn new(sets: &[WeightedSet], represent: impl Fn(&WeightedSet) -> Representative) -> Self {
-        let representatives = Vec::from_iter(sets.iter().map(represent));
+    /// The smallest axis that has a place for each of these.
+    fn new(representatives: &[Representative]) -> Self {
         // For each section, the numbers of its outer halves and of its inner ones.
         let mut numbers: [[FxHashMap<u32, usize>; 2]; Representative::SECTIONS] =
             Default::default();
-        for &Representative { section, halves } in &representatives {
+        for &Representative { section, halves } in representatives {
             for (numbers, half) in numbers[section].iter_mut().zip(halves) {
                 numbers.insert(half, 0);
             }
         }
         let mut sections = Vec::new();
-        let mut len = 0;
+        let mut end = 0;
         for numbers in &mut numbers {
             let [outer, inner] = numbers.each_mut().map(|numbers| {
                 let mut halves = Vec::from_iter(numbers.keys().copied());
@@ -70,146 +55,92 @@ impl Axis {
                 numbers.extend(halves.iter().copied().zip(0..));
                 halves
             });
-            let start = len;
-            len += outer.len() * inner.len();
-            sections.push(Section { outer, inner, start });
+            let places = end..end + outer.len() * inner.len();
+            end = places.end;
+            sections.push(Section { outer, inner, places });
         }
         let place = |&Representative { section, halves }: &Representative| {
             let [outer, inner] = [0, 1].map(|role| numbers[section][role][&halves[role]]);
-            (sections[section].start + inner * sections[section].outer.len() + outer) as u32
+            (sections[section].places.start + outer * sections[section].inner.len() + inner) as u32
         };
         let places = representatives.iter().map(place).collect();
         sections.retain(|section| !section.outer.is_empty());
-        Self { sections, len, places }
+        Self { sections, places }
+    }
+
+    /// The columns of a piece, in one colour.
+    pub fn of_columns(board: &Board, piece: &dyn Cells, colour: usize) -> Self {
+        let own = piece.columns().into_iter().map(|set| set.halves.columns_of(colour, board.n));
+        Self::new(&Vec::from_iter(own.map(|own| piece.column_representative(colour, own))))
+    }
+
+    pub fn len(&self) -> usize {
+        self.sections.last().map_or(0, |last| last.places.end)
     }
 }
 
-/// The columns of a box, for both colours.
-pub struct Columns {
-    pub box_number: BoxNumber,
-    pub axes: [Axis; 2],
+/// A set of rows of some task.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub task: &'a Task<'a>,
+    /// Its number in that.
+    pub number: usize,
 }
 
-impl Columns {
-    pub fn new(&Task { board, piece, .. }: &Task) -> Self {
-        let sets = piece.columns();
-        let axes = [0, 1].map(|colour| {
-            let own = |set: &WeightedSet| set.halves.columns_of(colour, board.n);
-            Axis::new(&sets, |set| piece.column_representative(colour, own(set)))
-        });
-        Self { box_number: piece.box_number(), axes }
+/// One colour's counts in some rows.
+pub struct Matrix<'a> {
+    rows: Axis,
+    pub columns: &'a Axis,
+    /// For each section of rows, one for each section of columns.
+    pub joins: Vec<Vec<Join>>,
+}
+
+impl<'a> Matrix<'a> {
+    /// There must be a row.
+    pub fn new(rows: &[Row], columns: &'a Axis, colour: usize) -> Self {
+        let Task { board, piece, shape, .. } = *rows[0].task;
+        let own = rows.iter().map(|row| row.task.rows[row.number].halves.rows_of(colour, board.n));
+        let rows = Axis::new(&Vec::from_iter(own.map(|own| piece.row_representative(own))));
+        let queens = shape.queens[colour];
+        let join = |rows: &Section, columns: &Section| Join {
+            geometry: Geometry::new(*board, colour),
+            is_bisected: Join::suits_bisecting(board.n, queens),
+            sets: [
+                Sets {
+                    role: Role::Outer,
+                    rows: rows.outer.clone(),
+                    columns: columns.outer.clone(),
+                },
+                Sets {
+                    role: Role::Inner,
+                    rows: rows.inner.clone(),
+                    columns: columns.inner.clone(),
+                },
+            ],
+            phase: if 2 * queens > board.n { "fuller" } else { "lighter" },
+        };
+        let joins = |rows| columns.sections.iter().map(|columns| join(rows, columns)).collect();
+        Self { joins: rows.sections.iter().map(joins).collect(), rows, columns }
     }
-}
 
-/// Some rows of a task, which are counted together.
-pub struct Rows<'a> {
-    /// Their numbers in the task.
-    pub numbers: Range<usize>,
-    pub columns: &'a Columns,
-    axes: [Axis; 2],
-    pub joins: [Vec<Join>; 2],
-    /// The shorts of each matrix.
-    pub sizes: [usize; 2],
-}
-
-/// About the memory that some rows take.
-#[derive(Default)]
-pub struct Bytes {
-    /// A thread's matrices and lists.
-    pub own: u64,
-    /// All trees together.
-    trees: u64,
-    /// The largest tree, while it grows.
-    growing: u64,
-}
-
-impl Bytes {
-    pub fn all(&self) -> u64 {
-        self.own + self.trees + self.growing
+    /// The section of the `row`th of its rows.
+    pub fn section(&self, row: usize) -> usize {
+        let place = self.rows.places[row] as usize;
+        self.rows.sections.partition_point(|section| section.places.end <= place)
     }
-}
 
-impl<'a> Rows<'a> {
-    /// A bisecting join takes about `longest` outer placements together at most.
-    pub fn new(
-        task: &Task,
-        numbers: Range<usize>,
-        columns: &'a Columns,
-        longest: usize,
-        context: &Context,
-    ) -> Self {
-        let axes = [0, 1].map(|colour| {
-            let own = |set: &WeightedSet| set.halves.rows_of(colour, task.board.n);
-            Axis::new(&task.rows[numbers.clone()], |set| task.piece.row_representative(own(set)))
-        });
-        let joins = [0, 1].map(|colour| {
-            let geometry = Geometry::new(*task.board, colour, context.is_second_route());
-            let width = columns.axes[colour].len;
-            let join = |rows: &Section, columns: &Section| Join {
-                geometry,
-                longest: Join::suits_bisecting(task.board.n, task.shape.queens[colour])
-                    .then_some(longest),
-                outer: Sets { rows: rows.outer.clone(), columns: columns.outer.clone() },
-                inner: Sets { rows: rows.inner.clone(), columns: columns.inner.clone() },
-                start: MARGIN + rows.start * width + columns.start,
-                width,
-            };
-            let mut joins = Vec::new();
-            for rows in &axes[colour].sections {
-                joins.extend(columns.axes[colour].sections.iter().map(|each| join(rows, each)));
+    /// Copies the counts of its `row`th row to `line`, from the `tables` of that row's section. A probe
+    /// leaves some of those empty.
+    pub fn copy_line(&self, row: usize, tables: &[&[u16]], line: &mut [u16]) {
+        let rows = &self.rows.sections[self.section(row)];
+        let place = self.rows.places[row] as usize - rows.places.start;
+        let (outer, inner) = (place / rows.inner.len(), place % rows.inner.len());
+        for (columns, table) in self.columns.sections.iter().zip(tables) {
+            let length = columns.inner.len();
+            let sets = table.chunks(rows.inner.len() * length).skip(outer * columns.outer.len());
+            for (counts, set) in line[columns.places.clone()].chunks_mut(length).zip(sets) {
+                counts.copy_from_slice(&set[inner * length..][..length]);
             }
-            joins
-        });
-        let sizes = [0, 1].map(|colour| axes[colour].len * columns.axes[colour].len + 2 * MARGIN);
-        Self { numbers, columns, axes, joins, sizes }
-    }
-
-    /// Where a colour's matrix has the counts of the task's `row`th set of rows.
-    pub fn line(&self, colour: usize, row: usize) -> Range<usize> {
-        let width = self.columns.axes[colour].len;
-        let start = MARGIN + self.axes[colour].places[row - self.numbers.start] as usize * width;
-        start..start + width
-    }
-
-    /// The first joins, whose trees together take less than `bytes`.
-    pub fn first_joins(&self, bytes: u64) -> Vec<&Join> {
-        let mut sum = 0;
-        let fits = |join: &&Join| {
-            sum += join.tree_bytes();
-            sum < bytes
-        };
-        self.joins.iter().flatten().take_while(fits).collect()
-    }
-
-    pub fn bytes(&self) -> Bytes {
-        let mut bytes = Bytes::default();
-        for join in self.joins.iter().flatten() {
-            bytes.own = bytes.own.max(join.list_bytes(self.sizes[0].max(self.sizes[1])));
-            bytes.trees += join.tree_bytes();
-            bytes.growing = bytes.growing.max(join.tree_bytes() + join.growing_bytes());
         }
-        bytes.own += 2 * (self.sizes[0] + self.sizes[1]) as u64;
-        bytes
-    }
-}
-
-/// Cuts a task for little memory: with one tree at a time, fewer bands together and shorter lists, until
-/// each part fits `budget` or can be cut no further.
-pub fn cut<'a>(task: &Task, columns: &'a Columns, budget: u64, context: &Context) -> Vec<Rows<'a>> {
-    let bands = task.bands.len() - 1;
-    let mut together = bands.max(1);
-    let mut longest = LONGEST_LIST;
-    loop {
-        let part = |first: usize| {
-            let numbers = task.bands[first]..task.bands[bands.min(first + together)];
-            Rows::new(task, numbers, columns, longest, context)
-        };
-        let parts = Vec::from_iter((0..bands).step_by(together).map(part));
-        let fits = parts.iter().map(Rows::bytes).all(|bytes| bytes.own + bytes.growing <= budget);
-        if fits || together == 1 && longest <= SHORTEST_LIST {
-            return parts;
-        }
-        together = together.div_ceil(2);
-        longest = longest / 2 + 1;
     }
 }

@@ -1,156 +1,175 @@
-//! The kernel for any cells, whose joins filter far more deeply than those of the small one.
+//! The kernel for any cells. A team of threads shares one large join at a time, since a cell costs the
+//! less the larger its join is.
 //!
 //! ```text
-//! for each colour:
-//!     lay its counts out in a matrix, with a place for each representative
-//!     for each section of its rows with each section of its columns:
-//!         sort the inner placements into a tree, unless some thread has that tree
-//!         take the outer placements down the tree, and add the pairs that fit to the matrix
-//! for each set of rows and each strip:
-//!     copy its cells' counts out of both matrices, and show them
+//! for each part of the piece, which with enough memory is all of it:
+//!     do the joins of the lighter colour, and keep their tables
+//!     for each section of the fuller colour's rows:
+//!         do its joins
+//!         for each of its rows, on any thread: gather both colours' counts, and show them
 //! ```
 //!
 //! | module | does |
 //! |---|---|
-//! | [`matrix`] | lays the counts out, and cuts a task to fit the memory |
-//! | [`geometry`] | numbers the diagonals, and lists placements |
+//! | [`parts`], [`matrix`] | cut a piece to fit the memory, and lay its counts out |
+//! | [`crew`] | hands the tasks of each stage to the team, or a few of them to a probe |
 //! | [`join`] | does one join, by whichever way suits it |
-//! | [`tree`], [`cache`] | grow the trees, and share them among the threads |
-//! | [`sweep`], [`lanes`], [`packing`] | are the tree join, for a colour whose pairs often fit |
-//! | [`bisect`], [`lists`], [`pairs`], [`hits`] | are the bisecting join, for one whose pairs seldom do |
-//! | [`timing`] | times a part of a task |
+//! | [`geometry`], [`sorted`] | rank the diagonals, list placements, and sort them by the busiest |
+//! | [`tree`], [`sweep`], [`lanes`], [`packing`], [`counters`] | are the tree join, for a colour whose pairs often fit |
+//! | [`keys`], [`bisect`], [`lists`], [`pairs`], [`hits`] | are the bisecting join, for one whose pairs seldom do |
 
 mod bisect;
-mod cache;
+mod counters;
+mod crew;
 mod geometry;
 mod hits;
 mod join;
+mod keys;
 mod lanes;
 mod lists;
 mod matrix;
 mod packing;
 mod pairs;
+mod parts;
+mod sorted;
 mod sweep;
 #[cfg(test)]
 mod tests;
-mod timing;
 mod tree;
 
-use std::sync::Arc;
+use std::sync::Mutex;
 
-use super::table::{Kernel, MAX_LINE, Show, Table, Timing, seconds};
-use crate::Result;
-use crate::engine::{Context, Random, Reserved};
+use super::table::{Kernel, Show, Table, Timing};
+use crate::engine::{Context, Pages, Random, Team, hold};
+use crate::queens::colour::board::sets::typical_pairs;
 use crate::queens::colour::cells::Task;
-use crate::simd::{Simd, prefetch};
-use cache::SharedTree;
-pub use cache::TreeCache;
-use join::{Join, Joiner, LONGEST_LIST};
-use matrix::{Columns, Rows};
-use sweep::Sweeper;
+use crate::{Isa, Result};
+use crew::{Crew, Stage};
+use join::Joining;
+use matrix::Axis;
+use parts::Part;
 
-/// The rows whose products a probe times.
-const TIMED_ROWS: usize = 8;
+/// About the bytes for each set of columns of a piece, while its axes are made.
+const COLUMN_BYTES: usize = 48;
 
-pub struct Large<S: Simd> {
-    joiner: Joiner<S>,
-    /// Those of the last box.
-    columns: Option<Columns>,
-    matrices: [Vec<u16>; 2],
-    /// The counts of one unit.
-    table: [Vec<u16>; 2],
-    cache: Arc<TreeCache>,
-    /// The trees of the last task, which the next will often need too.
-    kept: Vec<Arc<SharedTree>>,
-    /// The memory of the buffers.
-    held: Option<Reserved>,
+/// About the cells that a thread shows in one task, and the tasks that a probe does.
+const SHOWN_CELLS: usize = 1 << 20;
+const PROBED_TASKS: usize = 8;
+
+/// Takes both colours' counts in one set of rows of a task, in the order of the columns. Any thread may
+/// call it.
+pub type ShowRow<'a> = &'a (dyn Fn(&Task, usize, [&[u16]; 2], &Context) -> Result<()> + Sync);
+
+#[derive(Clone, Copy)]
+pub struct Large(pub Isa);
+
+/// What is the same for all stages of a part.
+struct Counting<'a> {
+    isa: Isa,
+    part: &'a Part<'a>,
+    crew: &'a Crew<'a>,
+    /// The bytes for the lists of a join.
+    room: usize,
+    /// The threads for which the memory is dealt out.
+    threads: usize,
 }
 
-impl<S: Simd> Large<S> {
-    pub fn new(simd: S, cache: Arc<TreeCache>) -> Self {
-        Self {
-            joiner: Joiner::new(simd),
-            columns: None,
-            matrices: Default::default(),
-            table: Default::default(),
-            cache,
-            kept: Vec::new(),
-            held: None,
-        }
+/// For each section of the columns, unless a probe has left it out.
+type Tables = Vec<Option<Pages<u16>>>;
+
+impl Large {
+    /// Shows each row of some tasks of a piece, except for those that weigh nothing.
+    pub fn count_together(self, tasks: &[Task], team: &Team, show: ShowRow) -> Result<Timing> {
+        self.run(tasks, &Crew::new(team, None), team.threads(), show)
     }
 
-    fn take_columns(&mut self, task: &Task) -> Columns {
-        let same = |columns: &Columns| columns.box_number == task.piece.box_number();
-        self.columns.take().filter(same).unwrap_or_else(|| Columns::new(task))
-    }
-
-    /// The memory that does not depend on how the task is cut.
-    fn fixed_bytes(task: &Task) -> u64 {
-        Sweeper::<S>::BYTES + 48 * task.shape.columns as u64
-    }
-
-    /// Reserves the buffers for some rows, and lets go of any that are far larger than that.
-    fn hold(&mut self, task: &Task, rows: &Rows, context: &Context) -> Result<()> {
-        let bytes = Self::fixed_bytes(task) + rows.bytes().own;
-        let suits = |held: &Reserved| (bytes..=bytes + bytes / 4).contains(&(held.bytes() as u64));
-        if !self.held.as_ref().is_some_and(suits) {
-            self.held = None;
-            self.matrices = Default::default();
-            self.joiner.release();
-            self.held = Some(context.hold(bytes)?);
-        }
-        Ok(())
-    }
-
-    /// Fills the matrices. If `is_roomy`, trees are shared and the first are kept. All others are dropped
-    /// after their use.
-    fn fill(&mut self, rows: &Rows, is_roomy: bool, context: &Context) -> Result<()> {
-        let shared = |join: &Join| self.cache.get(&join.geometry, &join.inner);
-        let kept = rows.first_joins(if is_roomy { self.cache.most_kept } else { 0 });
-        self.kept = kept.iter().copied().map(shared).collect();
-        // Threads that start together grow different trees.
-        for (join, tree) in kept.iter().zip(&self.kept) {
-            tree.try_get(&mut || self.joiner.grow(join, context))?;
-        }
-        let mut kept = self.kept.iter();
-        for (colour, matrix) in self.matrices.iter_mut().enumerate() {
-            matrix.clear();
-            matrix.reserve_exact(rows.sizes[colour]);
-            matrix.resize(rows.sizes[colour], 0);
-            for join in &rows.joins[colour] {
-                let passing = || if is_roomy { shared(join) } else { Arc::default() };
-                let tree = kept.next().cloned().unwrap_or_else(passing);
-                let tree = tree.get(&mut || self.joiner.grow(join, context), context)?;
-                self.joiner.join(join, tree, matrix, &mut |_, work| work(), context)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Shows the tables of the task's `row`th set of rows, which is one of `rows`.
-    fn show(&mut self, task: &Task, rows: &Rows, row: usize, show: Show) -> Result<()> {
-        if task.rows[row].weight == 0 {
-            return Ok(());
-        }
-        let lines = [0, 1].map(|colour| &self.matrices[colour][rows.line(colour, row)]);
-        // Their counts are read in no order, which from memory would take twice as long.
-        lines.into_iter().for_each(prefetch);
-        for strip in 0..task.shape.strips() {
-            let columns = task.shape.strip_columns(strip);
-            let width = columns.len().next_multiple_of(64).min(MAX_LINE);
-            for (colour, counts) in self.table.iter_mut().enumerate() {
-                counts.resize(columns.len().next_multiple_of(width), 0);
-                counts[columns.len()..].fill(0);
-                gather(lines[colour], &rows.columns.axes[colour].places[columns.clone()], counts);
-            }
-            let counts = self.table.each_ref().map(Vec::as_slice);
-            show(Table { row, strip, counts, strides: [width; 2], width, padded: width })?;
-        }
-        Ok(())
+    /// The memory is dealt out as for so many `threads`.
+    fn run(self, tasks: &[Task], crew: &Crew, threads: usize, show: ShowRow) -> Result<Timing> {
+        let Task { board, piece, shape, .. } = tasks[0];
+        let context = crew.team.context();
+        let rows: usize = tasks.iter().map(|task| task.rows.len()).sum();
+        let fixed = COLUMN_BYTES * (shape.columns + 2 * rows);
+        let _fixed = context.hold(fixed as u64)?;
+        let columns = [0, 1].map(|colour| Axis::of_columns(board, piece, colour));
+        let budget =
+            usize::try_from(context.team_bytes()).unwrap_or(usize::MAX).saturating_sub(fixed);
+        let parts = parts::cut(tasks, &columns, budget, threads);
+        let own = |part: &Part| part.table_bytes() + part.thread_bytes(threads);
+        crew.each(parts.len(), &mut |at| {
+            let part = &parts[at];
+            let _threads = context.hold(part.thread_bytes(crew.team.threads()) as u64)?;
+            let room = budget.saturating_sub(own(part));
+            Counting { isa: self.0, part, crew, room, threads }.run(show)
+        })?;
+        let wanted = parts.iter().map(|part| own(part) + part.list_bytes(threads)).max();
+        let bytes = fixed + wanted.unwrap_or(0).min(budget);
+        Ok(Timing { phases: crew.phases(), bytes: bytes as u64, has_counted: false })
     }
 }
 
-/// Copies the counts at `places` to the start of `out`.
+impl Counting<'_> {
+    fn run(&self, show: ShowRow) -> Result<()> {
+        let Self { part: Part { matrices, fuller, rows }, crew, .. } = *self;
+        let Task { board, shape, .. } = *rows[0].task;
+        let costs = shape.queens.map(|queens| (typical_pairs(board.n, queens) as f64).sqrt());
+        let share = |colour: usize| costs[colour] / (costs[0] + costs[1]);
+        let colour = 1 - fuller;
+        let mut lighter = Vec::from_iter(matrices[colour].joins.iter().map(|_| Tables::new()));
+        crew.within(share(colour), 1.0, || {
+            crew.each(lighter.len(), &mut |section| {
+                self.tables(colour, section).map(|tables| lighter[section] = tables)
+            })
+        })?;
+        crew.within(share(*fuller), 1.0, || {
+            crew.each(matrices[*fuller].joins.len(), &mut |section| {
+                self.show(section, &self.tables(*fuller, section)?, &lighter, show)
+            })
+        })
+    }
+
+    /// Does the joins of one section of a colour's rows.
+    fn tables(&self, colour: usize, section: usize) -> Result<Tables> {
+        let Self { isa, part, crew, room, threads } = *self;
+        let joins = &part.matrices[colour].joins[section];
+        let mut tables = Tables::from_iter(joins.iter().map(|_| None));
+        crew.each(joins.len(), &mut |at| {
+            tables[at] = Some(isa.run(Joining { join: &joins[at], room, threads, crew })??);
+            Ok(())
+        })?;
+        Ok(tables)
+    }
+
+    /// Shows the rows of one section of the fuller colour, which has the tables `own`.
+    fn show(&self, section: usize, own: &Tables, lighter: &[Tables], show: ShowRow) -> Result<()> {
+        let Part { rows, matrices, fuller } = self.part;
+        let is_inside = |&row: &usize| matrices[*fuller].section(row) == section;
+        let inside = Vec::from_iter((0..rows.len()).filter(is_inside));
+        let columns = rows[0].task.shape.columns;
+        let runs = Vec::from_iter(inside.chunks(SHOWN_CELLS.div_ceil(columns.max(1))));
+        let stage = Stage { probed: PROBED_TASKS, ..Stage::whole("products", runs.len()) };
+        let new = |_: &Context| {
+            Ok(matrices.each_ref().map(|of| (vec![0; of.columns.len()], vec![0; columns])))
+        };
+        self.crew.stage(stage, new, |run, buffers, context| {
+            for &row in runs[run] {
+                for (colour, (line, counts)) in buffers.iter_mut().enumerate() {
+                    let matrix = &matrices[colour];
+                    let tables =
+                        if colour == *fuller { own } else { &lighter[matrix.section(row)] };
+                    let tables = tables.iter().map(|table| table.as_deref().unwrap_or_default());
+                    matrix.copy_line(row, &Vec::from_iter(tables), line);
+                    gather(line, &matrix.columns.places, counts);
+                }
+                let counts = buffers.each_ref().map(|(_, counts)| &counts[..]);
+                show(rows[row].task, rows[row].number, counts, context)?;
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+}
+
+/// Copies the counts at `places` to `out`.
 #[inline(never)]
 fn gather(counts: &[u16], places: &[u32], out: &mut [u16]) {
     let (eights, rest) = places.as_chunks::<8>();
@@ -165,68 +184,30 @@ fn gather(counts: &[u16], places: &[u32], out: &mut [u16]) {
     }
 }
 
-impl<S: Simd> Kernel for Large<S> {
+/// Shows a row as its tables.
+fn by_tables(show: Show) -> impl Fn(&Task, usize, [&[u16]; 2], &Context) -> Result<()> + Sync {
+    let show = Mutex::new(show);
+    move |task, row, counts, context| {
+        let mut show = hold(&show);
+        Table::of_row(task.shape, row, counts).try_for_each(|table| show(task, table, context))
+    }
+}
+
+impl Kernel for Large {
     fn count(&mut self, task: &Task, show: Show, context: &Context) -> Result<()> {
-        let columns = self.take_columns(task);
-        let whole = Rows::new(task, 0..task.rows.len(), &columns, LONGEST_LIST, context);
-        let fixed = Self::fixed_bytes(task);
-        let wanted = fixed + whole.bytes().all();
-        let budget = context.memory_budget(wanted);
-        let is_roomy = wanted <= budget;
-        let parts = if is_roomy {
-            vec![whole]
-        } else {
-            self.kept.clear();
-            matrix::cut(task, &columns, budget.saturating_sub(fixed), context)
-        };
-        for rows in parts {
-            self.hold(task, &rows, context)?;
-            self.fill(&rows, is_roomy, context)?;
-            for row in rows.numbers.clone() {
-                self.show(task, &rows, row, show)?;
-                context.poll()?;
-            }
-        }
-        self.columns = Some(columns);
-        Ok(())
+        self.count_together(std::slice::from_ref(task), &context.team(), &by_tables(show)).map(drop)
     }
 
-    /// It does parts of one join of each colour, and a few products.
+    /// It does a part of one join of each colour, as large as those of the whole piece, and a few products.
     fn time(
         &mut self,
         task: &Task,
         random: &mut Random,
         show: Show,
-        context: &Context,
+        run: &Context,
     ) -> Result<Timing> {
-        let columns = self.take_columns(task);
-        let all = task.rows.len();
-        let rows = Rows::new(task, 0..all, &columns, LONGEST_LIST, context);
-        self.hold(task, &rows, context)?;
-        let queens = task.shape.queens;
-        // With equal colours the two share their trees, as the tasks of a piece do.
-        let sharing = task.shape.tasks as f64 * if queens[0] == queens[1] { 2.0 } else { 1.0 };
-        let mut phases = Vec::new();
-        for (colour, matrix) in self.matrices.iter_mut().enumerate() {
-            matrix.clear();
-            matrix.resize(rows.sizes[colour], 1);
-            let clear = || {
-                matrix.fill(0);
-                Ok(())
-            };
-            phases.push(("products", seconds(clear)?));
-            let joins = &rows.joins[colour];
-            let join = &joins[random.below(joins.len() as u64) as usize];
-            let time = timing::of_join(&mut self.joiner, join, matrix, random, context)?;
-            let name = if queens[colour] > queens[1 - colour] { "heavier" } else { "lighter" };
-            let own =
-                [("trees", time.tree / sharing), ("listing", time.listing), (name, time.pairs)];
-            phases.extend(own.map(|(name, seconds)| (name, seconds * joins.len() as f64)));
-        }
-        let first = random.below(all as u64) as usize;
-        let mut timed = (first..first + TIMED_ROWS).map(|row| row % all);
-        let products = seconds(|| timed.try_for_each(|row| self.show(task, &rows, row, show)))?;
-        phases.push(("products", products * all as f64 / TIMED_ROWS as f64));
-        Ok(Timing { phases, has_counted: false })
+        let team = run.team();
+        let crew = Crew::new(&team, Some(random.word()));
+        self.run(&Task::all(task.board, task.piece), &crew, run.team_threads(), &by_tables(show))
     }
 }

@@ -14,16 +14,17 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::hits::Hits;
+use super::hits::{Hits, SLACK};
 use super::lists::Lists;
-use crate::simd::ints::{each_lane, first_bit, load, store, transpose_bits};
-use crate::simd::{MAX_BYTES, Simd, vectorised};
+use crate::bits::indices;
+use crate::simd::ints::{each_lane, first_bit, load, splat, store, transpose_bits};
+use crate::simd::{BLOCK, MAX_BYTES, Simd, vectorised};
 
 /// The layers that are sliced at once.
 const PASS: usize = 4;
 
 /// The placements that are tested before their pairs are collected.
-const RUN: usize = 128;
+const RUN: usize = 64;
 
 /// The ints that may wait to be taken apart: those of a run, and fewer than as many from before.
 const QUEUE: usize = 2 * RUN * PASS * MAX_BYTES / 4;
@@ -31,88 +32,89 @@ const QUEUE: usize = 2 * RUN * PASS * MAX_BYTES / 4;
 /// So many are worth taking apart.
 const BATCH: usize = 256;
 
-/// The placements that are tested against one slicing. Their places have 16 bits.
-const WALK: usize = 1 << 16;
+/// The most placements that are sliced at once.
+const SLICED: usize = PASS * 8 * MAX_BYTES;
 
 /// One thread's buffers. If a vector has w ints, placement `w * i + j` of a layer is bit i of int j.
 ///
 /// ```text
-///     a tag:    | walked placement: 16 bits | first of the layer + j: 16 bits |
-///     a pair:   | walked placement: 16 bits | sliced placement: 16 bits       |
+///     a tag:    | set of the walked placement: 16 bits | first of the layer + j: 16 bits |
 /// ```
-pub struct Tester<S: Simd> {
+pub struct Tester<'a, S: Simd> {
     simd: S,
     /// For each diagonal and layer, the sliced placements that are not on it. The last has them all.
     spared: Box<[[S::Vector; PASS]; 65]>,
-    /// The survivors of a run that are not zero, each with its placement in the run and its layer.
-    found: Vec<(S::Vector, u32)>,
-    /// Their ints that are not zero, the tag of each, and the pair of its first bit.
-    queue: Box<[[u32; QUEUE + MAX_BYTES / 4]; 3]>,
+    /// What each sliced placement adds to the place of a hit.
+    places: Box<[u32; SLICED]>,
+    /// For each placement of a run and each layer. The last are zero.
+    survivors: Box<[[S::Vector; PASS]; RUN + 1]>,
+    /// For each placement of the run, a bit for each layer that has a survivor.
+    found: [u8; RUN],
+    /// The ints of those that are not zero, the tag of each, and the place of its first bit.
+    queue: Box<[[u32; QUEUE + SLACK]; 3]>,
     queued: usize,
-    pub hits: Hits,
+    /// What the number of an outer set is multiplied by in a place, and that of an inner one.
+    strides: [u32; 2],
+    hits: Hits<'a>,
 }
 
-impl<S: Simd> Tester<S> {
-    pub fn new(simd: S) -> Self {
+impl<'a, S: Simd> Tester<'a, S> {
+    /// For a table with lines of this `width`.
+    pub fn new(simd: S, hits: Hits<'a>, width: usize) -> Self {
         Self {
             simd,
             spared: Box::new([[Zeroable::zeroed(); PASS]; 65]),
-            found: vec![(Zeroable::zeroed(), 0); RUN * PASS + 1],
+            places: bytemuck::zeroed_box(),
+            survivors: Box::new([[Zeroable::zeroed(); PASS]; RUN + 1]),
+            found: [0; RUN],
             queue: bytemuck::zeroed_box(),
             queued: 0,
-            hits: Hits::default(),
+            strides: [u32::try_from(width).expect("a plan's pieces are smaller"), 1],
+            hits,
         }
     }
 
-    /// Adds 1 to the cell of each pair that shares none of the diagonals `live`.
-    pub fn test_all(
-        &mut self,
-        lists: &Lists,
-        [mut sliced, mut walked]: [Range<usize>; 2],
-        live: u64,
-        cells: &mut [u16],
-    ) {
+    /// Adds 1 to the cell of each outer and inner placement that share none of the diagonals `live`.
+    pub fn test_all(&mut self, lists: &Lists, sides: [Range<usize>; 2], live: u64) {
         let simd = self.simd;
         let layer = 8 * S::BYTES;
         // Slicing a layer costs about as much as testing forty placements against it.
-        let cost = |sliced: &Range<usize>, walked: &Range<usize>| {
-            sliced.len().div_ceil(layer) * (walked.len() + 40)
-        };
-        if cost(&sliced, &walked) > cost(&walked, &sliced) {
-            std::mem::swap(&mut sliced, &mut walked);
-        }
+        let cost = |side: usize| sides[side].len().div_ceil(layer) * (sides[1 - side].len() + 40);
+        // Hits are cheaper if the outer placements are the walked ones.
+        let side = usize::from(2 * cost(1) < 3 * cost(0));
+        let [sliced, walked] = [&sides[side], &sides[1 - side]];
+        let strides = [self.strides[side], self.strides[1 - side]];
         for first in sliced.clone().step_by(PASS * layer) {
             let part = first..sliced.end.min(first + PASS * layer);
-            vectorised!(simd, self.slice(lists, part.clone()));
+            vectorised!(simd, self.slice(lists, part.clone(), strides[0]));
             for from in walked.clone().step_by(RUN) {
                 let run = from..walked.end.min(from + RUN);
-                let before = (from - walked.start) % WALK;
                 macro_rules! test {
                     ($layers:literal) => {
                         vectorised!(simd, self.test::<$layers>(lists, run.clone(), live))
                     };
                 }
-                let found = match part.len().div_ceil(layer) {
+                match part.len().div_ceil(layer) {
                     1 => test!(1),
                     2 => test!(2),
                     3 => test!(3),
                     _ => test!(4),
-                };
-                let is_last = run.end == walked.end || before + RUN == WALK;
-                let places = [first, from - before].map(|start| &lists.ints[2][start..]);
-                vectorised!(simd, {
-                    self.collect(found, before as u32);
-                    while self.queued > if is_last { 0 } else { BATCH } {
-                        self.take_first_bits(places, cells);
-                    }
-                });
+                }
+                vectorised!(simd, self.collect(&lists.ints[1][run.clone()]));
+                while self.queued > if run.end == walked.end { 0 } else { BATCH } {
+                    let hits = vectorised!(simd, self.take_first_bits(strides[1]));
+                    vectorised!(simd, self.hits.add(simd, &self.queue[2], hits));
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn slice(&mut self, lists: &Lists, part: Range<usize>) {
+    fn slice(&mut self, lists: &Lists, part: Range<usize>, stride: u32) {
         let simd = self.simd;
+        for (place, high) in self.places.iter_mut().zip(&lists.ints[1][part.clone()]) {
+            *place = (high >> 16).wrapping_mul(stride);
+        }
         let width = S::BYTES / 4;
         let places: S::Vector = load(&from_fn::<_, { MAX_BYTES / 4 }, _>(|int| int as u32));
         for (layer, first) in part.clone().step_by(32 * width).enumerate() {
@@ -135,18 +137,17 @@ impl<S: Simd> Tester<S> {
         }
     }
 
-    /// The inner loop. Keeps the survivors of each placement of `run`, and says how many vectors they are.
+    /// The inner loop. Keeps the survivors of each placement of `run`, and notes those that are not zero.
     #[inline(always)]
-    fn test<const LAYERS: usize>(&mut self, lists: &Lists, run: Range<usize>, live: u64) -> usize {
+    fn test<const LAYERS: usize>(&mut self, lists: &Lists, run: Range<usize>, live: u64) {
         let simd = self.simd;
         let spared = &*self.spared;
-        let found = &mut self.found[..=RUN * PASS];
         let halves = lists.ints[0][run.clone()].iter().zip(&lists.ints[1][run]);
         let words = halves.map(|(&low, &high)| (u64::from(low) | u64::from(high) << 32) & live);
         // The same number for all, so that the loop's end is predicted. A spent word gives row 64.
         let pairs = words.clone().fold(1, |most, word| word.count_ones().max(most)).div_ceil(2);
-        let mut kept = 0_usize;
-        for (mut rest, number) in words.zip(0_u32..RUN as u32) {
+        self.found = [0; RUN];
+        for ((mut rest, survivors), found) in words.zip(&mut *self.survivors).zip(&mut self.found) {
             let mut fit = [spared[64][0]; LAYERS];
             fit.copy_from_slice(&spared[64][..LAYERS]);
             for _ in 0..pairs {
@@ -158,53 +159,84 @@ impl<S: Simd> Tester<S> {
                     *fit = simd.and(*fit, simd.and(first[layer], second[layer]));
                 }
             }
+            let mut layers = 0;
             for (layer, fit) in fit.into_iter().enumerate() {
-                found[kept % (RUN * PASS)] = (fit, number << 16 | (layer * 8 * S::BYTES) as u32);
-                kept = kept.wrapping_add(simd.is_nonzero(fit).into());
+                survivors[layer] = fit;
+                layers |= u8::from(simd.is_nonzero(fit)) << layer;
             }
+            *found = layers;
         }
-        kept
     }
 
-    /// Queues the ints of so many `found`, of a run that has so many placements `before` it.
+    /// Queues the ints of the survivors, for a run whose placements have these `high` halves.
     #[inline(always)]
-    fn collect(&mut self, found: usize, before: u32) {
+    fn collect(&mut self, high: &[u32]) {
+        let mut vectors = [0_u16; RUN * PASS + BLOCK];
+        let mut count = 0_usize;
+        for (number, sixteen) in self.found.as_chunks::<16>().0.iter().enumerate() {
+            let [first, second]: [u64; 2] = bytemuck::cast(*sixteen);
+            for bit in indices(u64::from_le(first) | u64::from_le(second) << PASS) {
+                let placement = 16 * number + bit / 8 + 8 * (bit / PASS % 2);
+                vectors[count % (RUN * PASS)] = (placement * PASS + bit % PASS) as u16;
+                count = count.wrapping_add(1);
+            }
+        }
+        // The last block is filled with a vector that stays zero.
+        vectors[count..count + BLOCK].fill((RUN * PASS) as u16);
         let [ints, tags, _] = &mut *self.queue;
         let mut queued = self.queued;
-        let places = from_fn::<_, { MAX_BYTES / 4 }, _>(|int| before << 16 | int as u32);
-        let places: S::Vector = load(std::hint::black_box(&places));
-        for &(fit, tag) in &self.found[..found] {
-            let tag = each_lane(places, places, |int: u32, _| int.wrapping_add(tag));
-            let (packed, kept) = self.simd.pack_ints(fit, tag);
-            store(packed[0], &mut ints[queued % QUEUE..]);
-            store(packed[1], &mut tags[queued % QUEUE..]);
-            queued = queued.wrapping_add(kept);
+        let places = from_fn::<_, { MAX_BYTES / 4 }, _>(|int| int as u32);
+        let places: S::Vector = load(&places);
+        let survivors = self.survivors.as_flattened();
+        for block in &vectors.as_chunks::<BLOCK>().0[..count.div_ceil(BLOCK)] {
+            let mut packed = [([S::Vector::zeroed(); 2], 0); BLOCK];
+            for (packed, &vector) in packed.iter_mut().zip(block) {
+                let vector = usize::from(vector);
+                let set = high.get(vector / PASS).map_or(0, |high| high >> 16 << 16);
+                let tag = set | (vector % PASS * 8 * S::BYTES) as u32;
+                let ([ints, places], kept) = self.simd.pack_ints(survivors[vector], places);
+                *packed = ([ints, each_lane(places, splat(tag), |int: u32, tag| int | tag)], kept);
+            }
+            for (packed, kept) in packed {
+                store(packed[0], &mut ints[queued % QUEUE..]);
+                store(packed[1], &mut tags[queued % QUEUE..]);
+                queued = queued.wrapping_add(kept);
+            }
         }
         self.queued = queued;
     }
 
-    /// Counts the first pair of each queued int, for lists with these places, and keeps the others.
+    /// Finds the place of the first hit of each queued int, whose walked sets have this `stride`, and keeps
+    /// the ints that have more. Says how many places those are.
     #[inline(always)]
-    fn take_first_bits(&mut self, [sliced, walked]: [&[u32]; 2], cells: &mut [u16]) {
+    fn take_first_bits(&mut self, stride: u32) -> usize {
         let width = S::BYTES / 4;
         let queued = self.queued;
         let mut again = 0_usize;
-        let [ints, tags, pairs] = &mut *self.queue;
-        store(S::Vector::zeroed(), &mut ints[queued..]);
-        for at in (0..queued.div_ceil(width)).map(|vector| vector.wrapping_mul(width) % QUEUE) {
-            let [int, tag]: [S::Vector; 2] = [load(&ints[at..]), load(&tags[at..])];
-            let pair =
-                each_lane(int, tag, |int: u32, tag| tag | (first_bit(int.to_le()) * width as u32));
-            store(pair, &mut pairs[at..]);
-            let rest = each_lane(int, int, |int: u32, _| int & int.wrapping_sub(1));
-            let (packed, kept) = self.simd.pack_ints(rest, tag);
-            store(packed[0], &mut ints[again % QUEUE..]);
-            store(packed[1], &mut tags[again % QUEUE..]);
-            again = again.wrapping_add(kept);
+        let [ints, tags, hits] = &mut *self.queue;
+        ints[queued..][..BLOCK * width].fill(0);
+        for first in (0..queued).step_by(BLOCK * width) {
+            let mut packed = [([S::Vector::zeroed(); 2], 0); BLOCK];
+            for (at, packed) in (first % QUEUE..).step_by(width).zip(&mut packed) {
+                let [int, tag]: [S::Vector; 2] = [load(&ints[at..]), load(&tags[at..])];
+                let place = each_lane(int, tag, |int: u32, tag| {
+                    let sliced = tag | (first_bit(int.to_le()) * width as u32);
+                    sliced % SLICED as u32
+                });
+                let place = each_lane(place, place, |at: u32, _| self.places[at as usize % SLICED]);
+                let place = each_lane(place, tag, |place: u32, tag| {
+                    (tag >> 16).wrapping_mul(stride).wrapping_add(place)
+                });
+                store(place, &mut hits[at..]);
+                let rest = each_lane(int, int, |int: u32, _| int & int.wrapping_sub(1));
+                *packed = self.simd.pack_ints(rest, tag);
+            }
+            for (packed, kept) in packed {
+                store(packed[0], &mut ints[again % QUEUE..]);
+                store(packed[1], &mut tags[again % QUEUE..]);
+                again = again.wrapping_add(kept);
+            }
         }
-        self.queued = again;
-        let place =
-            |&pair: &u32| sliced[pair as usize & 0xffff].wrapping_add(walked[pair as usize >> 16]);
-        self.hits.add(pairs[..queued].iter().map(place), cells);
+        std::mem::replace(&mut self.queued, again)
     }
 }

@@ -6,55 +6,37 @@
 //!     bit-slice them, and look up those that each of the leaf's entries spares
 //!     for each record:
 //!         survivors = the AND of its entries, in each layer
-//!         counters[record's set] += population count of each byte of the survivors
+//!         counters[record's set] += population count of each nibble of the survivors
 //! ```
-//!
-//! No counter wraps. A pass's count fits a byte, and a counter that would reach 128 is carried into
-//! shorts, which stop at 65,535.
-
-use std::array::from_fn;
 
 use bytemuck::{Zeroable, cast_slice, pod_read_unaligned};
 
-use super::lanes::Lanes;
+use super::counters::{Counters, carry};
+use super::geometry::KEY;
+use super::lanes::{Lanes, lanes};
 use super::packing::{PASS, Pass, ROUNDS};
-use super::tree::{AHEAD, Leaf, MOST_SETS, Node, PLACES, Tree};
+use super::sorted::MOST_SETS;
+use super::tree::{AHEAD, Branch, Leaf, Node, Tree};
 use crate::Result;
 use crate::engine::Context;
-use crate::simd::ints::{each_lane, splat};
-use crate::simd::{Simd, prefetch, vectorised};
+use crate::simd::ints::each_lane;
+use crate::simd::{MAX_BYTES, Simd, prefetch, vectorised};
 
 /// The vectors from one layer of a leaf's lookup to the next. There are fewer than 2^11 pairs of 62
 /// diagonals, and the rest keeps the layers out of step in the cache.
 const PLANE: usize = (1 << 11) + 16;
 
-/// Any 16-bit place is inside the lookup, so a load needs no check.
-const LOOKUP: usize = (1 << 16) / PLACES + PASS * PLANE;
+/// The words that a 16-bit place can reach. They are all inside the lookup, so a load needs no check.
+const REACH: usize = (1 << 16) + MAX_BYTES / 8;
 
-/// The counts of one group of outer sets, while they are counted:
-///
-/// ```text
-///                       bytes, below 128             carried, as shorts
-///     inner set 0   | lane 0 | lane 1 | ... |    | lane 0 | lane 1 | ... |
-///     inner set 1   | lane 0 | lane 1 | ... |    | lane 0 | lane 1 | ... |
-/// ```
-pub struct Counters<S: Simd> {
-    bytes: Vec<S::Vector>,
-    carried: Vec<[S::Vector; 2]>,
-    has_carried: bool,
+/// The vectors of the lookup, if each has so many bytes.
+const fn lookup_length(bytes: usize) -> usize {
+    8 * REACH / bytes + PASS * PLANE
 }
 
-impl<S: Simd> Counters<S> {
-    /// The counts of an inner set, as shorts. Taking all of them leaves the counters ready again.
-    #[inline(always)]
-    pub fn take(&mut self, simd: S, set: usize) -> [S::Vector; 2] {
-        let [low, high] = simd.widen(std::mem::replace(&mut self.bytes[set], Zeroable::zeroed()));
-        if !self.has_carried {
-            return [low, high];
-        }
-        let carried = std::mem::replace(&mut self.carried[set], Zeroable::zeroed());
-        [simd.add_shorts(low, carried[0]), simd.add_shorts(high, carried[1])]
-    }
+/// About the bytes of a [`Sweeper`] for so many inner sets, and so many outer placements in a group.
+pub fn bytes(sets: usize, placements: usize) -> usize {
+    MAX_BYTES * (6 * sets + lookup_length(MAX_BYTES)) + 48 * placements
 }
 
 /// One thread's buffers.
@@ -63,30 +45,29 @@ pub struct Sweeper<S: Simd> {
     /// The lanes at each depth of the present branch. The first are those that were added.
     stack: Vec<Lanes>,
     marks: Vec<[u32; 2]>,
-    /// For each diagonal, the placements of a layer that are not on it.
-    spared: Box<[S::Vector; 64]>,
+    pass: Pass,
+    /// For each layer and diagonal, the placements that are not on it.
+    spared: Box<[[S::Vector; 64]; PASS]>,
     /// The same for each layer and entry.
     lookup: Vec<S::Vector>,
-    /// The bytes of each half of a word that hold diagonals.
+    /// The bytes of a word that hold the diagonals outside the key.
     word_bytes: usize,
-    pub counters: Counters<S>,
+    counters: Counters<S>,
 }
 
 impl<S: Simd> Sweeper<S> {
-    /// The memory of the fixed buffers.
-    pub const BYTES: u64 = (S::BYTES * (3 * MOST_SETS + LOOKUP)) as u64;
-
-    pub fn new(simd: S) -> Self {
-        let bytes = bytemuck::zeroed_vec(MOST_SETS);
-        Self {
+    /// For trees of so many sets, with so many diagonals outside the key.
+    pub fn new(simd: S, others: u32, sets: usize) -> Result<Self> {
+        Ok(Self {
             simd,
             stack: vec![Lanes::default(); 64],
             marks: Vec::new(),
+            pass: Pass::new(),
             spared: bytemuck::zeroed_box(),
-            lookup: bytemuck::zeroed_vec(LOOKUP),
-            word_bytes: 0,
-            counters: Counters { bytes, carried: Vec::new(), has_carried: false },
-        }
+            lookup: bytemuck::zeroed_vec(lookup_length(S::BYTES)),
+            word_bytes: others.div_ceil(8) as usize,
+            counters: Counters::new(sets)?,
+        })
     }
 
     /// Takes the outer placements of a lane. Lanes are added in order.
@@ -94,44 +75,69 @@ impl<S: Simd> Sweeper<S> {
         self.stack[0].set(lane, words);
     }
 
-    /// Joins those with a tree of so many sets, whose diagonals fill `bytes` of each half of a word.
-    pub fn join(
+    /// Joins those with a tree.
+    pub fn join(&mut self, tree: &Tree, context: &Context) -> Result<()> {
+        self.by_key(tree, &tree.branches, 0, context)
+    }
+
+    /// Writes the counts of the first so many lanes to a table with lines of this `width`.
+    pub fn unload(&mut self, lanes: usize, table: &mut [u16], width: usize) {
+        vectorised!(self.simd, self.counters.unload(self.simd, lanes, table, width));
+    }
+
+    /// Makes the lanes below this depth: those off a diagonal.
+    fn filter(&mut self, depth: usize, diagonal: u8) {
+        let simd = self.simd;
+        let (above, below) = self.stack.split_at_mut(depth + 1);
+        vectorised!(simd, above[depth].filter(simd, diagonal, &mut below[0], &mut self.marks));
+    }
+
+    /// Goes down to some branches, whose keys differ only in the last bits.
+    fn by_key(
         &mut self,
         tree: &Tree,
-        sets: usize,
-        bytes: usize,
+        branches: &[Branch],
+        depth: usize,
         context: &Context,
     ) -> Result<()> {
-        let Counters { carried, has_carried, .. } = &mut self.counters;
-        carried.resize(sets.max(carried.len()), Zeroable::zeroed());
-        *has_carried = false;
-        self.word_bytes = bytes;
-        if tree.nodes.is_empty() { Ok(()) } else { self.descend(tree, 0, 0, context) }
+        let is_bare = |branches: &[Branch]| branches.iter().all(|branch| branch.nodes.is_empty());
+        if let [branch] = branches {
+            context.poll()?;
+            vectorised!(self.simd, self.counters.relieve(self.simd));
+            let stream = &tree.stream[branch.start..];
+            return if is_bare(branches) { Ok(()) } else { self.descend(branch, stream, 0, depth) };
+        }
+        let (off, on) = branches.split_at(branches.len() / 2);
+        self.by_key(tree, off, depth, context)?;
+        if is_bare(on) {
+            return Ok(());
+        }
+        self.filter(depth, (KEY + on.len().ilog2()) as u8);
+        self.by_key(tree, on, depth + 1, context)
     }
 
     fn descend(
         &mut self,
-        tree: &Tree,
+        branch: &Branch,
+        stream: &[u16],
         mut node: usize,
         depth: usize,
-        context: &Context,
     ) -> Result<()> {
-        let simd = self.simd;
-        if self.stack[depth].starts[S::BYTES] == 0 {
+        if self.stack[depth].starts[lanes::<S>()] == 0 {
             return Ok(());
         }
         loop {
-            let (diagonal, rest) = match tree.nodes[node] {
+            let (diagonal, rest) = match branch.nodes[node] {
                 Node::Split { diagonal, rest } => (diagonal, rest),
                 Node::Leaf(leaf) => {
-                    self.leaf(&tree.stream[leaf.start..], leaf, depth);
-                    let is_due = node.is_multiple_of(64) || leaf.records > 1 << 12;
-                    return if is_due { context.poll() } else { Ok(()) };
+                    let entries =
+                        &branch.entries[leaf.first_entry as usize..][..leaf.entries.into()];
+                    self.leaf(entries, &stream[leaf.start as usize..], leaf, depth);
+                    return Ok(());
                 }
             };
-            let (above, below) = self.stack.split_at_mut(depth + 1);
-            vectorised!(simd, above[depth].filter(simd, diagonal, &mut below[0], &mut self.marks));
-            self.descend(tree, node + 1, depth + 1, context)?;
+            self.filter(depth, diagonal);
+            self.descend(branch, stream, node + 1, depth + 1)?;
             if rest == 0 {
                 return Ok(());
             }
@@ -139,104 +145,126 @@ impl<S: Simd> Sweeper<S> {
         }
     }
 
-    fn leaf(&mut self, stream: &[u16], leaf: Leaf, depth: usize) {
+    fn leaf(&mut self, entries: &[[u8; 2]], records: &[u16], leaf: Leaf, depth: usize) {
         let simd = self.simd;
-        let (entries, records) = stream.split_at(leaf.entries.into());
-        let starts = self.stack[depth].starts;
-        let mut firsts = from_fn(|lane| starts[lane]);
-        let ends = from_fn(|lane| starts[lane + 1]);
-        while let Some(pass) = vectorised!(simd, Pass::take::<S>(&mut firsts, &ends)) {
-            let planes = self.lookup.chunks_exact_mut(PLANE);
-            for ((slots, layer), plane) in pass.layers().zip(planes) {
-                vectorised!(simd, {
-                    let spared = &mut *self.spared;
-                    self.stack[depth].slice(simd, slots, layer, self.word_bytes, spared);
-                    for (entry, pair) in plane.iter_mut().zip(entries) {
-                        let [first, second] = pair.to_le_bytes().map(usize::from);
-                        *entry = simd.and(spared[first % 64], spared[second % 64]);
-                    }
-                });
+        let mut firsts = *self.stack[depth].starts.first_chunk().expect("there is one more");
+        loop {
+            vectorised!(simd, self.pass.take::<S>(&mut firsts, &self.stack[depth].starts[1..]));
+            for (layer, spared) in self.pass.layers().zip(self.spared.iter_mut()) {
+                vectorised!(simd, self.stack[depth].slice(simd, layer, self.word_bytes, spared));
             }
+            vectorised!(simd, self.look_up(entries));
             macro_rules! sweep {
-                ($($own:literal $shared:literal),*) => {
-                    match (pass.own.layers, pass.shared.layers) {
-                        $(($own, $shared) => vectorised!(simd, self.sweep::<$own, { $own + $shared }>(&pass, records, leaf)),)*
-                        _ => unreachable!("a pass has no other shape"),
+                ($($loads:literal)*) => {
+                    match leaf.loads {
+                        $($loads => vectorised!(simd, self.sweep::<{ $loads + 1 }>(records, leaf)),)*
+                        _ => unreachable!("a colour with more queens is bisected"),
                     }
                 };
             }
-            sweep!(1 0, 2 0, 0 1, 1 1, 2 1, 0 2, 1 2, 2 2, 0 3, 1 3, 2 3, 0 4, 1 4, 2 4);
+            sweep!(3 4 5 6 7 8 9);
+            if self.pass.is_last {
+                return;
+            }
         }
     }
 
-    /// The inner loop, for a pass whose first `OWN` layers are not shared.
+    /// Fills the lookup for the layers of the pass.
     #[inline(always)]
-    fn sweep<const OWN: usize, const LAYERS: usize>(
-        &mut self,
-        pass: &Pass,
-        stream: &[u16],
-        leaf: Leaf,
-    ) {
-        let simd = self.simd;
-        let lookup: &[u8] = cast_slice(&self.lookup[..LOOKUP]);
-        let counters = &mut self.counters.bytes[..MOST_SETS];
-        let high_bits = splat(0x8080_8080);
-        let mut shuffles = [S::Vector::zeroed(); ROUNDS];
-        for (vector, bytes) in shuffles.iter_mut().zip(&pass.shuffles) {
-            *vector = pod_read_unaligned(&bytes[..S::BYTES]);
+    fn look_up(&mut self, entries: &[[u8; 2]]) {
+        let layers = self.pass.own.layers + self.pass.shared.layers;
+        // Two layers at a time halve the work of reading the entries.
+        let planes = self.lookup.chunks_mut(2 * PLANE);
+        for (spared, planes) in self.spared[..layers].chunks(2).zip(planes) {
+            let (first, second) = planes.split_at_mut(PLANE);
+            let spare = {
+                #[inline(always)]
+                |spared: &[S::Vector; 64], pair: &[u8; 2]| {
+                    let [first, second] = pair.map(|diagonal| usize::from(diagonal) % 64);
+                    self.simd.and(spared[first], spared[second])
+                }
+            };
+            match spared {
+                [lower, upper] => {
+                    for ((first, second), pair) in first.iter_mut().zip(second).zip(entries) {
+                        [*first, *second] = [spare(lower, pair), spare(upper, pair)];
+                    }
+                }
+                _ => {
+                    for (first, pair) in first.iter_mut().zip(entries) {
+                        *first = spare(&spared[0], pair);
+                    }
+                }
+            }
         }
-        let entry = {
+    }
+
+    /// The inner loop, for records of so many shorts.
+    #[inline(always)]
+    fn sweep<const SIZE: usize>(&mut self, stream: &[u16], leaf: Leaf) {
+        let Self { simd, pass, lookup, counters, .. } = self;
+        let simd = *simd;
+        let lookup: &[u64] = cast_slice(&lookup[..lookup_length(S::BYTES)]);
+        let Counters { bytes, carried, carries, .. } = counters;
+        let counters = &mut bytes[..MOST_SETS];
+        let own = pass.own.layers.min(PASS);
+        let layers = (own + pass.shared.layers).min(PASS);
+        let mut shuffles = [[S::Vector::zeroed(); 2]; ROUNDS];
+        for (vectors, bytes) in shuffles.iter_mut().zip(&pass.shuffles) {
+            *vectors = pod_read_unaligned(&bytes[..lanes::<S>()]);
+        }
+        let rounds = pass.rounds;
+        // No byte overflows, so ints add them, and more ports can do that.
+        let add = {
             #[inline(always)]
-            |place: u16, layer: usize| -> S::Vector {
-                let start = usize::from(place) * (S::BYTES / PLACES) + layer * PLANE * S::BYTES;
-                pod_read_unaligned(&lookup[start..start + S::BYTES])
+            |[a, b]: [S::Vector; 2], [c, d]: [S::Vector; 2]| {
+                [each_lane(a, c, u32::wrapping_add), each_lane(b, d, u32::wrapping_add)]
             }
         };
-        let size = 1 + usize::from(leaf.loads).max(1);
-        let length = leaf.records as usize * size;
-        let later = stream[AHEAD * size..][..length].chunks_exact(size);
-        for (record, later) in stream[..length].chunks_exact(size).zip(later) {
-            prefetch(&counters[usize::from(later[0])..][..1]);
-            let mut fits = [S::Vector::zeroed(); LAYERS];
-            for (layer, fit) in fits.iter_mut().enumerate() {
-                *fit = entry(record[1], layer);
-            }
-            let (twos, odd) = record[2..].as_chunks();
-            for &[first, second] in twos {
-                for (layer, fit) in fits.iter_mut().enumerate() {
-                    *fit = simd.and(*fit, simd.and(entry(first, layer), entry(second, layer)));
+        let records = &stream.as_chunks::<SIZE>().0[..leaf.records as usize];
+        for (record, later) in records.iter().zip(stream[AHEAD * SIZE..].as_chunks::<SIZE>().0) {
+            prefetch(&counters[usize::from(later[0])]);
+            let counts = {
+                #[inline(always)]
+                |layer: usize| {
+                    let plane = &lookup[layer * PLANE * S::BYTES / 8..][..REACH];
+                    let mut fit = S::Vector::zeroed();
+                    for load in 1..SIZE {
+                        let words = &plane[record[load].into()..][..S::BYTES / 8];
+                        let entry = pod_read_unaligned(cast_slice(words));
+                        fit = if load == 1 { entry } else { simd.and(fit, entry) };
+                    }
+                    simd.count_nibbles(fit)
                 }
-            }
-            if let [last] = *odd {
-                for (layer, fit) in fits.iter_mut().enumerate() {
-                    *fit = simd.and(*fit, entry(last, layer));
-                }
-            }
-            // No byte overflows, so ints add them, and more ports can do that.
-            let [mut sum, mut shared] = [S::Vector::zeroed(); 2];
-            for (layer, fit) in fits.into_iter().enumerate() {
-                let to = if layer < OWN { &mut sum } else { &mut shared };
-                *to = each_lane(*to, simd.count_bits(fit), u32::wrapping_add);
-            }
-            if OWN < LAYERS {
-                for shuffle in shuffles {
-                    sum = each_lane(sum, simd.shuffle_bytes(shared, shuffle), u32::wrapping_add);
-                }
-            }
+            };
             let counter = &mut counters[usize::from(record[0])];
-            let total = simd.add_bytes(sum, *counter);
-            if simd.is_nonzero(simd.and(total, high_bits)) {
-                cold();
-                let carried = &mut self.counters.carried[usize::from(record[0])];
-                for [low, high] in [simd.widen(sum), simd.widen(*counter)] {
-                    *carried =
-                        [simd.add_shorts(carried[0], low), simd.add_shorts(carried[1], high)];
+            let mut sums = *counter;
+            if own < layers {
+                let mut shared = counts(own);
+                for layer in own + 1..layers {
+                    shared = add(shared, counts(layer));
                 }
-                *counter = Zeroable::zeroed();
-                self.counters.has_carried = true;
-            } else {
-                *counter = total;
+                for (round, [low, high]) in shuffles.into_iter().enumerate() {
+                    if round >= 2 && round >= rounds {
+                        break;
+                    }
+                    let [first, second] = shared;
+                    sums = add(
+                        sums,
+                        [simd.shuffle_bytes(first, low), simd.shuffle_bytes(second, high)],
+                    );
+                }
             }
+            for layer in 0..own {
+                sums = add(sums, counts(layer));
+            }
+            if simd.has_high_bit(each_lane(sums[0], sums[1], |a: u32, b| a | b)) {
+                cold();
+                carry(simd, sums, &mut carried[usize::from(record[0])]);
+                sums = Zeroable::zeroed();
+                *carries = carries.wrapping_add(1);
+            }
+            *counter = sums;
         }
     }
 }

@@ -94,7 +94,8 @@ impl<S: Simd> Kernel for Small<S> {
                     self.joins.each_mut().map(|join| join.strip(self.buffers.simd, row, strip));
                 let strides = counts.map(|(_, stride)| stride);
                 let counts = counts.map(|(counts, _)| counts);
-                show(Table { row, strip, counts, strides, width, padded: padded::<S>(width) })?;
+                let padded = padded::<S>(width);
+                show(task, Table { row, strip, counts, strides, width, padded }, context)?;
             }
         }
         Ok(())
@@ -103,7 +104,9 @@ impl<S: Simd> Kernel for Small<S> {
     fn time(&mut self, task: &Task, _: &mut Random, show: Show, run: &Context) -> Result<Timing> {
         let slicing = seconds(|| self.prepare(task, run).map(drop))? / SHARING_TASKS;
         let joining = seconds(|| self.count(task, show, run))?;
-        let phases = vec![("slicing", slicing), ("joins and products", joining)];
-        Ok(Timing { phases, has_counted: true })
+        let tasks = task.shape.tasks as f64;
+        let phases = vec![("slicing", tasks * slicing), ("joins and products", tasks * joining)];
+        let bytes = self.held.as_ref().map_or(0, Reserved::bytes) as u64;
+        Ok(Timing { phases, bytes, has_counted: true })
     }
 }
