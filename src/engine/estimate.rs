@@ -147,12 +147,16 @@ impl Runner {
     pub(super) fn estimate_by(
         &self,
         problem: &dyn AnyProblem,
-        sampling: Sampling,
+        mut sampling: Sampling,
     ) -> Result<Estimate> {
         let draw = Draw::new(problem);
         let pieces = draw.pieces;
         let tasks = pieces.min(Self::usable_cores() as u64);
         let (next, found) = Default::default();
+        // Large pieces differ widely, and a count that has them is worth the wait.
+        if sampling.is_hurried && problem.team_bytes().is_some() {
+            sampling.least *= 3;
+        }
         let sampler = Sampler { problem, draw, sampling, started: Instant::now(), next, found };
         // The probes are to guess at pieces that have the memory of a team.
         let teamed = problem.team_bytes().map(|wanted| self.with_teams(problem, wanted, pieces));

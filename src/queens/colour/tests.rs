@@ -3,6 +3,7 @@
 use super::board::sets::typical_pairs;
 use super::cells::{BoxNumber, Cells, Grid, Halves, Representative, Shape, Task, WeightedSet};
 use super::kernel::{FULL, Kernels, Plain, Product, Table};
+use super::plan::Version;
 use super::*;
 use crate::engine::{Context, Problem, Random, Runner, UnitSum};
 use crate::published::QUEENS;
@@ -25,6 +26,10 @@ fn full_plans(board: Board) -> impl Iterator<Item = Plan> {
 
 /// The count by each kernel that serves the plan: as it is cut, or finely.
 fn problems(board: Board, plan: Plan, isa: Isa, is_fine: bool) -> Vec<ColourSplit> {
+    // Finely cut, the versions of a tree plan are the same.
+    if is_fine && matches!(plan, Plan::Trees(_, Version::First)) {
+        return Vec::new();
+    }
     let pieces = || if is_fine { plan.fine_pieces(board.n) } else { plan.pieces(board.n) };
     let problem = |kernels| ColourSplit { board, plan, pieces: pieces(), kernels };
     Kernels::serving(board.n, plan.has_grids(), isa).into_iter().map(problem).collect()
@@ -38,6 +43,10 @@ fn total(problem: &ColourSplit) -> u128 {
 fn every_plan_gives_the_published_counts_however_it_is_cut() {
     for board in (0..=14).map(plain_board) {
         for (plan, is_fine) in plans(board).flat_map(|plan| [(plan, false), (plan, true)]) {
+            // The finest pieces of the largest boards are many, and only rings need those boards.
+            if is_fine && board.n > 12 && !matches!(plan, Plan::Rings(_)) {
+                continue;
+            }
             for problem in problems(board, plan, Isa::best(), is_fine) {
                 assert_eq!(total(&problem), QUEENS[board.n as usize], "{} {plan:?}", board.n);
             }

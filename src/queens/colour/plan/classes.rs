@@ -3,7 +3,6 @@
 //! A *class* holds the cells whose black queens take `a` even rows. They then take `a` even columns,
 //! and `a - n mod 2` odd rows and odd columns.
 
-use super::turns::{Ring, distinct, least_turn, leasts, ring, ring_spread};
 use crate::Symmetry;
 use crate::queens::colour::board::sets::{fits_one_colour, reversed, side, spread};
 
@@ -24,8 +23,6 @@ pub struct Class {
     pub weight: u32,
     /// Whether exchanging the ranks of a row set's two halves leaves its sum unchanged.
     pub halves_commute: bool,
-    /// Whether its lists are rings, one after the other. Those with fewer turns than members come last.
-    pub has_rings: bool,
     pub even_rows: Vec<Half>,
     pub even_columns: Vec<Half>,
     pub odd_rows: Vec<Half>,
@@ -33,11 +30,6 @@ pub struct Class {
 }
 
 impl Class {
-    /// The halves of this parity that should stay together: those of a ring, or else one.
-    pub fn step(&self, n: u32, parity: u32) -> usize {
-        if self.has_rings { side(n, parity).max(1) as usize } else { 1 }
-    }
-
     /// The black queens, and the white.
     pub fn queens(&self, n: u32) -> [u32; 2] {
         let black = self.black_queens.iter().sum();
@@ -47,24 +39,14 @@ impl Class {
 
 /// The classes that have to be computed, the most lopsided first since their pieces are longest.
 pub fn classes(n: u32, symmetry: Symmetry) -> Vec<Class> {
-    let class = if n % 2 == 1 { odd_class } else { even_class };
-    sizes(n, symmetry).into_iter().map(|a| class(n, a, symmetry)).collect()
-}
-
-/// The same for a plain board of odd side with all its symmetries, with their halves in rings.
-pub fn ring_classes(n: u32) -> Vec<Class> {
-    sizes(n, Symmetry::Full).into_iter().flat_map(|a| odd_ring_classes(n, a)).collect()
-}
-
-/// The `a` of each class.
-fn sizes(n: u32, symmetry: Symmetry) -> Vec<u32> {
     let odd = n % 2;
     let flips_colours = odd == 0 && symmetry != Symmetry::None;
     let last = if flips_colours { n / 4 } else { side(n, 0) };
     let mut sizes: Vec<u32> = (odd..=last).collect();
     sizes.retain(|a| fits_one_colour(n, 2 * a - odd) && fits_one_colour(n, n + odd - 2 * a));
     sizes.sort_by_cached_key(|a| u32::MAX - (4 * a - 2 * odd).abs_diff(n));
-    sizes
+    let class = if odd == 1 { odd_class } else { even_class };
+    sizes.into_iter().map(|a| class(n, a, symmetry)).collect()
 }
 
 /// On an even board the half turn exchanges the halves of a set, each reversed, so an odd half takes
@@ -82,7 +64,6 @@ fn even_class(n: u32, a: u32, symmetry: Symmetry) -> Class {
         black_queens: [a, a],
         weight: if is_balanced || symmetry == Symmetry::None { 1 } else { 2 },
         halves_commute: symmetry == Symmetry::Full || (symmetry == Symmetry::Mirror && is_balanced),
-        has_rings: false,
         odd_rows: as_odd(if symmetry == Symmetry::Full { &untwinned } else { &all }),
         odd_columns: as_odd(&all),
         even_rows: all.clone(),
@@ -104,54 +85,11 @@ fn odd_class(n: u32, a: u32, symmetry: Symmetry) -> Class {
         black_queens: [a, a - 1],
         weight: 1,
         halves_commute: false,
-        has_rings: false,
         even_rows: even(symmetry != Symmetry::None),
         even_columns: even(symmetry == Symmetry::Full),
         odd_rows: odd.clone(),
         odd_columns: odd,
     }
-}
-
-/// As [`odd_class`], but with whole rings as the twins. An even ring that is its own twin cannot break a
-/// flip, so with those the odd rings do. That makes two kinds of rows and two of columns, and so four parts.
-fn odd_ring_classes(n: u32, a: u32) -> Vec<Class> {
-    let [even, odd] = [0, 1].map(|parity| twin_rings(side(n, parity), a - parity));
-    let kinds = [2, 1].map(|twins| {
-        let even = even.iter().filter(|rings| rings.len() == twins).flat_map(|rings| &rings[0]);
-        let even = Vec::from_iter(even.map(|&bits| Half { bits, rank: 0, weight: twins as u32 }));
-        let odd = odd.iter().zip(0..).flat_map(|(rings, rank)| {
-            let taken = &rings[..twins.min(rings.len())];
-            let weight = (rings.len() / taken.len()) as u32;
-            taken.iter().flatten().map(move |&bits| Half { bits, rank, weight })
-        });
-        [even, odd.collect()]
-    });
-    let class =
-        |[even_rows, odd_rows]: [Vec<Half>; 2], [even_columns, odd_columns]: [_; 2]| Class {
-            black_queens: [a, a - 1],
-            weight: 1,
-            halves_commute: false,
-            has_rings: true,
-            even_rows,
-            even_columns,
-            odd_rows,
-            odd_columns,
-        };
-    let pairs = kinds.iter().flat_map(|rows| kinds.iter().map(move |columns| (rows, columns)));
-    pairs.map(|(rows, columns)| class(rows.clone(), columns.clone())).collect()
-}
-
-/// The rings of one size, each with its twin unless it is its own: compact ones first, and short ones last.
-fn twin_rings(side: u32, size: u32) -> Vec<Vec<Ring>> {
-    let twins = |half: u32| {
-        let leasts = distinct([half, least_turn(reversed(half, side), side)]);
-        (leasts[0] == half).then(|| Vec::from_iter(leasts.iter().map(|&least| ring(least, side))))
-    };
-    let mut all = Vec::from_iter(leasts(side, size).filter_map(twins));
-    all.sort_by_cached_key(|rings| {
-        (rings[0].len() < side as usize, ring_spread(rings[0][0], side))
-    });
-    all
 }
 
 /// The halves of one size, compact ones first.

@@ -46,26 +46,27 @@ impl Cuts {
         let [inner, outer] = match (2 * queens).saturating_sub(n) {
             ..6 => {
                 let inner = ((130 << 20) / placements).min(60_000);
-                [inner, ((900 << 30) / (inner * placements)).min(12_000)]
+                let work = if n < 29 { 1000 << 30 } else { 600 << 30 };
+                [inner, (work / (inner * placements)).min(12_000)]
             }
             6..8 => [((64 << 20) / placements).min(20_000); 2],
             _ => [((160 << 20) / placements).min(20_000); 2],
         };
-        // Larger tiles lose more of the transpose's saving, and most with the rings of an even board.
+        // Larger tiles lose more of the transpose's saving, and twice as much with rings.
         let halves = binomial(n / 2, queens / 2).max(2);
-        let tiles = if has_rings && n.is_multiple_of(2) { 9 } else { 5 };
-        let tile_rows = (inner / (halves * 3 / 4).min(720)).min(halves / tiles);
-        let [step, task_rows] = if has_rings { [n / 2 * 2, n.div_ceil(2)] } else { [24, 4] };
-        let [step, task_rows] = [step.max(2), task_rows].map(u64::from);
-        let tile_rows = ((tile_rows + step / 2) / step).max(1) * step;
+        let tile_rows =
+            (inner / (halves * 3 / 4).min(720)).min(halves / if has_rings { 9 } else { 5 });
+        let [step, least] = if has_rings { [n.into(); 2] } else { [8, 24] };
+        let tile_rows = ((tile_rows + step / 2) / step * step).max(least);
+        let task_rows = step / 2;
         let columns = (inner / tile_rows).clamp(task_rows, 800);
-        // With rings about half of the outer sets need no join.
+        // The flip of the columns spares a ring plan half of the outer ones.
         let piece_rows = (outer << u32::from(has_rings)) / columns.min(halves);
         Self {
             tile_rows: tile_rows as usize,
             columns: columns as usize,
             task_rows: task_rows as usize,
-            piece_tasks: ((piece_rows + task_rows / 2) / task_rows).max(1) as usize,
+            piece_tasks: piece_rows.div_ceil(task_rows).max(1) as usize,
         }
     }
 
@@ -107,8 +108,11 @@ pub fn cost(n: u32, shape: Shape, exponent: f64) -> f64 {
     (shape.tasks * shape.rows * shape.columns) as f64 * (joins[0] + joins[1])
 }
 
-/// The power for large pieces, fitted to measured ones.
-pub const EXPONENT: f64 = 0.5;
+/// The same for a large piece, fitted to measured ones. The fewer pairs fit, the more bisecting saves.
+pub fn large_cost(n: u32, shape: Shape) -> f64 {
+    let lead = shape.queens[0].abs_diff(shape.queens[1]);
+    cost(n, shape, 0.5) * 0.6_f64.powi(lead.clamp(5, 8) as i32 - 5)
+}
 
 /// The columns of a large piece in the order of its strips.
 pub fn by_weight(mut columns: Vec<WeightedSet>) -> Vec<WeightedSet> {

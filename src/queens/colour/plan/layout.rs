@@ -1,4 +1,4 @@
-//! The cells and weights that the tile plans, the tree plans and the ring plan of odd boards have in common.
+//! The cells and weights that the tile plans and the tree plans have in common.
 //!
 //! A cell has four coordinates: its even rows, odd rows, even columns and odd columns. The even ones are
 //! the outer halves. A *tile* is a few adjacent halves of odd rows, a box is a tile with a range of each
@@ -6,40 +6,28 @@
 
 use std::ops::Range;
 
-use super::classes::{Class, Half};
+use super::classes::{Class, Half, classes};
 use crate::Symmetry;
 use crate::queens::colour::cells::{BoxNumber, Halves, WeightedSet};
 
-/// The first `length` halves of a list, cut into `parts` nearly equal ranges, which end only where a `step` does.
+/// The first `length` halves of a list, cut into `parts` nearly equal ranges.
 #[derive(Clone, Copy)]
-pub struct Cut {
+struct Cut {
     length: usize,
-    step: usize,
-    pub parts: usize,
+    parts: usize,
 }
 
 impl Cut {
-    pub fn new(halves: &[Half], last_rank: Option<u32>, step: usize, longest: usize) -> Self {
+    fn new(halves: &[Half], last_rank: Option<u32>, longest: usize) -> Self {
         let length = halves.partition_point(|half| last_rank.is_none_or(|last| half.rank <= last));
-        Self { length, step, parts: length.div_ceil(step).div_ceil(longest.div_ceil(step)) }
-    }
-
-    /// At least the halves of its longest part.
-    pub fn longest(self) -> usize {
-        self.length.div_ceil(self.step).div_ceil(self.parts) * self.step
-    }
-
-    pub fn part(self, part: usize) -> Range<usize> {
-        let steps = self.length.div_ceil(self.step);
-        let bound = |part: usize| self.length.min(part * steps / self.parts * self.step);
-        bound(part)..bound(part + 1)
+        Self { length, parts: length.div_ceil(longest) }
     }
 
     /// Takes one digit off a mixed-radix number, and returns that part of `halves`.
     fn take<'a>(self, halves: &'a [Half], number: &mut usize) -> &'a [Half] {
         let part = *number % self.parts;
         *number /= self.parts;
-        &halves[self.part(part)]
+        &halves[part * self.length / self.parts..(part + 1) * self.length / self.parts]
     }
 }
 
@@ -72,14 +60,9 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(
-        n: u32,
-        symmetry: Symmetry,
-        classes: Vec<Class>,
-        sizes: impl Fn(&Class) -> Sizes,
-    ) -> Self {
+    pub fn new(n: u32, symmetry: Symmetry, sizes: impl Fn(&Class) -> Sizes) -> Self {
         let mut layout = Self { n, symmetry, classes: Vec::new(), tiles: Vec::new() };
-        for class in classes {
+        for class in classes(n, symmetry) {
             layout.add(sizes(&class), class);
         }
         layout
@@ -87,8 +70,7 @@ impl Layout {
 
     fn add(&mut self, sizes: Sizes, class: Class) {
         // Twins must share a tile, and on an odd board both are listed.
-        let [even, odd] = [0, 1].map(|parity| class.step(self.n, parity));
-        let ranks = (sizes.tile_rows / odd).max(2) as u32 >> (self.n % 2);
+        let ranks = sizes.tile_rows as u32 >> (self.n % 2);
         let mut before = class.odd_rows.len();
         for halves in class.odd_rows.chunk_by(|a, b| a.rank / ranks == b.rank / ranks).rev() {
             let odd_rows = before - halves.len()..before;
@@ -97,9 +79,9 @@ impl Layout {
             // Transposing exchanges rows and columns, so columns beyond the tile are left out.
             let last_column = (self.symmetry == Symmetry::Full).then_some(last);
             let last_row = class.halves_commute.then_some(last);
-            let even_rows = Cut::new(&class.even_rows, last_row, even, sizes.piece_rows);
-            let even_columns = Cut::new(&class.even_columns, last_column, even, sizes.columns[0]);
-            let odd_columns = Cut::new(&class.odd_columns, last_column, odd, sizes.columns[1]);
+            let even_rows = Cut::new(&class.even_rows, last_row, sizes.piece_rows);
+            let even_columns = Cut::new(&class.even_columns, last_column, sizes.columns[0]);
+            let odd_columns = Cut::new(&class.odd_columns, last_column, sizes.columns[1]);
             let count = (even_rows.parts * even_columns.parts * odd_columns.parts) as u64;
             let pieces = self.len()..self.len() + count;
             let class = self.classes.len();
@@ -144,7 +126,7 @@ pub struct Piece<'a> {
 }
 
 impl Piece<'_> {
-    /// These even rows with the odd ones, in a band for each of those, or for each ring of them.
+    /// These even rows with the odd ones, in a band for each of those.
     pub fn rows(&self, even_rows: Range<usize>) -> Vec<Vec<WeightedSet>> {
         let row = |even: Half, odd: Half| {
             let orders = match self.class.halves_commute {
@@ -154,9 +136,8 @@ impl Piece<'_> {
             weighted(even, odd, self.class.weight * orders)
         };
         let even_rows = &self.even_rows[even_rows];
-        let with_odd = |&odd: &Half| even_rows.iter().map(move |&even| row(even, odd));
-        let bands = self.odd_rows.chunks(self.class.step(self.n, 1));
-        bands.map(|odd_rows| odd_rows.iter().flat_map(with_odd).collect()).collect()
+        let band = |&odd| even_rows.iter().map(|&even| row(even, odd)).collect();
+        self.odd_rows.iter().map(band).collect()
     }
 
     /// The sets of columns that have this odd half.

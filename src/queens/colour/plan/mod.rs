@@ -9,7 +9,6 @@ mod layout;
 mod rings;
 mod tiles;
 mod trees;
-mod turns;
 
 use self::cuts::Cuts;
 use super::board::Board;
@@ -25,7 +24,7 @@ pub(crate) enum Plan {
     Tiles(Symmetry),
     /// The same cells in large pieces, which a team of threads computes.
     Trees(Symmetry, Version),
-    /// Large pieces that also use the shifts of a plain board. The first version takes only even sides.
+    /// Large pieces that also use the shifts of a plain board of even side.
     Rings(Version),
 }
 
@@ -67,9 +66,9 @@ impl Plan {
     pub fn suits(self, board: &Board, symmetry: Symmetry) -> bool {
         match self {
             Self::Tiles(own) | Self::Trees(own, _) => own == symmetry,
-            Self::Rings(version) => {
-                let has_side = board.n.is_multiple_of(2) || version != Version::First;
-                board.n > 0 && has_side && board.is_plain() && symmetry == Symmetry::Full
+            Self::Rings(_) => {
+                let is_even = board.n > 0 && board.n.is_multiple_of(2);
+                is_even && board.is_plain() && symmetry == Symmetry::Full
             }
         }
     }
@@ -92,38 +91,27 @@ impl Plan {
     pub(super) fn pieces(self, n: u32) -> Box<dyn Pieces> {
         match self {
             Self::Tiles(symmetry) => Box::new(tiles::Tiles::new(n, symmetry)),
-            Self::Trees(_, version) => self.cut(n, &|queens| Cuts::of_trees(n, queens, version)),
-            Self::Rings(version) => self.cut(n, &|queens| Cuts::of_rings(n, queens, version)),
+            Self::Trees(symmetry, version) => {
+                let cuts = move |queens| Cuts::of_trees(n, queens, version);
+                Box::new(trees::Trees::new(n, symmetry, cuts))
+            }
+            Self::Rings(version) => {
+                Box::new(rings::Rings::new(n, version, |queens| Cuts::of_rings(n, queens, version)))
+            }
         }
-    }
-
-    /// Its large pieces, if `cuts` gives the sizes for the queens of a class's fuller colour.
-    fn cut(self, n: u32, cuts: &dyn Fn(u32) -> Cuts) -> Box<dyn Pieces> {
-        let (symmetry, classes) = match self {
-            Self::Rings(version) if n.is_multiple_of(2) => {
-                return Box::new(rings::Rings::new(n, version, cuts));
-            }
-            Self::Rings(_) => (Symmetry::Full, classes::ring_classes(n)),
-            Self::Tiles(symmetry) | Self::Trees(symmetry, _) => {
-                (symmetry, classes::classes(n, symmetry))
-            }
-        };
-        Box::new(trees::Trees::new(n, symmetry, classes, cuts))
     }
 
     /// Pieces so small that a small board has many tiles, boxes and tasks, as a large one has.
     #[cfg(test)]
     pub(super) fn fine_pieces(self, n: u32) -> Box<dyn Pieces> {
-        let Self::Tiles(symmetry) = self else {
-            return self.cut(n, &|_| Cuts {
-                tile_rows: 6,
-                columns: 9,
-                task_rows: 3,
-                piece_tasks: 2,
-            });
-        };
+        let fine = |_| Cuts { tile_rows: 6, columns: 9, task_rows: 3, piece_tasks: 2 };
         let sizes = layout::Sizes { tile_rows: 6, piece_rows: 3, columns: [9, 40] };
-        let classes = classes::classes(n, symmetry);
-        Box::new(tiles::Tiles(layout::Layout::new(n, symmetry, classes, |_| sizes)))
+        match self {
+            Self::Tiles(symmetry) => {
+                Box::new(tiles::Tiles(layout::Layout::new(n, symmetry, |_| sizes)))
+            }
+            Self::Trees(symmetry, _) => Box::new(trees::Trees::new(n, symmetry, fine)),
+            Self::Rings(version) => Box::new(rings::Rings::new(n, version, fine)),
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The plan for a plain board of even side, which counts a colour once for all its shifts.
 //!
 //! Moving the rows, or the columns, of a colour by one keeps its count. So only sets that begin at the
-//! first row or column need a join, and the cells whose four halves lie in given [rings](super::turns)
-//! need no joins but their own.
+//! first row or column need a join. A shift turns each half of a set round, and all turns of a half are
+//! a *ring*. So the cells whose four halves lie in given rings need no joins but their own.
 //!
 //! Rings that a symmetry exchanges are an *orbit*, and the orbits of a class are ranked. A *tile* is a
 //! few orbits, for the inner rows. A box is a tile with two runs of orbits for the columns, and a piece
@@ -22,11 +22,30 @@ use std::ops::Range;
 
 use super::Version;
 use super::cuts::{self, Cuts};
-use super::turns::{Ring, distinct, least_turn, leasts, ring, ring_spread};
+use crate::bits::members;
 use crate::queens::colour::board::sets::{fits_one_colour, reversed};
 use crate::queens::colour::cells::{
     BoxNumber, Cells, Halves, Pieces, Representative, Shape, WeightedSet,
 };
+
+/// The turns of a half, in rising order.
+type Ring = Vec<u32>;
+
+fn turns(half: u32, side: u32) -> impl Iterator<Item = u32> {
+    (0..side).map(move |turn| (half << turn | half >> (side - turn)) & ((1 << side) - 1))
+}
+
+/// The least half of a ring, by which it is known.
+fn least_turn(half: u32, side: u32) -> u32 {
+    turns(half, side).min().unwrap_or(half)
+}
+
+fn distinct(halves: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    let mut halves = Vec::from_iter(halves);
+    halves.sort_unstable();
+    halves.dedup();
+    halves
+}
 
 /// The orbits of the halves of `queens` out of `side`, in order of rank, each as its rings' least halves.
 fn ranked_orbits(side: u32, queens: u32) -> Vec<Vec<u32>> {
@@ -37,11 +56,16 @@ fn ranked_orbits(side: u32, queens: u32) -> Vec<Vec<u32>> {
         let rings = distinct([half, reversed(half, side), other, reversed(other, side)].map(least));
         (rings[0] == half).then_some(rings)
     };
-    let mut orbits = Vec::from_iter(leasts(side, queens).filter_map(orbit));
+    let rings = (0..=all).filter(|&half| half.count_ones() == queens && half == least(half));
+    let mut orbits = Vec::from_iter(rings.filter_map(orbit));
+    let distance = |i: u32, j: u32| i.abs_diff(j).min(side - i.abs_diff(j));
+    let spread = |half: u32| -> u32 {
+        members(half).flat_map(|i| members(half).map(move |j| distance(i, j))).sum()
+    };
     // A ring that a symmetry keeps saves less as outer rows, which the last ranks seldom are.
     let is_own_image = |half| least(reversed(half, side)) == half;
     orbits.sort_by_cached_key(|rings| {
-        (4 - rings.len(), is_own_image(rings[0]), ring_spread(rings[0], side), rings[0])
+        (4 - rings.len(), is_own_image(rings[0]), spread(rings[0]), rings[0])
     });
     orbits
 }
@@ -82,7 +106,7 @@ impl Class {
         let mut before = vec![HalfCount::default()];
         let mut orbits = Vec::new();
         for (rank, leasts) in ranked_orbits(side, queens).into_iter().enumerate() {
-            let rings = Vec::from_iter(leasts.iter().map(|&half| ring(half, side)));
+            let rings = Vec::from_iter(leasts.iter().map(|&half| distinct(turns(half, side))));
             let mut count = before[rank];
             for (ring, halves) in rings.iter().enumerate() {
                 let image = least_turn(reversed(halves[0], side), side);
@@ -186,8 +210,10 @@ impl Rings {
             let runs = class.cut(ranks.end, class.cuts.columns);
             let tasks = ranks.end.div_ceil(class.cuts.task_rows.div_ceil(class.side as usize));
             let parts = tasks.div_ceil(class.cuts.piece_tasks);
-            let boxes =
-                runs.len() * if self.is_two_way { runs.len() + 1 } else { 2 * runs.len() } / 2;
+            let boxes = match self.is_two_way {
+                true => runs.len() * (runs.len() + 1) / 2,
+                false => runs.len() * runs.len(),
+            };
             let pieces = self.len()..self.len() + (boxes * parts) as u64;
             self.tiles.push(Tile { class: self.classes.len(), ranks, runs, tasks, parts, pieces });
         }
@@ -273,7 +299,7 @@ impl Cells for Piece<'_> {
     }
 
     fn cost(&self) -> f64 {
-        cuts::cost(2 * self.class.side, self.shape(), cuts::EXPONENT)
+        cuts::large_cost(2 * self.class.side, self.shape())
     }
 
     fn rows(&self, task: usize) -> Vec<Vec<WeightedSet>> {

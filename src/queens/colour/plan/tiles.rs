@@ -1,6 +1,6 @@
 //! The tile plans: the cells of a [`Layout`] in small pieces, each of which is a [`Grid`].
 
-use super::classes::{Class, Half, classes};
+use super::classes::{Class, Half};
 use super::cuts;
 use super::layout::{Layout, Piece, Sizes};
 use crate::Symmetry;
@@ -17,7 +17,7 @@ pub struct Tiles(pub Layout);
 
 impl Tiles {
     pub fn new(n: u32, symmetry: Symmetry) -> Self {
-        Self(Layout::new(n, symmetry, classes(n, symmetry), |class| sizes(n, class)))
+        Self(Layout::new(n, symmetry, |class| sizes(n, class)))
     }
 }
 

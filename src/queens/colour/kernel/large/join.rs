@@ -35,8 +35,8 @@ const PLACEMENT_BYTES: [usize; 2] = [22, 8];
 /// Lists are not made shorter than this to save memory.
 const SHORTEST_LIST: usize = 1 << 14;
 
-/// A task of the tree join has groups until they meet about so many records, which repays its listing.
-const TASK_RECORDS: usize = 1 << 21;
+/// The records that the groups of a task meet: so many are worth a task, and so many repay its listing.
+const TASK_RECORDS: [usize; 2] = [1 << 16, 1 << 21];
 
 /// The tasks of a tree join that a probe does.
 const PROBED_TASKS: usize = 6;
@@ -165,7 +165,6 @@ impl Joining<'_> {
         let Self { join, crew, .. } = *self;
         let context = crew.team.context();
         let lists = [0, 1].map(|side| samples[side].placements(slice[side].len()));
-        let longer = usize::from(!join.is_bisected || lists[1] > lists[0]);
         let listed = if join.is_bisected { (lists[0] + lists[1]) / 2 } else { lists[1] };
         let keys = listed / KEY_PLACEMENTS[usize::from(join.is_bisected)];
         let geometry =
@@ -179,6 +178,8 @@ impl Joining<'_> {
         let tree = || Tree::bytes(&inner.counts, queens);
         let bytes = inner.bytes() + outer.as_ref().map_or_else(tree, Census::bytes);
         let fits = if join.is_bisected { self.room - self.room / 8 } else { self.room };
+        let lists = [outer.as_ref().map_or(0, Census::placements), inner.placements()];
+        let longer = usize::from(lists[1] >= lists[0]);
         if bytes > fits && slice[longer].len() > 1 && lists[longer] > SHORTEST_LIST {
             drop((inner, outer));
             let Range { start, end } = slice[longer];
@@ -201,10 +202,9 @@ impl Joining<'_> {
         }
         let sample = geometry.sample(simd, &join.sets[0], &context)?;
         let tree = Tree::grow(simd, &inner, queens, &sample, crew)?;
-        let records = inner.counts.iter().sum();
         drop(inner);
         crew.within(1.0, tree.weight, || {
-            self.sweep(simd, &geometry, &tree, [records, slice[1].len()], table)
+            self.sweep(simd, &geometry, &tree, [lists[1], slice[1].len()], table)
         })
     }
 
@@ -220,7 +220,8 @@ impl Joining<'_> {
         let Self { join, crew, .. } = *self;
         let [outer, width] = join.sets.each_ref().map(Sets::len);
         let most_groups = outer / lanes::<S>() / (16 * crew.team.threads());
-        let size = lanes::<S>() * (TASK_RECORDS / records.max(1)).min(most_groups).max(1);
+        let [least, enough] = TASK_RECORDS.map(|all| all.div_ceil(records.max(1)));
+        let size = lanes::<S>() * enough.min(most_groups).max(least);
         let tasks = outer.div_ceil(size);
         let length = table.len();
         let lengths = (0..tasks).map(|task| (size * width).min(length - task * size * width));

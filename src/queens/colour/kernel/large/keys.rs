@@ -17,6 +17,9 @@ use crate::simd::Simd;
 /// The most splits that make a task.
 const TASK_SPLITS: u32 = 11;
 
+/// A small join has a task for about so many of its placements.
+const TASK_PLACEMENTS: usize = 1 << 13;
+
 /// A probe does tasks until they are that part of the join which so many placements are of its lists.
 const PROBED_PLACEMENTS: usize = 1 << 20;
 
@@ -47,9 +50,9 @@ pub fn join<S: Simd>(
         Vec::from_iter((0..counts.len() as u16).filter(|&key| counts[usize::from(key)] > 0))
     });
     let bits = sorted[0].counts.len().ilog2();
-    let splits = bits.min(TASK_SPLITS);
-    let tasks = 1 << splits;
     let placements: usize = sorted.iter().flat_map(|side| &side.counts).sum();
+    let splits = bits.min(TASK_SPLITS).min((placements / TASK_PLACEMENTS + 1).ilog2());
+    let tasks = 1 << splits;
     let probed = tasks * PROBED_PLACEMENTS / placements.max(PROBED_PLACEMENTS);
     let stage = Stage { phase, tasks, probed: probed.max(16), is_main: true };
     let new = |context: &Context| {

@@ -13,7 +13,7 @@ use super::lanes::{MAX_LANES, NIBBLE, lanes};
 use crate::simd::Simd;
 
 /// The most layers in a pass. With more, too little of the leaf's lookup is in the first-level cache.
-pub const PASS: usize = 7;
+pub const PASS: usize = 6;
 
 /// The most shared slots that one lane may have.
 pub const ROUNDS: usize = 4;

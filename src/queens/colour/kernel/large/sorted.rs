@@ -20,6 +20,9 @@ use crate::simd::{BLOCK, Simd, prefetch_at};
 /// A placement's set has a 16-bit number.
 pub const MOST_SETS: usize = 1 << (64 - KEY);
 
+/// About the fewest placements that are worth a task.
+const LEAST_CHUNK: usize = 1 << 14;
+
 /// The placements in a cache line.
 const AHEAD: usize = 8;
 
@@ -78,7 +81,8 @@ impl<'a> Census<'a> {
         crew: &Crew,
     ) -> Result<Self> {
         assert!(numbers.len() <= MOST_SETS);
-        let chunks = (6 * crew.team.threads() - 5).min(numbers.len());
+        let worth = (numbers.len() * geometry.typical(sets)).div_ceil(LEAST_CHUNK);
+        let chunks = (6 * crew.team.threads() - 5).min(numbers.len()).min(worth);
         let bounds = (0..=chunks).map(|chunk| numbers.start + chunk * numbers.len() / chunks);
         let bounds = Vec::from_iter(bounds);
         let keys = 1 << geometry.key_bits;

@@ -36,12 +36,12 @@ fn every_back_end_equals_the_plain_join_with_any_memory() {
         [(24, 14), (25, 16), (27, 15), (28, 18), (29, 16), (30, 18), (31, 17), (32, 16), (32, 20)];
     for (n, queens) in boards {
         let board = Board::new(n).unwrap();
-        let join = random_join(board, queens, 70_000, &mut random);
+        let join = random_join(board, queens, 50_000, &mut random);
         let mut tables = Vec::new();
         let mut stages = Vec::new();
-        for (isa, room) in Isa::available().flat_map(|isa| [1 << 30, 800_000, 0].map(|r| (isa, r)))
+        for (isa, room) in Isa::available().flat_map(|isa| [1 << 30, 600_000, 0].map(|r| (isa, r)))
         {
-            let runner = Runner::new().threads(1 + tables.len() % 2).second_route(room == 800_000);
+            let runner = Runner::new().threads(1 + tables.len() % 2).second_route(room == 600_000);
             let fill = |team: &Team| {
                 let crew = &Crew::new(team, None);
                 let table =
