@@ -87,13 +87,13 @@ impl Teams {
 }
 
 impl Runner {
-    /// The same runner with teams for so many pieces, within the [memory budget](Runner::memory_budget).
+    /// The same runner with teams for so many pieces, unless it has some, within the [memory budget](Runner::memory_budget).
     pub(super) fn with_teams(&self, layout: &dyn Layout, wanted: u64, pieces: u64) -> Result<Self> {
         let budget = self.memory_budget();
         let free = budget.saturating_sub(layout.shared_bytes());
-        let teams = Some(Teams::form(self.workers()?, free, wanted, pieces));
+        let formed = Teams::form(self.workers()?, free, wanted, pieces);
         let mut runner = self.clone().memory_limit(budget);
-        runner.teams = teams;
+        runner.teams.get_or_insert(formed);
         Ok(runner)
     }
 
@@ -132,9 +132,77 @@ impl Runner {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+    use std::sync::Mutex;
+
     use super::*;
+    use crate::Error;
+    use crate::engine::{Context, Plan, Problem};
 
     const GIB: u64 = 1 << 30;
+
+    /// Unit u of piece p is p * u. A team computes the even pieces, and may fail in one.
+    struct Grid {
+        failing: Option<u64>,
+        team_sizes: Mutex<BTreeSet<usize>>,
+    }
+
+    impl Problem for Grid {
+        type Tally = u128;
+        type Scratch = ();
+
+        fn plan(&self) -> Plan {
+            Plan::new("grid", 1, 200)
+        }
+
+        fn units(&self, _: u64) -> u64 {
+            10
+        }
+
+        fn teamwork(&self) -> Option<&dyn Teamwork<u128>> {
+            Some(self)
+        }
+
+        fn scratch(&self) {}
+
+        fn unit(&self, piece: u64, unit: u64, (): &mut (), _: &Context) -> Result<u128> {
+            if self.failing == Some(piece) {
+                Err(Error::Overflow)
+            } else {
+                Ok((piece * unit).into())
+            }
+        }
+    }
+
+    impl Teamwork<u128> for Grid {
+        fn wanted_bytes(&self) -> u64 {
+            GIB
+        }
+
+        fn piece(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<u128>>> {
+            self.team_sizes.lock().unwrap().insert(team.threads());
+            piece.is_multiple_of(2).then(|| {
+                let units =
+                    team.map(10, 1.0, |at, own, run| self.unit(piece, at as u64, own, run))?;
+                let mut sum = UnitSum::new(piece, 10);
+                (0..).zip(&units).try_for_each(|(unit, value)| sum.add(unit, value)).map(|()| sum)
+            })
+        }
+    }
+
+    #[test]
+    fn several_teams_count_each_piece_once_and_report_the_first_failure() {
+        let mut runner = Runner::new();
+        runner.teams = Some(Teams { count: 3, threads: 7, bytes: GIB });
+        let grid = |failing| Grid { failing, team_sizes: Mutex::default() };
+        let sound = grid(None);
+        let outcome = runner.run(&sound).unwrap();
+        assert_eq!((outcome.answer, outcome.units), (19_900 * 45, 2000));
+        assert!(sound.team_sizes.lock().unwrap().is_subset(&[2, 3].into()));
+        for piece in [0, 51, 100] {
+            assert!(matches!(runner.run(&grid(Some(piece))), Err(Error::Overflow)), "{piece}");
+        }
+    }
 
     #[test]
     fn a_server_gives_every_thread_work_and_every_team_the_memory_that_pays() {

@@ -339,5 +339,7 @@ fn the_plans_keep_their_pieces() {
     let first =
         [48, 154, 230, 1434, 2060, 60_464, 81_403, 1_805_408, 2_577_999, 60_685_051, 66_184_019];
     assert_eq!(pieces(1), first);
-    assert_eq!(pieces(2), [0]);
+    let second =
+        [52, 281, 274, 3576, 2413, 39_442, 21_839, 604_695, 791_510, 28_567_274, 35_807_472];
+    assert_eq!(pieces(2), second);
 }
