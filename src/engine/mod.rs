@@ -61,6 +61,7 @@ mod sum;
 mod tally;
 mod team;
 mod teams;
+mod teamwork;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -90,6 +91,6 @@ pub use standing::{Standing, Total};
 pub(crate) use stream::{Batch, Consume, Descent, Feed, Sink};
 pub use tally::Tally;
 pub(crate) use team::{Staged, Team};
-pub(crate) use teams::{Teamwork, UnitSum};
+pub(crate) use teamwork::{Teamwork, UnitSum};
 pub(crate) use threads::hold;
 pub use tree::{Expansion, Leaves, Subtrees, Tree};

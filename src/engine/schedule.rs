@@ -10,6 +10,7 @@ use super::context::Shared;
 use super::layout::Layout;
 use super::ledger::Ledger;
 use super::progress::{Meter, total_cost};
+use super::teams::Teams;
 use super::threads::{broadcast, hold, pool};
 use super::{Context, Outcome, Runner, Team};
 use crate::{Error, Result};
@@ -162,9 +163,51 @@ impl Runner {
         })
     }
 
+    /// The same runner with teams for so many pieces, unless it has some, within the [memory budget](Runner::memory_budget).
+    pub(super) fn with_teams(&self, layout: &dyn Layout, wanted: u64, pieces: u64) -> Result<Self> {
+        let budget = self.memory_budget();
+        let free = budget.saturating_sub(layout.shared_bytes());
+        let formed = Teams::form(self.workers()?, free, wanted, pieces);
+        let mut runner = self.clone().memory_limit(budget);
+        runner.teams.get_or_insert(formed);
+        Ok(runner)
+    }
+
+    /// Gives `work` each position of the ledger, and the team that is to compute its piece.
+    pub(super) fn in_teams(
+        &self,
+        layout: &dyn Layout,
+        ledger: &dyn Ledger,
+        wanted: u64,
+        work: &(dyn Fn(u64, &Team) -> Result<()> + Sync),
+    ) -> Result<Outcome<()>> {
+        self.with_teams(layout, wanted, ledger.len())?.tending(layout, ledger, &mut |shared, _| {
+            let teams = shared.teams.expect("the runner has them");
+            let _tables =
+                Team::new(Arc::clone(shared), 1).reserve(layout.shared_bytes() as usize)?;
+            let (formed, next) = (AtomicU64::new(0), AtomicU64::new(0));
+            let lead = || {
+                let size = teams.size(formed.fetch_add(1, Relaxed) as usize);
+                let team = Team::new(Arc::clone(shared), size);
+                let positions = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+                let ended =
+                    positions.take_while(|&at| at < ledger.len()).try_for_each(|position| {
+                        team.begin(layout.cost(ledger.piece(position)));
+                        team.context().poll().and_then(|()| work(position, &team))
+                    });
+                ended.unwrap_or_else(|error| shared.fail(error));
+            };
+            match teams.count {
+                1 => lead(),
+                count => broadcast(&pool(count)?, &lead),
+            }
+            Ok(())
+        })
+    }
+
     /// Starts a run, and gives it to `work` with the most threads that it may have. A ledger that saves
     /// has a thread of its own meanwhile.
-    pub(super) fn tending(
+    fn tending(
         &self,
         layout: &dyn Layout,
         ledger: &dyn Ledger,

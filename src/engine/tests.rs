@@ -1,5 +1,6 @@
 //! The engine, on problems whose answers need no search.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -8,6 +9,7 @@ use proptest::prelude::*;
 
 use super::ledger::Ledger;
 use super::progress::total_cost;
+use super::teams::Teams;
 use super::*;
 use crate::{Error, Result};
 
@@ -328,4 +330,62 @@ fn a_combination_has_the_stages_and_the_tables_of_its_parts() {
     assert_eq!(merge(&both, "both", &[file]).unwrap(), [106]);
     let refusal = Runner::new().memory_limit(100).run(&both);
     assert!(matches!(refusal, Err(Error::Memory { needed: 120, .. })));
+}
+
+/// Unit u of piece p is p * u. A team computes the even pieces, and may fail in one.
+struct Grid {
+    failing: Option<u64>,
+    team_sizes: Mutex<BTreeSet<usize>>,
+}
+
+impl Problem for Grid {
+    type Tally = u128;
+    type Scratch = ();
+
+    fn plan(&self) -> Plan {
+        Plan::new("grid", 1, 200)
+    }
+
+    fn units(&self, _: u64) -> u64 {
+        10
+    }
+
+    fn teamwork(&self) -> Option<&dyn Teamwork<u128>> {
+        Some(self)
+    }
+
+    fn scratch(&self) {}
+
+    fn unit(&self, piece: u64, unit: u64, (): &mut (), _: &Context) -> Result<u128> {
+        if self.failing == Some(piece) { Err(Error::Overflow) } else { Ok((piece * unit).into()) }
+    }
+}
+
+impl Teamwork<u128> for Grid {
+    fn wanted_bytes(&self) -> u64 {
+        1 << 30
+    }
+
+    fn piece(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<u128>>> {
+        self.team_sizes.lock().unwrap().insert(team.threads());
+        piece.is_multiple_of(2).then(|| {
+            let units = team.map(10, 1.0, |at, own, run| self.unit(piece, at as u64, own, run))?;
+            let mut sum = UnitSum::new(piece, 10);
+            (0..).zip(&units).try_for_each(|(unit, value)| sum.add(unit, value)).map(|()| sum)
+        })
+    }
+}
+
+#[test]
+fn several_teams_count_each_piece_once_and_report_the_first_failure() {
+    let mut runner = Runner::new();
+    runner.teams = Some(Teams { count: 3, threads: 7, bytes: 1 << 30 });
+    let grid = |failing| Grid { failing, team_sizes: Mutex::default() };
+    let sound = grid(None);
+    let outcome = runner.run(&sound).unwrap();
+    assert_eq!((outcome.answer, outcome.units), (19_900 * 45, 2000));
+    assert!(sound.team_sizes.lock().unwrap().is_subset(&[2, 3].into()));
+    for piece in [0, 51, 100] {
+        assert!(matches!(runner.run(&grid(Some(piece))), Err(Error::Overflow)), "{piece}");
+    }
 }

@@ -394,7 +394,7 @@ mod tests {
         }
         let whole = plan(Count::new(12).unique(true), "colour-trees-full.v1").unwrap();
         assert_eq!(plan(Count::new(12).unique(true), &whole).unwrap(), whole);
-        for name in ["", "other", "colour-rings", "colour-rings.v2", "1*colour-rings.v1", &whole] {
+        for name in ["", "other", "colour-rings", "colour-rings.v3", "1*colour-rings.v1", &whole] {
             let refused = Count::new(12).plan(name).run(&Runner::new());
             assert!(matches!(refused, Err(Error::Invalid(_))), "{name}");
         }

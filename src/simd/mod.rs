@@ -60,14 +60,14 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// That of the low nibble of each byte, and that of the high one.
     #[inline(always)]
     fn count_nibbles(self, a: Self::Vector) -> [Self::Vector; 2] {
-        let [low, high] = [ints::splat(0x0f0f_0f0f), ints::splat(0xf0f0_f0f0)];
+        let [low, high] = [self.gather(|_| [0x0f; 16]), self.gather(|_| [0xf0; 16])];
         [self.count_bits(self.and(a, low)), self.count_bits(self.and(a, high))]
     }
 
     /// Whether some byte is 128 or more.
     #[inline(always)]
     fn has_high_bit(self, a: Self::Vector) -> bool {
-        self.is_nonzero(self.and(a, ints::splat(0x8080_8080)))
+        self.is_nonzero(self.and(a, self.gather(|_| [0x80; 16])))
     }
 
     /// Adds bytes, stopping at 255.

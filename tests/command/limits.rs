@@ -135,10 +135,10 @@ fn running_out_of_memory_is_no_abort() {
         "everyway queens check /dev/zero",
         "{ echo everyway checkpoint 1; cat /dev/zero; } | everyway merge /dev/stdin",
         "ulimit -v 200000; everyway knight solve 5000 5000",
-        "ulimit -v 60000; everyway queens 30 -j 1",
     ] {
         assert_refused(line, 3, "error: out of memory");
     }
+    assert_refused("ulimit -v 60000; everyway queens 30 -j 1", 3, "MiB of memory, but only");
 }
 
 #[test]

@@ -16,7 +16,7 @@
 //!
 //! A colour's count in a cell is a *join*: the pairs of placements, one on each of its quarters, that
 //! share no diagonal. The rows of the *outer* quarter change from task to task. Those of the *inner* one
-//! are the same throughout a *box* of pieces, so a kernel prepares the inner placements once for all of them.
+//! are the same throughout a *box* of pieces, so a kernel may prepare the inner placements once for all of them.
 //!
 //! The colours are numbered 0 and 1, and the sets are those that colour 0 takes.
 

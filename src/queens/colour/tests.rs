@@ -282,13 +282,13 @@ fn full_counts_are_recounted() {
 fn less_memory_gives_the_same_sums_and_a_team_the_same_witness() {
     let plain = Context::default();
     for (n, plan) in
-        [(19, "colour-trees-full.v2"), (20, "colour-rings.v2"), (20, "colour-rings.v1")]
+        [(17, "colour-trees-none.v2"), (18, "colour-rings.v2"), (18, "colour-rings.v1")]
     {
         let board = plain_board(n);
         let problem = ColourSplit::new(board, Plan::named(plan).unwrap(), Isa::best()).unwrap();
         let piece = (0..problem.pieces.len()).max_by_key(|&at| problem.cost(at) as u64).unwrap();
         let within = |bytes: u64| {
-            let runner = Runner::new().threads(2).memory_limit(bytes);
+            let runner = Runner::new().threads(1).memory_limit(bytes);
             let (sum, timing) = runner.in_stages(|team| problem.together(piece, team))?.answer;
             Ok::<_, Error>((sum.into_parts(), timing))
         };

@@ -1,8 +1,16 @@
 //! The sizes of the plans with large pieces.
 
-use super::Version;
 use crate::queens::colour::board::sets::typical_pairs;
 use crate::queens::colour::cells::{Shape, WeightedSet};
+
+/// The version of a ring plan or a tree plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    /// Joins of a few million placements.
+    First = 1,
+    /// Joins as large as pays in 16 GiB.
+    Second = 2,
+}
 
 /// How a class is cut.
 #[derive(Clone, Copy)]

@@ -11,6 +11,7 @@ mod tiles;
 mod trees;
 
 use self::cuts::Cuts;
+pub(crate) use self::cuts::Version;
 use super::board::Board;
 use super::cells::Pieces;
 use crate::{Symmetry, engine};
@@ -26,15 +27,6 @@ pub(crate) enum Plan {
     Trees(Symmetry, Version),
     /// Large pieces that also use the shifts of a plain board of even side.
     Rings(Version),
-}
-
-/// The sizes of a plan with large pieces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Version {
-    /// Joins of a few million placements.
-    First = 1,
-    /// Joins as large as pays in 16 GiB.
-    Second = 2,
 }
 
 impl Plan {

@@ -5,8 +5,8 @@
 //! a *ring*. So the cells whose four halves lie in given rings need no joins but their own.
 //!
 //! Rings that a symmetry exchanges are an *orbit*, and the orbits of a class are ranked. A *tile* is a
-//! few orbits, for the inner rows. A box is a tile with two runs of orbits for the columns, and a piece
-//! is a box with some rings for the outer rows.
+//! few orbits, for the inner rows. A box is a tile with a run of orbits for the outer columns and one for
+//! the inner columns, and a piece is a box with some rings for the outer rows.
 //!
 //! | symmetry | saves by |
 //! |---|---|
@@ -20,8 +20,7 @@
 
 use std::ops::Range;
 
-use super::Version;
-use super::cuts::{self, Cuts};
+use super::cuts::{self, Cuts, Version};
 use crate::bits::members;
 use crate::queens::colour::board::sets::{fits_one_colour, reversed};
 use crate::queens::colour::cells::{

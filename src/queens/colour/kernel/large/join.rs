@@ -16,7 +16,7 @@ use std::ops::Range;
 use super::crew::{Crew, Stage, stretches};
 use super::geometry::{Geometry, Sample, Sets};
 use super::hits::Hits;
-use super::lanes::{MAX_LANES, lanes};
+use super::packing::{MAX_LANES, lanes};
 use super::sorted::{Census, MOST_SETS};
 use super::sweep::Sweeper;
 use super::tree::Tree;

@@ -8,21 +8,10 @@
 use bytemuck::{Zeroable, cast_slice, pod_read_unaligned};
 
 use super::geometry::NO_DIAGONAL;
-use super::packing::Slots;
+use super::packing::{MAX_LANES, NIBBLE, Slots, lanes};
 use crate::engine::fault;
 use crate::simd::ints::{each_lane, load, splat, store, transpose_bits};
 use crate::simd::{BLOCK, MAX_BYTES, Simd, transpose};
-
-/// The placements that one lane has in a layer.
-pub const NIBBLE: usize = 4;
-
-pub const MAX_LANES: usize = 2 * MAX_BYTES;
-
-/// The low nibbles of a vector are the first half of them, and the high nibbles the second.
-#[inline(always)]
-pub const fn lanes<S: Simd>() -> usize {
-    2 * S::BYTES
-}
 
 /// Ints that may be read or written behind a list's last.
 const SLACK: usize = BLOCK * MAX_BYTES / 4;

@@ -9,8 +9,18 @@
 
 use std::array::from_fn;
 
-use super::lanes::{MAX_LANES, NIBBLE, lanes};
-use crate::simd::Simd;
+use crate::simd::{MAX_BYTES, Simd};
+
+/// The placements that one lane has in a layer.
+pub const NIBBLE: usize = 4;
+
+pub const MAX_LANES: usize = 2 * MAX_BYTES;
+
+/// The lanes of a vector. Its low nibbles are the first half of them, and the high nibbles the second.
+#[inline(always)]
+pub const fn lanes<S: Simd>() -> usize {
+    2 * S::BYTES
+}
 
 /// The most layers in a pass. With more, too little of the leaf's lookup is in the first-level cache.
 pub const PASS: usize = 6;

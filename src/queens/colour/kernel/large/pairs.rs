@@ -6,7 +6,7 @@
 //!     for each placement of the other list:
 //!         survivors = the AND of spared[diagonal] over its live diagonals
 //!         queue the ints of the survivors that are not zero
-//!     until the queue is empty: count the first bit of each int as a pair, and keep the ints with more
+//!     until the queue is empty: count the first bit of each int as a hit, and keep the ints with more
 //! ```
 
 use std::array::from_fn;
@@ -23,7 +23,7 @@ use crate::simd::{BLOCK, MAX_BYTES, Simd, vectorised};
 /// The layers that are sliced at once.
 const PASS: usize = 4;
 
-/// The placements that are tested before their pairs are collected.
+/// The placements that are tested before their hits are collected.
 const RUN: usize = 64;
 
 /// The ints that may wait to be taken apart: those of a run, and fewer than as many from before.
@@ -173,6 +173,7 @@ impl<'a, S: Simd> Tester<'a, S> {
     fn collect(&mut self, high: &[u32]) {
         let mut vectors = [0_u16; RUN * PASS + BLOCK];
         let mut count = 0_usize;
+        // Two words of nibbles make one, which has a bit for each layer of sixteen placements.
         for (number, sixteen) in self.found.as_chunks::<16>().0.iter().enumerate() {
             let [first, second]: [u64; 2] = bytemuck::cast(*sixteen);
             for bit in indices(u64::from_le(first) | u64::from_le(second) << PASS) {

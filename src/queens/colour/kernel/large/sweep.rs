@@ -13,8 +13,8 @@ use bytemuck::{Zeroable, cast_slice, pod_read_unaligned};
 
 use super::counters::{Counters, carry};
 use super::geometry::KEY;
-use super::lanes::{Lanes, lanes};
-use super::packing::{PASS, Pass, ROUNDS};
+use super::lanes::Lanes;
+use super::packing::{PASS, Pass, ROUNDS, lanes};
 use super::sorted::MOST_SETS;
 use super::tree::{AHEAD, Branch, Leaf, Node, Tree};
 use crate::Result;
@@ -22,7 +22,7 @@ use crate::engine::Context;
 use crate::simd::ints::each_lane;
 use crate::simd::{MAX_BYTES, Simd, prefetch, vectorised};
 
-/// The vectors from one layer of a leaf's lookup to the next. There are fewer than 2^11 pairs of 62
+/// The vectors from one layer of a leaf's lookup to the next. There are fewer than 2^11 pairs of 48
 /// diagonals, and the rest keeps the layers out of step in the cache.
 const PLANE: usize = (1 << 11) + 16;
 

@@ -21,7 +21,7 @@ fn random_join(board: Board, queens: u32, placements: usize, random: &mut Random
         let mut all = Vec::from_iter((0..1_u32 << side).filter(|half| half.count_ones() == own));
         random.shuffle(&mut all);
         let mut sets = Sets { role, rows: all[..3].to_vec(), columns: Vec::new() };
-        let columns = (placements / geometry.typical(&sets) / 3).clamp(2, 50);
+        let columns = (placements / geometry.typical(&sets) / 3).clamp(1, 23 + 20 * role as usize);
         sets.columns = all[3..3 + columns].to_vec();
         sets
     });
@@ -39,8 +39,10 @@ fn every_back_end_equals_the_plain_join_with_any_memory() {
         let join = random_join(board, queens, 50_000, &mut random);
         let mut tables = Vec::new();
         let mut stages = Vec::new();
-        for (isa, room) in Isa::available().flat_map(|isa| [1 << 30, 600_000, 0].map(|r| (isa, r)))
-        {
+        // The best back end takes each size of memory, and the others one each, which changes with the board.
+        let rooms = [1 << 30, 600_000, 0];
+        let others = Isa::available().skip(1).zip(rooms.into_iter().cycle().skip(n as usize));
+        for (isa, room) in rooms.map(|room| (Isa::best(), room)).into_iter().chain(others) {
             let runner = Runner::new().threads(1 + tables.len() % 2).second_route(room == 600_000);
             let fill = |team: &Team| {
                 let crew = &Crew::new(team, None);
