@@ -75,3 +75,25 @@ pub(crate) fn thread_time() -> std::time::Duration {
     static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
     START.elapsed()
 }
+
+/// The bytes of the third-level cache for each of the processors that share it. Only Linux says.
+pub(crate) fn cache_share() -> Option<usize> {
+    static SHARE: OnceLock<Option<usize>> = OnceLock::new();
+    let read =
+        |name| std::fs::read_to_string(format!("/sys/devices/system/cpu/cpu0/cache/index3/{name}"));
+    *SHARE.get_or_init(|| share_of(&read("size").ok()?, &read("shared_cpu_map").ok()?))
+}
+
+/// From a size in KiB, and a hexadecimal mask of the processors.
+fn share_of(size: &str, mask: &str) -> Option<usize> {
+    let bytes = size.trim().strip_suffix('K')?.parse::<usize>().ok()?.checked_mul(1024)?;
+    let sharers: u32 =
+        mask.chars().filter_map(|digit| digit.to_digit(16)).map(u32::count_ones).sum();
+    bytes.checked_div(sharers as usize)
+}
+
+#[test]
+fn a_cache_is_shared_by_the_processors_of_its_mask() {
+    assert_eq!(share_of("32768K\n", "000000ff,00000000,000000ff\n"), Some(2 << 20));
+    assert_eq!([share_of("32768K", "0"), share_of("", "3")], [None; 2]);
+}

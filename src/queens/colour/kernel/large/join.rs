@@ -23,6 +23,7 @@ use super::tree::Tree;
 use super::{bisect, keys};
 use crate::Result;
 use crate::engine::{Context, Pages, hold};
+use crate::machine::cache_share;
 use crate::queens::colour::board::listing::Lister;
 use crate::simd::{Simd, WithSimd};
 
@@ -119,7 +120,7 @@ impl WithSimd for Joining<'_> {
             };
             crew.stage(Stage::whole("products", parts.len()), |_| Ok(()), clear)?;
         }
-        let slices = self.slices(&samples);
+        let slices = self.slices::<S>(&samples);
         crew.each(slices.len(), &mut |at| self.slice(simd, &slices[at], &samples, &mut table))?;
         Ok(table)
     }
@@ -133,11 +134,16 @@ impl Joining<'_> {
     }
 
     /// The fewest equal slices that should fit.
-    fn slices(&self, samples: &[Sample; 2]) -> Vec<Slice> {
+    fn slices<S: Simd>(&self, samples: &[Sample; 2]) -> Vec<Slice> {
         let Self { join, .. } = self;
         let sets = join.sets.each_ref().map(Sets::len);
         let mut parts = sets.map(|sets| sets.div_ceil(MOST_SETS));
-        parts[0] = if join.is_bisected { parts[0] } else { 1 };
+        if !join.is_bisected {
+            // A sweep touches a counter for each record. If those of all threads overflowed the cache,
+            // each core of a server would move ten times as much to and from memory.
+            let cached = cache_share().map_or(MOST_SETS, |bytes| bytes / 2 * 3 / lanes::<S>());
+            parts = [1, sets[1].div_ceil(cached.clamp(MOST_SETS / 4, MOST_SETS))];
+        }
         loop {
             let lists = [0, 1].map(|side| samples[side].placements(sets[side]) / parts[side]);
             let side = usize::from(!join.is_bisected || lists[1] > lists[0]);
