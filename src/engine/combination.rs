@@ -149,7 +149,7 @@ impl Staged<Vec<u128>> for Combination {
 
 impl Teamwork<Vec<u128>> for Combination {
     fn wanted_bytes(&self) -> u64 {
-        self.parts.iter().filter_map(|part| part.counter.team_bytes()).max().unwrap_or(0)
+        self.parts.iter().filter_map(|part| part.counter.wanted_team_bytes()).max().unwrap_or(0)
     }
 
     fn piece(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<Vec<u128>>>> {
@@ -201,7 +201,7 @@ impl Problem for Combination {
 
     /// The pieces of the other parts are then computed by one thread of each team.
     fn teamwork(&self) -> Option<&dyn Teamwork<Vec<u128>>> {
-        self.parts.iter().any(|part| part.counter.team_bytes().is_some()).then_some(self)
+        self.parts.iter().any(|part| part.counter.wanted_team_bytes().is_some()).then_some(self)
     }
 
     fn shared_bytes(&self) -> u64 {

@@ -154,12 +154,13 @@ impl Runner {
         let tasks = pieces.min(Self::usable_cores() as u64);
         let (next, found) = Default::default();
         // Large pieces differ widely, and a count that has them is worth the wait.
-        if sampling.is_hurried && problem.team_bytes().is_some() {
+        if sampling.is_hurried && problem.wanted_team_bytes().is_some() {
             sampling.least *= 3;
         }
         let sampler = Sampler { problem, draw, sampling, started: Instant::now(), next, found };
         // The probes are to guess at pieces that have the memory of a team.
-        let teamed = problem.team_bytes().map(|wanted| self.with_teams(problem, wanted, pieces));
+        let teamed =
+            problem.wanted_team_bytes().map(|wanted| self.with_teams(problem, wanted, pieces));
         let teamed = teamed.transpose()?;
         let runner = teamed.as_ref().unwrap_or(self);
         let ended =
@@ -248,6 +249,8 @@ struct Found {
     longest: [f64; 2],
     /// The progress that was reported.
     reported: f64,
+    /// The numbers of samples whose threads gave way. They are drawn again, since they are the large ones.
+    returned: Vec<u64>,
 }
 
 impl Sampler<'_> {
@@ -268,20 +271,22 @@ impl Sampler<'_> {
         let mut prober = self.problem.prober(context);
         loop {
             context.poll()?;
-            let sample = self.next.fetch_add(1, Relaxed);
-            if self.progress(sample) >= 1.0 {
+            let returned = hold(&self.found).returned.pop();
+            let number = returned.unwrap_or_else(|| self.next.fetch_add(1, Relaxed));
+            if returned.is_none() && self.progress(number) >= 1.0 {
                 return Ok(());
             }
+            let give_back = |_: &Error| hold(&self.found).returned.push(number);
             // Each seed has a stretch of the sequence to itself.
-            let sample = sample.wrapping_add(self.sampling.seed << 32);
+            let sample = number.wrapping_add(self.sampling.seed << 32);
             let mut random = Random::new(sample);
             let (piece, weight) = self.draw.piece(sample, &mut random);
-            let whole = prober(None, random.word()).transpose()?;
+            let whole = prober(None, random.word()).transpose().inspect_err(give_back)?;
             // Beside guesses at the whole, a few pieces are probed only to find the longest.
             let is_wanted = whole.is_none() || sample.is_multiple_of(4);
             let probe = is_wanted.then(|| prober(Some(piece), random.word())).flatten();
-            let probe = probe.transpose()?.unwrap_or_default();
-            let Found { guesses, longest, reported } = &mut *hold(&self.found);
+            let probe = probe.transpose().inspect_err(give_back)?.unwrap_or_default();
+            let Found { guesses, longest, reported, .. } = &mut *hold(&self.found);
             guesses.push(whole.unwrap_or(probe.times(weight)));
             let part = probe.seconds / self.problem.parts(piece) as f64;
             *longest = [longest[0].max(probe.seconds), longest[1].max(part)];

@@ -9,7 +9,7 @@ pub(crate) trait Layout: Sync {
     fn is_tiny(&self) -> bool;
     fn is_staged(&self) -> bool;
     /// The memory that a team wants, if teams compute its pieces.
-    fn team_bytes(&self) -> Option<u64>;
+    fn wanted_team_bytes(&self) -> Option<u64>;
     fn units(&self, piece: u64) -> u64;
     fn shares_pieces(&self) -> bool;
     fn parts(&self, piece: u64) -> u64;
@@ -39,7 +39,7 @@ impl<P: Problem> Layout for P {
         self.staged().is_some()
     }
 
-    fn team_bytes(&self) -> Option<u64> {
+    fn wanted_team_bytes(&self) -> Option<u64> {
         self.teamwork().map(|teamwork| teamwork.wanted_bytes())
     }
 

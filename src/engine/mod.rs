@@ -79,7 +79,7 @@ pub use frontier::Frontier;
 pub use job::Job;
 pub(crate) use job::{Comparison, Definition};
 pub(crate) use ledger::Finished;
-pub(crate) use pages::Pages;
+pub(crate) use pages::{Pages, touch};
 pub use probe::Probe;
 pub use problem::{Plan, Problem};
 pub use progress::Progress;

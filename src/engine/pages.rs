@@ -40,6 +40,11 @@ impl<T: Pod> Pages<T> {
     }
 }
 
+/// Has the system provide the pages of `items` now, which must still be zero.
+pub(crate) fn touch<T: Pod>(items: &mut [T]) {
+    items.iter_mut().step_by(4096 / size_of::<T>()).for_each(|item| *item = T::zeroed());
+}
+
 impl<T: Pod> Deref for Pages<T> {
     type Target = [T];
 

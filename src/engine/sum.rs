@@ -38,19 +38,16 @@ impl Runner {
                     let piece = ledger.piece(position);
                     let began = team.time();
                     let context = team.context();
-                    let UnitSum { tally, witness } = match teamwork.piece(piece, team) {
+                    let sum = match teamwork.piece(piece, team) {
                         Some(sum) => sum.inspect(|_| context.advance(problem.units(piece), 0.0))?,
                         None => {
                             let task = Task { position, piece, part: 0, parts: 1 };
                             let sum = || Sum::of(problem, task, saves, &mut None, &context);
-                            let Sum { tally, witness, .. } = context.releasing(sum)?;
-                            UnitSum { tally, witness }
+                            context.releasing(sum)?.units
                         }
                     };
                     context.end();
-                    let time = team.time() - began;
-                    let finished = Finished { piece, tally, witness: witness.chosen(), time };
-                    total.settle(finished, &mut hold(&total.tally))
+                    total.settle(sum.finished(piece, team.time() - began), &mut hold(&total.tally))
                 })
             }
             (Some(staged), None) => self.in_team(problem, ledger, &mut |pieces, team| {
@@ -99,8 +96,7 @@ struct Sum<T> {
     /// The piece's place in the ledger, and how many of its parts these are.
     position: u64,
     parts: u64,
-    tally: T,
-    witness: Witness<T>,
+    units: UnitSum<T>,
     /// Its processor time, if it is to be saved.
     time: Duration,
 }
@@ -138,7 +134,8 @@ impl<T: Tally> Sum<T> {
             context.advance(1, cost / units as f64);
         }
         let time = started.map_or(Duration::ZERO, |started| thread_time() - started);
-        Ok(Self { position, parts: 1, tally: tally.unwrap_or_else(T::zero), witness, time })
+        let units = UnitSum { tally: tally.unwrap_or_else(T::zero), witness };
+        Ok(Self { position, parts: 1, units, time })
     }
 }
 
@@ -164,14 +161,13 @@ impl<T: Tally> Total<'_, T> {
         queue.drain(context, &mut |task| {
             let mut sum = sum_of(task)?;
             if !self.saves {
-                return own.accumulate(&sum.tally);
+                return own.accumulate(&sum.units.tally);
             }
             if task.parts > 1 {
                 let mut open = hold(&self.open);
                 if let Some(at) = open.iter().position(|other| other.position == task.position) {
                     let others = open.swap_remove(at);
-                    sum.tally.accumulate(&others.tally)?;
-                    sum.witness.absorb(others.witness);
+                    sum.units.absorb(others.units)?;
                     sum.time += others.time;
                     sum.parts += others.parts;
                 }
@@ -180,9 +176,7 @@ impl<T: Tally> Total<'_, T> {
                     return Ok(());
                 }
             }
-            let Sum { tally, witness, time, .. } = sum;
-            let finished = Finished { piece: task.piece, tally, witness: witness.chosen(), time };
-            self.settle(finished, &mut own)
+            self.settle(sum.units.finished(task.piece, sum.time), &mut own)
         })?;
         hold(&self.tally).accumulate(&own)
     }

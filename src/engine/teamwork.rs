@@ -1,6 +1,8 @@
 //! Problems whose pieces a whole team of threads computes.
 
-use super::ledger::Witness;
+use std::time::Duration;
+
+use super::ledger::{Finished, Witness};
 use super::{Tally, Team};
 use crate::Result;
 
@@ -35,6 +37,11 @@ impl<T: Tally> UnitSum<T> {
     pub fn absorb(&mut self, other: Self) -> Result<()> {
         self.witness.absorb(other.witness);
         self.tally.accumulate(&other.tally)
+    }
+
+    /// The `piece` whose units are all in the sum, and took this processor `time`.
+    pub(super) fn finished(self, piece: u64, time: Duration) -> Finished<T> {
+        Finished { piece, tally: self.tally, witness: self.witness.chosen(), time }
     }
 
     /// The same sum, with its values passed through `convert`.

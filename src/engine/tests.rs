@@ -182,6 +182,17 @@ fn threads_that_find_no_room_leave_their_pieces_to_others() {
     assert!(matches!(found, Err(Error::Memory { needed: 60, limit: 59 })));
 }
 
+#[test]
+fn a_sample_whose_thread_gives_way_is_drawn_again() {
+    let flag = AtomicBool::new(Runner::usable_cores() == 1);
+    let problem = toy(400, |_, _, context| {
+        until_one_is_refused(context.hold(60), &flag, context).map(|_| 1)
+    });
+    let runner = Runner::new().threads(2).memory_limit(100).time_limit(Duration::from_secs(60));
+    let found = runner.estimate_by(&problem, estimate::Sampling::exactly(30, 0).unwrap()).unwrap();
+    assert_eq!((found.samples, found.is_cut_short), (30, false));
+}
+
 /// Waits until some thread was refused, if this one's `reservation` was not.
 fn until_one_is_refused<T>(reservation: Result<T>, flag: &AtomicBool, run: &Context) -> Result<T> {
     let held = reservation.inspect_err(|_| flag.store(true, Relaxed))?;

@@ -4,7 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{BLOCK, NIBBLE_BITS, Rule, Segment, Simd, intrinsics};
+use super::portable::Portable;
+use super::{NIBBLE_BITS, Rule, Segment, Simd, intrinsics};
 
 /// Proof that the CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy)]
@@ -136,47 +137,24 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     unsafe fn select_into(self, tests: &[u64], values: &[u64], rule: Rule, out: *mut u64) -> usize {
-        // SAFETY: `self` proves that the CPU has these instructions. The loads are masked to the
-        // words that the slices have. A store starts at most as far into `out` as the loads are
-        // into the slices, and the caller leaves room for a vector beyond that.
+        let ((tests, last_tests), (values, last_values)) =
+            (tests.as_chunks::<4>(), values.as_chunks::<4>());
+        // SAFETY: `self` proves that the CPU has these instructions. `kept` is at most the number
+        // of values before the present ones, and the caller leaves room for a vector beyond that.
         unsafe {
             let mask = _mm256_set1_epi64x(rule.mask as i64);
             let want = _mm256_set1_epi64x(rule.want as i64);
             let add = _mm256_set1_epi64x(rule.add as i64);
             let mut kept = 0_usize;
-            let mut block = {
-                #[inline(always)]
-                |first: usize, length: Option<usize>| {
-                    let mut packed = [(_mm256_setzero_si256(), 0); BLOCK];
-                    for (vector, packed) in packed.iter_mut().enumerate() {
-                        let at = first.wrapping_add(4 * vector);
-                        let test = tests.as_ptr().wrapping_add(at);
-                        let value = values.as_ptr().wrapping_add(at);
-                        let left = length.map_or(4, |length| length as i64 - 4 * vector as i64);
-                        let places = _mm256_setr_epi64x(0, 1, 2, 3);
-                        let inside = _mm256_cmpgt_epi64(_mm256_set1_epi64x(left), places);
-                        let test = _mm256_maskload_epi64(test.cast(), inside);
-                        let value = _mm256_maskload_epi64(value.cast(), inside);
-                        let passes = _mm256_cmpeq_epi64(_mm256_and_si256(test, mask), want);
-                        let passes = _mm256_castsi256_pd(_mm256_and_si256(passes, inside));
-                        let keep = _mm256_movemask_pd(passes) as usize & 15;
-                        let value = _mm256_add_epi64(value, add);
-                        *packed = (_mm256_permutevar8x32_epi32(value, PACK[keep]), keep);
-                    }
-                    for (words, keep) in packed {
-                        _mm256_storeu_si256(out.add(kept).cast(), words);
-                        kept = kept.wrapping_add(keep.count_ones() as usize);
-                    }
-                }
-            };
-            let rest = values.len() % (4 * BLOCK);
-            for number in 0..values.len() / (4 * BLOCK) {
-                block(4 * BLOCK * number, None);
+            for (&test, &value) in tests.iter().zip(values) {
+                let passes = _mm256_cmpeq_epi64(_mm256_and_si256(cast(test), mask), want);
+                let keep = _mm256_movemask_pd(_mm256_castsi256_pd(passes)) as usize & 15;
+                let value = _mm256_add_epi64(cast(value), add);
+                let packed = _mm256_permutevar8x32_epi32(value, PACK[keep]);
+                _mm256_storeu_si256(out.add(kept).cast(), packed);
+                kept = kept.wrapping_add(keep.count_ones() as usize);
             }
-            if rest > 0 {
-                block(values.len() - rest, Some(rest));
-            }
-            kept
+            kept.wrapping_add(Portable.select_into(last_tests, last_values, rule, out.add(kept)))
         }
     }
 }

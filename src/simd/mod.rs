@@ -26,10 +26,6 @@ pub(crate) type Segment = [u8; 16];
 /// The bytes of the widest vector.
 pub(crate) const MAX_BYTES: usize = 64;
 
-/// The steps that a loop takes together if what it loads decides where it stores: first all their loads, and
-/// then the stores. A CPU may otherwise hold each load back until it knows where the last store went.
-pub(crate) const BLOCK: usize = 4;
-
 /// The operations that the kernels use. A "short" is 16 bits, an "int" 32 and a "word" 64.
 ///
 /// The methods become single instructions only inside [`vectorised`].

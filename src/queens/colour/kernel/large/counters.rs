@@ -1,6 +1,7 @@
 //! The counts of one group of outer sets, while the tree join adds to them.
 //!
-//! No counter wraps. One that reaches 128 is carried into shorts, which stop at 65,535.
+//! No counter wraps. One that has reached 128 is carried into shorts before more is added, and those stop at
+//! 65,535.
 
 use bytemuck::{Zeroable, cast_slice};
 
@@ -10,7 +11,7 @@ use crate::engine::{Context, Pages};
 use crate::simd::{Simd, transpose};
 
 /// ```text
-///                       bytes, below 128             carried, as shorts
+///                            bytes                   carried, as shorts
 ///     inner set 0   | lane 0 | lane 1 | ... |    | lane 0 | lane 1 | ... |
 ///     inner set 1   | lane 0 | lane 1 | ... |    | lane 0 | lane 1 | ... |
 /// ```

@@ -22,7 +22,7 @@ use super::sweep::Sweeper;
 use super::tree::Tree;
 use super::{bisect, keys};
 use crate::Result;
-use crate::engine::{Context, Pages, hold};
+use crate::engine::{Context, Pages, hold, touch};
 use crate::machine::cache_share;
 use crate::queens::colour::board::listing::Lister;
 use crate::simd::{Simd, WithSimd};
@@ -115,7 +115,7 @@ impl WithSimd for Joining<'_> {
             // Pages that are first touched under a lock would hold up the other threads.
             let parts = Vec::from_iter(table.chunks_mut(1 << 22).map(std::sync::Mutex::new));
             let clear = |part: usize, (): &mut (), _: &Context| {
-                hold(&parts[part]).iter_mut().step_by(2048).for_each(|count| *count = 0);
+                touch(&mut hold(&parts[part]));
                 Ok(())
             };
             crew.stage(Stage::whole("products", parts.len()), |_| Ok(()), clear)?;

@@ -11,10 +11,10 @@ use super::geometry::NO_DIAGONAL;
 use super::packing::{MAX_LANES, NIBBLE, Slots, lanes};
 use crate::engine::fault;
 use crate::simd::ints::{each_lane, load, splat, store, transpose_bits};
-use crate::simd::{BLOCK, MAX_BYTES, Simd, transpose};
+use crate::simd::{MAX_BYTES, Simd, transpose};
 
 /// Ints that may be read or written behind a list's last.
-const SLACK: usize = BLOCK * MAX_BYTES / 4;
+const SLACK: usize = MAX_BYTES / 4;
 
 /// The lists of all lanes, end to end, as the two halves of their words:
 ///
@@ -59,7 +59,7 @@ impl Lanes {
     ) {
         let width = S::BYTES / 4;
         let total = self.starts[lanes::<S>()] as usize;
-        let steps = (total / (BLOCK * width) + 1) * BLOCK;
+        let steps = total / width + 1;
         let room = total + SLACK;
         if out.halves[0].len() < room || marks.len() < steps {
             out.halves.iter_mut().for_each(|ints| ints.resize(room.max(ints.len()), 0));
@@ -72,24 +72,16 @@ impl Lanes {
         let [to_tested, to_other] = if diagonal < 32 { [low, high] } else { [high, low] };
         let bit = splat(1 << (diagonal % 32));
         let mut kept = 0_usize;
-        let ints = tested.chunks_exact(BLOCK * width).zip(other.chunks_exact(BLOCK * width));
-        for (marks, (tested, other)) in
-            marks[..steps].as_chunks_mut::<BLOCK>().0.iter_mut().zip(ints)
-        {
-            let mut loaded = [([S::Vector::zeroed(); 2], 0); BLOCK];
-            for (at, (ints, keep)) in (0..).step_by(width).zip(&mut loaded) {
-                let [tested, other] = [load(&tested[at..]), load(&other[at..])];
-                *keep = simd.ints_without(tested, bit);
-                *ints = [simd.compress_ints(tested, *keep), simd.compress_ints(other, *keep)];
-            }
-            for (mark, ([tested, other], keep)) in marks.iter_mut().zip(loaded) {
-                // No more are kept than the lists have.
-                let at = kept.min(total);
-                store(tested, &mut to_tested[at..]);
-                store(other, &mut to_other[at..]);
-                *mark = [kept as u32, keep];
-                kept = kept.wrapping_add(keep.count_ones() as usize);
-            }
+        let ints = tested.chunks_exact(width).zip(other.chunks_exact(width));
+        for (mark, (tested, other)) in marks[..steps].iter_mut().zip(ints) {
+            let [tested, other] = [load(tested), load(other)];
+            let keep = simd.ints_without(tested, bit);
+            // No more are kept than the lists have.
+            let at = kept.min(total);
+            store(simd.compress_ints(tested, keep), &mut to_tested[at..]);
+            store(simd.compress_ints(other, keep), &mut to_other[at..]);
+            *mark = [kept as u32, keep];
+            kept = kept.wrapping_add(keep.count_ones() as usize);
         }
         for (to, &start) in out.starts[..=lanes::<S>()].iter_mut().zip(&self.starts) {
             let [before, keep] = marks[start as usize / width];

@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use bytemuck::Zeroable;
-
 use super::geometry::OTHERS;
 use crate::engine::fault;
 use crate::simd::ints::{load, splat, store};
-use crate::simd::{BLOCK, MAX_BYTES, Simd};
+use crate::simd::{MAX_BYTES, Simd};
 
 /// Ints that may be read or written behind a list's last.
 const SLACK: usize = 8 * MAX_BYTES;
 
-/// The ints between two lists: a block of the widest vectors.
-const GAP: usize = BLOCK * MAX_BYTES / 4;
+/// The ints between two lists: the widest vector.
+const GAP: usize = MAX_BYTES / 4;
 
 /// Lists of [sorted](super::sorted::Sorted) placements, one behind the other, as the halves of their words:
 ///
@@ -75,40 +73,32 @@ impl Lists {
         let width = S::BYTES / 4;
         let top = self.top;
         let length = list.len();
-        let block = BLOCK * width;
         let mut lists = self.ints.each_mut().map(|ints| {
             let (old, new) = ints.split_at_mut(top);
-            (&mut old[list.start..][..length + block], &mut new[..length + block])
+            (&mut old[list.start..][..length + width], &mut new[..length + width])
         });
         let bit = splat(1 << diagonal);
         let [mut copied, mut left] = [0_usize; 2];
         let mut step = {
             #[inline(always)]
-            |first: usize, inside: u64| {
-                let mut loaded = [([S::Vector::zeroed(); 2], [0; 2]); BLOCK];
-                let [low, high] = [&lists[0].0[first..][..block], &lists[1].0[first..][..block]];
-                for (at, (ints, masks)) in (0..block).step_by(width).zip(&mut loaded) {
-                    *ints = [load(&low[at..]), load(&high[at..])];
-                    let inside = (inside >> at) as u32 & ((1 << width) - 1);
-                    let off = simd.ints_without(ints[0], bit) & inside;
-                    *masks = [if IS_SPLIT { off ^ inside } else { off }, off];
-                }
-                for (ints, [taken, off]) in loaded {
-                    for ((old, new), ints) in lists.iter_mut().zip(ints) {
-                        store(simd.compress_ints(ints, taken), &mut new[copied.min(length)..]);
-                        if IS_SPLIT {
-                            store(simd.compress_ints(ints, off), &mut old[left.min(length)..]);
-                        }
+            |first: usize, inside: u32| {
+                let ints: [S::Vector; 2] = [load(&lists[0].0[first..]), load(&lists[1].0[first..])];
+                let off = simd.ints_without(ints[0], bit) & inside;
+                let taken = if IS_SPLIT { off ^ inside } else { off };
+                for ((old, new), ints) in lists.iter_mut().zip(ints) {
+                    store(simd.compress_ints(ints, taken), &mut new[copied.min(length)..]);
+                    if IS_SPLIT {
+                        store(simd.compress_ints(ints, off), &mut old[left.min(length)..]);
                     }
-                    copied = copied.wrapping_add(taken.count_ones() as usize);
-                    left = left.wrapping_add(off.count_ones() as usize);
                 }
+                copied = copied.wrapping_add(taken.count_ones() as usize);
+                left = left.wrapping_add(off.count_ones() as usize);
             }
         };
-        for number in 0..length / block {
-            step(number * block, u64::MAX);
+        for number in 0..length / width {
+            step(number * width, (1 << width) - 1);
         }
-        step(length / block * block, (1 << (length % block)) - 1);
+        step(length / width * width, (1 << (length % width)) - 1);
         list.end = if IS_SPLIT { list.start + left } else { list.end };
         self.top += copied + GAP;
         top..top + copied

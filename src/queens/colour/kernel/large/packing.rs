@@ -129,9 +129,9 @@ impl Pass {
         }
     }
 
-    /// Each layer, as its slots and its number among those.
+    /// Each layer, as its slots and its number among those. The shared ones come first.
     pub fn layers(&self) -> impl Iterator<Item = (&Slots, usize)> {
-        let kinds = [&self.own, &self.shared].into_iter();
+        let kinds = [&self.shared, &self.own].into_iter();
         kinds.flat_map(|slots| (0..slots.layers).map(move |layer| (slots, layer)))
     }
 }

@@ -18,7 +18,7 @@ use super::hits::{Hits, SLACK};
 use super::lists::Lists;
 use crate::bits::indices;
 use crate::simd::ints::{each_lane, first_bit, load, splat, store, transpose_bits};
-use crate::simd::{BLOCK, MAX_BYTES, Simd, vectorised};
+use crate::simd::{MAX_BYTES, Simd, vectorised};
 
 /// The layers that are sliced at once.
 const PASS: usize = 4;
@@ -46,8 +46,8 @@ pub struct Tester<'a, S: Simd> {
     spared: Box<[[S::Vector; PASS]; 65]>,
     /// What each sliced placement adds to the place of a hit.
     places: Box<[u32; SLICED]>,
-    /// For each placement of a run and each layer. The last are zero.
-    survivors: Box<[[S::Vector; PASS]; RUN + 1]>,
+    /// For each placement of a run and each layer.
+    survivors: Box<[[S::Vector; PASS]; RUN]>,
     /// For each placement of the run, a bit for each layer that has a survivor.
     found: [u8; RUN],
     /// The ints of those that are not zero, the tag of each, and the place of its first bit.
@@ -65,7 +65,7 @@ impl<'a, S: Simd> Tester<'a, S> {
             simd,
             spared: Box::new([[Zeroable::zeroed(); PASS]; 65]),
             places: bytemuck::zeroed_box(),
-            survivors: Box::new([[Zeroable::zeroed(); PASS]; RUN + 1]),
+            survivors: Box::new([[Zeroable::zeroed(); PASS]; RUN]),
             found: [0; RUN],
             queue: bytemuck::zeroed_box(),
             queued: 0,
@@ -171,7 +171,7 @@ impl<'a, S: Simd> Tester<'a, S> {
     /// Queues the ints of the survivors, for a run whose placements have these `high` halves.
     #[inline(always)]
     fn collect(&mut self, high: &[u32]) {
-        let mut vectors = [0_u16; RUN * PASS + BLOCK];
+        let mut vectors = [0_u16; RUN * PASS];
         let mut count = 0_usize;
         // Two words of nibbles make one, which has a bit for each layer of sixteen placements.
         for (number, sixteen) in self.found.as_chunks::<16>().0.iter().enumerate() {
@@ -182,27 +182,19 @@ impl<'a, S: Simd> Tester<'a, S> {
                 count = count.wrapping_add(1);
             }
         }
-        // The last block is filled with a vector that stays zero.
-        vectors[count..count + BLOCK].fill((RUN * PASS) as u16);
         let [ints, tags, _] = &mut *self.queue;
         let mut queued = self.queued;
         let places = from_fn::<_, { MAX_BYTES / 4 }, _>(|int| int as u32);
         let places: S::Vector = load(&places);
         let survivors = self.survivors.as_flattened();
-        for block in &vectors.as_chunks::<BLOCK>().0[..count.div_ceil(BLOCK)] {
-            let mut packed = [([S::Vector::zeroed(); 2], 0); BLOCK];
-            for (packed, &vector) in packed.iter_mut().zip(block) {
-                let vector = usize::from(vector);
-                let set = high.get(vector / PASS).map_or(0, |high| high >> 16 << 16);
-                let tag = set | (vector % PASS * 8 * S::BYTES) as u32;
-                let ([ints, places], kept) = self.simd.pack_ints(survivors[vector], places);
-                *packed = ([ints, each_lane(places, splat(tag), |int: u32, tag| int | tag)], kept);
-            }
-            for (packed, kept) in packed {
-                store(packed[0], &mut ints[queued % QUEUE..]);
-                store(packed[1], &mut tags[queued % QUEUE..]);
-                queued = queued.wrapping_add(kept);
-            }
+        for &vector in &vectors[..count] {
+            let vector = usize::from(vector) % (RUN * PASS);
+            let tag = high[vector / PASS] >> 16 << 16 | (vector % PASS * 8 * S::BYTES) as u32;
+            let ([packed, places], kept) = self.simd.pack_ints(survivors[vector], places);
+            store(packed, &mut ints[queued % QUEUE..]);
+            let tagged = each_lane(places, splat(tag), |int: u32, tag| int | tag);
+            store(tagged, &mut tags[queued % QUEUE..]);
+            queued = queued.wrapping_add(kept);
         }
         self.queued = queued;
     }
@@ -215,28 +207,23 @@ impl<'a, S: Simd> Tester<'a, S> {
         let queued = self.queued;
         let mut again = 0_usize;
         let [ints, tags, hits] = &mut *self.queue;
-        ints[queued..][..BLOCK * width].fill(0);
-        for first in (0..queued).step_by(BLOCK * width) {
-            let mut packed = [([S::Vector::zeroed(); 2], 0); BLOCK];
-            for (at, packed) in (first % QUEUE..).step_by(width).zip(&mut packed) {
-                let [int, tag]: [S::Vector; 2] = [load(&ints[at..]), load(&tags[at..])];
-                let place = each_lane(int, tag, |int: u32, tag| {
-                    let sliced = tag | (first_bit(int.to_le()) * width as u32);
-                    sliced % SLICED as u32
-                });
-                let place = each_lane(place, place, |at: u32, _| self.places[at as usize % SLICED]);
-                let place = each_lane(place, tag, |place: u32, tag| {
-                    (tag >> 16).wrapping_mul(stride).wrapping_add(place)
-                });
-                store(place, &mut hits[at..]);
-                let rest = each_lane(int, int, |int: u32, _| int & int.wrapping_sub(1));
-                *packed = self.simd.pack_ints(rest, tag);
-            }
-            for (packed, kept) in packed {
-                store(packed[0], &mut ints[again % QUEUE..]);
-                store(packed[1], &mut tags[again % QUEUE..]);
-                again = again.wrapping_add(kept);
-            }
+        ints[queued..][..width].fill(0);
+        for at in (0..queued.min(QUEUE)).step_by(width) {
+            let [int, tag]: [S::Vector; 2] = [load(&ints[at..]), load(&tags[at..])];
+            let place = each_lane(int, tag, |int: u32, tag| {
+                let sliced = tag | (first_bit(int.to_le()) * width as u32);
+                sliced % SLICED as u32
+            });
+            let place = each_lane(place, place, |at: u32, _| self.places[at as usize % SLICED]);
+            let place = each_lane(place, tag, |place: u32, tag| {
+                (tag >> 16).wrapping_mul(stride).wrapping_add(place)
+            });
+            store(place, &mut hits[at..]);
+            let rest = each_lane(int, int, |int: u32, _| int & int.wrapping_sub(1));
+            let (packed, kept) = self.simd.pack_ints(rest, tag);
+            store(packed[0], &mut ints[again % QUEUE..]);
+            store(packed[1], &mut tags[again % QUEUE..]);
+            again = again.wrapping_add(kept);
         }
         std::mem::replace(&mut self.queued, again)
     }

@@ -15,7 +15,7 @@ use super::geometry::{Geometry, KEY, OTHERS, Sets};
 use crate::Result;
 use crate::engine::{Context, Pages, hold};
 use crate::queens::colour::board::listing::Lister;
-use crate::simd::{BLOCK, Simd, prefetch_at};
+use crate::simd::{Simd, prefetch_at};
 
 /// A placement's set has a 16-bit number.
 pub const MOST_SETS: usize = 1 << (64 - KEY);
@@ -59,16 +59,12 @@ fn new_lister(_: &Context) -> Result<Lister> {
 }
 
 /// Writes the placements of a `set` to the `next` places of their keys.
-fn deal<const N: usize>(blocks: &[[u64; N]], set: u64, next: &mut [u32], chunk: &mut [u64]) {
-    for &block in blocks {
-        let places = block.map(|word| {
-            let next = &mut next[(word >> KEY) as usize];
-            std::mem::replace(next, next.wrapping_add(1)) as usize
-        });
-        for (place, word) in places.into_iter().zip(block) {
-            chunk[place] = word & OTHERS | set;
-            prefetch_at(chunk, place.wrapping_add(AHEAD));
-        }
+fn deal(words: &[u64], set: u64, next: &mut [u32], chunk: &mut [u64]) {
+    for word in words {
+        let next = &mut next[(word >> KEY) as usize];
+        let place = std::mem::replace(next, next.wrapping_add(1)) as usize;
+        chunk[place] = word & OTHERS | set;
+        prefetch_at(chunk, place.wrapping_add(AHEAD));
     }
 }
 
@@ -90,10 +86,7 @@ impl<'a> Census<'a> {
             crew.stage(Stage::whole("listing", chunks), new_lister, |at, lister, run| {
                 let mut starts = vec![0_u32; keys + 1];
                 let mut count = |_: usize, words: &[u64]| {
-                    let mut add = |word: u64| starts[(word >> KEY) as usize + 1] += 1;
-                    let (blocks, rest) = words.as_chunks::<BLOCK>();
-                    blocks.iter().for_each(|&block| block.into_iter().for_each(&mut add));
-                    rest.iter().copied().for_each(add);
+                    words.iter().for_each(|word| starts[(word >> KEY) as usize + 1] += 1);
                     Ok(())
                 };
                 geometry.list(simd, (sets, bounds[at]..bounds[at + 1]), lister, run, &mut count)?;
@@ -126,10 +119,7 @@ impl<'a> Census<'a> {
             let chunk = &mut **hold(&chunks[at]);
             let mut next = starts[at].clone();
             let mut write = |set: usize, words: &[u64]| {
-                let set = ((set - bounds[0]) as u64) << KEY;
-                let (blocks, rest) = words.as_chunks::<BLOCK>();
-                deal(blocks, set, &mut next, chunk);
-                deal(rest.as_chunks::<1>().0, set, &mut next, chunk);
+                deal(words, ((set - bounds[0]) as u64) << KEY, &mut next, chunk);
                 Ok(())
             };
             geometry.list(simd, (sets, bounds[at]..bounds[at + 1]), lister, run, &mut write)

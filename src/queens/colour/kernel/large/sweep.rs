@@ -207,8 +207,10 @@ impl<S: Simd> Sweeper<S> {
         let lookup: &[u64] = cast_slice(&lookup[..lookup_length(S::BYTES)]);
         let Counters { bytes, carried, carries, .. } = counters;
         let counters = &mut bytes[..MOST_SETS];
-        let own = pass.own.layers.min(PASS);
-        let layers = (own + pass.shared.layers).min(PASS);
+        let (shared, layers) = (pass.shared.layers, pass.shared.layers + pass.own.layers);
+        if layers == 0 {
+            return;
+        }
         let mut shuffles = [[S::Vector::zeroed(); 2]; ROUNDS];
         for (vectors, bytes) in shuffles.iter_mut().zip(&pass.shuffles) {
             *vectors = pod_read_unaligned(&bytes[..lanes::<S>()]);
@@ -221,50 +223,70 @@ impl<S: Simd> Sweeper<S> {
                 [each_lane(a, c, u32::wrapping_add), each_lane(b, d, u32::wrapping_add)]
             }
         };
+        let to_own_slots = {
+            #[inline(always)]
+            |[first, second]: [S::Vector; 2]| {
+                let round = {
+                    #[inline(always)]
+                    |[low, high]: [S::Vector; 2]| {
+                        [simd.shuffle_bytes(first, low), simd.shuffle_bytes(second, high)]
+                    }
+                };
+                let [first, second, third, fourth] = shuffles;
+                let sums = add(round(first), round(second));
+                if rounds < 3 {
+                    return sums;
+                }
+                let sums = add(sums, round(third));
+                if rounds < 4 { sums } else { add(sums, round(fourth)) }
+            }
+        };
         let records = &stream.as_chunks::<SIZE>().0[..leaf.records as usize];
         for (record, later) in records.iter().zip(stream[AHEAD * SIZE..].as_chunks::<SIZE>().0) {
             prefetch(&counters[usize::from(later[0])]);
+            // Loads are what limits this loop, so each place is read once for all layers.
+            let record = record.map(usize::from);
             let counts = {
                 #[inline(always)]
                 |layer: usize| {
                     let plane = &lookup[layer * PLANE * S::BYTES / 8..][..REACH];
                     let mut fit = S::Vector::zeroed();
                     for load in 1..SIZE {
-                        let words = &plane[record[load].into()..][..S::BYTES / 8];
+                        let words = &plane[record[load]..][..S::BYTES / 8];
                         let entry = pod_read_unaligned(cast_slice(words));
                         fit = if load == 1 { entry } else { simd.and(fit, entry) };
                     }
                     simd.count_nibbles(fit)
                 }
             };
-            let counter = &mut counters[usize::from(record[0])];
-            let mut sums = *counter;
-            if own < layers {
-                let mut shared = counts(own);
-                for layer in own + 1..layers {
-                    shared = add(shared, counts(layer));
-                }
-                for (round, [low, high]) in shuffles.into_iter().enumerate() {
-                    if round >= 2 && round >= rounds {
-                        break;
-                    }
-                    let [first, second] = shared;
-                    sums = add(
-                        sums,
-                        [simd.shuffle_bytes(first, low), simd.shuffle_bytes(second, high)],
-                    );
-                }
+            // Written out for each layer, so that the place of its plane is a constant. A loop that the
+            // compiler leaves rolled takes twice as long.
+            macro_rules! sums {
+                ($($layer:literal)*) => {'all: {
+                    const { assert!([$($layer),*].len() + 1 == PASS) };
+                    let mut sums = counts(0);
+                    $(
+                        if $layer == shared {
+                            sums = to_own_slots(sums);
+                        }
+                        if $layer == layers {
+                            break 'all sums;
+                        }
+                        sums = add(sums, counts($layer));
+                    )*
+                    if shared == PASS { to_own_slots(sums) } else { sums }
+                }};
             }
-            for layer in 0..own {
-                sums = add(sums, counts(layer));
-            }
-            if simd.has_high_bit(each_lane(sums[0], sums[1], |a: u32, b| a | b)) {
+            let sums = sums!(1 2 3 4 5);
+            let counter = &mut counters[record[0]];
+            let mut before = *counter;
+            if simd.has_high_bit(each_lane(before[0], before[1], |a: u32, b| a | b)) {
                 cold();
-                carry(simd, sums, &mut carried[usize::from(record[0])]);
-                sums = Zeroable::zeroed();
+                carry(simd, before, &mut carried[record[0]]);
+                before = Zeroable::zeroed();
                 *carries = carries.wrapping_add(1);
             }
-            *counter = sums;
+            *counter = add(before, sums);
         }
     }
 }
