@@ -75,9 +75,8 @@ impl Job {
             );
         }
         let planned = self.plan().pieces;
-        let mut saved = ours.pieces();
-        saved.dedup_by_key(|&mut (piece, _)| piece);
-        let mut found = Findings { planned, saved: saved.len() as u64, ..Findings::default() };
+        let saved = ours.numbers().count() as u64;
+        let mut found = Findings { planned, saved, ..Findings::default() };
         match (self.total(ours), other.total(theirs)) {
             (Ok(our_total), Ok(their_total)) => {
                 found.share = 1.0;
@@ -116,10 +115,11 @@ impl Job {
         Self::of_survey(survey, isa.unwrap_or_else(Isa::best))
     }
 
-    fn of_survey(survey: &Survey, isa: Isa) -> Result<Self> {
+    pub(crate) fn of_survey(survey: &Survey, isa: Isa) -> Result<Self> {
         let header = survey.header();
-        let Some(job) = Self::rebuilt(&header.problem, isa, header.plan.to_string()).transpose()?
-        else {
+        let job = || Self::rebuilt(&header.problem, isa, header.plan.to_string());
+        // Only other programs write that their answer is a plain sum.
+        let Some(job) = (!survey.is_plain_sum()).then(job).flatten().transpose()? else {
             refuse!(
                 "{} is of a problem that this program does not know, `{}`; use the program that \
                  wrote it",

@@ -6,7 +6,7 @@ source "${BASH_SOURCE[0]%/*}/require-bash.bash"
 # shellcheck source=scripts/lib/trial.bash
 source "${BASH_SOURCE[0]%/*}/trial.bash"
 
-# The names of all checkpoints must fit on the command line of `merge`.
+# Each shard is a file in one directory, and a job that a scheduler keeps track of.
 readonly most_shards=100000
 
 refuse() {
@@ -43,6 +43,10 @@ read_arguments() {
     program=$(type -P -- "$3") || refuse "cannot find the program '$3'; give the path of everyway"
     [[ $program == /* ]] || program=$PWD/$program
     [[ $dir == /* ]] || dir=$PWD/$dir
+    # To rsync, /./ says where a relative path begins.
+    while [[ $dir == */./* || $dir == */. ]]; do
+        dir=${dir%/.} dir=${dir//\/.\//\/}
+    done
     count=("$program" "${@:4}")
 }
 
@@ -58,20 +62,22 @@ write_script() {
 # GNU parallel, which gives meaning to {} and :::, ever reads it.
 write_scripts() {
     write_script count-shard <<END
-# count-shard I: counts shard I, or goes on from its checkpoint.
+# count-shard I[.K]: counts shard I into the checkpoint of that name, or goes on from it.
 cd ${PWD@Q} || exit 3
-exec ${count[*]@Q} --shard "\$1/$shards" --checkpoint ${dir@Q}/shards/"\$1" </dev/null
+exec ${count[*]@Q} --shard "\${1%.*}/$shards" --checkpoint ${dir@Q}/shards/"\$1" </dev/null
 END
     write_script merge <<END
-# Prints the total and keeps it in the file result, but only if every shard is finished.
+# Prints the total and keeps it in the file result, but only if every piece is saved.
 set -e
-cd ${dir@Q}/shards
-shopt -s extglob
-total=\$(${count[0]@Q} merge +([0-9]))
-echo "\$total" >../result.new
-mv ../result.new ../result
+total=\$(${count[0]@Q} merge ${dir@Q}/shards)
+echo "\$total" >${dir@Q}/result.new
+mv ${dir@Q}/result.new ${dir@Q}/result
 echo "\$total"
 END
+}
+
+print_missing() {
+    "${count[0]}" status "$dir/shards" --missing --shard "1-$shards/$shards"
 }
 
 # Sets `saved` to the shards that have a checkpoint, and `missing` to those that are not finished.
@@ -86,7 +92,7 @@ find_missing() {
     done
     ranges=1-$shards
     if ((${#saved[@]} > 0)); then
-        ranges=$(cd "$dir/shards" && "${count[0]}" status "${saved[@]}" --missing) || status=$?
+        ranges=$(print_missing) || status=$?
         ((status == 0)) || refuse "cannot tell what is left in $dir/shards; see the message above"
     fi
     for range in ${ranges//,/ }; do

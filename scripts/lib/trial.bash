@@ -7,16 +7,20 @@
 readonly ample_memory=64T
 
 # Sets `neutral` to the command without the flags that suit a machine, and `has_memory` if it has
-# --memory, which is the same on every host.
+# --memory, which is the same on every host. `machine` gets all the flags that say how to run.
 leave_out_machine() {
-    local index
-    neutral=("${count[0]}") has_memory=''
+    local index words
+    neutral=("${count[0]}") machine=() has_memory=''
     for ((index = 1; index < ${#count[@]}; index++)); do
-        case ${count[index]} in
-        --isa | --threads | -j | --time-limit) index=$((index + 1)) ;;
-        --isa=* | --threads=* | -j?* | --time-limit=*) ;;
-        --memory | --memory=*) has_memory=1 ;;&
-        *) neutral+=("${count[index]}") ;;
+        words=("${count[index]}")
+        case ${words[0]} in
+        --isa | --threads | -j | --time-limit | --memory | --progress) words+=("${count[++index]-}") ;;
+        esac
+        case ${words[0]%%=*} in
+        --isa | --threads | -j* | --time-limit) machine+=("${words[@]}") ;;
+        --memory) has_memory=1 ;&
+        --progress | --second-route) machine+=("${words[@]}") ;&
+        *) neutral+=("${words[@]}") ;;
         esac
     done
 }
@@ -64,7 +68,7 @@ is_cut_short() {
 
 # A new run gets the header of its first checkpoint, which names the problem and the plan.
 try_one_shard() {
-    local shard=${saved[0]:-1} trial=$dir/logs/trial neutral has_memory status message
+    local shard=${saved[0]:-1} trial=$dir/logs/trial neutral machine has_memory status message
     # This checks the values of the flags that the trial leaves out.
     "${count[@]}" --help >/dev/null </dev/null || refuse "the command is wrong, so nothing was started"
     leave_out_machine

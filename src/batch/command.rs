@@ -81,14 +81,30 @@ impl Command {
         }
     }
 
+    fn verb(&self) -> &str {
+        self.words.first().map_or("", |word| &word.text)
+    }
+
+    /// Whether it counts only what some checkpoints lack.
+    fn has_exceptions(&self) -> bool {
+        self.verb() == "finish" || self.value_of("--except").is_some()
+    }
+
+    /// Whether it counts only some of a problem's pieces.
+    pub fn is_partial(&self) -> bool {
+        self.has_exceptions() || self.value_of("--shard").is_some() && self.verb() != "status"
+    }
+
     /// Whether the two must not run together, since one may use a checkpoint that the other writes.
     pub fn waits_for(&self, earlier: &Self) -> bool {
         let reads_checkpoints = |command: &Self| {
-            let verb = command.words.first().map(|word| &*word.text);
-            matches!(verb, Some("merge" | "status" | "verify" | "repair"))
+            matches!(command.verb(), "merge" | "status" | "verify" | "repair")
+                || command.has_exceptions()
         };
         match (self.value_of("--checkpoint"), earlier.value_of("--checkpoint")) {
-            (Some(own), Some(other)) => own == other,
+            (Some(own), Some(other)) => {
+                own == other || self.has_exceptions() != earlier.has_exceptions()
+            }
             (Some(_), None) => reads_checkpoints(earlier),
             (None, Some(_)) => reads_checkpoints(self),
             (None, None) => false,

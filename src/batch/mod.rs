@@ -123,8 +123,7 @@ impl Batch {
                     if !self.results.is_due(job.index, &inputs, self.settings.retry) {
                         continue;
                     }
-                    let is_shard =
-                        command.as_ref().is_ok_and(|it| it.value_of("--shard").is_some());
+                    let is_shard = command.as_ref().is_ok_and(|command| command.is_partial());
                     running.push((job.index, command.ok()));
                     let task = Task { job, expanded, inputs, is_shard };
                     let (sender, executor) = (sender.clone(), &executor);

@@ -12,6 +12,7 @@ use super::signals;
 use super::status::{Status, note};
 use crate::batch::record::Record;
 use crate::batch::{Batch, Picker, Settings, Summary};
+use crate::engine::files_at;
 use crate::input::Input;
 use crate::{Error, Result};
 
@@ -111,13 +112,15 @@ fn files_read(verb: &str, matches: &ArgMatches) -> Vec<PathBuf> {
         return files_read(verb, inner);
     }
     let is_read = |id: &&str| match *id {
-        "checkpoint" | "dir" | "everyway" | "html" | "out" | "results" => false,
+        "checkpoint" | "dir" | "everyway" | "html" | "out" | "report" | "results" => false,
         // The sides of a knight's board. Only `check` may have its file in their place.
         "rows" | "columns" => verb == "check",
         _ => true,
     };
     let ids = matches.ids().map(clap::Id::as_str).filter(is_read);
-    ids.filter_map(|id| matches.try_get_many::<PathBuf>(id).ok()?).flatten().cloned().collect()
+    let paths = ids.filter_map(|id| matches.try_get_many::<PathBuf>(id).ok()?).flatten();
+    // A directory of checkpoints changes with its files.
+    paths.flat_map(|path| files_at(path).flatten()).collect()
 }
 
 /// The program of `--everyway` may take arguments that this one refuses. Any but a checkpoint may then be

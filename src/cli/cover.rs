@@ -40,7 +40,7 @@ pub enum Verb {
         source: Source,
         /// Stop counting at this many covers
         #[arg(long, value_name = "K", allow_negative_numbers = true, help_heading = "Output")]
-        #[arg(conflicts_with_all = ["checkpoint", "shard", "estimate"])]
+        #[arg(conflicts_with_all = ["checkpoint", "shard", "except", "estimate"])]
         limit: Option<u64>,
         #[command(flatten)]
         flags: CountFlags,
@@ -115,7 +115,7 @@ impl Source {
         let (mut counter, document) = (Counter::new(flags), self.document(&flags.run)?);
         let search = self.search(&document)?;
         let Some(limit) = limit else {
-            let search = search.resuming(&flags.saved_plan());
+            let search = search.resuming(&counter.saved_plan(None)?);
             return counter.count(|| search.job(&flags.run.runner())).map(|()| Status::Done);
         };
         let outcome = counter.driver.run("cover", |runner| search.count_up_to(limit, runner))?;

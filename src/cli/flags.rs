@@ -12,8 +12,7 @@ use clap::{ArgMatches, Args};
 use super::bar::ShowProgress;
 use super::record::Format;
 use super::values;
-use crate::engine::{Runner, Shard, Survey};
-use crate::error::refuse;
+use crate::engine::{Runner, Shards};
 use crate::methods::Methods;
 use crate::render::format::ENCODERS;
 use crate::simd::Isa;
@@ -160,7 +159,7 @@ pub struct CountFlags {
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
     /// Do not count: sample for some seconds, and estimate the count, its core time and its memory
-    #[arg(long, help_heading = "Long runs", conflicts_with_all = ["checkpoint", "shard"])]
+    #[arg(long, help_heading = "Long runs", conflicts_with_all = ["checkpoint", "shard", "except"])]
     pub estimate: bool,
     /// Estimate from K samples, however long they take; four times as many halve the intervals
     #[arg(
@@ -171,12 +170,15 @@ pub struct CountFlags {
         allow_negative_numbers = true
     )]
     pub samples: Option<u64>,
-    /// Save to this file as the count goes; the same command resumes
+    /// Save to this file as the count goes, or a range to this directory; the same command resumes
     #[arg(long, value_name = "FILE", help_heading = "Long runs")]
     pub checkpoint: Option<PathBuf>,
-    /// Count only part I of N, and print its sum; `everyway merge` adds up their checkpoints
+    /// Count only part I of N, or several as in 3,7-9/60, and print the sum; `everyway merge` adds up their checkpoints
     #[arg(long, value_name = "I/N", help_heading = "Long runs", allow_hyphen_values = true)]
-    pub shard: Option<Shard>,
+    pub shard: Option<Shards>,
+    /// Leave out the pieces that these checkpoints or directories hold, and print the sum of the others
+    #[arg(long, value_name = "PATH", num_args = 1.., help_heading = "Long runs")]
+    pub except: Vec<PathBuf>,
     /// Compute the same pieces by other choices, for `everyway verify --against`
     #[arg(long, help_heading = "Long runs", requires = "checkpoint")]
     pub second_route: bool,
@@ -187,24 +189,7 @@ pub struct CountFlags {
 impl CountFlags {
     /// Whether pieces are saved or shared out.
     pub fn is_saving(&self) -> bool {
-        self.checkpoint.is_some() || self.shard.is_some()
-    }
-
-    /// The plan of the checkpoint, if there is one to resume. Opening it reports any fault.
-    pub fn saved_plan(&self) -> String {
-        let path = self.checkpoint.as_ref().filter(|path| path.is_file());
-        let saved = path.and_then(|path| Survey::read(&[path]).ok());
-        saved.map(|survey| survey.header().plan.to_string()).unwrap_or_default()
-    }
-
-    /// Fails if a flag is given that serves one problem only. `several` names what was asked for.
-    pub fn allow_several(&self, several: &str) -> Result<()> {
-        if self.is_saving() {
-            refuse!(
-                "--checkpoint and --shard take one problem, not {several}; give each its own command"
-            );
-        }
-        Ok(())
+        self.checkpoint.is_some() || self.shard.is_some() || !self.except.is_empty()
     }
 }
 

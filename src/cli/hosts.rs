@@ -1,13 +1,15 @@
 //! Who computed what, as `status` and `merge` print it.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use crate::engine::{FACTS, Survey};
+use crate::engine::{FACTS, Worked};
 use crate::words::{core_time, counted};
 
 /// The field `hosts`: an object for each.
-pub fn field(survey: &Survey) -> Value {
-    Value::from_iter(survey.hosts().into_iter().map(|(name, host)| {
+pub fn field(hosts: &BTreeMap<&str, Worked>) -> Value {
+    Value::from_iter(hosts.iter().map(|(name, host)| {
         let core_seconds = (host.core_seconds * 1e3).round() / 1e3;
         let mut object = json!({
             "host": name, "runs": host.runs, "pieces": host.pieces.to_string(),
@@ -22,16 +24,18 @@ pub fn field(survey: &Survey) -> Value {
     }))
 }
 
-fn to_the_second(date: &str) -> String {
+pub fn to_the_second(date: &str) -> String {
     date.split_once('.').map_or(date.into(), |(seconds, _)| format!("{seconds}Z"))
 }
 
 /// A line for each host.
-pub fn lines(survey: &Survey) -> impl Iterator<Item = String> {
-    survey.hosts().into_iter().map(|(name, host)| {
+pub fn lines(hosts: &BTreeMap<&str, Worked>) -> impl Iterator<Item = String> {
+    hosts.iter().map(|(name, host)| {
         let last = to_the_second(host.facts[0].last().copied().unwrap_or_default());
-        let [_, routes, versions, commits, _, isas, cpus] =
-            host.facts.map(|values| Vec::from_iter(values).join(" and "));
+        let [_, routes, versions, commits, _, isas, cpus] = host
+            .facts
+            .each_ref()
+            .map(|values| Vec::from_iter(values.iter().copied()).join(" and "));
         format!(
             "host     {name}: {} in {}, {}; {cpus}, {isas}; version {versions}, commit {commits}; \
              {routes} route; last begun {last}",

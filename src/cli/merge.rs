@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::FormatFlag;
-use super::record::{Record, RecordWriter};
+use super::destination::ForceFlag;
+use super::flags::{FormatFlag, with_bfile};
+use super::record::{Format, Record, RecordWriter};
+use super::report::{self, Merged};
+use super::runs;
 use super::status::{Status, fail, note};
-use crate::engine::{Job, Shape, Survey};
+use crate::engine::{Job, Shape, Standing, Survey};
 use crate::error::refuse;
 use crate::{Error, Result};
 
@@ -15,36 +18,80 @@ const EXAMPLES: &str = "\
 Examples:
   everyway queens 18 --shard 1/2 --checkpoint part1
   everyway queens 18 --shard 2/2 --checkpoint part2
-  everyway merge part1 part2";
+  everyway merge part1 part2
+  everyway merge part1 part2 --report result.md";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("format", with_bfile))]
 pub struct Arguments {
-    /// The checkpoints of all shards
-    #[arg(required = true, value_name = "FILE")]
+    /// Checkpoints of one count or range, or directories of them. A piece that occurs twice counts once
+    #[arg(required = true, value_name = "PATH")]
     files: Vec<PathBuf>,
+    /// Also write a page of Markdown: the total, who computed it, and the checks that passed
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     output: FormatFlag,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let survey = Survey::read(&self.files)?;
-        let job = Job::to_add_up(&survey)?;
+        let report = self.report.clone().map(|path| self.force.claim(path, report::KIND));
+        let report = report.transpose()?;
+        let mut writer = RecordWriter::new(self.output.format);
+        let (mut pages, mut next) = (Vec::new(), None);
+        for (side, survey) in runs::read(&self.files)? {
+            if side.is_none() && matches!(self.output.format, Format::Bfile) {
+                refuse!(
+                    "--format bfile is for the directory of a range; name that, or leave it out"
+                );
+            }
+            // A range ends at the first board without a total, since a b-file has no gaps.
+            if let Some(absent) = next.filter(|_| next != side) {
+                let cause = format!("no total for the side {absent}, which has no checkpoint");
+                fail("no_total", &format!("{cause}; repeat the range's command"));
+                return Ok(Status::Negative);
+            }
+            next = side.map(|side| side.saturating_add(1));
+            writer.index(side);
+            if self.merge(&survey, &mut writer, &mut pages)? != Status::Done {
+                return Ok(Status::Negative);
+            }
+        }
+        report.map_or(Ok(()), |report| report.write(&pages.join("\n")))?;
+        Ok(Status::Done)
+    }
+
+    /// Prints the total of one run, and adds to the `pages` of a report.
+    fn merge(
+        &self,
+        survey: &Survey,
+        writer: &mut RecordWriter,
+        pages: &mut Vec<String>,
+    ) -> Result<Status> {
+        let job = &Job::to_add_up(survey)?;
         let is_sum = job.about.shape == Shape::Sum;
-        let counts = match job.total(&survey) {
+        let counts = &match job.total(survey) {
             Ok(counts) => counts,
             Err(_) if is_sum && survey.faults().is_empty() && survey.shortfalls().is_empty() => {
                 refuse!("the pieces' sums are not numbers; merge with the program that wrote them")
             }
             Err(Error::Invalid(faults)) => {
                 note(faults);
-                fail("no_total", "no total, since the files do not cover the problem exactly once");
+                let label = job.label().escape_debug();
+                fail(
+                    "no_total",
+                    &format!(
+                        "no total of {label}, since the files do not give each piece one sound sum"
+                    ),
+                );
                 return Ok(Status::Negative);
             }
             Err(error) => return Err(error),
         };
-        let passed = match job.check_known(&counts) {
+        let passed = &match job.check_known(counts) {
             Ok(passed) => passed,
             Err(fault) => {
                 fail(
@@ -63,14 +110,20 @@ impl Arguments {
                  wrote them makes that of the pieces; `everyway::engine::merge` in that program does",
             );
         }
+        let (standing, digest) = (&Standing::of(survey, job), &report::digest(survey));
+        if self.report.is_some() {
+            let paths = &self.files;
+            pages.push(Merged { paths, survey, job, standing, counts, passed, digest }.page()?);
+        }
         let details = Record::default()
             .with("plan", job.plan().to_string())
             .with("files", survey.files.len())
-            .with("seconds", (survey.seconds() * 1e3).round() / 1e3)
-            .with("core_seconds", (survey.core_seconds() * 1e3).round() / 1e3)
-            .with("checks", passed)
-            .with("hosts", super::hosts::field(&survey));
-        RecordWriter::new(self.output.format).write_answer(&job.about, &counts, &details)?;
-        Ok(Status::Done)
+            .with("seconds", (standing.seconds * 1e3).round() / 1e3)
+            .with("core_seconds", (standing.core_seconds * 1e3).round() / 1e3)
+            .with("checks", passed.clone())
+            .with("hosts", super::hosts::field(&survey.hosts()))
+            .followed_by(super::overview::confirmation(standing))
+            .with("digest", digest.as_str());
+        writer.write_answer(&job.about, counts, &details).map(|()| Status::Done)
     }
 }

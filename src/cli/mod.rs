@@ -13,6 +13,7 @@ mod destination;
 mod driver;
 mod each;
 mod estimate;
+mod finish;
 mod flags;
 mod heap;
 mod hosts;
@@ -21,6 +22,7 @@ mod knight;
 mod lines;
 mod listing;
 mod manual;
+mod markdown;
 mod merge;
 mod opening;
 mod overview;
@@ -29,7 +31,9 @@ mod pipe;
 mod queens;
 mod record;
 mod repair;
+mod report;
 mod rotating;
+mod runs;
 mod scripts;
 mod selftest;
 mod signals;
@@ -85,10 +89,12 @@ subcommands! {
     enum Command {
         #[command(flatten)]
         Puzzle(Puzzle),
-        /// Print the total of checkpoints that cover a problem exactly once
+        /// Print the total of checkpoints that between them hold every piece
         Merge(merge::Arguments),
         /// Show what checkpoints hold, what is missing, and the time spent and left
         Status(overview::Arguments),
+        /// Count the pieces that checkpoints lack, of the problem that they hold
+        Finish(finish::Arguments),
         /// Recount the sums that checkpoints hold by another route, or compare two runs
         Verify(verify::Arguments),
         /// Drop from checkpoints the pieces that differ, or all that one host computed

@@ -26,12 +26,18 @@ pub struct RecordWriter {
     /// The fields that every count has, in their order, with any values that they share.
     pub schema: Record,
     /// What stands before a count in the text format.
-    pub prefix: String,
+    prefix: String,
 }
 
 impl RecordWriter {
     pub fn new(format: Format) -> Self {
         Self { format, is_first: true, schema: Record::default(), prefix: String::new() }
+    }
+
+    /// Has the side of a board, if there is one, stand before its text.
+    pub fn index(&mut self, side: Option<u32>) {
+        let gap = if matches!(self.format, Format::Bfile) { ' ' } else { '\t' };
+        self.prefix = side.map(|side| format!("{side}{gap}")).unwrap_or_default();
     }
 
     /// Prints `record`, or in the text format `text`, and a line ending.

@@ -3,8 +3,9 @@
 use clap::Args;
 
 use super::record::{Record, RecordWriter};
+use super::runs;
 use super::status::{Status, note};
-use super::verify::Check;
+use super::verify::{Check, Subject};
 use crate::Result;
 use crate::engine::{Comparison, Dropped, Job, Selection, Survey, Unwanted};
 use crate::error::refuse;
@@ -31,32 +32,44 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let survey = Survey::read(&self.check.files)?;
-        let mut pieces = self.piece.clone();
-        let mut is_sound = survey.bad_files().is_empty();
-        if pieces.is_empty() && self.host.is_empty() {
-            let job = Job::to_check(&survey)?;
-            let (found, comparison) = self.check.run(&survey, &job, Selection::default())?;
-            if comparison == Some(Comparison::Totals) {
-                refuse!("runs of different plans have no pieces in common; leave out --against");
-            }
-            note(format_args!("note: {} of {} sums were checked", found.sums, found.saved));
-            is_sound = found.faults.is_empty();
-            pieces = found.differences.into_keys().collect();
-        } else {
+        if !self.piece.is_empty() || !self.host.is_empty() {
+            let survey = &runs::read_one(&self.check.files, "--piece or --host")?;
             survey.bad_files().iter().for_each(note);
+            let mut pieces = self.piece.clone();
+            pieces.sort_unstable();
+            let unwanted = match self.host.is_empty() {
+                true => Unwanted::Pieces(&pieces),
+                false => Unwanted::Hosts(&self.host),
+            };
+            let writer = &mut RecordWriter::new(self.check.output.format);
+            return self.take_out(&unwanted, survey, survey.bad_files().is_empty(), writer);
         }
-        pieces.sort_unstable();
-        let unwanted = if self.host.is_empty() {
-            Unwanted::Pieces(&pieces)
-        } else {
-            Unwanted::Hosts(&self.host)
-        };
-        let mut writer = RecordWriter::new(self.check.output.format);
+        self.check.each(|subject, writer| self.check_and_repair(&subject, writer))
+    }
+
+    fn check_and_repair(&self, subject: &Subject, writer: &mut RecordWriter) -> Result<Status> {
+        let job = Job::to_check(subject.survey)?;
+        let (found, comparison) = self.check.run(subject, &job, Selection::default())?;
+        if comparison == Some(Comparison::Totals) {
+            refuse!("runs of different plans have no pieces in common; leave out --against");
+        }
+        note(format_args!("note: {} of {} sums were checked", found.sums, found.saved));
+        let pieces = Vec::from_iter(found.differences.into_keys());
+        self.take_out(&Unwanted::Pieces(&pieces), subject.survey, found.faults.is_empty(), writer)
+    }
+
+    /// Drops pieces from every file that holds them. `is_sound` says whether nothing else is wrong.
+    fn take_out(
+        &self,
+        unwanted: &Unwanted,
+        survey: &Survey,
+        is_sound: bool,
+        writer: &mut RecordWriter,
+    ) -> Result<Status> {
         let mut printed = Ok(());
         let mut files = 0;
         let runner = self.check.run.runner();
-        unwanted.require_in(&survey)?;
+        unwanted.require_in(survey)?;
         for file in &survey.files {
             let Some(Dropped { path, pieces, kept_in }) = unwanted.drop_from(file, &runner)? else {
                 continue;

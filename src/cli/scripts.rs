@@ -14,9 +14,11 @@ const EXAMPLES: &str = "\
 Examples:
   everyway scripts runners    then see runners/run-slurm --help and runners/run-parallel --help";
 
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 8] = [
     ("run-parallel", include_str!("../../scripts/run-parallel")),
     ("run-slurm", include_str!("../../scripts/run-slurm")),
+    ("lib/gate.bash", include_str!("../../scripts/lib/gate.bash")),
+    ("lib/hosts.bash", include_str!("../../scripts/lib/hosts.bash")),
     ("lib/require-bash.bash", include_str!("../../scripts/lib/require-bash.bash")),
     ("lib/shards.bash", include_str!("../../scripts/lib/shards.bash")),
     ("lib/slurm-task", include_str!("../../scripts/lib/slurm-task")),

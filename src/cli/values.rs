@@ -106,6 +106,12 @@ pub fn size(text: &str) -> Result<u64, String> {
     }
 }
 
+/// A share as a percentage. It is rounded down, so that 100% is all of it.
+pub fn percent(share: f64) -> f64 {
+    let digits = (1.0 - (100.0 * share).log10().floor()).clamp(1.0, 9.0) as i32;
+    (100.0 * share * 10_f64.powi(digits)).floor() / 10_f64.powi(digits)
+}
+
 /// Words for a time, in its two largest units.
 pub fn describe_duration(duration: Duration) -> String {
     const DAY: u64 = 86400;

@@ -7,9 +7,12 @@ use clap::Args;
 use super::driver::Driver;
 use super::flags::{FormatFlag, RunFlags};
 use super::record::RecordWriter;
+use super::runs;
 use super::status::{Status, note};
+use super::values::percent;
 use crate::Result;
 use crate::engine::{Comparison, Findings, Job, Selection, Survey};
+use crate::error::refuse;
 use crate::words::counted;
 
 const EXAMPLES: &str = "\
@@ -34,7 +37,7 @@ pub struct Arguments {
     /// Check no sums, but only each piece's saved unit, by the plain route [default sample: 1000]
     #[arg(long, conflicts_with_all = ["whole", "against"])]
     units_only: bool,
-    /// Pass only if every piece of the plan was computed by two routes [default sample: all]
+    /// Pass only if every piece of the plan was computed by two routes [default sample: all that the files have by one]
     #[arg(long, conflicts_with_all = ["piece", "whole", "units_only"])]
     complete: bool,
 }
@@ -42,11 +45,11 @@ pub struct Arguments {
 // What `verify` and `repair` share.
 #[derive(Args)]
 pub struct Check {
-    /// Checkpoints of one count, finished or not
-    #[arg(required = true, value_name = "FILE")]
+    /// Checkpoints of one count or range, finished or not, or directories of them
+    #[arg(required = true, value_name = "PATH")]
     pub files: Vec<PathBuf>,
     /// Compare with the checkpoints of another run, instead of recounting
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["sample", "seed"])]
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["sample", "seed"])]
     pub against: Vec<PathBuf>,
     /// Recount K saved pieces, or `all` [default: as many as take a minute]
     #[arg(long, value_name = "K", value_parser = sample, allow_negative_numbers = true)]
@@ -65,23 +68,57 @@ fn sample(text: &str) -> std::result::Result<u64, &'static str> {
     size.filter(|&size| size > 0).ok_or("expected a number of pieces, 1 or more, or `all`")
 }
 
+/// A run to check, and the one to compare it with, if any.
+pub struct Subject<'a> {
+    pub survey: &'a Survey,
+    against: Option<&'a Survey>,
+}
+
 impl Check {
+    /// Does `work` on the run of the files, or on that of each side of a range. The worst status stands.
+    pub fn each(
+        &self,
+        work: impl Fn(Subject, &mut RecordWriter) -> Result<Status>,
+    ) -> Result<Status> {
+        let runs = runs::read(&self.files)?;
+        let others = (!self.against.is_empty()).then(|| runs::read(&self.against)).transpose()?;
+        let other = |side: Option<u32>| {
+            let Some(others) = &others else { return Ok(None) };
+            match (others.iter().find(|other| other.0 == side), side) {
+                (Some((_, other)), _) => Ok(Some(other)),
+                (None, Some(side)) => refuse!(
+                    "--against names no range that has the side {side}; finish that, or name the files of one board"
+                ),
+                (None, None) => refuse!("--against names a range; name the files of one board"),
+            }
+        };
+        let subjects = runs
+            .iter()
+            .map(|(side, survey)| other(*side).map(|against| (*side, Subject { survey, against })));
+        let (mut writer, mut worst) = (RecordWriter::new(self.output.format), Status::Done);
+        for (side, subject) in subjects.collect::<Result<Vec<_>>>()? {
+            writer.index(side);
+            worst = worst.max(work(subject, &mut writer)?);
+        }
+        Ok(worst)
+    }
+
     /// Recounts or compares, and notes each fault. A comparison also says what it was of.
     pub fn run(
         &self,
-        survey: &Survey,
+        &Subject { survey, against }: &Subject,
         job: &Job,
         selection: Selection,
     ) -> Result<(Findings, Option<Comparison>)> {
-        let (found, comparison) = if self.against.is_empty() {
+        let (found, comparison) = if let Some(against) = against {
+            let (found, comparison) = job.compare_surveys(survey, against)?;
+            (found, Some(comparison))
+        } else {
             let sample = self.sample.or(selection.sample);
             let selection = Selection { sample, seed: self.seed, ..selection };
             let driver = Driver::new(&self.run);
             let label = format!("verifying {}", job.about.label);
             (driver.run(&label, |runner| job.verify_survey(survey, runner, &selection))?, None)
-        } else {
-            let (found, comparison) = job.compare_surveys(survey, &Survey::read(&self.against)?)?;
-            (found, Some(comparison))
         };
         found.faults.iter().chain(found.differences.values()).for_each(note);
         Ok((found, comparison))
@@ -90,8 +127,12 @@ impl Check {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
-        let survey = Survey::read(&self.check.files)?;
-        let job = Job::to_check(&survey)?;
+        self.check.each(|subject, writer| self.verify(&subject, writer))
+    }
+
+    fn verify(&self, subject: &Subject, writer: &mut RecordWriter) -> Result<Status> {
+        let survey = subject.survey;
+        let job = Job::to_check(survey)?;
         let sample = match self {
             Self { complete: true, .. } => Some(u64::MAX),
             Self { units_only: true, .. } => Some(1000),
@@ -102,8 +143,9 @@ impl Arguments {
             survey.shortfalls().iter().for_each(note);
         }
         let pieces = self.piece.clone();
-        let selection = Selection { sample, seed: None, pieces, units_only: self.units_only };
-        let (found, comparison) = match self.check.run(&survey, &job, selection) {
+        let Self { units_only, complete: spare_confirmed, .. } = *self;
+        let selection = Selection { sample, seed: None, pieces, units_only, spare_confirmed };
+        let (found, comparison) = match self.check.run(subject, &job, selection) {
             Ok(checked) => checked,
             Err(error) if survey.bad_files().is_empty() => {
                 return Status::Done.unless_cut_short(Err(error));
@@ -136,19 +178,22 @@ impl Arguments {
             .with("pieces", found.planned.to_string())
             .with("complete", found.is_complete());
         let status = if is_verified { Status::Done } else { Status::Negative };
-        let mut writer = RecordWriter::new(self.check.output.format);
         status.despite(writer.write(&record, sentences(&found, comparison)))
     }
 }
 
 /// What was checked with the verdict, what it cannot vouch for, and whether it is complete.
 fn sentences(found: &Findings, comparison: Option<Comparison>) -> String {
-    let Findings { saved, sums, units, by_two_routes, .. } = found;
+    let Findings { saved, pieces, sums, units, by_two_routes, .. } = found;
     let share = format!("({}% of the whole problem)", percent(found.share));
     let done = match comparison {
         Some(Comparison::Totals) => format!("compared the totals of two plans {share}"),
         Some(Comparison::Pieces) => format!(
             "compared {sums} of {saved} sums {share}, {by_two_routes} of them by different routes"
+        ),
+        None if pieces < sums => format!(
+            "checked {sums} of {saved} sums {share}: {pieces} by a recount, and {} by another computation in the files",
+            sums - pieces
         ),
         None => format!(
             "recounted {sums} of {saved} sums {share}, and {} by the plain route",
@@ -159,12 +204,6 @@ fn sentences(found: &Findings, comparison: Option<Comparison>) -> String {
     lines.extend((comparison != Some(Comparison::Totals)).then(|| gap(found)));
     lines.push(completeness(found));
     lines.join("\n")
-}
-
-/// Rounded down, so that 100% is all of it.
-fn percent(share: f64) -> f64 {
-    let digits = (1.0 - (100.0 * share).log10().floor()).clamp(1.0, 9.0) as i32;
-    (100.0 * share * 10_f64.powi(digits)).floor() / 10_f64.powi(digits)
 }
 
 fn verdict(found: &Findings) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Plan, Shard, Tally};
+use super::{Plan, Shards, Tally};
 use crate::BigUint;
 use crate::record::{Record, plain};
 
@@ -73,17 +73,20 @@ impl About {
         self.parameters.clone().followed_by(Record::blank(&[name]))
     }
 
-    /// The same around the sum of one shard.
-    pub fn of_shard(mut self, shard: Shard, plan: &Plan) -> Self {
+    /// The same around the sum of some shards, which may leave out some of their pieces.
+    pub fn of_shards(mut self, shards: &Shards, plan: &Plan, left_out: Option<u64>) -> Self {
         // Only the problem's last step makes a table of the sums.
-        if shard != Shard::WHOLE && matches!(self.shape, Shape::Table(_)) {
+        if (shards.count() > 1 || left_out.is_some()) && matches!(self.shape, Shape::Table(_)) {
             self.shape = Shape::Count;
         }
         self.settings = (self.settings)
-            .with("shard", shard.to_string())
+            .with("shard", shards.to_string())
             .with("plan", plan.to_string())
             .with("partial", true)
-            .with_optional("empty", (shard.of(plan.pieces).len == 0).then_some(true));
+            .with_optional("empty", (shards.of(plan.pieces).len == 0).then_some(true));
+        if let Some(pieces) = left_out {
+            self.settings = self.settings.with("pieces_excepted", pieces.to_string());
+        }
         self
     }
 

@@ -4,10 +4,10 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::checkpoint::{Findings, Selection, Survey};
+use super::checkpoint::{Except, Findings, Pile, Selection, Survey};
 use super::erased::{AnyProblem, read_back};
 use super::estimate::Sampling;
-use super::{About, Checkpoint, Estimate, Field, Outcome, Plan, Problem, Runner, Shard};
+use super::{About, Checkpoint, Estimate, Field, Outcome, Plan, Problem, Runner, Shard, Shards};
 use crate::error::refuse;
 use crate::published::Known;
 use crate::{BigUint, Error, Isa, Result};
@@ -40,6 +40,8 @@ pub struct Job {
     pub(crate) about: About,
     isa: Isa,
     known: Known,
+    /// Whether it is another program's, whose sums it can only add up.
+    pub(crate) is_foreign: bool,
     pub(crate) problem: Box<dyn AnyProblem + Send>,
 }
 
@@ -62,6 +64,7 @@ impl Job {
             about,
             isa,
             known: Known::default(),
+            is_foreign: false,
             problem: Box::new(problem),
         }
     }
@@ -95,8 +98,10 @@ impl Job {
     /// # Ok::<(), everyway::Error>(())
     /// ```
     pub fn records(&self, counts: &[BigUint], shard: Shard) -> Vec<Vec<(&'static str, Field)>> {
-        let about = self.about.clone();
-        let about = if shard == Shard::WHOLE { about } else { about.of_shard(shard, &self.plan()) };
+        let mut about = self.about.clone();
+        if shard != Shard::WHOLE {
+            about = about.of_shards(&shard.into(), &self.plan(), None);
+        }
         about.records(counts).into_iter().map(|record| about.fields(record)).collect()
     }
 
@@ -138,11 +143,53 @@ impl Job {
         shard: Shard,
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Outcome<Vec<BigUint>>> {
+        self.run_shards(runner, &shard.into(), &[], checkpoint)
+    }
+
+    /// The same for several shards. It leaves out the pieces that the checkpoints or directories `except`
+    /// hold, and if any is named, its sum is a partial one.
+    ///
+    /// ```
+    /// use everyway::engine::{Runner, Shard};
+    ///
+    /// # let temporary = tempfile::tempdir().unwrap();
+    /// # let folder = temporary.path().to_owned();
+    /// let (job, runner) = (everyway::queens::Count::new(12).job()?, Runner::new());
+    /// job.run_shards(&runner, &"1,3-4/5".parse()?, &[], Some(&job.checkpoint(folder.join("some"))))?;
+    /// let (run, rest) = ([folder.clone()], job.checkpoint(folder.join("rest")));
+    /// job.run_shards(&runner, &Shard::WHOLE.into(), &run, Some(&rest))?;
+    /// assert_eq!(job.merge(&run)?, [14_200_u32.into()]);
+    /// # Ok::<(), everyway::Error>(())
+    /// ```
+    pub fn run_shards(
+        &self,
+        runner: &Runner,
+        shards: &Shards,
+        except: &[PathBuf],
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Outcome<Vec<BigUint>>> {
+        let except = match Pile::read(except) {
+            _ if except.is_empty() => None,
+            pile if pile.is_empty() => Some(Except::default()),
+            pile => Some(Except::of(&pile.into_run()?)?),
+        };
+        self.run_except(runner, shards, except.as_ref(), checkpoint)
+    }
+
+    pub(crate) fn run_except(
+        &self,
+        runner: &Runner,
+        shards: &Shards,
+        except: Option<&Except>,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Outcome<Vec<BigUint>>> {
+        except.map_or(Ok(()), |except| except.require(&self.definition, self.plan()))?;
+        let others = except.map_or(&[][..], |except| &except.pieces);
         if checkpoint.is_some_and(|checkpoint| checkpoint.problem != self.definition) {
             refuse!("the checkpoint is of another problem; make it with Job::checkpoint");
         }
         let finish = |total: String| {
-            if shard != Shard::WHOLE {
+            if shards.count() > 1 || except.is_some() {
                 return Ok(total);
             }
             let answer = self.problem.answer(&total)?;
@@ -150,14 +197,17 @@ impl Job {
             Ok(answer)
         };
         let outcome = match checkpoint {
-            Some(checkpoint) => runner.resume(&*self.problem, shard, checkpoint, &finish),
-            None => self.problem.sum(runner, &shard.of(self.plan().pieces))?.try_map(finish),
+            Some(checkpoint) => runner.resume(&*self.problem, shards, others, checkpoint, &finish),
+            None => {
+                let hand = shards.of_all_but(self.plan().pieces, others.iter().copied());
+                self.problem.sum(runner, &hand)?.try_map(finish)
+            }
         };
         outcome?.try_map(|text| read_back(&text))
     }
 
-    /// The answer, from checkpoints that hold every piece exactly once. One that contradicts a
-    /// published value is withheld, as [`Error::Inconsistent`].
+    /// The answer, from checkpoints or directories of them, as by [`merge`](super::merge). One that
+    /// contradicts a published value is withheld, as [`Error::Inconsistent`].
     pub fn merge(&self, files: &[impl AsRef<Path>]) -> Result<Vec<BigUint>> {
         let counts = self.total(&self.own(Survey::read(files)?)?)?;
         self.check_known(&counts).map(|_| counts).map_err(Error::Inconsistent)
@@ -165,7 +215,7 @@ impl Job {
 
     /// The same before that check.
     pub(crate) fn total(&self, survey: &Survey) -> Result<Vec<BigUint>> {
-        read_back(&survey.total(&*self.problem)?)
+        read_back(&self.problem.answer(&survey.sum(&*self.problem)?)?)
     }
 
     /// What is known that an answer agrees with, or else what it contradicts.
@@ -209,8 +259,7 @@ impl Job {
         &self,
         survey: &Survey,
     ) -> std::result::Result<Vec<BigUint>, String> {
-        let total = survey.total_of_held(&*self.problem).and_then(|text| read_back(&text));
-        let counts: Vec<_> = total.map_err(|error| error.to_string())?;
+        let counts = self.total(survey).map_err(|error| error.to_string())?;
         self.check_known(&counts).map(|_| counts)
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Random;
-use super::ledger::Ledger;
+use super::numbers::Numbers;
 use crate::error::refuse;
 use crate::{Error, Result};
 
@@ -42,21 +42,17 @@ impl Shard {
     pub fn count(self) -> u64 {
         self.count
     }
+}
 
-    /// This shard's pieces, of a plan that has `pieces`.
-    pub(crate) fn of(self, pieces: u64) -> Hand {
-        let rounds = pieces / self.count;
-        Hand { shard: self, len: rounds + u64::from(self.place(rounds) < pieces % self.count) }
-    }
+/// By how many shards the deal of a round is turned.
+pub(super) fn turn(round: u64, count: u64) -> u64 {
+    Random::new(round).below(count)
+}
 
-    /// Which of a round's pieces falls to this shard.
-    fn place(self, round: u64) -> u64 {
-        if self.count == 1 {
-            return 0;
-        }
-        let turn = Random::new(round).below(self.count);
-        ((u128::from(self.index - 1) + u128::from(turn)) % u128::from(self.count)) as u64
-    }
+/// The I of the shard that is dealt `piece`, if there are `count` shards.
+pub(super) fn index_of(piece: u64, count: u64) -> u64 {
+    let (place, turn) = (piece % count, turn(piece / count, count));
+    1 + place.checked_sub(turn).unwrap_or_else(|| count - turn + place)
 }
 
 impl fmt::Display for Shard {
@@ -77,31 +73,67 @@ impl FromStr for Shard {
     }
 }
 
-/// The pieces that one shard is dealt, in rising order: one from each round.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hand {
-    shard: Shard,
-    pub len: u64,
+/// One or more [`Shard`]s of the same N, written as in `3,7-9/60`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Shards {
+    count: u64,
+    pub(super) indices: Numbers,
 }
 
-impl Hand {
-    /// The round in which `piece` is dealt to this shard, if it is.
-    pub fn round(self, piece: u64) -> Option<u64> {
-        Some(piece / self.shard.count).filter(|&at| at < self.len && self.piece(at) == piece)
+impl Shards {
+    /// The shards `first` to `last` of `count`, which must exist.
+    pub(crate) fn range([first, last]: [u64; 2], count: u64) -> Self {
+        assert!(1 <= first && first <= last && last <= count);
+        Self { count, indices: Numbers::of([[first, last]]) }
+    }
+
+    /// The N of `I/N`.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Whether one of them is dealt this piece, in a plan that has it.
+    pub(crate) fn is_dealt(&self, piece: u64) -> bool {
+        self.indices.meets([index_of(piece, self.count); 2])
     }
 }
 
-impl Ledger for Hand {
-    fn saves(&self) -> bool {
-        false
+impl From<Shard> for Shards {
+    fn from(shard: Shard) -> Self {
+        Self::range([shard.index; 2], shard.count)
     }
+}
 
-    fn len(&self) -> u64 {
-        self.len
+impl fmt::Display for Shards {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.indices, self.count)
     }
+}
 
-    fn piece(&self, position: u64) -> u64 {
-        position * self.shard.count + self.shard.place(position)
+impl FromStr for Shards {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed =
+            || Error::Invalid("expected I/N, such as 3/100 or 3,7-9/100, with N below 2^64".into());
+        let number = |word: &str| word.trim().parse::<u64>().map_err(|_| malformed());
+        let (list, count) = text.split_once('/').ok_or_else(malformed)?;
+        let count = number(count)?;
+        if list.trim().is_empty() {
+            refuse!(
+                "no shard is named before the /; `status --missing` names none if all are done"
+            );
+        }
+        let range = |words: &str| {
+            let (first, last) = words.split_once('-').unwrap_or((words, words));
+            let [first, last] = [number(first)?, number(last)?];
+            if first > last {
+                refuse!("the shards {first}-{last} run backwards; write {last}-{first}");
+            }
+            Shard::new(first, count).and(Shard::new(last, count)).map(|_| [first, last])
+        };
+        let ranges: Result<Vec<_>> = list.split(',').map(range).collect();
+        Ok(Self { count, indices: Numbers::of(ranges?) })
     }
 }
 
@@ -109,41 +141,18 @@ impl Ledger for Hand {
 mod tests {
     use super::*;
 
-    fn dealt(index: u64, count: u64, pieces: u64) -> Vec<u64> {
-        let hand = Shard::new(index, count).unwrap().of(pieces);
-        (0..hand.len).map(|round| hand.piece(round)).collect()
-    }
-
-    #[test]
-    fn shards_hold_every_piece_once() {
-        for (count, pieces) in (1..30).flat_map(|count| (0..70).map(move |all| (count, all))) {
-            let mut all: Vec<_> = (1..=count).flat_map(|i| dealt(i, count, pieces)).collect();
-            all.sort_unstable();
-            assert_eq!(all, Vec::from_iter(0..pieces), "{count} shards");
-            let hand = Shard::new(count, count).unwrap().of(pieces);
-            let held = (0..2 * pieces).filter(|&piece| hand.round(piece).is_some());
-            assert_eq!(Vec::from_iter(held), dealt(count, count, pieces));
-        }
-    }
-
-    #[test]
-    fn the_largest_numbers_do_not_wrap() {
-        assert!(dealt(u64::MAX, u64::MAX, 5).is_empty());
-        assert_eq!(dealt(u64::MAX, u64::MAX, u64::MAX).len(), 1);
-    }
-
-    #[test]
-    fn a_period_in_the_pieces_is_spread_over_the_shards() {
-        for index in 1..=10 {
-            let heavy = dealt(index, 10, 100_000).iter().filter(|&piece| piece % 10 == 0).count();
-            assert!((900..1100).contains(&heavy), "shard {index} has {heavy}");
-        }
-    }
-
     #[test]
     fn bad_shards_are_refused() {
         for text in ["", "3", "0/4", "5/4", "1/0", "-1/4", "1/2/3", "1/18446744073709551616"] {
-            assert!(text.parse::<Shard>().is_err(), "{text}");
+            assert!(text.parse::<Shard>().is_err() && text.parse::<Shards>().is_err(), "{text}");
         }
+        for text in ["/4", "1,/4", "3-2/4", "0-2/4", "2-5/4", "1-2-3/4", "1-/4", "1,2"] {
+            assert!(text.parse::<Shards>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_list_has_one_spelling() {
+        assert_eq!(" 9, 3,7 - 8,8 / 60".parse::<Shards>().unwrap().to_string(), "3,7-9/60");
     }
 }

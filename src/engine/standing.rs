@@ -1,6 +1,6 @@
 //! What checkpoints hold, even those of a problem that this program does not have.
 
-use super::checkpoint::{Saved, Survey};
+use super::checkpoint::Survey;
 use super::progress::Portion;
 use super::sum::{Call, Each};
 use super::{About, Definition, Job, Plan, Shape};
@@ -20,13 +20,19 @@ pub struct Standing {
     pub pieces_done: u64,
     /// Their share of the work, from 0 to 1. The pieces of another program's problem all weigh the same.
     pub fraction: f64,
+    /// The saved pieces that were computed twice, with the same result. A copy is no computation.
+    pub pieces_confirmed: u64,
+    /// Those of them that were computed by both routes.
+    pub pieces_by_two_routes: u64,
+    /// The share of the work that those are, from 0 to 1.
+    pub fraction_by_two_routes: f64,
     /// The wall-clock time of all runs.
     pub seconds: f64,
-    /// The processor time of the saved pieces.
+    /// The processor time of all computations of the saved pieces.
     pub core_seconds: f64,
-    /// That of the others, at the pace so far. It is unknown before a piece is saved.
+    /// That of the other pieces, at the pace so far. It is unknown before a piece is saved.
     pub core_seconds_left: Option<f64>,
-    /// The shards to run again, as in `3,7-9`, unless the files mix different numbers of shards.
+    /// The shards to run again, as in `3,7-9`, if all files have one number of shards.
     pub missing: Option<String>,
     /// A sentence for each piece of work that is unfinished, or has no file.
     pub shortfalls: Vec<String>,
@@ -51,12 +57,15 @@ impl Standing {
     /// How far the files of `job` have come.
     pub(crate) fn of(survey: &Survey, job: &Job) -> Self {
         let plan = job.plan();
-        let saved = survey.pieces().into_iter().map(|(piece, _)| piece).collect();
-        let done = Portion::of(saved, plan.pieces, &|piece| job.problem.cost(piece));
-        let core_seconds = survey.core_seconds();
+        let portion = |pieces| Portion::of(pieces, plan.pieces, &|piece| job.problem.cost(piece));
+        let done = portion(survey.numbers().collect());
+        let confirmed = survey.pieces().filter(|piece| piece.is_confirmed());
+        let by_two_routes = confirmed.clone().filter(|piece| piece.took_both_routes());
+        let by_two_routes = portion(by_two_routes.map(|piece| piece.number()).collect());
+        let once: f64 = survey.pieces().map(|piece| piece.seconds()).sum();
         let core_seconds_left = match done.pieces == plan.pieces {
             true => Some(0.0),
-            false => (done.cost > 0.0).then(|| core_seconds * done.cost_left / done.cost),
+            false => (done.cost > 0.0).then(|| once * done.cost_left / done.cost),
         };
         let shortfalls = survey.shortfalls();
         let mut faults = survey.faults();
@@ -70,10 +79,13 @@ impl Standing {
             plan,
             pieces_done: done.pieces,
             fraction: done.share,
+            pieces_confirmed: confirmed.count() as u64,
+            pieces_by_two_routes: by_two_routes.pieces,
+            fraction_by_two_routes: by_two_routes.share,
             seconds: survey.seconds(),
-            core_seconds,
+            core_seconds: survey.core_seconds(),
             core_seconds_left,
-            missing: survey.shards_without(Saved::is_finished),
+            missing: survey.shards().map(|shards| survey.missing(&shards).to_string()),
             shortfalls,
             faults,
             total,
@@ -90,6 +102,8 @@ impl Job {
         about.shape = if survey.is_plain_sum() { Shape::Count } else { Shape::Sum };
         let task: Call = &|_, _| Err(Error::Invalid("only its own program counts this".into()));
         let problem = Each { plan: header.plan.clone(), shared_bytes: 0, task };
-        Self::new(Definition::new(&header.problem), about, Isa::Portable, problem)
+        let mut job = Self::new(Definition::new(&header.problem), about, Isa::Portable, problem);
+        job.is_foreign = true;
+        job
     }
 }

@@ -6,14 +6,14 @@ use std::time::Duration;
 use super::ledger::{Ledger, Witness};
 use super::schedule::{Queue, Task};
 use super::threads::hold;
-use super::{Context, Finished, Outcome, Plan, Problem, Runner, Shard, Tally, UnitSum};
+use super::{Context, Finished, Outcome, Plan, Problem, Runner, Shard, Shards, Tally, UnitSum};
 use crate::machine::thread_time;
 use crate::{BigUint, Result};
 
 impl Runner {
     /// Computes every unit of `problem`, and returns its answer.
     pub fn run<P: Problem>(&self, problem: &P) -> Result<Outcome<P::Tally>> {
-        let all = Shard::WHOLE.of(problem.plan().pieces);
+        let all = Shards::from(Shard::WHOLE).of(problem.plan().pieces);
         self.sum(problem, &all)?.try_map(|total| problem.finish(total))
     }
 

@@ -185,9 +185,8 @@ fn threads_that_find_no_room_leave_their_pieces_to_others() {
 #[test]
 fn a_sample_whose_thread_gives_way_is_drawn_again() {
     let flag = AtomicBool::new(Runner::usable_cores() == 1);
-    let problem = toy(400, |_, _, context| {
-        until_one_is_refused(context.hold(60), &flag, context).map(|_| 1)
-    });
+    let problem =
+        toy(2, |_, _, context| until_one_is_refused(context.hold(60), &flag, context).map(|_| 1));
     let runner = Runner::new().threads(2).memory_limit(100).time_limit(Duration::from_secs(60));
     let found = runner.estimate_by(&problem, estimate::Sampling::exactly(30, 0).unwrap()).unwrap();
     assert_eq!((found.samples, found.is_cut_short), (30, false));

@@ -10,7 +10,7 @@ mod support;
 use std::time::Duration;
 
 use crate::cli::values;
-use crate::engine::{Job, Shard, Survey};
+use crate::engine::{Job, Shard, Shards, Survey};
 
 /// A parser under test.
 #[derive(Clone, Copy)]
@@ -57,7 +57,13 @@ fn flags(bytes: &[u8]) -> bool {
     let plain = readers.map(|read| read(&text).inspect(|v| assert_eq!(read(v).as_ref(), Some(v))));
     let shard = text.parse::<Shard>();
     shard.iter().for_each(|shard| assert_eq!(shard.to_string().parse::<Shard>().unwrap(), *shard));
-    shard.is_ok() || plain.iter().any(Option::is_some)
+    let shards = text.parse::<Shards>();
+    assert!(shard.is_err() || shard.ok().map(Shards::from).as_ref() == shards.as_ref().ok());
+    for shards in shards.iter() {
+        assert_eq!(shards.to_string().parse::<Shards>().unwrap(), *shards);
+        assert!([0, 7, u64::MAX].into_iter().all(|pieces| shards.of(pieces).len <= pieces));
+    }
+    shards.is_ok() || plain.iter().any(Option::is_some)
 }
 
 /// The text with the checksums that `docs/checkpoints.md` specifies, in place of any that it has.
@@ -82,8 +88,8 @@ fn checkpoint(bytes: &[u8]) -> bool {
     let surveys = [bytes.to_vec(), resealed(bytes)].map(Survey::of_bytes);
     for survey in surveys.iter().flatten() {
         let saved = &survey.files[0];
-        let pieces = survey.pieces();
-        assert!(pieces.is_sorted_by(|a, b| a < b) && pieces.len() as u64 <= saved.hand().len);
+        let pieces = Vec::from_iter(survey.numbers());
+        assert!(pieces.is_sorted_by(|a, b| a < b) && pieces.len() as u64 <= saved.dealt());
         let is_whole = survey.shortfalls().is_empty() && survey.bad_files().is_empty();
         assert!(!is_whole || pieces.len() as u64 == saved.header.plan.pieces);
         let again = Survey::of_bytes(saved.repaired().into()).unwrap();
@@ -91,7 +97,7 @@ fn checkpoint(bytes: &[u8]) -> bool {
             let file = &survey.files[0];
             Vec::from_iter(file.entries.iter().map(|entry| file.sum_of(entry).to_owned()))
         };
-        assert_eq!((again.header(), again.pieces()), (survey.header(), pieces));
+        assert_eq!((again.header(), again.numbers().collect()), (survey.header(), pieces));
         assert_eq!((again.files[0].damage(), sum(&again)), (None, sum(survey)));
     }
     surveys[1].is_ok()
@@ -101,7 +107,7 @@ fn problem(bytes: &[u8]) -> bool {
     let result = Survey::of_bytes(resealed(bytes)).and_then(|survey| {
         // All that `merge` and `status` ask of it.
         let job = Job::to_add_up(&survey)?;
-        for (piece, _) in survey.pieces() {
+        for piece in survey.numbers() {
             assert!(piece < job.plan().pieces && job.problem.cost(piece) >= 0.0);
         }
         job.total(&survey)

@@ -127,14 +127,14 @@ fn merge_and_status_name_what_is_wrong() {
         ("1 damaged 3 4 5 6", "damaged is damaged at line 5", "2\n"),
         ("other 1 2 4 5 6", "other is from another problem", "3\n"),
         ("1 2 3 4 5 absent", "cannot read absent", "6\n"),
-        ("1 2 3 4 5 6 6", "overlap", ""),
         ("1 2 3 4 5 6 notes", "notes is not an everyway checkpoint", ""),
     ] {
         folder.assert_fails(&format!("merge {files}"), 1, reason);
         assert_eq!(folder.run(&format!("status {files} --missing"), 0).stdout, missing);
     }
-    folder.assert_fails("merge whole 3", 1, "overlap");
-    folder.assert_fails("status whole 3 --missing", 2, "different numbers of shards");
+    folder.run("queens 13 --shard 1/2 --checkpoint half", 0);
+    folder.assert_fails("status half 3 --missing", 2, "different numbers of shards");
+    assert_eq!(folder.run("status half 3 --missing --shard 1-2/2", 0).stdout, "2\n");
     folder.assert_fails("merge notes", 2, "not an everyway checkpoint");
     folder.run("verify damaged", 1);
     assert!(folder.run("status 1 short", 0).stdout.contains("missing shards of 6: 3-6"));
@@ -164,7 +164,7 @@ fn bad_flags_and_paths_fail_before_the_work() {
     for (arguments, status, reason) in [
         ("queens 30 --checkpoint absent/saved", 3, "cannot write the checkpoint absent/saved"),
         ("queens 30 --checkpoint .", 2, "name a file"),
-        ("queens 4..30 --checkpoint saved", 2, "not a range"),
+        ("queens 4..30 --checkpoint absent/saved", 3, "cannot make the directory absent/saved"),
         ("queens 4..30 --shard 1/2", 2, "not a range"),
         ("queens 30 --shard 0/2", 2, "1 <= I <= N"),
         ("queens 30 --estimate --checkpoint saved", 2, "cannot be used with"),

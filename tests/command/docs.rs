@@ -231,7 +231,7 @@ fn inputs(command: &str) -> &'static str {
         }
         "batch" => "echo queens 8 > jobs.txt",
         "cover" => "cp examples/timetable.dlx problem.dlx; cp problem.dlx big.dlx",
-        "status" | "verify" | "repair" => {
+        "status" | "finish" | "verify" | "repair" => {
             "mkdir run again; export EVERYWAY_HOST=node7; for run in run again; do
              everyway queens 10 --method bitboard --split-depth 2 --checkpoint $run/1; done"
         }

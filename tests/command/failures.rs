@@ -33,7 +33,7 @@ fn a_merge_without_a_total_is_a_failure() {
     let folder = tempfile::tempdir().unwrap();
     let here = |arguments| finish(command(arguments).current_dir(&folder));
     assert_eq!(here("queens 10 --shard 1/2 --checkpoint part").status, Some(0));
-    assert_kind(here("merge part --format json"), 1, "no_total", "exactly once");
+    assert_kind(here("merge part --format json"), 1, "no_total", "one sound sum");
 }
 
 #[test]

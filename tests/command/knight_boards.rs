@@ -99,7 +99,7 @@ fn doubtful_boards_are_refused() {
         ("5 5 --block 5,0", "off the 5x5 board"),
         ("1 1 --block 0,0", "every square"),
         ("5 5 --each-start --format bfile", "a table of one board"),
-        ("5 5..6 --checkpoint saved", "one problem"),
+        ("5 5..6 --shard 1/2", "one problem"),
         ("solve 12 12 --block 0,0", "128 squares"),
         ("trace 5 5 --block 0,0", "whole boards"),
     ] {

@@ -102,7 +102,8 @@ fn a_tree_has_a_status_and_an_answer() {
         assert!((0.4..0.6).contains(&half["fraction"].as_f64().unwrap()), "{half}");
         assert_fails(&format!("merge {first}"), 1, "missing shards of 2: 2");
         assert_eq!(total(&files[..1]), None);
-        assert_fails(&format!("merge {both} {first}"), 1, "overlap");
+        assert_eq!(answer(&format!("merge {both} {first}")), "514229\n");
+        assert_fails(&format!("status {first} --machines 2"), 2, "use the program that wrote it");
 
         assert!(answer(&format!("status {both}")).contains("`everyway merge` prints the total"));
         assert_eq!(answer(&format!("merge {both}")), "514229\n");

@@ -24,7 +24,7 @@ pub fn falsify(
     folder.write(name, everyway::fuzzing::resealed(text.as_bytes()));
 }
 
-fn run_on(folder: &Folder, host: &str, arguments: &str) {
+pub fn run_on(folder: &Folder, host: &str, arguments: &str) {
     assert_eq!(finish(folder.command(arguments).env("EVERYWAY_HOST", host)).status, Some(0));
 }
 

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::Value;
 
-use super::markdown::{Column, escaped, figure, grid, time};
+use super::markdown::{figure, time};
 use crate::Result;
+use crate::cli::markdown::{Column, escaped, grid};
 use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::status::{Status, note};
 use crate::error::refuse;

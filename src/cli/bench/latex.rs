@@ -1,7 +1,8 @@
 //! A sweep as a LaTeX table, for the package booktabs.
 
-use super::markdown::{columns, printable};
+use super::markdown::columns;
 use super::sweep::Sweep;
+use crate::cli::markdown::printable;
 
 /// Text that LaTeX shows as it is. A letter that pdfLaTeX may not know is shown by its number.
 pub fn escaped(text: &str) -> String {

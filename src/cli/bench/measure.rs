@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::check::Expected;
-use super::markdown::{printable, time};
+use super::markdown::time;
 use super::process::{Launcher, Mark, Marked};
 use super::report::Report;
 use super::sweep::{Row, Schedule, Sweep};
 use crate::Result;
+use crate::cli::markdown::printable;
 use crate::cli::status::note;
 use crate::methods::Setting;
 

@@ -5,11 +5,11 @@ use plotters::coord::types::{RangedCoordf64, RangedCoordi32};
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
-use super::markdown::printable;
 use super::process::Mark;
 use super::puzzle::Puzzle;
 use super::sweep::{Cell, Row, Sweep, Variant};
 use crate::Error;
+use crate::cli::markdown::printable;
 
 const FONT: &str = "sans-serif";
 const CHART: (u32, u32) = (660, 440);

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
-use super::markdown::{self, escaped, printable, time};
+use super::markdown::{self, time};
 use super::sweep::{Row, Schedule, Sweep};
 use super::{latex, plot};
 use crate::cli::destination::{Destination, ForceFlag, Kind};
 use crate::cli::info;
+use crate::cli::markdown::{escaped, printable};
 use crate::cli::record::{Format, Record, RecordWriter};
 use crate::cli::status::note;
 use crate::error::refuse;

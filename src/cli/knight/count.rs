@@ -82,28 +82,28 @@ impl Arguments {
         let (Some(sides), Some(varying)) = (sides.clone(), varying) else {
             let question = self.tour.of_one(sides)?;
             counter.index(question.region.board().columns(), false)?;
-            let (count, route) = self.routed(&question, &runner)?;
+            let (count, route) = self.routed(&question, &counter.saved_plan(None)?, &runner)?;
             self.tell(&question, route);
             return counter.count(|| self.job(&count, route)).map(|()| Status::Done);
         };
         if sides[1 - varying].is_range {
             refuse!("only one side may be a range; give the other as a number");
         }
-        self.flags.allow_several("a range")?;
-        let routed = |side: u32| {
+        let routed = |side: u32, counter: &mut Counter| {
             let mut both = [*sides[1 - varying].values.end(); 2];
             both[varying] = side;
             let question = self.tour.on(Board::new(both[0], both[1])?)?;
-            self.routed(&question, &runner).map(|(count, route)| (question, count, route))
+            let plan = counter.saved_plan(Some(side))?;
+            self.routed(&question, &plan, &runner).map(|(count, route)| (question, count, route))
         };
         // Every limit is an upper one, but theory may answer for the very last board.
         let (range, prefixes) = (sides[varying].values.clone(), Prefixes::default());
         for side in range.clone().rev().take(2) {
-            let (_, count, route) = routed(side)?;
+            let (_, count, route) = routed(side, &mut counter)?;
             count.job_by(route, false)?;
         }
         for side in range.clone() {
-            let (question, count, route) = routed(side)?;
+            let (question, count, route) = routed(side, &mut counter)?;
             if side == *range.end() {
                 self.tell(&question, route);
             }
@@ -113,9 +113,10 @@ impl Arguments {
         Ok(Status::Done)
     }
 
-    fn routed(&self, question: &Question, runner: &Runner) -> Result<(Count, Route)> {
+    /// `plan` is that of the count's saved pieces, if it has any.
+    fn routed(&self, question: &Question, plan: &str, runner: &Runner) -> Result<(Count, Route)> {
         let count = self.method.count(&question.region, question.tours())?.stats(self.flags.stats);
-        let count = count.resuming(&self.flags.saved_plan());
+        let count = count.resuming(plan);
         let route = if self.flags.estimate {
             count.natural_route()?
         } else if self.flags.is_saving() {

@@ -43,9 +43,9 @@ impl CountArguments {
             Some(range) => self.board.constrain(Board::new(*range.end()))?,
             None => self.board.board()?,
         };
-        let largest = self.count(last.clone(), isa).resuming(&self.flags.saved_plan());
+        let side = range.as_ref().map(|range| *range.end());
+        let largest = self.count(last.clone(), isa).resuming(&counter.saved_plan(side)?);
         if range.is_some() {
-            self.flags.allow_several("a range")?;
             // Every limit is an upper one, so the largest board that theory leaves speaks for the range.
             let sides = range.clone().into_iter().flatten().rev();
             match sides
@@ -74,10 +74,8 @@ impl CountArguments {
             return counter.count(|| self.job(&largest)).map(|()| Status::Done);
         };
         for n in range.clone() {
-            let count = match n == *range.end() {
-                true => largest.clone(),
-                false => self.count(self.board.constrain(Board::new(n))?, isa),
-            };
+            let count = self.count(self.board.constrain(Board::new(n))?, isa);
+            let count = count.resuming(&counter.saved_plan(Some(n))?);
             counter.index(n, true)?;
             counter.count(|| self.job(&count))?;
         }

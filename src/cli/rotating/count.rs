@@ -36,7 +36,7 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let (search, flags, spin) = (self.puzzles.search()?, &self.flags, self.puzzles.rules.spin);
         let is_long_run = flags.estimate || flags.is_saving();
-        let rule = is_long_run.then_some("--checkpoint, --shard and --estimate take");
+        let rule = is_long_run.then_some("--checkpoint, --shard, --except and --estimate take");
         let (puzzles, file) = (self.puzzles.open(rule)?, self.puzzles.file.as_deref());
         let fields =
             ["boxes", "spin", search.first_field(), "count", "method", "symmetry", "seconds"];

@@ -40,7 +40,7 @@ pub struct Arguments {
     #[command(flatten)]
     input: InputFlags,
     /// Stop each count at K
-    #[arg(long, value_name = "K", allow_negative_numbers = true, conflicts_with_all = ["estimate", "checkpoint", "shard"])]
+    #[arg(long, value_name = "K", allow_negative_numbers = true, conflicts_with_all = ["estimate", "checkpoint", "shard", "except"])]
     limit: Option<u64>,
     #[command(flatten)]
     method: MethodFlags,
@@ -68,7 +68,7 @@ impl Arguments {
         let is_patient = is_long_run || each.plain_file().is_some();
         let mut opening = Opening::read(source.clone(), puzzles, is_patient, nothing_in)?;
         if is_long_run {
-            opening.require_only("--estimate, --checkpoint and --shard take")?;
+            opening.require_only("--estimate, --checkpoint, --shard and --except take")?;
         }
         let runner = flags.run.runner();
         let is_sparse = |puzzle: &Sudoku| {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::saved::{Held, Saved};
 use super::survey::Survey;
 use crate::engine::progress::Portion;
 
@@ -16,7 +15,7 @@ pub struct Findings {
     pub saved: u64,
     /// The pieces that were chosen.
     pub pieces: u64,
-    /// Those whose sums were computed again, or compared with another computation's.
+    /// Those whose sums were computed again, or compared with another computation's in the files.
     pub sums: u64,
     /// The share of the whole problem that was so checked, from 0 to 1, by the work that is expected
     /// of each piece.
@@ -48,22 +47,22 @@ impl Findings {
         self.is_sound() && [self.saved, self.by_two_routes] == [self.planned; 2]
     }
 
-    /// The findings on these files, of which the sums of `checked` are looked at.
-    pub(super) fn of(survey: &Survey, checked: &[Held], cost: &dyn Fn(u64) -> f64) -> Self {
+    /// The findings on these files, of which the sums of the pieces `checked` are looked at.
+    pub(super) fn of(survey: &Survey, checked: Vec<u64>, cost: &dyn Fn(u64) -> f64) -> Self {
         let planned = survey.header().plan.pieces;
-        let (saved, sums) = (survey.held().len() as u64, checked.len() as u64);
-        let pieces = checked.iter().map(|(_, entry)| entry.piece).collect();
+        let (saved, sums) = (survey.numbers().count() as u64, checked.len() as u64);
         let mut faults = survey.bad_files();
         // Files that should hold work and hold none have passed no check.
-        let is_idle = saved == 0 && !survey.files.iter().all(Saved::is_finished);
+        let is_idle = saved == 0 && !survey.files.iter().all(|file| file.is_finished());
         faults.extend(is_idle.then(|| "nothing is saved yet".into()));
         Self {
             planned,
             saved,
             pieces: sums,
             sums,
-            share: Portion::of(pieces, planned, cost).share,
+            share: Portion::of(checked, planned, cost).share,
             could_miss: saved - sums,
+            differences: survey.disputes(),
             faults,
             ..Self::default()
         }

@@ -4,9 +4,11 @@
 //! from the end of that chain: it stands alone, yet fits no file with another header.
 
 use std::fmt::{Display, Write};
+use std::path::Path;
 
 use super::provenance::Run;
-use crate::engine::{Plan, Shard};
+use crate::engine::{Plan, Shards};
+use crate::error::refuse;
 
 /// What every checkpoint starts with, before its version.
 pub(super) const MAGIC: &str = "everyway checkpoint ";
@@ -17,13 +19,29 @@ pub(super) const PLAIN_SUM: &str = "sum-of-pieces";
 /// The versions that are read, of which the last is written. Each allows the lines of those before.
 const VERSIONS: [&str; 2] = ["1", "2"];
 
+/// Whether a file that begins with `text` is meant to be a checkpoint.
+pub(super) fn is_checkpoint(text: &str) -> bool {
+    text.trim_start().starts_with(MAGIC)
+}
+
+/// Whether `text` is a checkpoint that was cut short within its header, or before it.
+pub(super) fn is_stub(text: &str) -> bool {
+    let Some((whole_lines, _)) = text.trim_start().rsplit_once('\n') else {
+        return VERSIONS.iter().any(|version| format!("{MAGIC}{version}").starts_with(text.trim()));
+    };
+    let mut lines = whole_lines.split('\n').map(str::trim).filter(|line| !line.is_empty());
+    let version = lines.next().and_then(|line| line.strip_prefix(MAGIC));
+    version.is_some_and(|version| VERSIONS.contains(&version))
+        && lines.all(|line| line.starts_with("problem ") || line.starts_with("plan "))
+}
+
 /// What a file is the checkpoint of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
     /// Text from which the problem can be built again.
     pub problem: String,
     pub plan: Plan,
-    pub shard: Shard,
+    pub shards: Shards,
 }
 
 impl Header {
@@ -40,7 +58,7 @@ impl Header {
             seal = seal.write(&mut text, format_args!("problem {line}"));
         }
         seal = seal.write(&mut text, format_args!("plan {name} version {version} pieces {pieces}"));
-        seal = seal.write(&mut text, format_args!("shard {}", self.shard));
+        seal = seal.write(&mut text, format_args!("shard {}", self.shards));
         (text, seal)
     }
 
@@ -68,8 +86,8 @@ impl Header {
                 ("problem", text) => problem.push(text),
                 ("plan", text) => plan = read_plan(text),
                 ("shard", text) => {
-                    let (plan, shard) = plan.zip(text.parse().ok()).ok_or_else(damaged)?;
-                    let header = Self { problem: problem.join("\n"), plan, shard };
+                    let (plan, shards) = plan.zip(text.parse().ok()).ok_or_else(damaged)?;
+                    let header = Self { problem: problem.join("\n"), plan, shards };
                     // A resumed run writes the header afresh, and the saved lines must still fit it.
                     let is_as_written =
                         header.in_version(format).1.0.finalize() == seal.0.clone().finalize();
@@ -98,6 +116,15 @@ impl Header {
             let (found, wanted) = (words(&self.plan), words(&wanted.plan));
             format!("is from another plan: {found}, not {wanted}; another version wrote it")
         })
+    }
+
+    /// Fails unless it is of this problem and plan. It is that of the file at `path`.
+    pub fn require(&self, path: &Path, problem: &str, plan: Plan) -> crate::Result<()> {
+        match self.difference(&Self { problem: problem.into(), plan, shards: self.shards.clone() })
+        {
+            Some(why) => refuse!("{} {why}", path.display()),
+            None => Ok(()),
+        }
     }
 
     /// The start of the problem's text, fit to be shown.

@@ -16,9 +16,9 @@ use super::lease::{HEARTBEAT, Lease, unwritable};
 use super::provenance::Run;
 use super::saved::Saved;
 use crate::Result;
+use crate::engine::hand::Hand;
 use crate::engine::ledger::{Finished, Ledger};
 use crate::engine::progress::Earlier;
-use crate::engine::shard::Hand;
 use crate::engine::threads::hold;
 
 /// The wait before the first save. It doubles up to [`HEARTBEAT`], so that short runs save too.
@@ -27,10 +27,9 @@ const FIRST_SAVE: Duration = Duration::from_millis(10);
 pub(super) struct Journal {
     path: PathBuf,
     seal: Seal,
+    /// The pieces to compute.
     hand: Hand,
     run: u32,
-    /// For each saved piece, in order, how many pieces before it are not saved.
-    gaps_before: Vec<u64>,
     earlier: Earlier,
     started: Instant,
     pending: Mutex<Pending>,
@@ -53,30 +52,25 @@ struct Disk {
 }
 
 impl Journal {
-    /// Puts a file with the sound lines of `saved` at `path`, ready for more.
+    /// Puts a file with the sound lines of `saved` at `path`, ready for those of `hand`.
     pub fn open(
         path: &Path,
         mut lease: Lease,
         header: &Header,
         saved: Option<&Saved>,
+        hand: Hand,
         earlier: Earlier,
         run: Run,
     ) -> Result<Self> {
-        let (mut text, seal) = header.to_text();
-        let hand = header.shard.of(header.plan.pieces);
-        let mut gaps_before = Vec::new();
-        if let Some(saved) = saved {
-            text = saved.repaired();
-            let rounds = saved.entries.iter().filter_map(|entry| hand.round(entry.piece));
-            gaps_before.extend(rounds.zip(0..).map(|(round, saved_before)| round - saved_before));
-        }
+        let (text, seal) = header.to_text();
+        let mut text = saved.map_or(text, Saved::repaired);
         let number = run.number;
         seal.write(&mut text, Line::Start(run));
         let file = replace(path, &text, &mut lease).map_err(|error| unwritable(path, error))?;
         let disk = Mutex::new(Disk { file, length: Some(text.len() as u64), lease });
         let (path, pending) = (path.into(), Mutex::default());
         let started = Instant::now();
-        Ok(Self { path, seal, hand, run: number, gaps_before, earlier, started, pending, disk })
+        Ok(Self { path, seal, hand, run: number, earlier, started, pending, disk })
     }
 
     /// Queues a line, which is given the time since the last.
@@ -149,12 +143,11 @@ fn rename_draft(path: &Path, text: &str, lease: &mut Lease) -> io::Result<File> 
 
 impl Ledger for Journal {
     fn len(&self) -> u64 {
-        self.hand.len - self.gaps_before.len() as u64
+        self.hand.len
     }
 
     fn piece(&self, position: u64) -> u64 {
-        let saved_before = self.gaps_before.partition_point(|&gaps| gaps <= position);
-        self.hand.piece(position + saved_before as u64)
+        self.hand.piece(position)
     }
 
     fn earlier(&self) -> Earlier {

@@ -7,7 +7,11 @@
 //! | [`renamed`] | knows the other names of plans |
 //! | [`journal`] | writes one during a run |
 //! | [`lease`] | keeps a second writer out |
-//! | [`survey`] | says whether several files cover a problem, and adds them up |
+//! | [`paths`], [`pile`] | find and read many files, and sort them into runs |
+//! | [`union`] | gathers each piece's computations, and tells copies from them |
+//! | [`survey`] | says whether a run's files cover its problem, and adds them up |
+//! | [`rest`] | says what they lack, and deals that again |
+//! | [`hosts`] | says who computed what |
 //! | [`provenance`] | describes a run: its date, host and program |
 //! | [`findings`] | says what a check has shown |
 //! | [`verify`] | computes saved sums again by other routes |
@@ -17,25 +21,30 @@
 mod compare;
 mod findings;
 mod format;
+mod hosts;
 mod journal;
 mod lease;
+mod paths;
+mod pile;
 mod provenance;
 mod renamed;
 mod repair;
+mod rest;
 mod saved;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod union;
 mod verify;
 
 use std::fmt;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::erased::{AnyProblem, read_back};
-use super::{Outcome, Problem, Runner, Shard};
+use super::{Outcome, Problem, Runner, Shard, Shards};
 use crate::error::refuse;
 use crate::{Error, Isa, Result};
 pub use findings::Findings;
@@ -44,13 +53,16 @@ use format::{Header, PLAIN_SUM};
 use journal::Journal;
 use lease::{Lease, unwritable};
 use provenance::Run;
-pub(crate) use saved::Saved;
+use saved::Saved;
 use saved::add_up;
-pub use survey::merge;
 pub use verify::Selection;
 pub(crate) use {
+    hosts::Worked,
+    paths::{file_of_side, files_at},
+    pile::Pile,
     provenance::FACTS,
     repair::{Dropped, Unwanted},
+    rest::Except,
     survey::Survey,
 };
 
@@ -144,7 +156,7 @@ impl Checkpoint {
             Error::Invalid(format!("{cause}; it is left untouched, so choose another file"))
         };
         let saved = Saved::parse(&self.path, text).map_err(|error| refusal(error.to_string()))?;
-        let (found, wanted) = (saved.header.shard, header.shard);
+        let (found, wanted) = (&saved.header.shards, &header.shards);
         let other_shard = (found != wanted).then(|| format!("holds shard {found}, not {wanted}"));
         let other_route = (runner.is_second_route && saved.is_second_route() == Some(false))
             .then(|| "was begun by the first route, and cannot go on by the second".to_string());
@@ -177,7 +189,7 @@ impl Checkpoint {
         if let Some(damage) = saved.damage() {
             (self.listener)(&format!("{damage}; what was saved there is computed again"));
         }
-        let (path, done, all) = (self.path.display(), saved.entries.len(), saved.hand().len);
+        let (path, done, all) = (self.path.display(), saved.entries.len(), saved.dealt());
         let route = if is_second_route { ", by the second route" } else { "" };
         (self.listener)(&format!(
             "resuming from {path}, which holds {done} of {all} pieces{route}"
@@ -216,7 +228,7 @@ impl Runner {
     ) -> Result<Outcome<P::Tally>> {
         match checkpoint {
             Some(checkpoint) => self.resume_own(problem, shard, checkpoint, &Ok),
-            None => self.sum(problem, &shard.of(problem.plan().pieces)),
+            None => self.sum(problem, &Shards::from(shard).of(problem.plan().pieces)),
         }
     }
 
@@ -229,27 +241,36 @@ impl Runner {
         finish: &dyn Fn(String) -> Result<String>,
     ) -> Result<Outcome<P::Tally>> {
         let checkpoint = Checkpoint { is_plain_sum: problem.is_plain_sum(), ..checkpoint.clone() };
-        self.resume(problem, shard, &checkpoint, finish)?.try_map(|answer| read_back(&answer))
+        let outcome = self.resume(problem, &shard.into(), &[], &checkpoint, finish)?;
+        outcome.try_map(|answer| read_back(&answer))
     }
 
-    /// Adds up a shard from its checkpoint on, and saves what `finish` makes of the sum as the result.
+    /// Adds up some shards from their checkpoint on, and saves what `finish` makes of the sum as the result.
+    /// It computes none of the pieces `except`.
     pub(super) fn resume(
         &self,
         problem: &dyn AnyProblem,
-        shard: Shard,
+        shards: &Shards,
+        except: &[u64],
         checkpoint: &Checkpoint,
         finish: &dyn Fn(String) -> Result<String>,
     ) -> Result<Outcome<String>> {
         let threads = self.thread_count()?;
-        let header = Header { problem: checkpoint.problem.clone(), plan: problem.plan(), shard };
+        let (plan, shards) = (problem.plan(), shards.clone());
+        let header = Header { problem: checkpoint.problem.clone(), plan, shards };
+        let left = |saved: Option<&Saved>| {
+            let own = saved.into_iter().flat_map(Saved::held).map(|(_, entry)| entry.piece);
+            header.shards.of_all_but(header.plan.pieces, own.chain(except.iter().copied()))
+        };
         if header.plan.name.contains('\n') {
             refuse!("a plan's name must be one line to be saved");
         }
         // A file that is foreign or finished needs no lease, and so no right to write.
         let mut saved = checkpoint.parse(checkpoint.text()?, &header, self)?;
-        if let Some(saved) = saved.as_ref().filter(|saved| saved.is_finished()) {
+        let is_finished = |saved: &&Saved| saved.damaged.is_empty() && left(Some(saved)).len == 0;
+        if let Some(saved) = saved.as_ref().filter(is_finished) {
             (checkpoint.listener)(&format!("{} is already finished", saved.path.display()));
-            let answer = add_up(problem, &[])?;
+            let answer = add_up(problem, std::iter::empty())?;
             let nothing =
                 Outcome { answer, work: None, units: 0, threads, elapsed: Duration::ZERO };
             return with_saved(nothing, saved, problem)?.try_map(finish);
@@ -266,7 +287,8 @@ impl Runner {
             saved.as_ref().and_then(Saved::is_second_route).unwrap_or(self.is_second_route);
         let runner = self.clone().second_route(is_second_route);
         let run = Run::new(number, self.workers()? as u64, is_second_route, checkpoint.isa);
-        let journal = Journal::open(&path, lease, &header, saved.as_ref(), earlier, run)?;
+        let hand = left(saved.as_ref());
+        let journal = Journal::open(&path, lease, &header, saved.as_ref(), hand, earlier, run)?;
         saved.iter().for_each(|saved| checkpoint.announce(saved, is_second_route));
 
         let outcome = problem.sum(&runner, &journal).and_then(|outcome| match &saved {
@@ -282,15 +304,28 @@ impl Runner {
     }
 }
 
+/// The answer of `problem` from checkpoints, or directories of them, that between them hold every piece.
+///
+/// `text` is the problem as [`Checkpoint::new`] was given it. A piece that occurs twice counts once.
+///
+/// # Errors
+/// [`Error::Invalid`], with a line for each fault, if a piece is missing or has two different sums, or
+/// if a file is damaged or of another problem.
+pub fn merge<P: Problem>(problem: &P, text: &str, files: &[impl AsRef<Path>]) -> Result<P::Tally> {
+    let survey = Survey::read(files)?;
+    survey.require(text, problem.plan())?;
+    read_back(&problem.answer(&survey.sum(problem)?)?)
+}
+
 /// Adds what earlier runs saved to the outcome of this one.
 fn with_saved(
     mut outcome: Outcome<String>,
     saved: &Saved,
     problem: &dyn AnyProblem,
 ) -> Result<Outcome<String>> {
-    let earlier = add_up(problem, &Vec::from_iter(saved.held()))?;
+    let earlier = add_up(problem, saved.held())?;
     outcome.units += saved.entries.iter().map(|entry| problem.units(entry.piece)).sum::<u64>();
-    outcome.elapsed = outcome.elapsed.saturating_add(saved.spent);
+    outcome.elapsed = outcome.elapsed.saturating_add(saved.spent());
     outcome.work = outcome.work.filter(|_| saved.entries.is_empty());
     outcome.try_map(|sum| {
         let total = problem.add(&mut [&*sum, &earlier].into_iter())?;

@@ -7,7 +7,7 @@ use crate::Isa;
 use crate::machine::{self, UNKNOWN, VERSION};
 
 /// One process's work on a checkpoint.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Run {
     /// Counts from 1 in each file. The runs of format version 1 all have 0, and no facts.
     pub number: u32,
@@ -53,6 +53,11 @@ impl Run {
 
     pub fn host(&self) -> &str {
         &self.facts[4]
+    }
+
+    /// Its version, its commit and its instruction set.
+    pub(super) fn build(&self) -> [&str; 3] {
+        [&self.facts[2], &self.facts[3], self.isa()]
     }
 
     pub fn isa(&self) -> &str {

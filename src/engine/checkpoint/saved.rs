@@ -8,24 +8,22 @@ use std::time::Duration;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::format::{Header, Line, MAGIC, PLAIN_SUM, Seal};
+use super::format::{Header, Line, PLAIN_SUM, Seal, is_checkpoint};
 use super::provenance::Run;
 use super::renamed;
 use crate::engine::erased::AnyProblem;
 use crate::engine::progress::{Earlier, total_cost};
-use crate::engine::shard::Hand;
 use crate::error::refuse;
 use crate::{Error, Result};
 
-/// A finished piece. The ranges are places in the file's text.
+/// A finished piece.
 pub(crate) struct Entry {
     pub piece: u64,
-    pub(super) sum: Range<usize>,
-    pub(super) unit: u64,
-    unit_sum: Range<usize>,
+    /// The place of its `SUM UNIT VALUE` in the file's text.
+    values: Range<usize>,
     pub(super) run: u32,
     /// The `start` lines before it, which alone tell the runs of version 1 apart.
-    pub(super) starts_before: usize,
+    pub(super) starts_before: u32,
     /// The milliseconds and the microseconds of its line.
     pub(super) times: [u64; 2],
     /// Its processor time. Version 1 knows only its runs' threads times their wall-clock time, of which
@@ -37,10 +35,16 @@ pub(crate) struct Entry {
 pub(super) type Held<'a> = (&'a Saved, &'a Entry);
 
 /// The sum of saved pieces of `problem`.
-pub(super) fn add_up(problem: &dyn AnyProblem, held: &[Held]) -> Result<String> {
-    let mut sums = held.iter().map(|(file, entry)| file.sum_of(entry));
-    problem.add(&mut sums)?.ok_or_else(|| {
-        let (file, Entry { piece, .. }) = held[held.len() - sums.len() - 1];
+pub(super) fn add_up<'a>(
+    problem: &dyn AnyProblem,
+    held: impl Iterator<Item = Held<'a>>,
+) -> Result<String> {
+    let mut last = None;
+    let mut sums = held.inspect(|&held| last = Some(held)).map(|(file, entry)| file.sum_of(entry));
+    let total = problem.add(&mut sums)?;
+    drop(sums);
+    total.ok_or_else(|| {
+        let (file, Entry { piece, .. }) = last.expect("a sum was refused");
         let path = file.path.display();
         Error::Invalid(format!("{path}: the sum of piece {piece} is not a valid count"))
     })
@@ -50,20 +54,20 @@ pub(super) fn add_up(problem: &dyn AnyProblem, held: &[Held]) -> Result<String> 
 pub(crate) struct Saved {
     pub path: PathBuf,
     pub header: Header,
-    /// Pieces of the header's shard, each once, in rising order.
+    /// Pieces of the header's shards, each once, in rising order.
     pub entries: Vec<Entry>,
     /// The numbers of the lines that cannot be trusted. A torn last line is not among them.
     pub(super) damaged: Vec<usize>,
-    /// Wall-clock time of all runs.
-    pub spent: Duration,
     pub runs: Vec<Run>,
+    /// The wall-clock time before the first of them, whose `start` line is lost, and then that of each.
+    pub(super) run_times: Vec<Duration>,
     /// Whether it says that the answer is just the sum of the pieces.
     pub is_plain_sum: bool,
     /// Stands for the runs that are not described.
     unknown: Run,
     pub(super) text: String,
-    /// The sound lines after the header, in the file's order.
-    sound: Vec<Range<usize>>,
+    /// That of the lines after its header.
+    seal: Seal,
 }
 
 impl Saved {
@@ -88,43 +92,36 @@ impl Saved {
             header: renamed::up_to_date(header),
             entries: Vec::new(),
             damaged: Vec::new(),
-            spent: Duration::ZERO,
             runs: Vec::new(),
+            run_times: vec![Duration::ZERO],
             is_plain_sum: false,
             unknown: Run::unknown(1),
             text: String::new(),
-            sound: Vec::new(),
+            seal,
         };
-        saved.read_body(&text, &seal);
+        saved.read_body(&text);
         saved.text = text;
         saved.drop_repeats()?;
+        saved.entries.shrink_to_fit();
+        saved.text.shrink_to_fit();
         Ok(saved)
     }
 
-    fn read_body(&mut self, text: &str, seal: &Seal) {
+    fn read_body(&mut self, text: &str) {
         let place = |part: &str| {
             let start = part.as_ptr().addr() - text.as_ptr().addr();
             start..start + part.len()
         };
-        let mut lines = numbered_lines(text);
-        // Only to get past it: the caller has read it.
-        let _ = Header::read(&mut lines);
-        let hand = self.hand();
         let mut untimed_seconds = 0.0;
-        for (number, line) in lines {
-            let millis = match seal.open(line).and_then(Line::read) {
-                Some(Line::Piece { piece, sum, unit, unit_sum, millis, origin })
-                    if hand.round(piece).is_some() =>
-                {
-                    let (sum, unit_sum) = (place(sum), place(unit_sum));
+        for (number, line) in body(text) {
+            let millis = match self.sound(line) {
+                Some(Line::Piece { piece, sum, unit_sum, millis, origin, .. }) => {
                     let (run, micros) = origin.unwrap_or_default();
                     self.entries.push(Entry {
                         piece,
-                        sum,
-                        unit,
-                        unit_sum,
+                        values: place(sum).start..place(unit_sum).end,
                         run,
-                        starts_before: self.runs.len(),
+                        starts_before: u32::try_from(self.runs.len()).unwrap_or(u32::MAX),
                         times: [millis, micros],
                         seconds: micros as f64 / 1e6,
                     });
@@ -132,6 +129,7 @@ impl Saved {
                 }
                 Some(Line::Start(run)) => {
                     self.runs.push(run);
+                    self.run_times.push(Duration::ZERO);
                     0
                 }
                 Some(Line::Stop { millis }) => millis,
@@ -141,26 +139,35 @@ impl Saved {
                 }
                 // A line without an end is a write that was cut short.
                 None if !text[place(line).end..].contains('\n') => continue,
-                _ => {
+                None => {
                     self.damaged.push(number);
                     continue;
                 }
             };
-            self.spent = self.spent.saturating_add(Duration::from_millis(millis));
+            let spent = &mut self.run_times[self.runs.len()];
+            *spent = spent.saturating_add(Duration::from_millis(millis));
             if let Some(Run { number: 0, threads, .. }) = self.runs.last() {
                 untimed_seconds += millis as f64 / 1e3 * *threads as f64;
             }
-            self.sound.push(place(line));
         }
         let untimed = Vec::from_iter(self.entries.iter_mut().filter(|entry| entry.run == 0));
         let seconds = untimed_seconds / untimed.len() as f64;
         untimed.into_iter().for_each(|entry| entry.seconds = seconds);
     }
 
+    /// What a line after the header says, if it can be trusted.
+    fn sound<'a>(&self, line: &'a str) -> Option<Line<'a>> {
+        let Header { plan, shards, .. } = &self.header;
+        self.seal.open(line).and_then(Line::read).filter(|line| match *line {
+            Line::Piece { piece, .. } => piece < plan.pieces && shards.is_dealt(piece),
+            _ => true,
+        })
+    }
+
     /// Counts a repeated piece once. Two sums for one piece mean that a computation went wrong.
     fn drop_repeats(&mut self) -> Result<()> {
         self.entries.sort_by_key(|entry| entry.piece);
-        let sum = |entry: &Entry| &self.text[entry.sum.clone()];
+        let sum = |entry: &Entry| self.sum_of(entry);
         let disagree =
             |pair: &&[Entry]| pair[0].piece == pair[1].piece && sum(&pair[0]) != sum(&pair[1]);
         if let Some([first, second]) = self.entries.windows(2).find(disagree) {
@@ -176,13 +183,20 @@ impl Saved {
         Ok(())
     }
 
-    pub fn sum_of(&self, entry: &Entry) -> &str {
-        &self.text[entry.sum.clone()]
+    /// All that two computations of a piece must agree on.
+    pub(super) fn values_of(&self, entry: &Entry) -> &str {
+        &self.text[entry.values.clone()]
     }
 
-    /// The value of its saved unit.
-    pub fn unit_of(&self, entry: &Entry) -> &str {
-        &self.text[entry.unit_sum.clone()]
+    pub fn sum_of(&self, entry: &Entry) -> &str {
+        self.values_of(entry).split(' ').next().unwrap_or_default()
+    }
+
+    /// Its sum, its saved unit and that unit's value.
+    pub(super) fn result_of(&self, entry: &Entry) -> (&str, u64, &str) {
+        let mut words = self.values_of(entry).split(' ');
+        let [sum, unit, value] = [(); 3].map(|()| words.next().expect("the line was read"));
+        (sum, unit.parse().expect("it was read as a number"), value)
     }
 
     pub fn run_of(&self, entry: &Entry) -> &Run {
@@ -218,14 +232,19 @@ impl Saved {
         self.entries.iter().fold(0.0, |sum, entry| sum + entry.seconds)
     }
 
-    /// The pieces that the file holds when it is finished.
-    pub fn hand(&self) -> Hand {
-        self.header.shard.of(self.header.plan.pieces)
+    /// The wall-clock time of all runs.
+    pub fn spent(&self) -> Duration {
+        self.run_times.iter().fold(Duration::ZERO, |sum, &time| sum.saturating_add(time))
     }
 
-    /// Whether it has every piece of its shard, and no damage.
+    /// How many pieces its shards have.
+    pub fn dealt(&self) -> u64 {
+        self.header.shards.of(self.header.plan.pieces).len
+    }
+
+    /// Whether it has every piece of its shards, and no damage.
     pub fn is_finished(&self) -> bool {
-        self.damaged.is_empty() && self.entries.len() as u64 == self.hand().len
+        self.damaged.is_empty() && self.entries.len() as u64 == self.dealt()
     }
 
     /// Names the damaged lines, if there are any.
@@ -246,18 +265,16 @@ impl Saved {
     pub fn earlier(&self, problem: &dyn AnyProblem) -> Earlier {
         let cost = |at: u64| problem.cost(self.entries[at as usize].piece);
         let cost = total_cost(self.entries.len() as u64, &cost);
-        Earlier { cost, elapsed: self.spent, core_seconds: self.core_seconds() }
+        Earlier { cost, elapsed: self.spent(), core_seconds: self.core_seconds() }
     }
 
     /// The file in the latest version, with the sound lines that are `wanted`.
     pub(super) fn rewritten(&self, wanted: impl Fn(&Line) -> bool) -> String {
         let (mut text, seal) = self.header.to_text();
-        let contents =
-            self.sound.iter().filter_map(|line| self.text[line.clone()].rsplit_once(' '));
-        for (content, _) in contents {
-            if Line::read(content).is_some_and(|line| wanted(&line)) {
-                seal.write(&mut text, content);
-            }
+        let lines = body(&self.text).map(|(_, line)| line);
+        let kept = lines.filter(|line| self.sound(line).is_some_and(|line| wanted(&line)));
+        for (content, _) in kept.filter_map(|line| line.rsplit_once(' ')) {
+            seal.write(&mut text, content);
         }
         text
     }
@@ -273,6 +290,11 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.split('\n').map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
+/// Those after a header that has been read.
+fn body(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    numbered_lines(text).skip_while(|(_, line)| !line.starts_with("shard ")).skip(1)
+}
+
 pub(super) fn read_text(path: &Path) -> io::Result<String> {
     decode(File::open(path)?)
 }
@@ -284,7 +306,7 @@ pub(super) fn decode(source: impl Read) -> io::Result<String> {
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
     let mut bytes = Vec::new();
     text.by_ref().take(1024).read_to_end(&mut bytes)?;
-    if String::from_utf8_lossy(&bytes).trim_start().starts_with(MAGIC) {
+    if is_checkpoint(&String::from_utf8_lossy(&bytes)) {
         text.read_to_end(&mut bytes)?;
     }
     Ok(String::from_utf8(bytes)

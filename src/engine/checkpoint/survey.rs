@@ -1,95 +1,40 @@
-//! What a set of checkpoints covers, and their total if that is every piece exactly once.
+//! What the files of a run cover, and their sum if that is every piece.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::ops::RangeInclusive;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::ops::Deref;
 
 use super::format::Header;
-use super::lease::is_sidecar;
-use super::saved::{Held, Saved, add_up};
-use crate::engine::erased::{AnyProblem, read_back};
-use crate::engine::{Plan, Problem, Shard};
-use crate::error::refuse;
+use super::saved::{Saved, add_up};
+use super::union::{Piece, Union};
+use crate::engine::erased::AnyProblem;
+use crate::engine::numbers::Numbers;
+use crate::engine::shard::index_of;
+use crate::engine::{Plan, Shards};
+use crate::words::counted;
 use crate::{Error, Result};
 
-/// The answer of `problem` from the checkpoints of its shards.
-///
-/// `text` is the problem as [`Checkpoint::new`](super::Checkpoint::new) was given it.
-///
-/// # Errors
-/// [`Error::Invalid`], with a line for each fault, unless the files hold every piece exactly once.
-pub fn merge<P: Problem>(problem: &P, text: &str, files: &[impl AsRef<Path>]) -> Result<P::Tally> {
-    let survey = Survey::read(files)?;
-    survey.require(text, problem.plan())?;
-    read_back(&survey.total(problem)?)
-}
+/// Of more files or pieces than this that have the same fault, only the first are named.
+const NAMED: usize = 100;
 
-/// All that two computations of a piece must agree on: its sum, its saved unit and that unit's value.
-pub(super) fn values((file, entry): Held<'_>) -> (&str, u64, &str) {
-    (file.sum_of(entry), entry.unit, file.unit_of(entry))
-}
-
-/// The same pieces in rising order.
-pub(super) fn by_piece(mut held: Vec<Held<'_>>) -> Vec<Held<'_>> {
-    held.sort_by_key(|(_, entry)| entry.piece);
-    held
-}
-
-/// Checkpoints that are meant to be parts of one count.
+/// A run: the pieces that any of some checkpoints hold.
 pub(crate) struct Survey {
-    /// Those of the problem and plan that most have, in the order of their shards. Never empty.
-    pub files: Vec<Saved>,
+    /// Of the files of one problem and plan, in the order of their shards. There is at least one.
+    union: Union,
     /// Why each other file was set aside.
     strays: Vec<String>,
 }
 
-/// What one host has done.
-#[derive(Default)]
-pub(crate) struct Host<'a> {
-    pub runs: u64,
-    pub pieces: u64,
-    pub core_seconds: f64,
-    pub threads: BTreeSet<u64>,
-    /// The values that each of [`FACTS`](super::FACTS) has had.
-    pub facts: [BTreeSet<&'a str>; 7],
+impl Deref for Survey {
+    type Target = Union;
+
+    fn deref(&self) -> &Union {
+        &self.union
+    }
 }
 
 impl Survey {
-    /// Reads the files, skipping the hidden ones that runs keep beside them. One must be readable.
-    pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self> {
-        Self::read_paths(&mut paths.iter().map(AsRef::as_ref))
-    }
-
-    fn read_paths(paths: &mut dyn Iterator<Item = &Path>) -> Result<Self> {
-        let mut files = Vec::new();
-        let mut strays = Vec::new();
-        for path in paths.filter(|path| !is_sidecar(path)) {
-            match Saved::read(path) {
-                Ok(saved) => files.push(saved),
-                Err(error) => strays.push(error.to_string()),
-            }
-        }
-        let Some(common) = commonest(&files) else {
-            strays.push("no checkpoint was read; name files that --checkpoint wrote".into());
-            return Err(Error::Invalid(strays.join("\n")));
-        };
-        files.retain(|file| {
-            let Some(why) = file.header.difference(&common) else { return true };
-            let remedy = |flag| format!("; count its shard again in a new file, with {flag}");
-            let remedy = flag_for(&common, &file.header).map(remedy).unwrap_or_default();
-            strays.push(format!("{} {why}{remedy}", file.path.display()));
-            false
-        });
-        files.sort_by_key(|file| (file.header.shard.count(), file.header.shard.index()));
-        Ok(Self { files, strays })
-    }
-
-    /// One file, from its bytes.
-    pub fn of_bytes(bytes: Vec<u8>) -> Result<Self> {
-        let path = Path::new("the checkpoint");
-        let text = super::saved::decode(&bytes[..]).map_err(|e| Error::file("read", path, e))?;
-        let saved = Saved::parse(path, text)?;
-        Ok(Self { files: vec![saved], strays: Vec::new() })
+    pub(super) fn new(union: Union, strays: Vec<String>) -> Self {
+        Self { union, strays }
     }
 
     /// The header of the first file, whose problem and plan all share.
@@ -99,69 +44,43 @@ impl Survey {
 
     /// Fails unless the files are of this problem and plan.
     pub fn require(&self, problem: &str, plan: Plan) -> Result<()> {
-        let wanted = Header { problem: problem.into(), plan, shard: Shard::WHOLE };
-        match self.header().difference(&wanted) {
-            Some(why) => refuse!("{} {why}", self.files[0].path.display()),
-            None => Ok(()),
-        }
+        self.header().require(&self.files[0].path, problem, plan)
     }
 
-    /// The N of `I/N`, if all files have the same.
-    pub fn shard_count(&self) -> Option<u64> {
-        let count = self.header().shard.count();
-        self.files.iter().all(|file| file.header.shard.count() == count).then_some(count)
+    /// All the shards, if all files have the same N in their `I/N`.
+    pub fn shards(&self) -> Option<Shards> {
+        let count = self.header().shards.count();
+        let is_common = self.files.iter().all(|file| file.header.shards.count() == count);
+        is_common.then(|| Shards::range([1, count], count))
     }
 
-    /// The shards for which no file `counts`, as in `3,7-9`, if there is one N.
-    pub fn shards_without(&self, counts: impl Fn(&Saved) -> bool) -> Option<String> {
-        let present = self.files.iter().filter(|file| counts(file));
-        let present = present.map(|file| file.header.shard.index());
-        Some(gaps(1..=self.shard_count()?, present).join(","))
+    /// Those of some `shards` that have a piece which no file holds, or a damaged file.
+    pub fn missing(&self, shards: &Shards) -> Numbers {
+        let count = shards.count();
+        let files = self.files.iter().filter(|file| file.header.shards.count() == count);
+        let damaged = files.filter(|file| !file.damaged.is_empty());
+        let damaged = Numbers::of(damaged.flat_map(|file| file.header.shards.indices.ranges()));
+        shards.indices.without(&self.covered(count).without(&damaged))
     }
 
-    /// Every saved piece, with the index of its file, in rising order.
-    pub fn pieces(&self) -> Vec<(u64, usize)> {
-        let mut pieces = Vec::new();
-        for (index, file) in self.files.iter().enumerate() {
-            pieces.extend(file.entries.iter().map(|entry| (entry.piece, index)));
-        }
-        pieces.sort_unstable();
-        pieces
+    /// The shards of `count` whose pieces are all saved.
+    fn covered(&self, count: u64) -> Numbers {
+        let pieces = self.header().plan.pieces;
+        let mut saved = rustc_hash::FxHashMap::<u64, u64>::default();
+        self.numbers().for_each(|piece| *saved.entry(index_of(piece, count)).or_default() += 1);
+        saved.retain(|&index, saved| Shards::range([index; 2], count).of(pieces).len == *saved);
+        // If the first round is not finished, those that it has not reached are empty.
+        let empty =
+            match (pieces < count).then(|| [pieces, count - 1].map(|at| index_of(at, count))) {
+                Some([first, last]) if first > last => vec![[first, count], [1, last]],
+                range => Vec::from_iter(range),
+            };
+        Numbers::of(saved.into_keys().map(|index| [index; 2]).chain(empty))
     }
 
-    /// The saved pieces of each file in turn.
-    pub(super) fn entries(&self) -> impl Iterator<Item = Held<'_>> {
-        self.files.iter().flat_map(Saved::held)
-    }
-
-    /// The same, but a piece that several files hold alike is there once.
-    pub(super) fn held(&self) -> Vec<Held<'_>> {
-        if self.overlaps().is_empty() {
-            return self.entries().collect();
-        }
-        let mut seen = HashSet::new();
-        self.entries().filter(|&held| seen.insert((held.1.piece, values(held)))).collect()
-    }
-
-    /// The work of each host, by its name.
-    pub fn hosts(&self) -> BTreeMap<&str, Host<'_>> {
-        let mut hosts = BTreeMap::<_, Host>::new();
-        for file in &self.files {
-            for run in &file.runs {
-                let host = hosts.entry(run.host()).or_default();
-                host.runs += 1;
-                host.threads.insert(run.threads);
-                for (seen, fact) in host.facts.iter_mut().zip(&run.facts) {
-                    seen.insert(fact);
-                }
-            }
-            for entry in &file.entries {
-                let host = hosts.entry(file.run_of(entry).host()).or_default();
-                host.pieces += 1;
-                host.core_seconds += entry.seconds;
-            }
-        }
-        hosts
+    /// Whether the files are of a run by the second route.
+    pub fn is_second_route(&self) -> bool {
+        self.files.iter().filter_map(|file| file.is_second_route()).min() == Some(true)
     }
 
     /// Names the files of the first route, if others take the second.
@@ -177,25 +96,30 @@ impl Survey {
         Some(format!("{files} the first route, and other files the second"))
     }
 
-    /// The files that are unreadable, foreign or damaged.
+    /// Why each file that is unreadable or foreign was set aside.
+    pub fn strays(&self) -> &[String] {
+        &self.strays
+    }
+
+    /// Those, and the files that are damaged.
     pub fn bad_files(&self) -> Vec<String> {
-        let damage = self.files.iter().filter_map(Saved::damage);
+        let damage = self.files.iter().filter_map(|file| file.damage());
         let damage = damage.map(|damage| format!("{damage}; run its command again to repair it"));
         self.strays.iter().cloned().chain(damage).collect()
     }
 
+    /// Each piece whose computations differ, with a sentence that names their hosts.
+    pub(super) fn disputes(&self) -> BTreeMap<u64, String> {
+        self.pieces().filter_map(|piece| Some((piece.number(), piece.dispute()?))).collect()
+    }
+
     /// What is wrong with the files, beyond being unfinished.
     pub fn faults(&self) -> Vec<String> {
-        [self.bad_files(), self.overlaps()].concat()
-    }
-
-    /// The wall-clock time of all runs.
-    pub fn seconds(&self) -> f64 {
-        self.files.iter().map(|file| file.spent.as_secs_f64()).sum()
-    }
-
-    pub fn core_seconds(&self) -> f64 {
-        self.files.iter().map(Saved::core_seconds).sum()
+        let mut disputes = some_of(self.disputes().into_values(), "pieces differ");
+        if !disputes.is_empty() {
+            disputes.push("`everyway repair` drops what differs, to be counted again".into());
+        }
+        [self.bad_files(), disputes].concat()
     }
 
     /// Whether a file says that the answer is just the sum of the pieces.
@@ -203,107 +127,50 @@ impl Survey {
         self.files.iter().any(|file| file.is_plain_sum)
     }
 
-    /// The pairs of files that claim the same work.
-    pub fn overlaps(&self) -> Vec<String> {
-        let same_shard =
-            |at: &usize| self.files[at - 1].header.shard == self.files[*at].header.shard;
-        let mut pairs =
-            Vec::from_iter((1..self.files.len()).filter(same_shard).map(|at| (at - 1, at)));
-        if self.shard_count().is_none() {
-            let pieces = self.pieces();
-            let shared = pieces.windows(2).filter(|pair| pair[0].0 == pair[1].0);
-            pairs.extend(shared.map(|pair| (pair[0].1, pair[1].1)));
-            pairs.sort_unstable();
-            pairs.dedup();
-        }
-        let name = |at: usize| {
-            format!("{} (shard {})", self.files[at].path.display(), self.files[at].header.shard)
-        };
-        let words = |(a, b)| format!("{} and {} overlap; leave one out", name(a), name(b));
-        pairs.into_iter().map(words).collect()
-    }
-
-    /// The work that is unfinished, or has no file.
+    /// The work that no file holds.
     pub fn shortfalls(&self) -> Vec<String> {
-        let mut found = Vec::new();
-        for file in &self.files {
-            let (done, all) = (file.entries.len() as u64, file.hand().len);
-            if done < all {
-                let (path, shard) = (file.path.display(), file.header.shard);
-                found.push(format!("{path} (shard {shard}) is unfinished: {done} of {all} pieces"));
-            }
-        }
-        if let Some((absent, count)) = self.shards_without(|_| true).zip(self.shard_count()) {
-            if !absent.is_empty() {
-                found.push(format!("missing shards of {count}: {absent}"));
-            }
-        } else if let Some(last) = self.header().plan.pieces.checked_sub(1)
-            && let [first, ..] =
-                &gaps(0..=last, self.pieces().into_iter().map(|(piece, _)| piece))[..]
-        {
-            found.push(format!(
-                "missing pieces, from {first} on: the files mix different numbers of shards"
-            ));
+        let (saved, pieces) = (self.numbers().count() as u64, self.header().plan.pieces);
+        let Some(shards) = self.shards().filter(|_| saved < pieces) else {
+            let first = self.numbers().zip(0..).take_while(|(piece, at)| piece == at).count();
+            let missing = counted(pieces - saved, "piece");
+            let sentence = format!("missing {missing} of {pieces}, of which the first is {first}");
+            return Vec::from_iter((saved < pieces).then_some(sentence));
+        };
+        let missing = shards.indices.without(&self.covered(shards.count()));
+        let is_unfinished =
+            |file: &&Saved| file.header.shards.indices.ranges().any(|range| missing.meets(range));
+        let unfinished = self.files.iter().map(|file| &**file).filter(is_unfinished).map(|file| {
+            let (path, shards) = (file.path.display(), &file.header.shards);
+            let (done, all) = (file.entries.len(), file.dealt());
+            format!("{path} (shard {shards}) is unfinished: {done} of {all} pieces")
+        });
+        let mut found = some_of(unfinished, "files are unfinished");
+        let begun = self.files.iter().flat_map(|file| file.header.shards.indices.ranges());
+        let absent = missing.without(&Numbers::of(begun));
+        if !absent.is_empty() {
+            found.push(format!("missing shards of {}: {absent}", shards.count()));
         }
         found
     }
 
-    /// The answer, or else [`Error::Invalid`] with a line for all that stands in its way.
-    pub fn total(&self, problem: &dyn AnyProblem) -> Result<String> {
+    /// The sum of all pieces, or else [`Error::Invalid`] with a line for all that stands in its way.
+    pub fn sum(&self, problem: &dyn AnyProblem) -> Result<String> {
         let faults = [self.faults(), self.shortfalls()].concat();
         if !faults.is_empty() {
             return Err(Error::Invalid(faults.join("\n")));
         }
-        self.total_of_held(problem)
-    }
-
-    /// The answer, even if the files repeat each other's pieces or leave out an empty shard.
-    pub fn total_of_held(&self, problem: &dyn AnyProblem) -> Result<String> {
-        let held = by_piece(self.held());
         // The definition of a cover, which owes nothing to the rule of shards.
-        if !held.iter().map(|(_, entry)| entry.piece).eq(0..problem.plan().pieces) {
-            return Err(Error::Inconsistent("the shards do not hold every piece once".into()));
+        if !self.numbers().eq(0..problem.plan().pieces) {
+            return Err(Error::Inconsistent("the files do not hold every piece".into()));
         }
-        problem.answer(&add_up(problem, &held)?)
+        add_up(problem, self.pieces().map(Piece::first))
     }
 }
 
-/// The flag that would give the problem of `stray` the plan of `common`. Queens have a choice of plans,
-/// and `auto` may differ from the method of a saved search.
-fn flag_for(common: &Header, stray: &Header) -> Option<String> {
-    if stray.problem == common.problem && common.problem.starts_with("queens ") {
-        return Some(format!("--plan '{}'", common.plan.to_string().escape_debug()));
-    }
-    let [ours, theirs] = [common, stray].map(|header| header.problem.split(" --method").next());
-    match Vec::from_iter(common.plan.name.split('-'))[..] {
-        ["knight", "search", ..] if ours == theirs => Some("--method search".into()),
-        ["cover", "depth", ..] if stray.plan.name == "cover-memo" => Some("--method dlx".into()),
-        _ => None,
-    }
-}
-
-/// The header of the first file whose problem and plan no other outnumbers.
-fn commonest(files: &[Saved]) -> Option<Header> {
-    fn key(file: &Saved) -> (&str, &str, u32, u64) {
-        let Header { problem, plan, .. } = &file.header;
-        (problem, &plan.name, plan.version, plan.pieces)
-    }
-    let mut votes = HashMap::<_, usize>::new();
-    files.iter().for_each(|file| *votes.entry(key(file)).or_default() += 1);
-    files.iter().rev().max_by_key(|file| votes[&key(file)]).map(|file| file.header.clone())
-}
-
-/// The stretches of `all`, as `7` or `7-9`, that rising numbers within it leave out.
-fn gaps(all: RangeInclusive<u64>, present: impl Iterator<Item = u64>) -> Vec<String> {
-    let mut next = u128::from(*all.start());
-    let mut gaps = Vec::new();
-    for number in present.map(u128::from).chain([u128::from(*all.end()) + 1]) {
-        match number.saturating_sub(next) {
-            0 => {}
-            1 => gaps.push(next.to_string()),
-            _ => gaps.push(format!("{next}-{}", number - 1)),
-        }
-        next = number + 1;
-    }
-    gaps
+/// The first few sentences, and one that says of how many more this is the `fault`.
+fn some_of(mut sentences: impl Iterator<Item = String>, fault: &str) -> Vec<String> {
+    let mut named = Vec::from_iter(sentences.by_ref().take(NAMED));
+    let more = sentences.count();
+    named.extend((more > 0).then(|| format!("{more} more {fault}")));
+    named
 }

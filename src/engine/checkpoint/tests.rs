@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use super::format::Line;
 use super::*;
 use crate::engine::ledger::Witness;
+use crate::engine::numbers::Numbers;
+use crate::engine::shard::index_of;
 use crate::engine::tests::Toy;
 use crate::engine::{Context, Work};
 
@@ -83,7 +85,7 @@ fn every_truncation_and_changed_byte_gives_the_total_or_a_refusal() {
     let (path, good) = (&checkpoint.path, fs::read(&checkpoint.path).unwrap());
     let original = Saved::read(path).unwrap();
     let header = original.header.to_text().0.len();
-    let sum = |saved: &Saved| add_up(&toy(6), &Vec::from_iter(saved.held())).unwrap();
+    let sum = |saved: &Saved| add_up(&toy(6), saved.held()).unwrap();
     let total = sum(&original);
     let resume = |bytes: &[u8]| {
         fs::write(path, bytes).unwrap();
@@ -137,7 +139,7 @@ fn lines_are_counted_once_and_only_in_their_own_file() {
 }
 
 #[test]
-fn shards_of_different_counts_merge_only_if_they_cover_each_piece_once() {
+fn shards_of_different_counts_merge_only_if_they_cover_each_piece() {
     let (folder, _) = fresh();
     let file = |(index, count)| folder.path().join(format!("{index}-of-{count}"));
     let shards = [(1, 2), (2, 2), (1, 3), (2, 3), (3, 3)];
@@ -149,14 +151,9 @@ fn shards_of_different_counts_merge_only_if_they_cover_each_piece_once() {
     let mut mixed_covers = 0;
     for subset in 1..32 {
         let chosen = Vec::from_iter((0..5).filter(|at| subset >> at & 1 == 1).map(|at| shards[at]));
-        let hands = chosen.iter().map(|&(index, count)| Shard::new(index, count).unwrap().of(2));
-        let held = |piece| hands.clone().filter(|hand| hand.round(piece).is_some()).count();
+        let shard = |&(index, count)| Shards::from(Shard::new(index, count).unwrap());
+        let covers = [0, 1].iter().all(|&piece| chosen.iter().any(|at| shard(at).is_dealt(piece)));
         let is_mixed = chosen.iter().any(|shard| shard.1 != chosen[0].1);
-        let covers = if is_mixed {
-            [held(0), held(1)] == [1, 1]
-        } else {
-            chosen.len() as u64 == chosen[0].1
-        };
         mixed_covers += u32::from(is_mixed && covers);
         let merged = merge(&toy(2), TEXT, &Vec::from_iter(chosen.iter().copied().map(file)));
         assert_eq!(merged.ok(), covers.then(|| answer(2)), "{chosen:?}");
@@ -164,6 +161,26 @@ fn shards_of_different_counts_merge_only_if_they_cover_each_piece_once() {
     assert!(mixed_covers > 0);
     let halves = [file((1, 2)), file((2, 2))];
     assert!(merge(&toy(3), TEXT, &halves).unwrap_err().to_string().contains("another plan"));
+}
+
+#[test]
+fn the_missing_shards_of_any_number_are_those_of_the_missing_pieces() {
+    let (_folder, checkpoint) = fresh();
+    one_thread().run_shard(&toy(9), Shard::new(2, 3).unwrap(), Some(&checkpoint)).unwrap();
+    let survey = Survey::read(&[&checkpoint.path]).unwrap();
+    let missing = Vec::from_iter((0..9).filter(|&piece| survey.piece(piece).is_none()));
+    for count in (1..30).chain([u64::MAX]) {
+        let expected = Numbers::of(missing.iter().map(|&piece| [index_of(piece, count); 2]));
+        assert_eq!(survey.missing(&Shards::range([1, count], count)), expected, "{count}");
+    }
+    for machines in 1..9 {
+        let lots = survey.deal(machines, &|_| 1.0);
+        let longest = lots.iter().map(|lot| (lot.share * missing.len() as f64).round() as usize);
+        assert_eq!(longest.max(), Some(missing.len().div_ceil(machines as usize)));
+        assert!(lots.len() <= machines as usize);
+        let dealt = |piece| lots.iter().filter(|lot| lot.shards.is_dealt(piece)).count();
+        assert!((0..9).all(|piece| dealt(piece) == 1), "{machines}");
+    }
 }
 
 #[test]
@@ -184,7 +201,7 @@ fn the_witness_is_the_first_value_other_than_zero_from_the_seeded_unit() {
 #[test]
 fn progress_goes_on_from_the_earlier_runs() {
     let (_folder, checkpoint) = fresh();
-    let header = Header { problem: TEXT.into(), plan: toy(2).plan(), shard: Shard::WHOLE };
+    let header = Header { problem: TEXT.into(), plan: toy(2).plan(), shards: Shard::WHOLE.into() };
     let (mut text, seal) = header.to_text();
     seal.write(&mut text, "start 4");
     seal.write(
@@ -208,7 +225,7 @@ fn progress_goes_on_from_the_earlier_runs() {
     // Half took four threads 50 s, so the other half takes one thread 200 s.
     assert_eq!((progress.fraction, progress.remaining), (0.5, Some(Duration::from_secs(200))));
     assert!(progress.elapsed.as_secs() >= 50 && outcome.elapsed >= progress.elapsed);
-    assert!(Saved::read(&checkpoint.path).unwrap().spent > Duration::from_secs(50));
+    assert!(Saved::read(&checkpoint.path).unwrap().spent() > Duration::from_secs(50));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Checking saved sums: whole pieces by the second route, and their saved units by the plain one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::findings::Findings;
 use super::saved::Held;
-use super::survey::{Survey, by_piece, values};
+use super::survey::Survey;
+use super::union::Piece;
 use crate::Result;
 use crate::engine::erased::AnyProblem;
 use crate::engine::ledger::{Finished, Ledger};
@@ -26,7 +27,8 @@ const PLAIN_TIME: Duration = Duration::from_secs(3);
 const RISK: f64 = 0.05;
 
 /// Which saved pieces [`Job::verify`](crate::engine::Job::verify) checks. By default they are all, if
-/// that takes about a minute, and otherwise a fresh random sample of that long.
+/// that takes about a minute, and otherwise a fresh random sample of that long. A piece that the files
+/// have two computations of counts as checked, and is drawn only after all others.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Selection {
@@ -38,6 +40,8 @@ pub struct Selection {
     pub pieces: Vec<u64>,
     /// Whether to check their saved units only, and no sums.
     pub units_only: bool,
+    /// Whether to draw none of the pieces that the files have by both routes.
+    pub spare_confirmed: bool,
 }
 
 /// Saved pieces under test, and what was found wrong with them.
@@ -57,21 +61,32 @@ impl Survey {
         let seed = selection.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32);
         let chosen = self.select(selection, seed, runner.workers()?.min(Runner::usable_cores()))?;
         let recounted = if selection.units_only { &[] } else { &chosen[..] };
-        let mut found = Findings::of(self, recounted, &|piece| problem.cost(piece));
+        let mut recounted = recounted.to_vec();
+        // Neighbours often share their preparing.
+        recounted.sort_by_key(|piece| piece.number());
+        let is_recounted = |piece: &Piece| {
+            recounted.binary_search_by_key(&piece.number(), |piece| piece.number()).is_ok()
+        };
+        let checked = self.pieces().filter(|piece| piece.is_confirmed() || is_recounted(piece));
+        let checked = checked.filter(|_| !selection.units_only);
+        let numbers = checked.clone().map(Piece::number).collect();
+        let mut found = Findings::of(self, numbers, &|piece| problem.cost(piece));
+        let by_two_routes = checked.filter(|piece| piece.took_both_routes() || is_recounted(piece));
+        found.by_two_routes = by_two_routes.count() as u64;
         let differences = Mutex::default();
         let audit = |held| Audit { held, differences: &differences };
 
         let started = Instant::now();
         for is_second in [true, false] {
-            // A piece whose route is not known gets both.
-            let lacks_it = |(file, entry): &&Held| file.took_second_route(entry) != Some(is_second);
-            // Neighbours often share their preparing.
-            let held = by_piece(recounted.iter().filter(lacks_it).copied().collect());
+            // A piece whose route is not known gets both, and one that has had both gets the second.
+            let is_due = |piece: &&Piece| {
+                !piece.took_route(is_second) || is_second && piece.took_both_routes()
+            };
+            let held = recounted.iter().filter(is_due).flat_map(results).collect();
             problem.sum(&runner.clone().second_route(is_second), &audit(held))?;
         }
-        found.by_two_routes = found.sums;
-        let has_units = |(_, entry): &&Held| entry.unit < problem.units(entry.piece);
-        let plain = audit(chosen.iter().filter(has_units).copied().collect());
+        let has_units = |(file, entry): &Held| file.result_of(entry).1 < problem.units(entry.piece);
+        let plain = audit(chosen.iter().flat_map(results).filter(has_units).collect());
         let units = AtomicU64::new(0);
         let check_units = |runner: &Runner| {
             runner.each(plain.len(), 0, &|at, context| {
@@ -88,49 +103,65 @@ impl Survey {
 
         found.pieces = chosen.len() as u64;
         found.units = units.into_inner();
-        found.differences = differences.into_inner().expect("no check panicked");
+        for (piece, sentence) in differences.into_inner().expect("no check panicked") {
+            let dispute = found.differences.remove(&piece).map(|dispute| dispute + "\n");
+            found.differences.insert(piece, dispute.unwrap_or_default() + &sentence);
+        }
         if selection.pieces.is_empty() && found.pieces < found.saved {
+            let drawn = recounted.iter().filter(|piece| !piece.is_confirmed()).count() as u64;
             found.seed = Some(seed);
-            found.could_miss = could_miss(found.sums, found.saved);
+            found.could_miss = could_miss(drawn, drawn + found.saved - found.sums);
         }
         Ok(found)
     }
 
     /// The pieces to check, in the order of the draw.
-    fn select(&self, selection: &Selection, seed: u64, cores: usize) -> Result<Vec<Held<'_>>> {
+    fn select(&self, selection: &Selection, seed: u64, cores: usize) -> Result<Vec<Piece<'_>>> {
         if !selection.pieces.is_empty() {
             return self.named(&selection.pieces);
         }
+        // How well the files themselves vouch for a piece.
+        let rank = |piece: &Piece| match piece.is_confirmed() {
+            true => 1 + u8::from(piece.took_both_routes()),
+            false => 0,
+        };
+        let is_wanted = |piece: &Piece| rank(piece) < 2 || !selection.spare_confirmed;
+        let mut pieces = Vec::from_iter(self.pieces().filter(is_wanted));
+        pieces.sort_by_key(|piece| (rank(piece), piece.file()));
         // Each file's pieces lie at even steps along the draw, since a faulty machine spoils its own
-        // files only. Every piece still has the same chance.
+        // files only. Every piece of a rank still has the same chance.
         let mut random = Random::new(seed);
         let mut drawn = Vec::new();
-        for entries in self.held().chunk_by_mut(|a, b| std::ptr::eq(a.0, b.0)) {
-            let offset = random.below(1 << 20) as f64;
-            random.shuffle(entries);
-            let place =
-                |turn: usize| (turn as f64 + offset / f64::from(1 << 20)) / entries.len() as f64;
-            drawn.extend(entries.iter().enumerate().map(|(turn, &held)| (place(turn), held)));
+        for pieces in pieces.chunk_by_mut(|a, b| (rank(a), a.file()) == (rank(b), b.file())) {
+            let offset = random.below(1 << 20) as f64 / f64::from(1 << 20);
+            random.shuffle(pieces);
+            let first = f64::from(rank(&pieces[0]));
+            let place = |turn: usize| first + (turn as f64 + offset) / pieces.len() as f64;
+            drawn.extend(pieces.iter().enumerate().map(|(turn, &piece)| (place(turn), piece)));
         }
         drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut left = SAMPLE_SECONDS * cores as f64;
-        let fitting = drawn.iter().take_while(|(_, (_, entry))| {
-            left -= entry.seconds;
+        let fitting = drawn.iter().take_while(|(_, piece)| {
+            left -= piece.seconds();
             left >= 0.0
         });
         let size = selection.sample.unwrap_or_else(|| fitting.count().max(1) as u64);
-        Ok(drawn.into_iter().zip(0..size).map(|((_, held), _)| held).collect())
+        Ok(drawn.into_iter().zip(0..size).map(|((_, piece), _)| piece).collect())
     }
 
-    /// These pieces, which must all be saved.
-    pub(super) fn named(&self, pieces: &[u64]) -> Result<Vec<Held<'_>>> {
-        let mut held = self.held();
-        held.retain(|(_, entry)| pieces.contains(&entry.piece));
-        match pieces.iter().find(|&&piece| held.iter().all(|(_, entry)| entry.piece != piece)) {
-            Some(piece) => refuse!("none of the files has saved piece {piece}"),
-            None => Ok(held),
-        }
+    /// These pieces, each once. They must all be saved.
+    pub(super) fn named(&self, numbers: &[u64]) -> Result<Vec<Piece<'_>>> {
+        let saved = |&number: &u64| match self.piece(number) {
+            Some(piece) => Ok(piece),
+            None => refuse!("none of the files has saved piece {number}"),
+        };
+        BTreeSet::from_iter(numbers).into_iter().map(saved).collect()
     }
+}
+
+/// A computation of the piece, and one that differs from it.
+fn results<'a>(piece: &Piece<'a>) -> impl Iterator<Item = Held<'a>> + use<'a> {
+    [piece.first()].into_iter().chain(piece.dissent())
 }
 
 /// The most wrong pieces, of `all`, that a random `sample` misses with more than the chance [`RISK`].
@@ -147,7 +178,7 @@ impl Audit<'_> {
     /// Compares a saved unit with the plain route's, and says whether the problem has that route.
     fn check_unit(&self, problem: &dyn AnyProblem, at: u64, context: &Context) -> Result<bool> {
         let (file, entry) = self.held[at as usize];
-        let (unit, saved) = (entry.unit, file.unit_of(entry));
+        let (_, unit, saved) = file.result_of(entry);
         let value = problem.plain_unit(entry.piece, unit, context).transpose()?;
         if let Some(value) = value.as_ref().filter(|&value| value != saved) {
             let cause =
@@ -177,7 +208,7 @@ impl Ledger for Audit<'_> {
     fn save(&self, Finished { piece, tally: sum, witness: (unit, value), .. }: Finished<String>) {
         let first = self.held.partition_point(|(_, entry)| entry.piece < piece);
         for &(file, entry) in self.held[first..].iter().take_while(|held| held.1.piece == piece) {
-            let (saved_sum, saved_unit, saved_value) = values((file, entry));
+            let (saved_sum, saved_unit, saved_value) = file.result_of(entry);
             let cause = if saved_sum != sum {
                 format!("its sum was saved as {saved_sum}, but the recount gives {sum}")
             } else if (saved_unit, saved_value) != (unit, &value) {
