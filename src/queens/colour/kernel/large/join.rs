@@ -1,7 +1,7 @@
 //! One join, by whichever way suits it, in as few slices as the memory allows.
 //!
 //! ```text
-//! rank the diagonals by a sample of each quarter
+//! by a sample of each quarter, choose the way and rank the diagonals
 //! for each slice, which is some outer sets with some inner ones:
 //!     tree join:       sort the inner placements by key, and grow their tree;
 //!                      each thread takes groups of outer sets down it
@@ -25,7 +25,7 @@ use crate::Result;
 use crate::engine::{Context, Pages, hold, touch};
 use crate::machine::cache_share;
 use crate::queens::colour::board::listing::Lister;
-use crate::simd::{Simd, WithSimd};
+use crate::simd::{Simd, WithSimd, vectorised};
 
 /// About the placements of a key: in a tree, and in the lists of a bisecting join.
 const KEY_PLACEMENTS: [usize; 2] = [1 << 15, 1 << 13];
@@ -39,6 +39,13 @@ const SHORTEST_LIST: usize = 1 << 14;
 /// The records that the groups of a task meet: so many are worth a task, and so many repay its listing.
 const TASK_RECORDS: [usize; 2] = [1 << 16, 1 << 21];
 
+/// Bisecting wins if the share of pairs that fit is below this over the cube root of a cell's pairs: with
+/// the widest vectors, and with others. It is fitted to joins of n = 23 to 29.
+const SPARSE: [f64; 2] = [2.0e-3, 3.2e-3];
+
+/// The placements of each quarter from which that share is judged.
+const TRIED: usize = 3000;
+
 /// The tasks of a tree join that a probe does.
 const PROBED_TASKS: usize = 6;
 
@@ -46,6 +53,7 @@ const PROBED_TASKS: usize = 6;
 /// inner one.
 pub struct Join {
     pub geometry: Geometry,
+    /// If not, its memory is planned for a tree, but it is bisected all the same if a sample is sparse.
     pub is_bisected: bool,
     /// The outer ones, and the inner.
     pub sets: [Sets; 2],
@@ -57,7 +65,7 @@ pub struct Join {
 type Slice = [Range<usize>; 2];
 
 impl Join {
-    /// Whether so few of a colour's pairs fit that bisecting wins.
+    /// Whether so few of a colour's pairs fit that bisecting wins in all of its joins.
     pub fn suits_bisecting(n: u32, queens: u32) -> bool {
         2 * queens >= n + 6
     }
@@ -67,9 +75,9 @@ impl Join {
     }
 
     /// About the bytes of the lists of a slice that has so many placements on each quarter.
-    fn list_bytes(&self, [outer, inner]: [usize; 2]) -> usize {
-        let listed = if self.is_bisected { outer + inner } else { inner };
-        listed * PLACEMENT_BYTES[usize::from(self.is_bisected)]
+    fn list_bytes([outer, inner]: [usize; 2], is_bisected: bool) -> usize {
+        let listed = if is_bisected { outer + inner } else { inner };
+        listed * PLACEMENT_BYTES[usize::from(is_bisected)]
     }
 
     /// About the bytes that it takes in one slice, beside its table and [`Join::thread_bytes`].
@@ -77,18 +85,18 @@ impl Join {
         // The typical number is about a quarter too low.
         let lists = self.sets.each_ref().map(|sets| sets.len() * self.geometry.typical(sets));
         let hits = if self.is_bisected { threads * Hits::wanted_bytes(self.cells()) } else { 0 };
-        self.list_bytes(lists) / 3 * 4 + hits
+        Self::list_bytes(lists, self.is_bisected) / 3 * 4 + hits
     }
 
     /// About the bytes that each thread takes, however it is sliced.
     pub fn thread_bytes(&self) -> usize {
         let [outer, inner] = self.sets.each_ref().map(|sets| self.geometry.typical(sets));
         let lister = self.sets.iter().map(|sets| self.geometry.lister_bytes(sets)).max();
-        let own = match self.is_bisected {
+        let own = |is_bisected| match is_bisected {
             true => bisect::bytes(outer * self.sets[0].len() + inner * self.sets[1].len()),
             false => super::sweep::bytes(self.sets[1].len().min(MOST_SETS), MAX_LANES * outer),
         };
-        own + lister.unwrap_or(0)
+        own(self.is_bisected).max(own(true)) + lister.unwrap_or(0)
     }
 }
 
@@ -111,7 +119,8 @@ impl WithSimd for Joining<'_> {
         let [outer, inner] =
             join.sets.each_ref().map(|of| join.geometry.sample(simd, of, &context));
         let samples = [outer?, inner?];
-        if join.is_bisected {
+        let is_bisected = join.is_bisected || vectorised!(simd, is_sparse::<S>(&samples));
+        if is_bisected {
             // Pages that are first touched under a lock would hold up the other threads.
             let parts = Vec::from_iter(table.chunks_mut(1 << 22).map(std::sync::Mutex::new));
             let clear = |part: usize, (): &mut (), _: &Context| {
@@ -120,25 +129,58 @@ impl WithSimd for Joining<'_> {
             };
             crew.stage(Stage::whole("products", parts.len()), |_| Ok(()), clear)?;
         }
-        let slices = self.slices::<S>(&samples);
-        crew.each(slices.len(), &mut |at| self.slice(simd, &slices[at], &samples, &mut table))?;
+        let slicing = Slicing { joining: self, is_bisected, samples };
+        let slices = slicing.slices::<S>();
+        crew.each(slices.len(), &mut |at| slicing.slice(simd, &slices[at], &mut table))?;
         Ok(table)
     }
 }
 
-impl Joining<'_> {
+/// Whether so few of the samples' pairs fit that bisecting wins.
+#[inline(always)]
+fn is_sparse<S: Simd>(samples: &[Sample; 2]) -> bool {
+    let [outer, inner] = samples.each_ref().map(|of| &of.words[..of.words.len().min(TRIED)]);
+    let mut fitting = 1_u64;
+    for outer in outer {
+        for inner in inner {
+            fitting = fitting.wrapping_add(u64::from(outer & inner == 0));
+        }
+    }
+    let share = fitting as f64 / (1 + outer.len() * inner.len()) as f64;
+    let cell: f64 = samples.iter().map(|of| of.words.len() as f64 / of.sets as f64).product();
+    share * cell.max(1.0).cbrt() < SPARSE[usize::from(S::BYTES < 64)]
+}
+
+/// A join whose way is chosen.
+struct Slicing<'a> {
+    joining: Joining<'a>,
+    is_bisected: bool,
+    /// Of the outer quarter, and of the inner one.
+    samples: [Sample; 2],
+}
+
+impl Slicing<'_> {
     /// The bytes for lists. The bisecting join leaves some for its hits.
     fn list_room(&self) -> usize {
-        let hits = (self.threads * Hits::wanted_bytes(self.join.cells())).min(self.room / 4);
-        self.room - if self.join.is_bisected { hits } else { 0 }
+        let Joining { join, room, threads, .. } = self.joining;
+        let hits = (threads * Hits::wanted_bytes(join.cells())).min(room / 4);
+        room - if self.is_bisected { hits } else { 0 }
+    }
+
+    /// The bytes for each thread's hits, beside lists of so many.
+    fn hit_room(&self, lists: usize) -> usize {
+        let Joining { join, room, threads, .. } = self.joining;
+        // One that was planned as a tree join takes about as much as that would.
+        let most = if join.is_bisected { room } else { join.wanted_bytes(threads) / 2 };
+        room.saturating_sub(lists).min(most) / threads
     }
 
     /// The fewest equal slices that should fit.
-    fn slices<S: Simd>(&self, samples: &[Sample; 2]) -> Vec<Slice> {
-        let Self { join, .. } = self;
+    fn slices<S: Simd>(&self) -> Vec<Slice> {
+        let Self { joining: Joining { join, .. }, is_bisected, ref samples } = *self;
         let sets = join.sets.each_ref().map(Sets::len);
         let mut parts = sets.map(|sets| sets.div_ceil(MOST_SETS));
-        if !join.is_bisected {
+        if !is_bisected {
             // A sweep touches a counter for each record. If those of all threads overflowed the cache,
             // each core of a server would move ten times as much to and from memory.
             let cached = cache_share().map_or(MOST_SETS, |bytes| bytes / 2 * 3 / lanes::<S>());
@@ -146,9 +188,9 @@ impl Joining<'_> {
         }
         loop {
             let lists = [0, 1].map(|side| samples[side].placements(sets[side]) / parts[side]);
-            let side = usize::from(!join.is_bisected || lists[1] > lists[0]);
+            let side = usize::from(!is_bisected || lists[1] > lists[0]);
             let is_short = parts[side] == sets[side] || lists[side] <= SHORTEST_LIST;
-            if is_short || join.list_bytes(lists) <= self.list_room() {
+            if is_short || Join::list_bytes(lists, is_bisected) <= self.list_room() {
                 break;
             }
             parts[side] += 1;
@@ -161,29 +203,22 @@ impl Joining<'_> {
     }
 
     /// Counts a slice, in halves if it has more placements than its sample promised.
-    fn slice<S: Simd>(
-        &self,
-        simd: S,
-        slice: &Slice,
-        samples: &[Sample; 2],
-        table: &mut [u16],
-    ) -> Result<()> {
-        let Self { join, crew, .. } = *self;
+    fn slice<S: Simd>(&self, simd: S, slice: &Slice, table: &mut [u16]) -> Result<()> {
+        let Self { joining: Joining { join, crew, room, .. }, is_bisected, ref samples } = *self;
         let context = crew.team.context();
         let lists = [0, 1].map(|side| samples[side].placements(slice[side].len()));
-        let listed = if join.is_bisected { (lists[0] + lists[1]) / 2 } else { lists[1] };
-        let keys = listed / KEY_PLACEMENTS[usize::from(join.is_bisected)];
-        let geometry =
-            join.geometry.ranked(samples, (keys | 1).ilog2(), join.is_bisected, &context);
+        let listed = if is_bisected { (lists[0] + lists[1]) / 2 } else { lists[1] };
+        let keys = listed / KEY_PLACEMENTS[usize::from(is_bisected)];
+        let geometry = join.geometry.ranked(samples, (keys | 1).ilog2(), is_bisected, &context);
         let count = |side: usize| {
             Census::take(simd, &geometry, (&join.sets[side], slice[side].clone()), crew)
         };
         let inner = count(1)?;
-        let outer = join.is_bisected.then(|| count(0)).transpose()?;
+        let outer = is_bisected.then(|| count(0)).transpose()?;
         let queens = join.sets[1].queens();
         let tree = || Tree::bytes(&inner.counts, queens);
         let bytes = inner.bytes() + outer.as_ref().map_or_else(tree, Census::bytes);
-        let fits = if join.is_bisected { self.room - self.room / 8 } else { self.room };
+        let fits = if is_bisected { room - room / 8 } else { room };
         let lists = [outer.as_ref().map_or(0, Census::placements), inner.placements()];
         let longer = usize::from(lists[1] >= lists[0]);
         if bytes > fits && slice[longer].len() > 1 && lists[longer] > SHORTEST_LIST {
@@ -193,7 +228,7 @@ impl Joining<'_> {
             return crew.each(2, &mut |half| {
                 let mut slice = slice.clone();
                 slice[longer] = bounds[half]..bounds[half + 1];
-                self.slice(simd, &slice, samples, table)
+                self.slice(simd, &slice, table)
             });
         }
 
@@ -202,7 +237,7 @@ impl Joining<'_> {
         let inner = inner.sort(simd, crew)?;
         if let Some(outer) = outer {
             let sorted = [&outer.sort(simd, crew)?, &inner];
-            let hits = self.room.saturating_sub(bytes) / self.threads;
+            let hits = self.hit_room(bytes);
             let target = keys::Target { table, width, others: geometry.others(), hits };
             return keys::join(simd, sorted, target, join.phase, crew);
         }
@@ -223,7 +258,7 @@ impl Joining<'_> {
         [records, inner]: [usize; 2],
         table: &mut [u16],
     ) -> Result<()> {
-        let Self { join, crew, .. } = *self;
+        let Joining { join, crew, .. } = self.joining;
         let [outer, width] = join.sets.each_ref().map(Sets::len);
         let most_groups = outer / lanes::<S>() / (16 * crew.team.threads());
         let [least, enough] = TASK_RECORDS.map(|all| all.div_ceil(records.max(1)));

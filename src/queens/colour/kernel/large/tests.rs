@@ -31,14 +31,16 @@ fn random_join(board: Board, queens: u32, placements: usize, random: &mut Random
 #[test]
 fn every_back_end_equals_the_plain_join_with_any_memory() {
     let mut random = Random::new(24);
-    let mut has_sliced = [false; 2];
+    let (mut has_sliced, mut has_switched) = ([false; 2], false);
     let boards =
         [(24, 14), (25, 16), (27, 15), (28, 18), (29, 16), (30, 18), (31, 17), (32, 16), (32, 20)];
     for (n, queens) in boards {
         let board = Board::new(n).unwrap();
-        let join = random_join(board, queens, 50_000, &mut random);
+        let mut join = random_join(board, queens, 50_000, &mut random);
+        // This one is sparse, and is left to find that out.
+        join.is_bisected &= n != 25;
         let mut tables = Vec::new();
-        let mut stages = Vec::new();
+        let (mut stages, mut is_bisected) = (Vec::new(), Vec::new());
         // The best back end takes each size of memory, and the others one each, which changes with the board.
         let rooms = [1 << 30, 600_000, 0];
         let others = Isa::available().skip(1).zip(rooms.into_iter().cycle().skip(n as usize));
@@ -48,12 +50,15 @@ fn every_back_end_equals_the_plain_join_with_any_memory() {
                 let crew = &Crew::new(team, None);
                 let table =
                     isa.run(Joining { join: &join, room, threads: team.threads(), crew })??;
-                stages.push(crew.phases().iter().filter(|stage| stage.0 == "pairs").count());
+                let count = |name| crew.phases().iter().filter(|stage| stage.0 == name).count();
+                stages.push(count("pairs"));
+                is_bisected.push(count("trees") == 0);
                 Ok(table.to_vec())
             };
             tables.push(runner.in_stages(fill).unwrap().answer);
         }
-        has_sliced[usize::from(join.is_bisected)] |= stages[0] == 1 && stages[1] > 1;
+        has_sliced[usize::from(is_bisected[1])] |= stages[0] == 1 && stages[1] > 1;
+        has_switched |= is_bisected[0] && !join.is_bisected;
         assert!(tables.iter().all(|table| *table == tables[0]), "{n} {queens}");
 
         // The highest count, and random ones.
@@ -78,7 +83,7 @@ fn every_back_end_equals_the_plain_join_with_any_memory() {
         }
         assert!(tables[0][highest] > 0, "{n} {queens}");
     }
-    assert_eq!(has_sliced, [true; 2]);
+    assert_eq!((has_sliced, has_switched), ([true; 2], true));
 }
 
 /// Joins copies of placements that fit each other, twice over. Returns the counts of three outer sets, of
