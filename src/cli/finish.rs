@@ -10,6 +10,7 @@ use super::record::{Record, RecordWriter};
 use super::runs;
 use super::status::{Status, note};
 use crate::engine::{Job, Standing, Survey};
+use crate::error::refuse;
 use crate::words::{core_time, counted};
 use crate::{Error, Isa, Result};
 
@@ -32,6 +33,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
+        if self.flags.estimate {
+            refuse!("finish takes no --estimate; `everyway status` gives the time that is left");
+        }
         let survey = runs::read_one(&[&self.files[..], &self.flags.except].concat(), "finish")?;
         let job = Job::of_survey(&survey, self.isa.require()?)?;
         Counter::new(&self.flags).except(survey)?.count(|| Ok(job)).map(|()| Status::Done)
@@ -47,13 +51,11 @@ pub fn print_commands(paths: &[PathBuf], machines: u32, output: &FormatFlag) -> 
     let lots = survey.deal(machines, &|piece| job.problem.cost(piece));
     let files = words(paths)?;
     let mut writer = RecordWriter::new(output.format);
-    let route = if survey.is_second_route() { " --second-route" } else { "" };
     let printed = lots.iter().try_for_each(|lot| {
         let shards = lot.shards.to_string();
         let name = format!("rest-{}", shards.replace('/', "-of-"));
         let checkpoint = words(&[directory(paths, &survey).join(name)])?;
-        let command =
-            format!("everyway finish {files}{route} --shard {shards} --checkpoint {checkpoint}");
+        let command = format!("everyway finish {files} --shard {shards} --checkpoint {checkpoint}");
         let seconds = core_seconds_left.map(|left| (left * lot.share * 1e3).round() / 1e3);
         let record = Record::default().with("shard", shards).with("command", &*command);
         writer.write(&record.with_optional("core_seconds", seconds), command)

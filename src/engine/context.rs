@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::memory;
 use super::progress::{Meter, REPORT_INTERVAL};
+use super::spares::Spares;
 use super::teams::Teams;
 use super::threads::hold;
 use crate::{Error, Result};
@@ -96,6 +97,8 @@ pub(super) struct Shared {
     pub memory_limit: Option<u64>,
     pub memory_reserved: AtomicU64,
     pub memory_peak: AtomicU64,
+    /// With what is reserved, they never take more than that peak.
+    pub spares: Spares,
     /// What the system had left when that was first asked.
     pub memory_available: OnceLock<u64>,
     /// Is written by a thread that needs the whole budget, and read by those that share it.
@@ -124,7 +127,7 @@ impl Shared {
 
 /// Bytes of the run's memory budget, which go back to it when this is dropped, on any thread.
 pub(crate) struct Reserved {
-    shared: Arc<Shared>,
+    pub(super) shared: Arc<Shared>,
     bytes: u64,
 }
 
@@ -241,7 +244,9 @@ impl Context {
             let needed = held.saturating_add(bytes);
             Error::Memory { needed, limit: limit_at(needed) }
         })?;
-        shared.memory_peak.fetch_max(held.saturating_add(bytes), Relaxed);
+        let all = held.saturating_add(bytes);
+        let peak = shared.memory_peak.fetch_max(all, Relaxed);
+        shared.spares.shrink_to(usize::try_from(peak.saturating_sub(all)).unwrap_or(usize::MAX));
         self.reserved.set(self.reserved.get().saturating_add(bytes));
         Ok(())
     }

@@ -147,7 +147,7 @@ impl Job {
     }
 
     /// The same for several shards. It leaves out the pieces that the checkpoints or directories `except`
-    /// hold, and if any is named, its sum is a partial one.
+    /// hold, and if any is named, its sum is a partial one. A new checkpoint takes the second route if they all do.
     ///
     /// ```
     /// use everyway::engine::{Runner, Shard};
@@ -184,6 +184,10 @@ impl Job {
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Outcome<Vec<BigUint>>> {
         except.map_or(Ok(()), |except| except.require(&self.definition, self.plan()))?;
+        // A checkpoint that exists keeps its own route.
+        let follows = except.is_some_and(|except| except.is_second_route)
+            && checkpoint.is_some_and(|checkpoint| !checkpoint.path.exists());
+        let runner = &runner.clone().second_route(runner.is_second_route || follows);
         let others = except.map_or(&[][..], |except| &except.pieces);
         if checkpoint.is_some_and(|checkpoint| checkpoint.problem != self.definition) {
             refuse!("the checkpoint is of another problem; make it with Job::checkpoint");

@@ -1,48 +1,61 @@
-//! Large buffers that come straight from the system, and go straight back.
+//! Large buffers that come straight from the system, or from those that the run has dropped.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use memmap2::MmapMut;
 
+use super::spares::Region;
 use super::{Context, Reserved};
 use crate::{Error, Result};
 
-/// Items that are zero at first, and are part of the run's memory budget while they live.
+/// Items that are part of the run's memory budget while they live.
 ///
 /// An allocator would keep some of what is freed, and so take a run past its limit. It would also use
 /// small pages, which are several times as slow to get and to look up.
 pub(crate) struct Pages<T> {
-    map: MmapMut,
+    /// There is one until this is dropped.
+    region: Option<Region>,
     bytes: usize,
-    _held: Reserved,
+    held: Reserved,
     item: PhantomData<T>,
 }
 
 impl<T: Pod> Pages<T> {
-    pub fn new(length: usize, context: &Context) -> Result<Self> {
-        Self::using(length, length, context)
+    /// So many zeros, of which only the first few are ever `used`. The others take no memory.
+    pub fn zeros(used: usize, length: usize, context: &Context) -> Result<Self> {
+        Self::of(None, used * size_of::<T>(), length * size_of::<T>(), context)
     }
 
-    /// So many items, of which only the first few are ever `used`. The others take no memory.
-    pub fn using(used: usize, length: usize, context: &Context) -> Result<Self> {
+    /// So many items, which may be anything at first.
+    pub fn new(length: usize, context: &Context) -> Result<Self> {
         let bytes = length * size_of::<T>();
-        let held = context.hold((used * size_of::<T>()) as u64)?;
-        let failed = |error| Error::io(format!("get {bytes} bytes of memory"), error);
-        let map = MmapMut::map_anon(bytes.max(1)).map_err(failed)?;
-        // It is only a hint, which a system without huge pages refuses.
-        #[cfg(target_os = "linux")]
-        if held.bytes() >= 1 << 20 {
-            let _ = map.advise(memmap2::Advice::HugePage);
+        let mut pages = Self::of(context.shared.spares.take(bytes), bytes, bytes, context)?;
+        if cfg!(test) {
+            cast_slice_mut(&mut pages).fill(0x5a_u8);
         }
-        Ok(Self { map, bytes, _held: held, item: PhantomData })
+        Ok(pages)
+    }
+
+    fn of(spare: Option<Region>, used: usize, bytes: usize, context: &Context) -> Result<Self> {
+        let held = context.hold(used as u64)?;
+        let failed = |error| Error::io(format!("get {bytes} bytes of memory"), error);
+        let fresh = || {
+            // Spare addresses count against `ulimit -v`.
+            Region::new(used, bytes).or_else(|_| {
+                context.shared.spares.shrink_to(0);
+                Region::new(used, bytes)
+            })
+        };
+        let region = Some(spare.map_or_else(fresh, Ok).map_err(failed)?);
+        Ok(Self { region, bytes, held, item: PhantomData })
     }
 }
 
-/// Has the system provide the pages of `items` now, which must still be zero.
-pub(crate) fn touch<T: Pod>(items: &mut [T]) {
-    items.iter_mut().step_by(4096 / size_of::<T>()).for_each(|item| *item = T::zeroed());
+impl<T> Drop for Pages<T> {
+    fn drop(&mut self) {
+        self.region.take().into_iter().for_each(|region| self.held.shared.spares.keep(region));
+    }
 }
 
 impl<T: Pod> Deref for Pages<T> {
@@ -50,13 +63,13 @@ impl<T: Pod> Deref for Pages<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        cast_slice(&self.map[..self.bytes])
+        self.region.as_ref().map_or(&[], |region| cast_slice(&region.map[..self.bytes]))
     }
 }
 
 impl<T: Pod> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        cast_slice_mut(&mut self.map[..self.bytes])
+        self.region.as_mut().map_or(&mut [], |region| cast_slice_mut(&mut region.map[..self.bytes]))
     }
 }

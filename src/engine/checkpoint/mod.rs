@@ -95,7 +95,7 @@ pub(crate) use {
 #[derive(Clone)]
 #[must_use]
 pub struct Checkpoint {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     pub(super) problem: String,
     listener: Arc<dyn Fn(&str) + Send + Sync>,
     silence: Duration,

@@ -26,6 +26,8 @@ pub(crate) struct Except {
     source: Option<(PathBuf, Header)>,
     /// In rising order.
     pub pieces: Vec<u64>,
+    /// Whether those files take the second route, and so a new one beside them should too.
+    pub is_second_route: bool,
 }
 
 impl Except {
@@ -35,7 +37,8 @@ impl Except {
             refuse!("{}\nname only checkpoints of this count", survey.strays().join("\n"));
         }
         let source = Some((survey.files[0].path.clone(), survey.header().clone()));
-        Ok(Self { source, pieces: survey.numbers().collect() })
+        let (pieces, is_second_route) = (survey.numbers().collect(), survey.is_second_route());
+        Ok(Self { source, pieces, is_second_route })
     }
 
     pub fn plan(&self) -> Option<&Plan> {

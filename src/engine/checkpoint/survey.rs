@@ -79,7 +79,7 @@ impl Survey {
     }
 
     /// Whether the files are of a run by the second route.
-    pub fn is_second_route(&self) -> bool {
+    pub(super) fn is_second_route(&self) -> bool {
         self.files.iter().filter_map(|file| file.is_second_route()).min() == Some(true)
     }
 

@@ -38,8 +38,9 @@ pub fn carry<S: Simd>(simd: S, bytes: [S::Vector; 2], shorts: &mut [S::Vector; 4
 impl<S: Simd> Counters<S> {
     /// For so many inner sets. Only those take memory, which is reserved with the thread's other buffers.
     pub fn new(sets: usize) -> Result<Self> {
-        let bytes = Pages::using(sets, MOST_SETS, &Context::default())?;
-        let carried = Pages::new(sets.next_multiple_of(8), &Context::default())?;
+        let bytes = Pages::zeros(sets, MOST_SETS, &Context::default())?;
+        let eights = sets.next_multiple_of(8);
+        let carried = Pages::zeros(eights, eights, &Context::default())?;
         Ok(Self { bytes, carried, carries: 0, has_carried: false, sets })
     }
 

@@ -55,6 +55,10 @@ impl<'a> Crew<'a> {
         }
     }
 
+    pub fn is_probe(&self) -> bool {
+        self.random.is_some()
+    }
+
     /// The seconds of each stage by its phase, and those between the stages.
     pub fn phases(&self) -> Vec<(&'static str, f64)> {
         let stages = self.stages.borrow();
@@ -77,7 +81,7 @@ impl<'a> Crew<'a> {
 
     /// A probe takes every so many of a stage's tasks. An odd step follows no bit of their numbers.
     pub fn step(&self, stage: Stage) -> usize {
-        if self.random.is_some() { (stage.tasks / stage.probed.max(1)) | 1 } else { 1 }
+        if self.is_probe() { (stage.tasks / stage.probed.max(1)) | 1 } else { 1 }
     }
 
     fn first(&self, step: usize) -> usize {
@@ -86,7 +90,7 @@ impl<'a> Crew<'a> {
 
     /// Calls `work` with each number below `count` in turn. A probe takes one of them.
     pub fn each(&self, count: usize, work: &mut dyn FnMut(usize) -> Result<()>) -> Result<()> {
-        let step = if self.random.is_some() { count.max(1) } else { 1 };
+        let step = if self.is_probe() { count.max(1) } else { 1 };
         let mut numbers = (self.first(step)..count).step_by(step);
         self.within(1.0 / count as f64, step as f64, || numbers.try_for_each(work))
     }

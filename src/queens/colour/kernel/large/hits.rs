@@ -12,7 +12,7 @@ use std::sync::Mutex;
 
 use crate::Result;
 use crate::bits::indices;
-use crate::engine::{Context, Pages, hold, touch};
+use crate::engine::{Context, Pages, hold};
 use crate::simd::ints::{each_lane, load, splat};
 use crate::simd::{Simd, prefetch_at};
 
@@ -64,7 +64,7 @@ impl<'a> Hits<'a> {
         let size = 1 << (bytes / 2 / parts.len()).clamp(BUCKET[0], BUCKET[1]).ilog2();
         let mut buckets = Pages::new(parts.len() * size, context)?;
         // A probe must not take the first touch of each page for a cost of the hits.
-        touch(&mut buckets);
+        buckets.iter_mut().step_by(2048).for_each(|hit| *hit = 0);
         let ends = (0..parts.len()).map(|part| (part * size) as u32).collect();
         Ok(Self { parts, buckets, size, ends, withins: Vec::new() })
     }

@@ -22,7 +22,7 @@ use super::sweep::Sweeper;
 use super::tree::Tree;
 use super::{bisect, keys};
 use crate::Result;
-use crate::engine::{Context, Pages, hold, touch};
+use crate::engine::{Context, Pages, hold};
 use crate::machine::cache_share;
 use crate::queens::colour::board::listing::Lister;
 use crate::simd::{Simd, WithSimd, vectorised};
@@ -115,16 +115,19 @@ impl WithSimd for Joining<'_> {
     fn call<S: Simd>(self, simd: S) -> Self::Output {
         let Self { join, crew, .. } = self;
         let context = crew.team.context();
-        let mut table = Pages::new(join.cells(), &context)?;
         let [outer, inner] =
             join.sets.each_ref().map(|of| join.geometry.sample(simd, of, &context));
         let samples = [outer?, inner?];
         let is_bisected = join.is_bisected || vectorised!(simd, is_sparse::<S>(&samples));
+        // The tree join writes every count, but a probe of it only some.
+        let mut table = match crew.is_probe() && !is_bisected {
+            true => Pages::zeros(join.cells(), join.cells(), &context)?,
+            false => Pages::new(join.cells(), &context)?,
+        };
         if is_bisected {
-            // Pages that are first touched under a lock would hold up the other threads.
             let parts = Vec::from_iter(table.chunks_mut(1 << 22).map(std::sync::Mutex::new));
             let clear = |part: usize, (): &mut (), _: &Context| {
-                touch(&mut hold(&parts[part]));
+                hold(&parts[part]).fill(0);
                 Ok(())
             };
             crew.stage(Stage::whole("products", parts.len()), |_| Ok(()), clear)?;
