@@ -137,8 +137,10 @@ impl Merged<'_> {
     }
 }
 
-/// A row for each of those that did some work, with three words about it.
-fn table(headings: [&'static str; 3], mut rows: Vec<([String; 3], Worked)>) -> String {
+/// Three words about a host or a build, and its work.
+type Row<'a> = ([String; 3], Worked<'a>);
+
+fn table(headings: [&'static str; 3], mut rows: Vec<Row>) -> String {
     rows.sort_by(|a, b| b.1.core_seconds.total_cmp(&a.1.core_seconds));
     let others = rows.split_off(rows.len().min(ROWS));
     if !others.is_empty() {
@@ -149,7 +151,7 @@ fn table(headings: [&'static str; 3], mut rows: Vec<([String; 3], Worked)>) -> S
         }
         rows.push(([format!("{} more", others.len()), String::new(), String::new()], all));
     }
-    let column = |heading, is_number, entry: &dyn Fn(&([String; 3], Worked)) -> String| Column {
+    let column = |heading, is_number, entry: &dyn Fn(&Row) -> String| Column {
         heading,
         is_number,
         entries: rows.iter().map(entry).collect(),
