@@ -123,9 +123,9 @@ impl Batch {
                     if !self.results.is_due(job.index, &inputs, self.settings.retry) {
                         continue;
                     }
-                    let is_shard = command.as_ref().is_ok_and(|command| command.is_partial());
+                    let is_partial = command.as_ref().is_ok_and(|command| command.is_partial());
                     running.push((job.index, command.ok()));
-                    let task = Task { job, expanded, inputs, is_shard };
+                    let task = Task { job, expanded, inputs, is_partial };
                     let (sender, executor) = (sender.clone(), &executor);
                     thread::Builder::new()
                         .spawn_scoped(scope, move || {

@@ -42,7 +42,7 @@ pub struct Task {
     /// Or why it cannot.
     pub expanded: std::result::Result<Expanded, String>,
     pub inputs: Inputs,
-    pub is_shard: bool,
+    pub is_partial: bool,
 }
 
 pub struct Executor<'a> {
@@ -60,7 +60,7 @@ impl Executor<'_> {
         Ok(self.execute(task)?.map(|record| record.with_inputs(digest)))
     }
 
-    fn execute(&self, Task { job, expanded, is_shard, .. }: &Task) -> Result<Option<Record>> {
+    fn execute(&self, Task { job, expanded, is_partial, .. }: &Task) -> Result<Option<Record>> {
         let Expanded { arguments, source } = match expanded {
             Ok(expanded) => expanded,
             Err(fault) => return Ok(Some(invalid(job, fault))),
@@ -112,7 +112,7 @@ impl Executor<'_> {
         if let Some(kind) = kind {
             record = record.with("kind", kind);
         }
-        if exit.success() && *is_shard {
+        if exit.success() && *is_partial {
             record = record.with("partial", true);
         }
         let record = self.keep(record, "output", output).map_err(keeping())?;

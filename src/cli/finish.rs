@@ -49,12 +49,12 @@ pub fn print_commands(paths: &[PathBuf], machines: u32, output: &FormatFlag) -> 
     let Standing { core_seconds_left, faults, .. } = Standing::of(&survey, &job);
     faults.iter().for_each(note);
     let lots = survey.deal(machines, &|piece| job.problem.cost(piece));
-    let files = words(paths)?;
+    let (files, directory) = (words(paths)?, directory(paths, &survey));
     let mut writer = RecordWriter::new(output.format);
     let printed = lots.iter().try_for_each(|lot| {
         let shards = lot.shards.to_string();
         let name = format!("rest-{}", shards.replace('/', "-of-"));
-        let checkpoint = words(&[directory(paths, &survey).join(name)])?;
+        let checkpoint = words(&[directory.join(name)])?;
         let command = format!("everyway finish {files} --shard {shards} --checkpoint {checkpoint}");
         let seconds = core_seconds_left.map(|left| (left * lot.share * 1e3).round() / 1e3);
         let record = Record::default().with("shard", shards).with("command", &*command);

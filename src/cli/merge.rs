@@ -110,6 +110,11 @@ impl Arguments {
                  wrote them makes that of the pieces; `everyway::engine::merge` in that program does",
             );
         }
+        // Text shows the total alone, and the rest takes several more passes over the pieces.
+        if self.report.is_none() && self.output.format.encoder().is_none() {
+            let printed = writer.write_answer(&job.about, counts, &Record::default());
+            return printed.map(|()| Status::Done);
+        }
         let (standing, digest) = (&Standing::of(survey, job), &report::digest(survey));
         if self.report.is_some() {
             let paths = &self.files;

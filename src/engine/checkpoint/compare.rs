@@ -35,9 +35,7 @@ impl Survey {
         let ours = both.pieces().filter(|piece| piece.file() < self.files.len());
         let compared = ours.filter(|piece| piece.is_repeated());
         let mut found = Findings::of(self, compared.clone().map(Piece::number).collect(), cost);
-        let disputes =
-            compared.clone().filter_map(|piece| Some((piece.number(), piece.dispute()?)));
-        found.differences.extend(disputes);
+        found.differences.extend(compared.clone().filter_map(Piece::dispute));
         found.by_two_routes = compared.filter(|piece| piece.took_both_routes()).count() as u64;
         found.unconfirmed = found.saved - found.sums;
         found.faults.extend(other.bad_files());

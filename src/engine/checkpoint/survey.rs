@@ -110,7 +110,7 @@ impl Survey {
 
     /// Each piece whose computations differ, with a sentence that names their hosts.
     pub(super) fn disputes(&self) -> BTreeMap<u64, String> {
-        self.pieces().filter_map(|piece| Some((piece.number(), piece.dispute()?))).collect()
+        self.pieces().filter_map(Piece::dispute).collect()
     }
 
     /// What is wrong with the files, beyond being unfinished.

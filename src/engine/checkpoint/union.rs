@@ -165,8 +165,8 @@ impl<'a> Piece<'a> {
         self.computations().skip(1).find(|&held| values(held) != values(self.first()))
     }
 
-    /// Says how its computations differ, if they do.
-    pub(super) fn dispute(self) -> Option<String> {
+    /// Its number and a sentence on how its computations differ, if they do.
+    pub(super) fn dispute(self) -> Option<(u64, String)> {
         let words = |(file, entry): Held| {
             let (sum, unit, value) = file.result_of(entry);
             let (path, host) = (file.path.display(), file.run_of(entry).host());
@@ -174,6 +174,6 @@ impl<'a> Piece<'a> {
         };
         self.dissent()?;
         let all = Vec::from_iter(self.computations().map(words)).join("; ");
-        Some(format!("piece {} differs: {all}", self.number()))
+        Some((self.number(), format!("piece {} differs: {all}", self.number())))
     }
 }
