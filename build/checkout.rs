@@ -1,4 +1,4 @@
-//! The macro `commit!()`, which gives `src/main.rs` the commit of its checkout.
+//! The macro `commit!()`, which gives `src/main.rs` and the Python module the commit of its checkout.
 //!
 //! It expands to an `Option<&str>`, beside an `include_bytes!` of each file on which that depends. So
 //! Cargo compiles `src/main.rs` again when one of them changes, and leaves the library alone.
@@ -11,12 +11,24 @@ use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 /// All that the program is made from. Its commit is "dirty" if one of them differs from it.
-const SOURCES: [&str; 6] = ["src", "scripts", "build", "build.rs", "Cargo.toml", "Cargo.lock"];
+const SOURCES: [&str; 8] = [
+    "src",
+    "scripts",
+    "build",
+    "build.rs",
+    "Cargo.toml",
+    "Cargo.lock",
+    "python/src",
+    "python/everyway",
+];
 
 /// The commit of the checkout, or `None` for a package or any other plain folder.
 #[cfg_attr(as_macro, proc_macro)]
 pub fn commit(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    let root = &folder("CARGO_MANIFEST_DIR");
+    let package = folder("CARGO_MANIFEST_DIR");
+    // The Python module is a package in a folder of the project.
+    let has_this_file = |folder: &&Path| folder.join("build/checkout.rs").exists();
+    let root = package.ancestors().find(has_this_file).unwrap_or(&package);
     // A package may have been unpacked inside another repository.
     let is_checkout = root.join(".git").exists() && !root.join(".cargo_vcs_info.json").exists();
     let commit = is_checkout.then(|| describe(root)).flatten();

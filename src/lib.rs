@@ -15,6 +15,9 @@
 
 #[cfg(feature = "cli")]
 mod batch;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod binding;
 mod bits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,6 +1,10 @@
 //! What this program is, and what it runs on.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) const COMPILER: &str = env!("EVERYWAY_COMPILER");
@@ -8,12 +12,23 @@ pub(crate) const COMPILER: &str = env!("EVERYWAY_COMPILER");
 /// What stands for a fact that is not known.
 pub(crate) const UNKNOWN: &str = "unknown";
 
-/// The commit of the checkout from which the command was built. Only its `main` knows that.
+/// The commit of the checkout from which the command was built. Only its `main`, or the Python module, knows that.
 pub(crate) static CHECKOUT: OnceLock<&str> = OnceLock::new();
 
 /// That commit, or else the one that the package names, or `unknown`.
 pub(crate) fn commit() -> &'static str {
     CHECKOUT.get().unwrap_or(&env!("EVERYWAY_PACKAGE_COMMIT"))
+}
+
+/// The words of the command line, from the name of the program on.
+pub(crate) static WORDS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// The script that starts the command, if it runs inside an interpreter.
+pub(crate) static SCRIPT: OnceLock<PathBuf> = OnceLock::new();
+
+/// The file that starts the command again.
+pub(crate) fn program() -> std::io::Result<PathBuf> {
+    SCRIPT.get().cloned().map_or_else(std::env::current_exe, Ok)
 }
 
 /// The name of this host as one word. `EVERYWAY_HOST` replaces it, as a container may need.
@@ -78,10 +93,11 @@ pub(crate) fn thread_time() -> std::time::Duration {
 
 /// The bytes of the third-level cache for each of the processors that share it. Only Linux says.
 pub(crate) fn cache_share() -> Option<usize> {
-    static SHARE: OnceLock<Option<usize>> = OnceLock::new();
+    static SHARE: OnceBox<Option<usize>> = OnceBox::new();
     let read =
         |name| std::fs::read_to_string(format!("/sys/devices/system/cpu/cpu0/cache/index3/{name}"));
-    *SHARE.get_or_init(|| share_of(&read("size").ok()?, &read("shared_cpu_map").ok()?))
+    let find = || share_of(&read("size").ok()?, &read("shared_cpu_map").ok()?);
+    *SHARE.get_or_init(|| Box::new(find()))
 }
 
 /// From a size in KiB, and a hexadecimal mask of the processors.

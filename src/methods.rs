@@ -3,7 +3,7 @@
 
 /// A setting that makes a difference to some methods only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Setting {
+pub enum Setting {
     Symmetry,
     Isa,
     Prune,
@@ -14,14 +14,15 @@ pub(crate) enum Setting {
 
 /// One row of such a table.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Row<M> {
+pub struct Row<M> {
     pub method: M,
     /// Its name, and then other spellings.
     pub names: &'static [&'static str],
     pub heeds: &'static [Setting],
 }
 
-pub(crate) trait Methods: Copy + PartialEq + Send + Sync + 'static {
+#[doc(hidden)]
+pub trait Methods: Copy + PartialEq + Send + Sync + 'static {
     /// The default first, and then the fastest.
     const TABLE: &[Row<Self>];
 

@@ -14,6 +14,11 @@ macro_rules! with_puzzles {
 }
 pub(crate) use with_puzzles;
 
+macro_rules! names {
+    ($($_:ident $puzzle:ident),*) => { &[$(stringify!($puzzle)),*] };
+}
+pub(crate) const NAMES: &[&str] = with_puzzles!(names);
+
 impl Standing {
     /// The standing of these checkpoints, or of most of them. It fails only if none can be read, or if
     /// they are of a [`Job`] or a plan that this version does not have.
@@ -26,7 +31,13 @@ impl Standing {
 impl Job {
     /// The job that has this [`Job::definition`].
     pub fn read(definition: &str) -> Result<Self> {
-        Self::rebuilt(definition, Isa::best(), String::new()).unwrap_or_else(|| {
+        Self::read_resuming(definition, "", Isa::best())
+    }
+
+    /// The same on this instruction set, and with the plan of this name if the problem can have that.
+    #[doc(hidden)]
+    pub fn read_resuming(definition: &str, plan: &str, isa: Isa) -> Result<Self> {
+        Self::rebuilt(definition, isa, plan.into()).unwrap_or_else(|| {
             let first = definition.lines().next().unwrap_or_default().escape_debug();
             Err(Error::Invalid(format!(
                 "`{first}` defines no job; give what Job::definition wrote"
@@ -97,11 +108,8 @@ impl Job {
     /// The job of the files, or if a user's own program wrote them, one that can only add them up. A
     /// built-in puzzle that this version cannot read is refused, since its sum need not be its answer.
     pub(crate) fn to_add_up(survey: &Survey) -> Result<Self> {
-        macro_rules! names {
-            ($($_:ident $puzzle:ident),*) => { [$(stringify!($puzzle)),*] };
-        }
         let name = survey.header().problem.split([' ', '\n']).next().unwrap_or_default();
-        match with_puzzles!(names).contains(&name) && !survey.is_plain_sum() {
+        match NAMES.contains(&name) && !survey.is_plain_sum() {
             true => Self::of_survey(survey, Isa::best()),
             false => Ok(Self::foreign(survey)),
         }

@@ -95,6 +95,14 @@ impl Command {
         self.has_exceptions() || self.value_of("--shard").is_some() && self.verb() != "status"
     }
 
+    /// Whether what it prints are counts, and not solutions or verdicts.
+    pub fn prints_counts(&self) -> bool {
+        let second = self.words.get(1).map_or("", |word| &word.text);
+        matches!(self.verb(), "merge" | "finish")
+            || crate::puzzles::NAMES.contains(&self.verb())
+                && !["list", "solve", "check", "trace", "generate"].contains(&second)
+    }
+
     /// Whether the two must not run together, since one may use a checkpoint that the other writes.
     pub fn waits_for(&self, earlier: &Self) -> bool {
         let reads_checkpoints = |command: &Self| {

@@ -11,7 +11,7 @@ pub(crate) mod jobs;
 pub(crate) mod pattern;
 mod process;
 pub(crate) mod record;
-mod results;
+pub(crate) mod results;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;

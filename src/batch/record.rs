@@ -15,7 +15,7 @@ pub const START: &str = "{\"line\":";
 const LONGEST_RECORD: u64 = 1 << 24;
 
 /// A JSON object that has at least `line`, `command`, `repeat` and `status`.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Record(Map<String, Value>);
 
 impl Record {

@@ -233,7 +233,7 @@ impl Results {
 }
 
 /// Calls `visit` with each record, its place and its text. Returns the place of a torn last one.
-fn scan(
+pub fn scan(
     path: &Path,
     mut file: &File,
     mut visit: impl FnMut(&Record, u64, &[u8]) -> Result<()>,

@@ -67,7 +67,8 @@ impl Arguments {
     fn program(&self) -> Result<PathBuf> {
         let variable = std::env::var_os("EVERYWAY").filter(|name| !name.is_empty());
         let Some(name) = self.everyway.clone().or(variable.map(PathBuf::from)) else {
-            return std::env::current_exe().map_err(|error| Error::io("find this program", error));
+            return crate::machine::program()
+                .map_err(|error| Error::io("find this program", error));
         };
         which::which(&name).map_err(|_| {
             Error::Invalid(format!(

@@ -48,25 +48,25 @@ pub fn print_commands(paths: &[PathBuf], machines: u32, output: &FormatFlag) -> 
     let job = Job::of_survey(&survey, Isa::best())?;
     let Standing { core_seconds_left, faults, .. } = Standing::of(&survey, &job);
     faults.iter().for_each(note);
-    let lots = survey.deal(machines, &|piece| job.problem.cost(piece));
+    let assignments = survey.deal(machines, &|piece| job.problem.cost(piece));
     let (files, directory) = (words(paths)?, directory(paths, &survey));
     let mut writer = RecordWriter::new(output.format);
-    let printed = lots.iter().try_for_each(|lot| {
-        let shards = lot.shards.to_string();
+    let printed = assignments.iter().try_for_each(|own| {
+        let shards = own.shards.to_string();
         let name = format!("rest-{}", shards.replace('/', "-of-"));
         let checkpoint = words(&[directory.join(name)])?;
         let command = format!("everyway finish {files} --shard {shards} --checkpoint {checkpoint}");
-        let seconds = core_seconds_left.map(|left| (left * lot.share * 1e3).round() / 1e3);
+        let seconds = core_seconds_left.map(|left| (left * own.share * 1e3).round() / 1e3);
         let record = Record::default().with("shard", shards).with("command", &*command);
         writer.write(&record.with_optional("core_seconds", seconds), command)
     });
-    let longest = lots.iter().map(|lot| lot.share).fold(0.0, f64::max);
+    let longest = assignments.iter().map(|own| own.share).fold(0.0, f64::max);
     match core_seconds_left {
-        _ if lots.is_empty() => note("note: no piece is left"),
+        _ if assignments.is_empty() => note("note: no piece is left"),
         Some(left) => note(format_args!(
             "note: about {} are left, in {}, and the longest takes about {}",
             core_time(left),
-            counted(lots.len(), "command"),
+            counted(assignments.len(), "command"),
             core_time(left * longest)
         )),
         None => {}

@@ -115,20 +115,25 @@ impl Arguments {
             let printed = writer.write_answer(&job.about, counts, &Record::default());
             return printed.map(|()| Status::Done);
         }
-        let (standing, digest) = (&Standing::of(survey, job), &report::digest(survey));
+        let standing = &Standing::of(survey, job);
         if self.report.is_some() {
-            let paths = &self.files;
+            let (paths, digest) = (&self.files, &report::digest(survey));
             pages.push(Merged { paths, survey, job, standing, counts, passed, digest }.page()?);
         }
-        let details = Record::default()
-            .with("plan", job.plan().to_string())
-            .with("files", survey.files.len())
-            .with("seconds", (standing.seconds * 1e3).round() / 1e3)
-            .with("core_seconds", (standing.core_seconds * 1e3).round() / 1e3)
-            .with("checks", passed.clone())
-            .with("hosts", super::hosts::field(&survey.hosts()))
-            .followed_by(super::overview::confirmation(standing))
-            .with("digest", digest.as_str());
+        let details = details(survey, standing, passed);
         writer.write_answer(&job.about, counts, &details).map(|()| Status::Done)
     }
+}
+
+/// The fields after a total, which has `passed` some checks.
+pub(crate) fn details(survey: &Survey, standing: &Standing, passed: &[String]) -> Record {
+    Record::default()
+        .with("plan", standing.plan.to_string())
+        .with("files", survey.files.len())
+        .with("seconds", (standing.seconds * 1e3).round() / 1e3)
+        .with("core_seconds", (standing.core_seconds * 1e3).round() / 1e3)
+        .with("checks", passed)
+        .with("hosts", super::hosts::field(&survey.hosts()))
+        .followed_by(super::overview::confirmation(standing))
+        .with("digest", report::digest(survey))
 }

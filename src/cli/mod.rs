@@ -4,15 +4,17 @@
 //! What they share is in `flags`
 //! (arguments), `driver` (running a problem), `record` (printing) and `status` (ending).
 
+#[cfg(unix)]
+pub mod allocator;
 mod bar;
 mod batch;
-mod bench;
+pub(crate) mod bench;
 mod counter;
 mod cover;
 mod destination;
 mod driver;
 mod each;
-mod estimate;
+pub(crate) mod estimate;
 mod finish;
 mod flags;
 mod heap;
@@ -23,9 +25,9 @@ mod lines;
 mod listing;
 mod manual;
 mod markdown;
-mod merge;
+pub(crate) mod merge;
 mod opening;
-mod overview;
+pub(crate) mod overview;
 mod page;
 mod pipe;
 mod queens;
@@ -41,9 +43,10 @@ mod status;
 mod sudoku;
 pub(crate) mod values;
 mod verdicts;
-mod verify;
+pub(crate) mod verify;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -52,7 +55,6 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use crate::{Result, machine};
 use flags::{subcommands, with_default_verb};
 use status::Status;
-pub use status::claim_failure_line;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -118,10 +120,29 @@ subcommands! {
 
 /// Runs the command that this process was given. `commit` is that of its checkout, if it has one.
 pub fn main(commit: Option<&'static str>) -> ExitCode {
+    set_commit(commit);
+    run(std::env::args_os().collect()).into()
+}
+
+/// The same inside an interpreter, whose process it takes over. `script` starts it again.
+pub fn main_of_script(script: PathBuf, words: Vec<OsString>) -> u8 {
+    let _ = machine::SCRIPT.set(script);
+    let status = run(words);
+    // Only a Rust program's end does this by itself.
+    let _ = std::io::Write::flush(&mut std::io::stdout());
+    status as u8
+}
+
+/// Has checkpoints and reports name this commit of the checkout.
+pub fn set_commit(commit: Option<&'static str>) {
     commit.inspect(|commit| _ = machine::CHECKOUT.set(commit));
+}
+
+fn run(words: Vec<OsString>) -> Status {
+    let words = machine::WORDS.get_or_init(|| words).clone();
     // Describing every flag to clap would be a good part of a short run, so verbs defer theirs.
     let mut command = Arguments::command();
-    let words = with_default_verb(&command, std::env::args_os().collect());
+    let words = with_default_verb(&command, words);
     status::note_request_for_json(&words);
     let matches = command.try_get_matches_from_mut(words);
     let parsed = matches.and_then(|mut found| {
@@ -139,7 +160,7 @@ pub fn main(commit: Option<&'static str>) -> ExitCode {
     let status = result.unwrap_or_else(|error| status::report(&error));
     status::tell_status(status);
     signals::die_if_signalled();
-    status.into()
+    status
 }
 
 /// What clap has against a command line, which is not run. It serves the tests of the docs.

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::driver::Driver;
 use super::flags::{FormatFlag, RunFlags};
-use super::record::RecordWriter;
+use super::record::{Record, RecordWriter};
 use super::runs;
 use super::status::{Status, note};
 use super::values::percent;
@@ -133,53 +133,76 @@ impl Arguments {
     fn verify(&self, subject: &Subject, writer: &mut RecordWriter) -> Result<Status> {
         let survey = subject.survey;
         let job = Job::to_check(survey)?;
-        let sample = match self {
-            Self { complete: true, .. } => Some(u64::MAX),
-            Self { units_only: true, .. } => Some(1000),
-            _ => self.whole.then_some(1),
-        };
+        let sample = self.whole.then_some(1);
         if self.complete {
             // Said first, since the recount may take days.
             survey.shortfalls().iter().for_each(note);
         }
         let pieces = self.piece.clone();
         let Self { units_only, complete: spare_confirmed, .. } = *self;
-        let selection = Selection { sample, seed: None, pieces, units_only, spare_confirmed };
-        let (found, comparison) = match self.check.run(subject, &job, selection) {
+        let selection = with_usual_sample(Selection {
+            sample,
+            seed: None,
+            pieces,
+            units_only,
+            spare_confirmed,
+        });
+        let (found, comparison) = match self.check.run(subject, &job, selection.clone()) {
             Ok(checked) => checked,
             Err(error) if survey.bad_files().is_empty() => {
                 return Status::Done.unless_cut_short(Err(error));
             }
             Err(error) => return Status::Negative.despite(Err(error)),
         };
-        let is_by_piece = comparison == Some(Comparison::Pieces);
-        if is_by_piece && found.unconfirmed > 0 {
+        if comparison == Some(Comparison::Pieces) && found.unconfirmed > 0 {
             note(format_args!(
                 "the other run lacks {}, or holds mere copies; finish it, or count again into new files",
                 counted(found.unconfirmed, "piece")
             ));
         }
-        let is_verified = if self.complete { found.is_complete() } else { found.is_sound() };
-        let check = comparison.map_or("recount", |_| if is_by_piece { "pieces" } else { "totals" });
-        let record = (job.about.blank())
-            .with("verified", is_verified)
-            .with("whole", !self.units_only)
-            .with("pieces_saved", found.saved.to_string())
-            .with("pieces_checked", found.pieces.to_string())
-            .with("units_checked", found.units.to_string())
-            .with("differing", Vec::from_iter(found.differences.keys().copied()))
-            .with("sums_checked", found.sums.to_string())
-            .with("share_of_work", found.share)
-            .with("could_miss", found.could_miss.to_string())
-            .with_optional("seed", found.seed.map(|seed| seed.to_string()))
-            .with("check", check)
-            .with_optional("other_route", is_by_piece.then(|| found.by_two_routes.to_string()))
-            .with_optional("unconfirmed", comparison.map(|_| found.unconfirmed.to_string()))
-            .with("pieces", found.planned.to_string())
-            .with("complete", found.is_complete());
+        let (is_verified, record, text) = describe(&job, &selection, &found, comparison);
         let status = if is_verified { Status::Done } else { Status::Negative };
-        status.despite(writer.write(&record, sentences(&found, comparison)))
+        status.despite(writer.write(&record, text))
     }
+}
+
+/// A selection that spares confirmed pieces is that of `--complete`, and takes all the others.
+pub(crate) fn with_usual_sample(selection: Selection) -> Selection {
+    let usual = match selection {
+        Selection { spare_confirmed: true, .. } => Some(u64::MAX),
+        _ => selection.units_only.then_some(1000),
+    };
+    Selection { sample: selection.sample.or(usual), ..selection }
+}
+
+/// Whether a check has passed, its record and its text.
+pub(crate) fn describe(
+    job: &Job,
+    selection: &Selection,
+    found: &Findings,
+    comparison: Option<Comparison>,
+) -> (bool, Record, String) {
+    let is_by_piece = comparison == Some(Comparison::Pieces);
+    let is_verified =
+        if selection.spare_confirmed { found.is_complete() } else { found.is_sound() };
+    let check = comparison.map_or("recount", |_| if is_by_piece { "pieces" } else { "totals" });
+    let record = (job.about.blank())
+        .with("verified", is_verified)
+        .with("whole", !selection.units_only)
+        .with("pieces_saved", found.saved.to_string())
+        .with("pieces_checked", found.pieces.to_string())
+        .with("units_checked", found.units.to_string())
+        .with("differing", Vec::from_iter(found.differences.keys().copied()))
+        .with("sums_checked", found.sums.to_string())
+        .with("share_of_work", found.share)
+        .with("could_miss", found.could_miss.to_string())
+        .with_optional("seed", found.seed.map(|seed| seed.to_string()))
+        .with("check", check)
+        .with_optional("other_route", is_by_piece.then(|| found.by_two_routes.to_string()))
+        .with_optional("unconfirmed", comparison.map(|_| found.unconfirmed.to_string()))
+        .with("pieces", found.planned.to_string())
+        .with("complete", found.is_complete());
+    (is_verified, record, sentences(found, comparison))
 }
 
 /// What was checked with the verdict, what it cannot vouch for, and whether it is complete.

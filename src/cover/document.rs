@@ -82,8 +82,15 @@ impl Document {
         &self.text[self.ends[option]..self.ends[option + 1] - 1]
     }
 
+    /// The names of the items, in the order of their numbers.
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        let words = self.text[..self.ends[0] - 1].split(' ').filter(|&word| word != "|");
+        words.map(|word| multiplicity(word).map_or(word, |(_, name)| name))
+    }
+
     /// What is allowed but probably a slip: options and primary items that no cover can use.
-    pub(crate) fn oddities(&self) -> Vec<String> {
+    #[doc(hidden)]
+    pub fn oddities(&self) -> Vec<String> {
         let matrix = &self.matrix;
         let mut is_held = vec![false; matrix.items()];
         for entry in (0..matrix.options()).flat_map(|option| matrix.usable(option)) {

@@ -67,7 +67,8 @@ fn emit<T>(batch: Batch<T>, sink: &mut Sink<'_, Batch<T>>) -> Result<()> {
 impl Search<'_> {
     /// Has the workers `encode` each of the first `limit` covers, and gives `consume` runs of them.
     /// The answer is the number of covers that it was given.
-    pub(crate) fn stream<T: Send>(
+    #[doc(hidden)]
+    pub fn stream<T: Send>(
         &self,
         limit: Option<u64>,
         runner: &Runner,

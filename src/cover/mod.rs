@@ -1,7 +1,7 @@
 //! Exact cover, with secondary items, colours and multiplicities.
 //!
 //! Build a [`Matrix`], or read a [`Document`] in Knuth's DLX text format. A [`Search`] then counts,
-//! lists or solves it on every core. For many small questions about one matrix, such as the
+//! lists or solves it on every core, and [`check()`] verifies a cover. For many small questions about one matrix, such as the
 //! completions of many sudoku grids, keep one [`Links`] on each thread.
 //!
 //! ```
@@ -27,6 +27,7 @@
 // multiplicities, and `plain` is the twin of all. `memo` counts without a search.
 mod bitset;
 mod bounded;
+mod check;
 mod count;
 mod document;
 mod job;
@@ -45,6 +46,7 @@ mod table;
 mod tests;
 mod tree;
 
+pub use check::{Flaw, check};
 pub use document::Document;
 pub(crate) use job::{checks, read_job};
 pub use links::Links;

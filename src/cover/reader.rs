@@ -50,7 +50,8 @@ impl Document {
     }
 
     /// Reads the input in this format, or else in the only one that it fits, within `budget` bytes.
-    pub(crate) fn read(mut input: Input, format: Option<Format>, budget: u64) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn read(mut input: Input, format: Option<Format>, budget: u64) -> Result<Self> {
         let mut dlx = Builder::new(0, budget, 0);
         let mut matrix = table::Reader::default();
         // Each reading goes on until its first fault.

@@ -52,7 +52,8 @@ pub(crate) struct About {
 
 /// What the numbers of an answer are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub enum Shape {
+    /// One count.
     Count,
     /// A number of this name, and then the count.
     Pair(&'static str),

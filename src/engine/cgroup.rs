@@ -2,7 +2,8 @@
 
 use std::fs::{read, read_to_string};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 /// The number after `label` in a file of labelled lines.
 pub(super) fn field(path: impl AsRef<Path>, label: &str) -> Option<u64> {
@@ -32,9 +33,9 @@ type Group = (PathBuf, &'static Version);
 
 /// The least room in the process's memory cgroup and those above it.
 pub(super) fn room() -> Option<u64> {
-    static GROUPS: OnceLock<Vec<Group>> = OnceLock::new();
+    static GROUPS: OnceBox<Vec<Group>> = OnceBox::new();
     let text = |path| String::from_utf8_lossy(&read(path).unwrap_or_default()).into_owned();
-    let find = || groups(&text("/proc/self/cgroup"), &text("/proc/self/mountinfo"));
+    let find = || Box::new(groups(&text("/proc/self/cgroup"), &text("/proc/self/mountinfo")));
     least_room(GROUPS.get_or_init(find))
 }
 

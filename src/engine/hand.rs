@@ -47,6 +47,16 @@ impl Hand {
         self.starts[self.starts.len() - 1][1]
     }
 
+    /// Whether it holds this piece.
+    pub fn has(&self, piece: u64) -> bool {
+        let (mut low, mut high) = (0, self.len);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if self.piece(middle) < piece { low = middle + 1 } else { high = middle }
+        }
+        low < self.len && self.piece(low) == piece
+    }
+
     /// How many of its shards are below this one.
     fn shards_below(&self, shard: u64) -> u64 {
         let next = self.starts.partition_point(|start| start[0] < shard);
@@ -124,7 +134,9 @@ mod tests {
             let shards: Shards = format!("{list}/{count}").parse().unwrap();
             assert!((0..pieces).all(|at| shards.is_dealt(at) == is_dealt(at)));
             let expected = (0..pieces).filter(|at| is_dealt(*at) && !others.contains(at));
-            assert_eq!(all(&shards.of_all_but(pieces, others.clone())), Vec::from_iter(expected));
+            let hand = shards.of_all_but(pieces, others.clone());
+            assert_eq!(all(&hand), Vec::from_iter(expected));
+            assert_eq!(all(&hand), Vec::from_iter((0..60).filter(|&at| hand.has(at))));
         }
     }
 

@@ -3,11 +3,14 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::checkpoint::{Except, Findings, Pile, Selection, Survey};
+use super::checkpoint::{Dealer, Except, Findings, Lot, Pile, Selection, Survey};
 use super::erased::{AnyProblem, read_back};
 use super::estimate::Sampling;
-use super::{About, Checkpoint, Estimate, Field, Outcome, Plan, Problem, Runner, Shard, Shards};
+use super::{
+    About, Checkpoint, Estimate, Field, Outcome, Plan, Problem, Runner, Shape, Shard, Shards,
+};
 use crate::error::refuse;
 use crate::published::Known;
 use crate::{BigUint, Error, Isa, Result};
@@ -42,7 +45,7 @@ pub struct Job {
     known: Known,
     /// Whether it is another program's, whose sums it can only add up.
     pub(crate) is_foreign: bool,
-    pub(crate) problem: Box<dyn AnyProblem + Send>,
+    pub(crate) problem: Arc<dyn AnyProblem + Send>,
 }
 
 impl fmt::Debug for Job {
@@ -65,7 +68,7 @@ impl Job {
             isa,
             known: Known::default(),
             is_foreign: false,
-            problem: Box::new(problem),
+            problem: Arc::new(problem),
         }
     }
 
@@ -208,6 +211,24 @@ impl Job {
             }
         };
         outcome?.try_map(|text| read_back(&text))
+    }
+
+    /// Deals the pieces that the checkpoints in `directory` lack by the runner's route.
+    #[doc(hidden)]
+    pub fn deal(&self, directory: &Path, runner: &Runner) -> Result<Dealer> {
+        Dealer::open(Arc::clone(&self.problem), &self.definition, directory, runner)
+    }
+
+    /// Computes a lot of [`Job::deal`], on any machine, and returns the lines that its dealer takes.
+    #[doc(hidden)]
+    pub fn run_lot(&self, lot: &Lot, runner: &Runner) -> Result<String> {
+        lot.run(&*self.problem, &self.definition, self.isa, runner)
+    }
+
+    /// What the numbers of its answer are.
+    #[doc(hidden)]
+    pub fn shape(&self) -> Shape {
+        self.about.shape
     }
 
     /// The answer, from checkpoints or directories of them, as by [`merge`](super::merge). One that

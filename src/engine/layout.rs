@@ -8,6 +8,8 @@ pub(crate) trait Layout: Sync {
     fn plan(&self) -> Plan;
     fn is_tiny(&self) -> bool;
     fn is_staged(&self) -> bool;
+    /// As [`Staged::seconds`](super::Staged::seconds).
+    fn staged_seconds(&self) -> Option<f64>;
     /// The memory that a team wants, if teams compute its pieces.
     fn wanted_team_bytes(&self) -> Option<u64>;
     fn units(&self, piece: u64) -> u64;
@@ -37,6 +39,10 @@ impl<P: Problem> Layout for P {
 
     fn is_staged(&self) -> bool {
         self.staged().is_some()
+    }
+
+    fn staged_seconds(&self) -> Option<f64> {
+        self.staged()?.seconds()
     }
 
     fn wanted_team_bytes(&self) -> Option<u64> {

@@ -70,9 +70,13 @@ mod tests;
 mod threads;
 mod tree;
 
+pub(crate) use about::About;
 pub use about::Field;
-pub(crate) use about::{About, Shape};
+#[doc(hidden)]
+pub use about::Shape;
 pub use checkpoint::{Checkpoint, Findings, Selection, merge};
+#[doc(hidden)]
+pub use checkpoint::{Dealer, Lot};
 pub(crate) use checkpoint::{
     Dropped, Except, FACTS, Pile, Survey, Unwanted, Worked, file_of_side, files_at,
 };
@@ -97,5 +101,6 @@ pub(crate) use stream::{Batch, Consume, Descent, Feed, Sink};
 pub use tally::Tally;
 pub(crate) use team::{Staged, Team};
 pub(crate) use teamwork::{Teamwork, UnitSum};
-pub(crate) use threads::hold;
+#[doc(hidden)]
+pub use threads::{Alarm, alarm, hold, spawn_with_alarm};
 pub use tree::{Expansion, Leaves, Subtrees, Tree};

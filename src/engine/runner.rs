@@ -110,7 +110,8 @@ impl Runner {
     }
 
     /// The memory limit, or without one what the machine, the cgroup and `ulimit` leave.
-    pub(crate) fn memory_budget(&self) -> u64 {
+    #[doc(hidden)]
+    pub fn memory_budget(&self) -> u64 {
         self.memory_limit.unwrap_or_else(memory::available)
     }
 
@@ -187,7 +188,8 @@ impl Runner {
     }
 
     /// A link to a run of the caller's thread alone.
-    pub(crate) fn context(&self) -> Result<Context> {
+    #[doc(hidden)]
+    pub fn context(&self) -> Result<Context> {
         self.thread_count().map(|_| Context::new(self.shared_for_shares(1)))
     }
 

@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::ledger::Ledger;
 use super::progress::{Meter, total_cost};
 use super::teams::Teams;
-use super::threads::{broadcast, hold, pool};
+use super::threads::{broadcast, hold, inheriting, pool};
 use super::{Context, Outcome, Runner, Team};
 use crate::{Error, Result};
 
@@ -225,7 +225,7 @@ impl Runner {
                 // Dropped when the work ends, even in a panic.
                 let (_working, ended) = crossbeam_channel::unbounded();
                 let tend = move || ledger.tend(ended).unwrap_or_else(|error| shared.fail(error));
-                let thread = std::thread::Builder::new().spawn_scoped(scope, tend);
+                let thread = std::thread::Builder::new().spawn_scoped(scope, inheriting(tend));
                 thread.map_err(|error| Error::io("start a thread", error))?;
                 work(shared, workers)
             }),

@@ -19,6 +19,11 @@ pub trait Staged<T>: Sync {
         team: &Team,
         finish: &mut dyn FnMut(Finished<T>) -> Result<()>,
     ) -> Result<()>;
+
+    /// About the core-seconds of all its pieces, if it has a model of that.
+    fn seconds(&self) -> Option<f64> {
+        None
+    }
 }
 
 /// The threads of one run. They start when a stage first has work for several.

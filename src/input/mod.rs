@@ -34,7 +34,7 @@ const MOST_LINES: usize = 1 << 20;
 
 /// A line, without its ending.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Line {
+pub struct Line {
     /// Counts from 1, blank lines included.
     pub number: u64,
     pub text: String,
@@ -44,7 +44,7 @@ pub(crate) struct Line {
 ///
 /// A line that is too long or holds a NUL is an [`Error::Invalid`], and a failed read an [`Error::Io`].
 /// Either is the end, since what follows is no text.
-pub(crate) struct Input {
+pub struct Input {
     name: String,
     reader: BufReader<Box<dyn Read + Send>>,
     longest_line: usize,

@@ -62,6 +62,17 @@ impl Route {
     }
 }
 
+/// What a job is made for, which decides what `auto` may refuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To be estimated, or counted elsewhere.
+    Plan,
+    /// To be counted here, in shards or with a checkpoint.
+    Save,
+    /// To be counted here in one go.
+    Count,
+}
+
 /// The number of tours on a board of `rows` by `columns`, by the fastest method on every core.
 ///
 /// ```
@@ -172,8 +183,21 @@ impl Count {
         })
     }
 
+    pub(crate) fn route_for(
+        &self,
+        purpose: Purpose,
+        runner: &Runner,
+        is_table: bool,
+    ) -> Result<Route> {
+        match purpose {
+            Purpose::Plan => self.natural_route(),
+            Purpose::Save => self.long_route(runner, is_table),
+            Purpose::Count => self.route(runner, is_table),
+        }
+    }
+
     /// The route within the runner's memory, however long it takes, or the reason that there is none.
-    pub(crate) fn long_route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
+    fn long_route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let route = self.natural_route()?;
         if self.method != Method::Auto || route != Route::Sweep {
             return Ok(route);

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::count::{Route, Zeros};
+use super::count::{Purpose, Route, Zeros};
 use super::{Board, Count, List, Method, Region, Square, Tours};
 use crate::engine::{About, Definition, Job, Runner, Shape};
 use crate::methods::Methods;
@@ -20,6 +20,12 @@ impl Count {
     /// The same for [`Count::each_start`].
     pub fn each_start_job(&self) -> Result<Job> {
         self.job_by(self.natural_route()?, true)
+    }
+
+    /// Either of those, unless this runner cannot serve the purpose.
+    #[doc(hidden)]
+    pub fn job_for(&self, purpose: Purpose, runner: &Runner, is_table: bool) -> Result<Job> {
+        self.job_by(self.route_for(purpose, runner, is_table)?, is_table)
     }
 
     pub(crate) fn job_by(&self, route: Route, is_table: bool) -> Result<Job> {

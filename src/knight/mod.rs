@@ -23,6 +23,7 @@ mod construct;
 mod count;
 pub(crate) mod drawing;
 mod job;
+mod question;
 pub(crate) mod reader;
 mod region;
 pub(crate) mod search;
@@ -33,9 +34,13 @@ pub use board::{Board, Square, Tours};
 use check::is_move;
 pub use check::{Flaw, check, check_loop};
 pub use construct::solve;
+#[doc(hidden)]
+pub use count::Purpose;
 pub(crate) use count::Route;
 pub use count::{Count, Method, count};
 pub(crate) use job::{checks, read_job};
+#[doc(hidden)]
+pub use question::{Marks, Question};
 pub use region::Region;
 pub(crate) use region::require_size;
 pub use search::{DeadEnd, List, Pruning, Step, Trace};

@@ -88,7 +88,8 @@ impl Board {
         self.rules
     }
 
-    pub(crate) fn under(self, rules: Rules) -> Self {
+    #[doc(hidden)]
+    pub fn under(self, rules: Rules) -> Self {
         Self { rules, ..self }
     }
 

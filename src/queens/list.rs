@@ -83,7 +83,8 @@ impl List {
     }
 
     /// Has the workers `encode` each solution, and gives `consume` runs of whole encoded solutions.
-    pub(crate) fn stream<T: Send>(
+    #[doc(hidden)]
+    pub fn stream<T: Send>(
         &self,
         runner: &Runner,
         encode: impl Fn(&[u32], &mut Vec<T>) + Sync,

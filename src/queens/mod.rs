@@ -29,6 +29,7 @@ mod job;
 mod list;
 mod outlook;
 mod plain;
+mod question;
 pub(crate) mod reader;
 mod rules;
 mod solve;
@@ -45,7 +46,8 @@ pub use construct::construct;
 pub use count::{Count, Method, count};
 pub(crate) use job::{checks, read_job};
 pub use list::List;
-pub(crate) use rules::Rules;
+#[doc(hidden)]
+pub use rules::Rules;
 pub use rules::{Piece, Turn};
 pub use solve::solve;
 pub use trace::{Counters, Step, Trace};

@@ -27,7 +27,8 @@ pub enum Turn {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Rules {
+#[doc(hidden)]
+pub struct Rules {
     pub piece: Piece,
     /// The turn that must leave a solution unchanged.
     pub invariant: Option<Turn>,
@@ -63,6 +64,7 @@ impl Piece {
     }
 }
 
+#[doc(hidden)]
 impl Rules {
     pub fn are_usual(self) -> bool {
         self == Self::default()

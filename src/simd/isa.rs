@@ -34,7 +34,8 @@ impl WithSimd for Nothing {
 
 impl Isa {
     /// Every instruction set, the fastest first.
-    pub(crate) const ALL: [Self; 5] =
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] =
         [Self::Avx512, Self::Avx512bw, Self::Avx2, Self::Neon, Self::Portable];
 
     /// The fastest that this CPU has.
@@ -64,7 +65,8 @@ impl Isa {
     }
 
     /// Itself if this CPU has it, and otherwise an error that names the alternatives.
-    pub(crate) fn require(self) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn require(self) -> Result<Self> {
         self.run(Nothing).map(|()| self)
     }
 

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::sized::Puzzle;
 use super::{Count, Grid, Method, check};
 use crate::engine::{Job, Runner};
+use crate::error::refuse;
 use crate::{BigUint, Isa, Result, Solutions, cover};
 
 /// A sudoku of any size, in the form that its fastest solver takes. Any [`Puzzle`] converts to one.
@@ -50,12 +51,31 @@ impl Sudoku {
         flaw.map(|flaw| flaw.to_string())
     }
 
+    /// The same, but a small grid that is valid only if 0 is a symbol is refused, unless its puzzle or the user
+    /// has settled that.
+    #[doc(hidden)]
+    pub fn judge(&self, puzzle: Option<&Self>, is_zero_settled: bool) -> Result<Option<String>> {
+        let flaw = self.flaw(puzzle);
+        let Self::Sized(grid) = self else { return Ok(flaw) };
+        let side = grid.boxes().side();
+        let is_settled =
+            is_zero_settled || matches!(puzzle, Some(Self::Sized(own)) if own.has_zero());
+        // As a grid with empty cells it would be invalid.
+        if flaw.is_none() && side <= 9 && grid.has_zero() && !is_settled {
+            refuse!(
+                "0 stands wherever {side} would, as a symbol or as an empty cell; give --zero symbol or --zero empty"
+            );
+        }
+        Ok(flaw)
+    }
+
     /// The count as a job, which can be estimated, saved and sharded.
     pub fn job(&self, runner: &Runner) -> Result<Job> {
         self.job_by(Method::Auto, Isa::best(), None, runner)
     }
 
-    pub(crate) fn job_by(
+    #[doc(hidden)]
+    pub fn job_by(
         &self,
         method: Method,
         isa: Isa,

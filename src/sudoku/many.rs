@@ -25,38 +25,99 @@ const TASK: usize = 256;
 /// # Ok::<(), everyway::Error>(())
 /// ```
 pub fn solve_many(puzzles: &[Grid], runner: &Runner) -> Result<Vec<Option<Solution>>> {
-    answer(puzzles, runner, Verdict::solve)
+    let solve = |own: &Screened, solver: &mut Solver, context: &Context| {
+        own.verdict.solve(own.classic().expect("it is a grid"), solver, context)
+    };
+    Many::default().answer(puzzles, |&grid| Sudoku::Classic(grid), runner, solve)
 }
 
 /// The same for the number of solutions of each, or `limit` if there are more.
 pub fn count_many(puzzles: &[Grid], limit: Option<u64>, runner: &Runner) -> Result<Vec<u64>> {
-    answer(puzzles, runner, |verdict, puzzle, solver, context| {
-        verdict.count(puzzle, limit, solver, context)
-    })
+    let count =
+        |own: &Screened, solver: &mut Solver, context: &Context| own.count(solver, limit, context);
+    Many::default().answer(puzzles, |&grid| Sudoku::Classic(grid), runner, count)
 }
 
-fn answer<T: Send>(
-    puzzles: &[Grid],
-    runner: &Runner,
-    answer: impl Fn(Verdict, &Grid, &mut Solver, &Context) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let mut tasks = puzzles.chunks(TASK);
-    let mut all = Vec::new();
-    let work = |task: &[Grid], solver: &mut Solver, sink: &mut Sink<Vec<T>>| {
-        let screened = screen(task, Isa::best()).into_iter().zip(task);
-        let answers =
-            screened.map(|(verdict, puzzle)| answer(verdict, puzzle, solver, sink.context()));
-        sink.advance(task.len() as f64 / puzzles.len() as f64);
-        let answers = answers.collect::<Result<_>>()?;
-        sink.emit(answers)
-    };
-    let keep = |answers, _: &Context| {
-        all.extend(answers);
-        Ok(ControlFlow::Continue(()))
-    };
-    let runner = if tasks.len() < 2 { &runner.clone().threads(1) } else { runner };
-    runner.stream(|_| Ok(tasks.next()), || Solver::new(Method::Auto, Isa::best()), work, keep)?;
-    Ok(all)
+/// Answers puzzles of any size, each on one thread.
+#[derive(Clone, Copy, Debug)]
+pub struct Many {
+    /// The solver of those that are 9 by 9.
+    pub method: Method,
+    /// Its instruction set, which the CPU must have.
+    pub isa: Isa,
+}
+
+impl Default for Many {
+    fn default() -> Self {
+        Self { method: Method::Auto, isa: Isa::best() }
+    }
+}
+
+impl Many {
+    /// The first solution of each.
+    pub fn solve(self, puzzles: &[Sudoku], runner: &Runner) -> Result<Vec<Option<Sudoku>>> {
+        self.answer(puzzles, Sudoku::clone, runner, |own, solver, context| {
+            Ok(own.solve(solver, context)?.map(|(grid, _)| grid))
+        })
+    }
+
+    /// The number of solutions of each, or `limit` if there are more.
+    pub fn count(
+        self,
+        puzzles: &[Sudoku],
+        limit: Option<u64>,
+        runner: &Runner,
+    ) -> Result<Vec<u64>> {
+        self.answer(puzzles, Sudoku::clone, runner, |own, solver, context| {
+            own.count(solver, limit, context)
+        })
+    }
+
+    /// Shows `visit` the first `limit` solutions of one puzzle, until it fails.
+    pub fn list(
+        self,
+        puzzle: Sudoku,
+        limit: Option<u64>,
+        runner: &Runner,
+        visit: &mut dyn FnMut(&Sudoku) -> Result<()>,
+    ) -> Result<()> {
+        let solver = &mut Solver::new(self.method, self.isa);
+        Screened::new(puzzle).list(solver, limit, &runner.context()?, visit)
+    }
+
+    fn answer<P: Sync, T: Send>(
+        self,
+        puzzles: &[P],
+        sudoku: fn(&P) -> Sudoku,
+        runner: &Runner,
+        answer: impl Fn(&Screened, &mut Solver, &Context) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let Self { method, isa } = self;
+        // A puzzle that is not screened may take long, and so is a task by itself.
+        let task_size = |rest: &[P]| {
+            let is_classic = |puzzle: &&P| matches!(sudoku(puzzle), Sudoku::Classic(_));
+            rest.iter().take(TASK).take_while(is_classic).count().max(1)
+        };
+        let mut rest = puzzles;
+        let next = |_: &Context| Ok(rest.split_off(..task_size(rest)));
+        let work = |task: &[P], solver: &mut Solver, sink: &mut Sink<Vec<T>>| {
+            let mut own = Vec::from_iter(task.iter().map(sudoku).map(Screened::new));
+            Screened::all(&mut Vec::from_iter(&mut own), method, isa);
+            let answers = own.iter().map(|own| answer(own, solver, sink.context()));
+            let answers = answers.collect::<Result<_>>()?;
+            sink.advance(task.len() as f64 / puzzles.len() as f64);
+            sink.emit(answers)
+        };
+        let mut all = Vec::with_capacity(puzzles.len());
+        let keep = |answers, _: &Context| {
+            all.extend(answers);
+            Ok(ControlFlow::Continue(()))
+        };
+        let is_one_task = task_size(puzzles) >= puzzles.len();
+        let runner = if is_one_task { &runner.clone().threads(1) } else { runner };
+        runner.stream(next, || Solver::new(method, isa), work, keep)?;
+        Ok(all)
+    }
 }
 
 /// These answer as the methods of [`Solver`] do.

@@ -35,6 +35,8 @@ pub use check::{Flaw, check};
 pub use count::Count;
 pub use grid::{Clash, Grid};
 pub(crate) use job::{checks, read_job};
+#[doc(hidden)]
+pub use many::Many;
 pub use many::{count_many, solve_many};
 pub use reader::read_any;
 pub(crate) use solver::Solver;

@@ -51,8 +51,8 @@ struct Cell {
     clock: Value,
 }
 
-fn cells(path: &Path) -> Result<Vec<Cell>> {
-    let mut input = Input::open(Some(path))?;
+/// The cells of a report, or of what `--format json` printed.
+pub(crate) fn read_cells(mut input: Input) -> Result<Vec<Value>> {
     let text = Vec::from_iter(input.whole()?.into_iter().map(|line| line.text)).join("\n");
     let remedy = "give the JSON that `everyway bench` wrote";
     let mut cells = Vec::new();
@@ -61,21 +61,27 @@ fn cells(path: &Path) -> Result<Vec<Cell>> {
             input.error(fault.line() as u64, format!("this is no JSON; {remedy}"))
         })?;
         for cell in value["cells"].as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
-            let times = ["seconds", "seconds_min", "seconds_max"].map(|name| cell[name].as_f64());
-            if !cell["size"].is_string() || cell["status"] == "ok" && times.contains(&None) {
+            if !cell["size"].is_string() || cell["status"] == "ok" && times(cell).contains(&None) {
                 refuse!("{} holds a record that is no cell; {remedy}", input.name());
             }
-            cells.push(Cell {
-                key: KEYS.map(|name| {
-                    cell.get(name).map(|value| plain(value).into()).unwrap_or_default()
-                }),
-                seconds: (cell["status"] == "ok").then(|| times.map(Option::unwrap_or_default)),
-                has_spread: cell["spread"].is_number(),
-                clock: cell["clock"].clone(),
-            });
+            cells.push(cell.clone());
         }
     }
     Ok(cells)
+}
+
+fn times(cell: &Value) -> [Option<f64>; 3] {
+    ["seconds", "seconds_min", "seconds_max"].map(|name| cell[name].as_f64())
+}
+
+fn cells(path: &Path) -> Result<Vec<Cell>> {
+    let typed = |cell: Value| Cell {
+        key: KEYS.map(|name| cell.get(name).map(|value| plain(value).into()).unwrap_or_default()),
+        seconds: (cell["status"] == "ok").then(|| times(&cell).map(Option::unwrap_or_default)),
+        has_spread: cell["spread"].is_number(),
+        clock: cell["clock"].clone(),
+    };
+    Ok(read_cells(Input::open(Some(path))?)?.into_iter().map(typed).collect())
 }
 
 /// One cell in both runs.

@@ -5,7 +5,7 @@
 
 mod axes;
 mod check;
-mod compare;
+pub(crate) mod compare;
 mod inputs;
 mod latex;
 mod markdown;

@@ -49,7 +49,7 @@ pub struct Launcher {
 impl Launcher {
     pub fn new(scratch: &Scratch, cancel: Cancel) -> Result<Self> {
         let everyway =
-            std::env::current_exe().map_err(|error| Error::io("find everyway", error))?;
+            crate::machine::program().map_err(|error| Error::io("find everyway", error))?;
         Ok(Self { everyway, outputs: ["stdout", "stderr"].map(|name| scratch.path(name)), cancel })
     }
 

@@ -69,7 +69,9 @@ impl Report {
             let quoted = shlex::try_quote(&word).ok().filter(|_| !is_plain || word.is_empty());
             quoted.as_ref().unwrap_or(&word).to_string()
         };
-        let words = Vec::from_iter(std::env::args_os().skip(1).map(quote));
+        let words = Vec::from_iter(
+            crate::machine::WORDS.get().into_iter().flatten().skip(1).cloned().map(quote),
+        );
         let now = humantime::format_rfc3339_seconds(SystemTime::now().max(UNIX_EPOCH)).to_string();
         let mut report = Self {
             stem: stem.map(Into::into),

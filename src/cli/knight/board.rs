@@ -11,8 +11,7 @@ use crate::cli::values::{self, Span};
 use crate::error::refuse;
 use crate::input::square::Spot;
 use crate::input::{Input, quoted};
-use crate::knight::drawing::{self, Drawing};
-use crate::knight::{Board, Region, Square, Tours};
+use crate::knight::{Board, Marks, Question};
 use crate::{Error, Result};
 
 #[derive(Args)]
@@ -39,25 +38,6 @@ pub struct TourArguments {
     /// Read the board from a drawing: . a square, x a hole, S the start, E the end
     #[arg(long, value_name = "FILE", help_heading = "Board")]
     from: Option<PathBuf>,
-}
-
-/// A board, and which of its tours are meant.
-pub struct Question {
-    pub region: Region,
-    pub start: Option<Square>,
-    end: Option<Square>,
-    pub is_closed: bool,
-}
-
-impl Question {
-    /// A loop passes every square, so a start does not narrow `--closed`.
-    pub fn tours(&self) -> Tours {
-        if self.is_closed { Tours::Closed } else { self.open() }
-    }
-
-    pub fn open(&self) -> Tours {
-        Tours::open(self.start, self.end)
-    }
 }
 
 fn side(name: &str, word: &OsStr) -> Result<Span> {
@@ -110,14 +90,8 @@ impl TourArguments {
         let board = sides
             .map(|[rows, columns]| Board::new(*rows.values.end(), *columns.values.end()))
             .transpose()?;
-        let Some(path) = &self.from else { return self.on(board.expect("clap requires ROWS")) };
-        let drawing = drawing::read(Input::open(Some(path))?)?;
-        match (board, drawing.region.board()) {
-            (Some(typed), drawn) if typed != drawn => {
-                refuse!("the file holds a {drawn} board, not {typed}; leave out the size")
-            }
-            _ => self.constrain(drawing),
-        }
+        let drawing = self.from.as_deref().map(|path| Input::open(Some(path))).transpose()?;
+        Question::new(board, drawing, &self.marks())
     }
 
     pub fn has_file(&self) -> bool {
@@ -126,28 +100,11 @@ impl TourArguments {
 
     /// The question about one board of a range.
     pub fn on(&self, board: Board) -> Result<Question> {
-        self.constrain(Drawing { region: board.into(), ends: [None; 2] })
+        Question::new(Some(board), None, &self.marks())
     }
 
-    fn constrain(&self, Drawing { mut region, mut ends }: Drawing) -> Result<Question> {
-        let board = region.board();
-        for &spot in &self.block {
-            region = region.block(board.locate(spot)?)?;
-        }
-        for (end, (flag, spot)) in ends.iter_mut().zip([("start", self.start), ("end", self.end)]) {
-            let typed = spot.map(|spot| board.locate(spot)).transpose()?;
-            if let Some((row, column)) =
-                end.filter(|&drawn| typed.is_some_and(|typed| typed != drawn))
-            {
-                refuse!("the file has its {flag} on {row},{column}; leave out --{flag}");
-            }
-            *end = typed.or(*end);
-        }
-        let question = Question { region, start: ends[0], end: ends[1], is_closed: self.closed };
-        if question.is_closed && question.end.is_some() {
-            refuse!("a loop has no end; leave out --closed, or the E of the file");
-        }
-        question.region.require(question.open()).map(|()| question)
+    fn marks(&self) -> Marks {
+        Marks { block: self.block.clone(), start: self.start, end: self.end, closed: self.closed }
     }
 }
 

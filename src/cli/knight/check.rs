@@ -11,7 +11,7 @@ use crate::cli::status::Status;
 use crate::cli::verdicts::Verdicts;
 use crate::input::Input;
 use crate::input::solutions::Fault;
-use crate::knight::{self, Tours};
+use crate::knight;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -44,15 +44,7 @@ impl Arguments {
         let mut verdicts = Verdicts::new(self.output.format, Some(&name));
         let ended = knight::reader::read(input, &question.region, |line, tour| {
             let fault = match tour {
-                Ok(tour) => {
-                    let flaw = match question.tours() {
-                        Tours::Closed => {
-                            knight::check_loop(&question.region, question.start, &tour)?
-                        }
-                        tours => knight::check(&question.region, tours, &tour)?,
-                    };
-                    flaw.map(|flaw| Fault::Wrong(flaw.to_string()))
-                }
+                Ok(tour) => question.flaw(&tour)?.map(|flaw| Fault::Wrong(flaw.to_string())),
                 Err(fault) => Some(fault),
             };
             let puzzle = Record::default().with("puzzle", "knight").with("rows", board.rows());

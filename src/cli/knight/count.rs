@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::board::{Question, TourArguments};
+use super::board::TourArguments;
 use crate::Result;
 use crate::cli::counter::Counter;
 use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
@@ -11,7 +11,7 @@ use crate::cli::status::{Status, note};
 use crate::engine::{Job, Runner};
 use crate::error::refuse;
 use crate::knight::sweep::Prefixes;
-use crate::knight::{Board, Count, Method, Region, Route, Tours};
+use crate::knight::{Board, Count, Method, Purpose, Question, Region, Route, Tours};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -117,13 +117,12 @@ impl Arguments {
     fn routed(&self, question: &Question, plan: &str, runner: &Runner) -> Result<(Count, Route)> {
         let count = self.method.count(&question.region, question.tours())?.stats(self.flags.stats);
         let count = count.resuming(plan);
-        let route = if self.flags.estimate {
-            count.natural_route()?
-        } else if self.flags.is_saving() {
-            count.long_route(runner, self.each_start)?
-        } else {
-            count.route(runner, self.each_start)?
+        let purpose = match self.flags.estimate {
+            true => Purpose::Plan,
+            false if self.flags.is_saving() => Purpose::Save,
+            false => Purpose::Count,
         };
+        let route = count.route_for(purpose, runner, self.each_start)?;
         Ok((count, route))
     }
 

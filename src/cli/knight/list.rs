@@ -34,17 +34,12 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let question = self.tour.question()?;
-        let (board, tours, start) = (&question.region, question.tours(), question.start);
+        let (board, tours) = (&question.region, question.tours());
         let layout = render::knight::layout(self.output.format, board, question.is_closed)?;
         let list = self.limit.into_iter().fold(List::new(board, tours), List::limit);
         let list = self.split_depth.into_iter().fold(list, List::split_depth);
-        let encode = |tour: &[Square], text: &mut Vec<u8>| {
-            // A loop is found from its first square, and shown from the start if there is one.
-            match tour.iter().position(|&square| start.is_none_or(|start| square == start)) {
-                Some(0) | None => layout.solution(tour, text),
-                Some(at) => layout.solution(&[&tour[at..], &tour[..at]].concat(), text),
-            }
-        };
+        let encode =
+            |tour: &[Square], text: &mut Vec<u8>| layout.solution(&question.from_start(tour), text);
         let label = format!("knight {}", board.board());
         listing::list(&self.run, &label, &layout.frame, |runner, print| {
             list.stream(runner, &encode, print)

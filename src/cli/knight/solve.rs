@@ -5,7 +5,7 @@ use clap::Args;
 use super::board::{TourArguments, TourFlag};
 use crate::cli::listing;
 use crate::cli::status::{Status, note};
-use crate::knight;
+use crate::engine::Context;
 use crate::{Result, render};
 
 const EXAMPLES: &str = "\
@@ -28,7 +28,7 @@ impl Arguments {
         let question = self.tour.question()?;
         let (board, tours) = (&question.region, question.tours());
         let layout = render::knight::layout(self.output.format, board, question.is_closed)?;
-        let mut tour = match knight::solve(board, tours)? {
+        let tour = match question.solve(&Context::default())? {
             Ok(tour) => tour,
             Err(obstacle) => {
                 let mut kind =
@@ -39,9 +39,6 @@ impl Arguments {
                 return listing::solution(&layout, None);
             }
         };
-        // Only a loop can have been built from elsewhere, and it may begin on any square.
-        let first = question.start.and_then(|start| tour.iter().position(|&at| at == start));
-        tour.rotate_left(first.unwrap_or(0));
         listing::solution(&layout, Some(&tour))
     }
 }

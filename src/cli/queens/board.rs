@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::rules::RuleFlags;
+use crate::Result;
 use crate::cli::flags::formats;
 use crate::cli::record::Format;
 use crate::cli::status::note;
@@ -12,8 +13,7 @@ use crate::cli::values::{self, Span};
 use crate::error::refuse;
 use crate::input::Input;
 use crate::input::square::Spot;
-use crate::queens::{Board, reader};
-use crate::{Error, Result};
+use crate::queens::Board;
 
 #[derive(Args)]
 pub struct BoardArguments {
@@ -51,37 +51,16 @@ impl BoardArguments {
             refuse!("only count takes a range, and not with --from; give one side, such as 8");
         }
         let side = self.n.as_ref().map(|n| *n.values.end());
-        let board = match &self.from {
-            Some(path) => {
-                let (board, remark) = reader::read(Input::open(Some(path))?, self.first_diagonals)?;
-                remark.inspect(|remark| note(format_args!("note: {remark}")));
-                board
-            }
-            None => Board::new(side.unwrap_or_default()),
-        };
-        if let Some(side) = side.filter(|&side| side != board.side()) {
-            let n = board.side();
-            refuse!("the file holds a board of side {n}, not {side}; leave out the {side}");
-        }
+        let file = self.from.as_deref().map(|path| Input::open(Some(path))).transpose()?;
+        let (board, remark) = Board::asked(side, file, self.first_diagonals)?;
+        remark.inspect(|remark| note(format_args!("note: {remark}")));
         self.constrain(board)
     }
 
     /// Adds `--place`, `--block` and the rules to `board`.
-    pub fn constrain(&self, mut board: Board) -> Result<Board> {
-        let n = board.side();
-        for spot in &self.place {
-            let (row, column) = spot.on(n, n).map_err(Error::Invalid)?;
-            board = board.place(row, column)?;
-        }
-        for spot in &self.block {
-            let (row, column) = spot.on(n, n).map_err(Error::Invalid)?;
-            board = board.block(row, column)?;
-        }
-        if let Some([(a, b), (c, d)]) = board.clash() {
-            note(format_args!("note: the queens placed on {a},{b} and {c},{d} attack each other"));
-        } else if let Some((row, column)) = board.blocked_queen() {
-            note(format_args!("note: the queen placed on {row},{column} is on a blocked square"));
-        }
+    pub fn constrain(&self, board: Board) -> Result<Board> {
+        let board = board.marked(&self.place, &self.block)?;
+        board.contradiction().inspect(|words| note(format_args!("note: {words}")));
         Ok(board.under(self.rules.rules()?))
     }
 }

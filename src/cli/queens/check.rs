@@ -13,7 +13,6 @@ use crate::cli::verdicts::Verdicts;
 use crate::input::Input;
 use crate::input::solutions::Fault;
 use crate::queens::reader::solutions::{self, Entry};
-use crate::queens::{Flaw, Rules};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -44,20 +43,12 @@ impl Arguments {
             }
             let n = placement.as_ref().ok().map(|columns| columns.len() as u64);
             let puzzle = Record::default().with("puzzle", "queens").with_optional("n", n);
-            verdicts.print(puzzle, line, placement.and_then(|queens| judge(rules, &queens)).err())
+            let fault =
+                placement.map_or_else(Some, |queens| rules.fault(&queens).map(Fault::Wrong));
+            verdicts.print(puzzle, line, fault)
         });
         let nothing =
             format!("{name} holds no solution; give what `queens solve` or `list` prints");
         verdicts.status(ended, Error::Invalid(nothing))
-    }
-}
-
-fn judge(rules: Rules, columns: &[u32]) -> std::result::Result<(), Fault> {
-    match rules.check(columns) {
-        None => Ok(()),
-        Some(flaw @ Flaw::OffBoard(_)) => {
-            Err(Fault::Wrong(format!("{flaw}, whose columns are 0 to {}", columns.len() - 1)))
-        }
-        Some(flaw) => Err(Fault::Wrong(flaw.to_string())),
     }
 }

@@ -3,8 +3,7 @@
 use clap::Args;
 
 use crate::Result;
-use crate::error::refuse;
-use crate::queens::{Piece, Rules, Turn};
+use crate::queens::Rules;
 
 #[derive(Args)]
 pub struct RuleFlags {
@@ -21,12 +20,6 @@ pub struct RuleFlags {
 
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
-        let piece = match (self.toroidal, self.piece == "superqueen") {
-            (true, true) => refuse!("--toroidal takes only queens; leave out --piece"),
-            (true, false) => Piece::Toroidal,
-            (false, true) => Piece::Superqueen,
-            (false, false) => Piece::Queen,
-        };
-        Ok(Rules { piece, invariant: self.invariant.as_deref().and_then(Turn::named) })
+        Rules::named(&self.piece, self.toroidal, self.invariant.as_deref())
     }
 }

@@ -75,19 +75,13 @@ impl Arguments {
     }
 
     fn flaw(&self, found: &Found, answer: &Given) -> Result<Option<String>> {
-        notes::guess(found).into_iter().for_each(|words| note(format_args!("note: {words}")));
+        found.guess().into_iter().for_each(|words| note(format_args!("note: {words}")));
         let (spin, context) = (self.rules.spin, Context::default());
-        Ok(match answer {
-            Given::Answer(claim) => claim.flaw(&found.puzzle, self.rules.spin),
-            Given::Unsolvable if notes::is_solvable(&found.puzzle, spin, &context)? => {
-                Some("the answer is none, but the puzzle has a solution".into())
-            }
-            Given::Unsolvable => {
-                let hint = notes::other_layout(found, spin, &context)?;
-                hint.into_iter().for_each(|words| note(format_args!("note: {words}")));
-                None
-            }
-            Given::Error => Some("an error stands in the answer's place".into()),
-        })
+        let flaw = answer.flaw(&found.puzzle, spin, &context)?;
+        if flaw.is_none() && matches!(answer, Given::Unsolvable) {
+            let hint = notes::other_layout(found, spin, &context)?;
+            hint.into_iter().for_each(|words| note(format_args!("note: {words}")));
+        }
+        Ok(flaw)
     }
 }

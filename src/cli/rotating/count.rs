@@ -55,12 +55,12 @@ impl Arguments {
         };
 
         // One puzzle has all the threads.
-        notes::guess(&found).into_iter().for_each(|words| note(format_args!("note: {words}")));
+        found.guess().into_iter().for_each(|words| note(format_args!("note: {words}")));
         let mut counter = Counter::new(flags);
         counter.writer.schema = each.schema(line);
         counter.count(|| search.job(&found.puzzle))?;
         let explain = |context: &Context| {
-            if is_long_run || notes::is_solvable(&found.puzzle, spin, context)? {
+            if is_long_run || found.puzzle.is_solvable(spin, context)? {
                 return Ok(notes::repeats(&found).collect());
             }
             notes::reasons(&found, spin, context)
@@ -79,7 +79,7 @@ impl Arguments {
         solver: &mut Solver,
         reply: &mut Reply,
     ) -> Result<()> {
-        notes::guess(&found).into_iter().for_each(|words| reply.note(words));
+        found.guess().into_iter().for_each(|words| reply.note(words));
         let started = Instant::now();
         let totals = search.count_with(&found.puzzle, None, solver, reply.context())?;
         let seconds = started.elapsed().as_micros() as f64 / 1e6;

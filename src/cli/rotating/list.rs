@@ -58,7 +58,7 @@ impl Arguments {
             };
             let tell =
                 |words: &str| note(format_args!("note: {}, line {line}: {words}", puzzles.name));
-            notes::guess(&found).into_iter().for_each(tell);
+            found.guess().into_iter().for_each(tell);
             notes::repeats(&found).for_each(|words| tell(&words));
             let most = self.limit.unwrap_or(u64::MAX);
             let mut left = most;

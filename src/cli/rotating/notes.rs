@@ -1,21 +1,8 @@
-//! What a user is told about a puzzle's layout, and about why it has no solution.
+//! What a user is told about why a puzzle has no solution.
 
 use crate::Result;
 use crate::engine::Context;
 use crate::sudoku::rotating::reader::{Found, Layout};
-use crate::sudoku::rotating::{Puzzle, Search};
-
-/// The note on a layout that had to be assumed.
-pub fn guess(found: &Found) -> Option<&'static str> {
-    found.is_first_guess.then_some(match found.layout {
-        Layout::Rows => {
-            "read as the nine rows of a grid; if they are nine boxes, give --layout boxes"
-        }
-        Layout::Boxes => {
-            "read as nine boxes; if they are the nine rows of a grid, give --layout rows"
-        }
-    })
-}
 
 /// The digits that are repeated in a box.
 pub fn repeats(found: &Found) -> impl Iterator<Item = String> {
@@ -24,15 +11,10 @@ pub fn repeats(found: &Found) -> impl Iterator<Item = String> {
     })
 }
 
-pub fn is_solvable(puzzle: &Puzzle, spin: bool, context: &Context) -> Result<bool> {
-    let search = Search::new().spin(spin);
-    search.is_solvable(puzzle, &mut search.solver(), context)
-}
-
 /// For a puzzle without a solution: the other layout, if that has one.
 pub fn other_layout(found: &Found, spin: bool, context: &Context) -> Result<Option<String>> {
     let puzzle = found.puzzle.other_layout();
-    let is_solvable = puzzle.repeats().next().is_none() && is_solvable(&puzzle, spin, context)?;
+    let is_solvable = puzzle.repeats().next().is_none() && puzzle.is_solvable(spin, context)?;
     let other = if found.layout == Layout::Rows { "boxes" } else { "rows" };
     Ok(is_solvable.then(|| format!("it has a solution with --layout {other}")))
 }
@@ -40,7 +22,7 @@ pub fn other_layout(found: &Found, spin: bool, context: &Context) -> Result<Opti
 /// For a puzzle without a solution: its repeated digits, and the other readings that have one.
 pub fn reasons(found: &Found, spin: bool, context: &Context) -> Result<Vec<String>> {
     let mut reasons: Vec<_> = repeats(found).chain(other_layout(found, spin, context)?).collect();
-    if is_solvable(&found.puzzle, !spin, context)? {
+    if found.puzzle.is_solvable(!spin, context)? {
         reasons.push(format!("it has a solution {} --spin", if spin { "without" } else { "with" }));
     }
     Ok(reasons)

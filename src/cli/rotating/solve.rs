@@ -62,7 +62,7 @@ impl Arguments {
         let each = Each::new("rotating", fields(spin), file, self.format, &self.run);
         let each = Each { vouches: Vouches::Solved, is_spaced: !is_picture, ..each };
         let answer = |found: Found, solver: &mut Solver, reply: &mut Reply| {
-            notes::guess(&found).into_iter().for_each(|words| reply.note(words));
+            found.guess().into_iter().for_each(|words| reply.note(words));
             let answer = match &known {
                 Some(answer) => answer.clone(),
                 None => search.solve_with(&found.puzzle, solver, reply.context())?,

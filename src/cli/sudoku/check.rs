@@ -73,24 +73,9 @@ impl Arguments {
         if let Some(puzzles) = puzzles {
             claims = Box::new(paired(puzzles, claims, source.clone()));
         }
-        each.answer(&source, claims, &|_| {}, &|| (), &|claim, (), reply| {
-            judge(self.flaw(claim)?, reply)
+        each.answer(&source, claims, &|_| {}, &|| (), &|(grid, puzzle), (), reply| {
+            judge(grid.judge(puzzle.as_ref(), self.zero.is_some())?, reply)
         })
-    }
-
-    fn flaw(&self, (grid, puzzle): Claim) -> Result<Option<String>> {
-        let flaw = grid.flaw(puzzle.as_ref());
-        let Sudoku::Sized(grid) = grid else { return Ok(flaw) };
-        let side = grid.boxes().side();
-        let is_settled =
-            self.zero.is_some() || matches!(puzzle, Some(Sudoku::Sized(own)) if own.has_zero());
-        // As a grid with empty cells it would be invalid.
-        if flaw.is_none() && side <= 9 && grid.has_zero() && !is_settled {
-            refuse!(
-                "0 stands wherever {side} would, as a symbol or as an empty cell; give --zero symbol or --zero empty"
-            );
-        }
-        Ok(flaw)
     }
 }
 

@@ -25,16 +25,20 @@ use crate::engine::threads::hold;
 const FIRST_SAVE: Duration = Duration::from_millis(10);
 
 pub(super) struct Journal {
-    path: PathBuf,
-    seal: Seal,
     /// The pieces to compute.
     hand: Hand,
-    run: u32,
     earlier: Earlier,
+    log: Log,
+    /// Apart from the log, so that no working thread waits for the disk.
+    disk: Mutex<Disk>,
+}
+
+/// The lines of one run, as they come.
+pub(super) struct Log {
+    seal: Seal,
+    run: u32,
     started: Instant,
     pending: Mutex<Pending>,
-    /// Apart from `pending`, so that no working thread waits for the disk.
-    disk: Mutex<Disk>,
 }
 
 #[derive(Default)]
@@ -44,36 +48,28 @@ struct Pending {
     millis: u64,
 }
 
-struct Disk {
+/// A checkpoint that is open for more lines.
+pub(super) struct Disk {
+    path: PathBuf,
     file: File,
     /// Of the file after the last save; none once a save has failed.
     length: Option<u64>,
     lease: Lease,
 }
 
-impl Journal {
-    /// Puts a file with the sound lines of `saved` at `path`, ready for those of `hand`.
-    pub fn open(
-        path: &Path,
-        mut lease: Lease,
-        header: &Header,
-        saved: Option<&Saved>,
-        hand: Hand,
-        earlier: Earlier,
-        run: Run,
-    ) -> Result<Self> {
-        let (text, seal) = header.to_text();
-        let mut text = saved.map_or(text, Saved::repaired);
-        let number = run.number;
-        seal.write(&mut text, Line::Start(run));
-        let file = replace(path, &text, &mut lease).map_err(|error| unwritable(path, error))?;
-        let disk = Mutex::new(Disk { file, length: Some(text.len() as u64), lease });
-        let (path, pending) = (path.into(), Mutex::default());
-        let started = Instant::now();
-        Ok(Self { path, seal, hand, run: number, earlier, started, pending, disk })
+impl Log {
+    pub fn new(seal: Seal, run: Run) -> Self {
+        let log =
+            Self { seal, run: run.number, started: Instant::now(), pending: Mutex::default() };
+        log.write(Line::Start(run));
+        log
     }
 
-    /// Queues a line, which is given the time since the last.
+    fn write(&self, line: Line) {
+        self.seal.write(&mut hold(&self.pending).lines, line);
+    }
+
+    /// Adds a line, which is given the time since the last.
     fn record<'a>(&self, line: impl FnOnce(u64) -> Line<'a>) {
         let mut pending = hold(&self.pending);
         let now = self.started.elapsed().as_millis() as u64;
@@ -81,10 +77,41 @@ impl Journal {
         self.seal.write(&mut pending.lines, line(millis));
     }
 
+    pub fn save(&self, finished: Finished<String>) {
+        let Finished { piece, tally: ref sum, witness: (unit, ref unit_sum), time } = finished;
+        let origin = Some((self.run, time.as_micros() as u64));
+        self.record(|millis| Line::Piece { piece, sum, unit, unit_sum, millis, origin });
+    }
+
+    pub fn stop(&self) {
+        self.record(|millis| Line::Stop { millis });
+    }
+
+    /// The lines since the last call.
+    pub fn take(&self) -> String {
+        std::mem::take(&mut hold(&self.pending).lines)
+    }
+}
+
+impl Journal {
+    /// Puts a file with the sound lines of `saved` at `path`, ready for those of `hand`.
+    pub fn open(
+        path: &Path,
+        lease: Lease,
+        header: &Header,
+        saved: Option<&Saved>,
+        hand: Hand,
+        earlier: Earlier,
+        run: Run,
+    ) -> Result<Self> {
+        let (text, seal) = header.to_text();
+        let log = Log::new(seal, run);
+        let disk = Disk::open(path, lease, &(saved.map_or(text, Saved::repaired) + &log.take()))?;
+        Ok(Self { hand, earlier, log, disk: Mutex::new(disk) })
+    }
+
     fn flush(&self) -> Result<()> {
-        let mut disk = hold(&self.disk);
-        let lines = std::mem::take(&mut hold(&self.pending).lines);
-        disk.append(&self.path, &lines).map_err(|error| unwritable(&self.path, error))
+        hold(&self.disk).append(&self.log.take())
     }
 
     /// Saves what is left, with the run's `result` lines, and gives up the lease.
@@ -93,16 +120,25 @@ impl Journal {
             // That failure has stopped the run, and is its error.
             return Ok(());
         }
-        self.record(|millis| Line::Stop { millis });
-        for result in results {
-            self.seal.write(&mut hold(&self.pending).lines, Line::Result(result));
-        }
+        self.log.stop();
+        results.iter().for_each(|result| self.log.write(Line::Result(result)));
         self.flush()
     }
 }
 
 impl Disk {
-    fn append(&mut self, path: &Path, lines: &str) -> io::Result<()> {
+    /// Puts a file with this text at `path`.
+    pub fn open(path: &Path, mut lease: Lease, text: &str) -> Result<Self> {
+        let file = replace(path, text, &mut lease).map_err(|error| unwritable(path, error))?;
+        Ok(Self { path: path.into(), file, length: Some(text.len() as u64), lease })
+    }
+
+    /// Saves any lines, and renews the lease.
+    pub fn append(&mut self, lines: &str) -> Result<()> {
+        self.write(lines).map_err(|error| unwritable(&self.path, error))
+    }
+
+    fn write(&mut self, lines: &str) -> io::Result<()> {
         // Nothing may follow a failed write: a torn line is harmless only at the end.
         let length = self.length.take().ok_or_else(|| io::Error::other("a save has failed"))?;
         self.lease.renew()?;
@@ -111,7 +147,7 @@ impl Disk {
             self.file.sync_data()?;
         }
         let length = length + lines.len() as u64;
-        if fs::metadata(path)?.len() != length {
+        if fs::metadata(&self.path)?.len() != length {
             return Err(io::Error::other("another program has changed or replaced it"));
         }
         self.length = Some(length);
@@ -155,9 +191,7 @@ impl Ledger for Journal {
     }
 
     fn save(&self, finished: Finished<String>) {
-        let Finished { piece, tally: ref sum, witness: (unit, ref unit_sum), time } = finished;
-        let origin = Some((self.run, time.as_micros() as u64));
-        self.record(|millis| Line::Piece { piece, sum, unit, unit_sum, millis, origin });
+        self.log.save(finished);
     }
 
     fn tend(&self, ended: Receiver<usize>) -> Result<()> {

@@ -11,6 +11,8 @@
 //! | [`union`] | gathers each piece's computations, and tells copies from them |
 //! | [`survey`] | says whether a run's files cover its problem, and adds them up |
 //! | [`rest`] | says what they lack, and deals that again |
+//! | [`lot`] | computes some pieces for a file that is elsewhere |
+//! | [`dealer`], [`pace`] | hand out such lots and save their lines; choose their size |
 //! | [`hosts`] | says who computed what |
 //! | [`provenance`] | describes a run: its date, host and program |
 //! | [`findings`] | says what a check has shown |
@@ -19,11 +21,14 @@
 //! | [`repair`] | takes pieces out of a file |
 
 mod compare;
+mod dealer;
 mod findings;
 mod format;
 mod hosts;
 mod journal;
 mod lease;
+mod lot;
+mod pace;
 mod paths;
 mod pile;
 mod provenance;
@@ -47,11 +52,13 @@ use super::erased::{AnyProblem, read_back};
 use super::{Outcome, Problem, Runner, Shard, Shards};
 use crate::error::refuse;
 use crate::{Error, Isa, Result};
+pub use dealer::Dealer;
 pub use findings::Findings;
 pub(super) use format::typical_bytes;
 use format::{Header, PLAIN_SUM};
 use journal::Journal;
 use lease::{Lease, unwritable};
+pub use lot::Lot;
 use provenance::Run;
 use saved::Saved;
 use saved::add_up;

@@ -8,7 +8,6 @@ use crate::Result;
 use crate::engine::ledger::Ledger;
 use crate::engine::shard::index_of;
 use crate::engine::{Plan, Random, Shard, Shards};
-use crate::error::refuse;
 
 /// Of more missing pieces than this, only a sample is weighed.
 const WEIGHED: u64 = 1 << 20;
@@ -31,11 +30,8 @@ pub(crate) struct Except {
 }
 
 impl Except {
-    /// Fails if a file is unreadable or of another run, since that may be the one that was meant.
     pub fn of(survey: &Survey) -> Result<Self> {
-        if !survey.strays().is_empty() {
-            refuse!("{}\nname only checkpoints of this count", survey.strays().join("\n"));
-        }
+        survey.require_no_strays()?;
         let source = Some((survey.files[0].path.clone(), survey.header().clone()));
         let (pieces, is_second_route) = (survey.numbers().collect(), survey.is_second_route());
         Ok(Self { source, pieces, is_second_route })
@@ -52,16 +48,16 @@ impl Except {
 }
 
 /// What one machine is to count, without the saved pieces.
-pub(crate) struct Lot {
+pub(crate) struct Assignment {
     pub shards: Shards,
     /// Its share of the work that is left.
     pub share: f64,
 }
 
 impl Survey {
-    /// Deals the missing pieces to at most so many `machines`, about evenly. The lots are all the shards of
+    /// Deals the missing pieces to at most so many `machines`, about evenly. The assignments are all the shards of
     /// some N, and so leave no gap even if a machine knows of fewer saved pieces.
-    pub fn deal(&self, machines: u32, cost: &dyn Fn(u64) -> f64) -> Vec<Lot> {
+    pub fn deal(&self, machines: u32, cost: &dyn Fn(u64) -> f64) -> Vec<Assignment> {
         let pieces = self.header().plan.pieces;
         let left = Shards::from(Shard::WHOLE).of_all_but(pieces, self.numbers());
         let (step, mut random) = (left.len.div_ceil(WEIGHED).max(1), Random::new(0));
@@ -74,9 +70,11 @@ impl Survey {
         // What is left of one shard is all in one shard of the same N, so several are tried.
         let machines = u64::from(machines);
         let counts = [machines, FINE * machines + 1, FINE * machines + 3];
-        let longest = |lots: &[Lot]| lots.iter().map(|lot| lot.share).fold(0.0, f64::max);
+        let longest = |assignments: &[Assignment]| {
+            assignments.iter().map(|assignment| assignment.share).fold(0.0, f64::max)
+        };
         let deals = counts.map(|count| cut(&sample, count.min(pieces).max(1), machines));
-        let better = |best: Vec<Lot>, next: Vec<Lot>| {
+        let better = |best: Vec<Assignment>, next: Vec<Assignment>| {
             if GAIN * longest(&next) < longest(&best) { next } else { best }
         };
         deals.into_iter().reduce(better).unwrap_or_default()
@@ -84,7 +82,7 @@ impl Survey {
 }
 
 /// Cuts the shards of `count` into at most so many ranges, which have about equal parts of the `costs`.
-fn cut(costs: &[(u64, f64)], count: u64, ranges: u64) -> Vec<Lot> {
+fn cut(costs: &[(u64, f64)], count: u64, ranges: u64) -> Vec<Assignment> {
     let all: f64 = costs.iter().map(|(_, cost)| cost).sum();
     let shares = costs.iter().map(|&(piece, cost)| (index_of(piece, count), cost / all));
     let mut shares = Vec::from_iter(shares);
@@ -104,7 +102,9 @@ fn cut(costs: &[(u64, f64)], count: u64, ranges: u64) -> Vec<Lot> {
         before += share;
     }
     let lasts = starts.iter().skip(1).map(|next| next.1 - 1).chain([count]);
-    let lot =
-        |(&(_, first, share), last)| Lot { shards: Shards::range([first, last], count), share };
-    starts.iter().zip(lasts).map(lot).collect()
+    let assignment = |(&(_, first, share), last)| Assignment {
+        shards: Shards::range([first, last], count),
+        share,
+    };
+    starts.iter().zip(lasts).map(assignment).collect()
 }

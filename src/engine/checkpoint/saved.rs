@@ -200,7 +200,10 @@ impl Saved {
     }
 
     pub fn run_of(&self, entry: &Entry) -> &Run {
-        self.runs.iter().rfind(|run| run.number == entry.run).unwrap_or(&self.unknown)
+        // It is the last that began before the piece, unless a line is lost.
+        let (before, after) = self.runs.split_at(entry.starts_before as usize);
+        let mut runs = before.iter().rev().chain(after);
+        runs.find(|run| run.number == entry.run).unwrap_or(&self.unknown)
     }
 
     /// Whether a piece took the second route. That is not known if the line of its run is lost.

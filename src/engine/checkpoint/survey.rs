@@ -10,6 +10,7 @@ use crate::engine::erased::AnyProblem;
 use crate::engine::numbers::Numbers;
 use crate::engine::shard::index_of;
 use crate::engine::{Plan, Shards};
+use crate::error::refuse;
 use crate::words::counted;
 use crate::{Error, Result};
 
@@ -96,12 +97,15 @@ impl Survey {
         Some(format!("{files} the first route, and other files the second"))
     }
 
-    /// Why each file that is unreadable or foreign was set aside.
-    pub fn strays(&self) -> &[String] {
-        &self.strays
+    /// Fails if a file is unreadable or of another run, since that may be the one that was meant.
+    pub(super) fn require_no_strays(&self) -> Result<()> {
+        if !self.strays.is_empty() {
+            refuse!("{}\nname only checkpoints of this count", self.strays.join("\n"));
+        }
+        Ok(())
     }
 
-    /// Those, and the files that are damaged.
+    /// What is wrong with each file that is unreadable, foreign or damaged.
     pub fn bad_files(&self) -> Vec<String> {
         let damage = self.files.iter().filter_map(|file| file.damage());
         let damage = damage.map(|damage| format!("{damage}; run its command again to repair it"));

@@ -83,7 +83,8 @@ impl List {
     }
 
     /// Has the workers `encode` each tour, and gives `consume` runs of whole encoded tours.
-    pub(crate) fn stream<T: Send>(
+    #[doc(hidden)]
+    pub fn stream<T: Send>(
         &self,
         runner: &Runner,
         encode: &(dyn Fn(&[Square], &mut Vec<T>) + Sync),

@@ -7,7 +7,7 @@
 //! A pairing of k paths is named by its *rank* below (2k - 1)!!: the mate of the lowest end among
 //! the others is the top digit, and the rank of what remains is the rest.
 
-use std::sync::OnceLock;
+use once_cell::race::OnceBox;
 
 use super::pairing::mate;
 use crate::Result;
@@ -90,18 +90,18 @@ fn spliced(mut mates: [u8; MAX_ENDS], paths: usize, end: usize) -> u32 {
 
 /// [`spliced`] for every rank, of 2 to [`TABLED`] paths.
 fn splices(paths: usize, end: usize) -> &'static [u16] {
-    static TABLES: [OnceLock<Vec<Vec<u16>>>; TABLED + 1] = [const { OnceLock::new() }; TABLED + 1];
+    static TABLES: [OnceBox<Vec<Vec<u16>>>; TABLED + 1] = [const { OnceBox::new() }; TABLED + 1];
     let all = || {
         let all = Vec::from_iter((0..PAIRINGS[paths]).map(|rank| mates(rank, paths)));
         let table = |end| all.iter().map(|&mates| spliced(mates, paths, end) as u16).collect();
-        (1..2 * paths).map(table).collect()
+        Box::new((1..2 * paths).map(table).collect())
     };
     &TABLES[paths].get_or_init(all)[end - 1]
 }
 
 /// For each rank of 1 to [`FEW`] paths, the ranks that make one loop with it.
 fn partners(paths: usize) -> &'static [Vec<u8>] {
-    static TABLES: [OnceLock<Vec<Vec<u8>>>; FEW + 1] = [const { OnceLock::new() }; FEW + 1];
+    static TABLES: [OnceBox<Vec<Vec<u8>>>; FEW + 1] = [const { OnceBox::new() }; FEW + 1];
     TABLES[paths].get_or_init(|| {
         let all: Vec<_> = (0..PAIRINGS[paths]).map(|rank| mates(rank, paths)).collect();
         let of = |one| {
@@ -109,7 +109,7 @@ fn partners(paths: usize) -> &'static [Vec<u8>] {
                 .filter(|&other| is_one_loop(one, &all[other as usize], paths))
                 .collect()
         };
-        all.iter().map(of).collect()
+        Box::new(all.iter().map(of).collect())
     })
 }
 

@@ -12,7 +12,8 @@
 //! ```
 
 use std::array::from_fn;
-use std::sync::LazyLock;
+
+use once_cell::race::OnceBox;
 
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
@@ -73,10 +74,13 @@ pub(super) struct Splice {
 }
 
 /// Every link, by whether each of its slots is an end, and how many ends are before each.
-static LINKS: LazyLock<Vec<Splice>> = LazyLock::new(|| {
+#[inline(always)]
+fn links() -> &'static [Splice] {
+    static LINKS: OnceBox<Vec<Splice>> = OnceBox::new();
     let side = |code: usize| (code % 2 == 1, code / 2);
-    (0..SIDES * SIDES).map(|code| Splice::link(side(code / SIDES), side(code % SIDES))).collect()
-});
+    let link = |code| Splice::link(side(code / SIDES), side(code % SIDES));
+    LINKS.get_or_init(|| Box::new((0..SIDES * SIDES).map(link).collect()))
+}
 const SIDES: usize = 2 * (MAX_ENDS + 1);
 
 impl Splice {
@@ -90,7 +94,7 @@ impl Splice {
                 + (ends >> (2 * slot) & 1) as usize
         };
         let after = (ends ^ 1 << (2 * slots[0]) ^ 1 << (2 * slots[1])).count_ones();
-        Self { used: used(after), ..LINKS[side(slots[0]) * SIDES + side(slots[1])] }
+        Self { used: used(after), ..links()[side(slots[0]) * SIDES + side(slots[1])] }
     }
 
     /// Makes the first `lower` ends change places with the next `upper`, of `ends` in all.

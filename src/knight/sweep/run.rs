@@ -55,6 +55,10 @@ impl Sweep {
 }
 
 impl Staged<Vec<BigUint>> for Sweep {
+    fn seconds(&self) -> Option<f64> {
+        Some(self.cost().core_seconds)
+    }
+
     fn run(
         &self,
         pieces: &[u64],

@@ -13,7 +13,8 @@ use crate::input::table::{Fitted, Pending, Row, Table};
 use crate::input::{Input, Line, quoted};
 use crate::{Error, Result};
 use line::Kind;
-pub(crate) use settings::{Content, Form, Settings};
+pub use settings::Form;
+pub(crate) use settings::{Content, Settings};
 use titles::Titles;
 pub(super) use words::{is_commented_out, is_mark};
 

@@ -8,7 +8,8 @@ pub(crate) type Content = (Sudoku, Option<Sudoku>);
 
 /// What lines are that could be puzzles, or the rows of one puzzle's pencil marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+#[doc(hidden)]
+pub enum Form {
     Grids,
     Marks,
 }

@@ -3,9 +3,11 @@
 use serde_json::Value;
 
 use super::check::Claim;
+use super::puzzle::Puzzle;
 use super::reader::cell;
 use super::turns::Turn;
 use crate::Result;
+use crate::engine::Context;
 use crate::input::solutions::is_blank;
 use crate::input::{Input, quoted};
 use crate::sudoku::Grid;
@@ -34,6 +36,19 @@ pub enum Given {
     Unsolvable,
     /// `solve` could not read the puzzle.
     Error,
+}
+
+impl Given {
+    /// Why it is no answer to `puzzle`.
+    pub fn flaw(&self, puzzle: &Puzzle, spin: bool, context: &Context) -> Result<Option<String>> {
+        Ok(match self {
+            Self::Answer(claim) => claim.flaw(puzzle, spin),
+            Self::Unsolvable => puzzle
+                .is_solvable(spin, context)?
+                .then(|| "the answer is none, but the puzzle has a solution".into()),
+            Self::Error => Some("an error stands in the answer's place".into()),
+        })
+    }
 }
 
 /// The fields of an answer, as they are met.

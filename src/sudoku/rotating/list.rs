@@ -50,7 +50,8 @@ impl Search {
     /// Gives `consume` what [`Search::count`] counts, some at a time: the solutions of one member of
     /// each class, or with spin of each state. States and their solutions come in increasing order.
     /// `limit` is the most that are wanted of any one state.
-    pub(crate) fn list(
+    #[doc(hidden)]
+    pub fn list(
         &self,
         puzzle: &Puzzle,
         limit: Option<u64>,

@@ -18,6 +18,7 @@ const SHAPE: &str = "give nine boxes of nine cells, or the nine rows of a grid";
 
 /// What the nine groups of nine cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Layout {
     Rows,
     Boxes,
@@ -35,6 +36,20 @@ pub struct Found {
     pub layout: Layout,
     /// Whether it is the input's first puzzle for which this layout had to be assumed.
     pub is_first_guess: bool,
+}
+
+impl Found {
+    /// The note on a layout that had to be assumed.
+    pub fn guess(&self) -> Option<&'static str> {
+        self.is_first_guess.then_some(match self.layout {
+            Layout::Rows => {
+                "read as the nine rows of a grid; if they are nine boxes, give --layout boxes"
+            }
+            Layout::Boxes => {
+                "read as nine boxes; if they are the nine rows of a grid, give --layout rows"
+            }
+        })
+    }
 }
 
 /// What a line looks like.

@@ -154,6 +154,14 @@ impl Search {
     }
 }
 
+impl Puzzle {
+    /// Whether any turns will do.
+    pub(crate) fn is_solvable(&self, spin: bool, context: &Context) -> Result<bool> {
+        let search = Search::new().spin(spin);
+        search.is_solvable(self, &mut search.solver(), context)
+    }
+}
+
 /// Every member of every solvable class in these pieces.
 fn solvable_states(
     candidates: &Candidates,
