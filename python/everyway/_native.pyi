@@ -1,6 +1,6 @@
 """The module that ``python/src`` builds. A function takes the keywords that it knows out of ``options``."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import GenericAlias
 from typing import Any, Generic, TypeAlias, TypeVar, final
 
@@ -48,6 +48,7 @@ __all__ = [
     "sudoku_job",
     "sudoku_solutions",
     "sudoku_solve",
+    "tuples",
     "usable_cores",
     "verify",
 ]
@@ -55,7 +56,7 @@ __all__ = [
 _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
 _Options: TypeAlias = dict[str, Any]
-_Decoder: TypeAlias = Callable[[Drawer], Callable[[bytes, bytes], Iterator[_T]]]
+_Decoder: TypeAlias = Callable[[Drawer], Callable[[bytes, bytes], Iterable[_T]]]
 _Part: TypeAlias = tuple[str, str] | None
 _Lot: TypeAlias = tuple[str, bytes, bool]
 _Size: TypeAlias = tuple[object, object]
@@ -96,6 +97,7 @@ class Job:
 
 def command(script: str, words: Sequence[str]) -> int: ...
 def provoke(panic: bool, options: _Options) -> int: ...
+def tuples(data: bytes, ends: bytes, kind: type[_T], are_pairs: bool) -> list[_T]: ...
 def usable_cores() -> int: ...
 def read_job(definition: str, plan: str, options: _Options) -> Job: ...
 def read_table(kind: str, source: object, options: _Options) -> bytes: ...

@@ -1,24 +1,26 @@
 """What the solutions of all puzzles share: decoding, and pictures."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from os import PathLike
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar
+
+from typing_extensions import Self
 
 from . import _native
 from .errors import BadInputError
 
 _T = TypeVar("_T")
-_D = TypeVar("_D", bound="Drawn")
 
 #: Makes solutions of a chunk: their bytes, and where each ends.
-Decode: TypeAlias = Callable[[bytes, bytes], Iterator[_T]]
+Decode: TypeAlias = Callable[[bytes, bytes], list[_T]]
 
 
 class Drawn:
     """A solution that draws itself in a notebook. It is pickled as a plain value, without its picture."""
 
+    __slots__ = ()
     _drawer: _native.Drawer | None = None
 
     def _encoded(self) -> bytes | str:
@@ -37,14 +39,31 @@ class Drawn:
         except BadInputError:
             return None
 
-    def _by(self: _D, drawer: _native.Drawer) -> _D:
-        self._drawer = drawer
+    def _by(self, drawer: _native.Drawer) -> Self:
+        vars(self)["_drawer"] = drawer
         return self
 
+
+class DrawnTuple(Drawn, tuple[_T, ...]):
+    """Its drawer is that of a subclass for each call, since an attribute of each of millions would be slow."""
+
+    __slots__ = ()
+    _are_pairs: ClassVar[bool]
+
     @classmethod
-    def _all_by(cls: type[_D], drawer: _native.Drawer) -> type[_D]:
-        """A class whose instances all have this drawer, which is faster than telling each."""
-        return type(cls.__name__, (cls,), {"_drawer": drawer, "__module__": cls.__module__})
+    def _decoder(cls, drawer: _native.Drawer) -> Callable[[bytes, bytes], list[Self]]:
+        own = type(cls.__name__, (cls,), {"__slots__": (), "__module__": cls.__module__, "_drawer": drawer})
+        return lambda data, ends: _native.tuples(data, ends, own, cls._are_pairs)
+
+    @classmethod
+    def _one(cls, found: tuple[bytes, _native.Drawer] | None) -> Self | None:
+        if found is None:
+            return None
+        data, drawer = found
+        return cls._decoder(drawer)(data, array("I", [len(data)]).tobytes())[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
 
 
 class Picture:
@@ -59,14 +78,8 @@ class Picture:
     _repr_svg_ = __str__ = svg
 
 
-def numbers(data: bytes) -> Sequence[int]:
-    return memoryview(data).cast("I")
-
-
-def split(items: Sequence[_T], ends: bytes, size: int = 1) -> Iterator[Any]:
-    """The slices of ``items``, each of which takes ``size`` of the bytes that ``ends`` counts."""
-    stops = [end // size for end in numbers(ends)]
-    return map(items.__getitem__, map(slice, chain([0], stops), stops))
+def split(data: bytes, ends: bytes) -> Iterator[bytes]:
+    return (data[start:end] for start, end in pairwise([0, *memoryview(ends).cast("I")]))
 
 
 def is_text(value: object) -> bool:
@@ -76,6 +89,6 @@ def is_text(value: object) -> bool:
 
 def encode(values: Iterable[Any], expected: str) -> bytes:
     try:
-        return array("I", values).tobytes()
+        return array("I", iter(values)).tobytes()
     except (TypeError, OverflowError) as fault:
         raise BadInputError(f"expected {expected}, each 0 or more and below 2^32: {fault}") from None

@@ -16,7 +16,7 @@ A cover is a tuple of the numbers of its options, or of their names. Those that 
 ``split_depth``, ``threads``, ``time_limit``, ``memory`` and ``progress``.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import Any, Literal, overload
 
 from typing_extensions import Unpack
@@ -26,7 +26,7 @@ from ._job import Job
 from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard
 from ._problem import Problem, ProblemOptions
 from ._results import Estimate, Partial, Verdict
-from ._solutions import encode, is_text, numbers, split
+from ._solutions import encode, is_text
 from .errors import BadInputError
 
 __all__ = ["Problem", "check", "count", "estimate", "job", "solutions", "solve"]
@@ -101,9 +101,9 @@ def solutions(problem: Any, **options: Unpack[ListOptions]) -> _native.Solutions
     left = dict(options)
     given, names = _given(problem, left)
 
-    def decode(data: bytes, ends: bytes) -> Iterator[tuple[Any, ...]]:
-        chosen = numbers(data)
-        return split(tuple(chosen if names is None else map(names.__getitem__, chosen)), ends, 4)
+    def decode(data: bytes, ends: bytes) -> list[tuple[Any, ...]]:
+        covers = _native.tuples(data, ends, tuple, False)
+        return covers if names is None else [tuple(map(names.__getitem__, cover)) for cover in covers]
 
     return _native.cover_solutions(given, lambda _: decode, left)
 

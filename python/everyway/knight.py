@@ -8,9 +8,8 @@ A board is its ``rows`` and ``columns``, or in their place a drawing as text or 
 - ``threads``, ``time_limit``, ``memory`` and ``progress``.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
-from struct import iter_unpack
 from typing import Any, Literal, overload
 
 from typing_extensions import Unpack
@@ -19,7 +18,7 @@ from . import _job, _native
 from ._job import Job
 from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Square, Symmetry
 from ._results import Estimate, Partial, Verdict
-from ._solutions import Decode, Drawn, encode, is_text, split
+from ._solutions import DrawnTuple, encode, is_text
 from .errors import BadInputError
 
 __all__ = ["Tour", "check", "count", "estimate", "job", "solutions", "solve"]
@@ -51,14 +50,14 @@ class CountOptions(JobOptions, Saving, total=False): ...
 class EstimateOptions(JobOptions, Sampling, total=False): ...
 
 
-class Tour(Drawn, tuple[tuple[int, int], ...]):
+class Tour(DrawnTuple[tuple[int, int]]):
     """The squares of a tour, each as its row and column. A loop does not repeat its start."""
+
+    __slots__ = ()
+    _are_pairs = True
 
     def _encoded(self) -> bytes:
         return _encode(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (tuple(self),)
 
 
 def _encode(tour: Any) -> bytes:
@@ -129,26 +128,16 @@ def estimate(
     return _job.estimate(_native.knight_job((rows, columns), left), left)
 
 
-def _decoder(drawer: _native.Drawer) -> Decode[Tour]:
-    tour = Tour._all_by(drawer)
-
-    def decode(data: bytes, ends: bytes) -> Iterator[Tour]:
-        return map(tour, split(tuple(iter_unpack("2I", data)), ends, 8))
-
-    return decode
-
-
 def solutions(
     rows: int | Source, columns: int | None = None, **options: Unpack[ListOptions]
 ) -> _native.Solutions[Tour]:
     """Every tour, or the first ``limit``, lazily and in lexicographic order."""
-    return _native.knight_solutions((rows, columns), _decoder, dict(options))
+    return _native.knight_solutions((rows, columns), Tour._decoder, dict(options))
 
 
 def solve(rows: int | Source, columns: int | None = None, **options: Unpack[TourOptions]) -> Tour | None:
     """One tour, on a board of up to 25 million squares, or ``None`` if it is proved that there is none."""
-    found = _native.knight_solve((rows, columns), dict(options))
-    return found and Tour(iter_unpack("2I", found[0]))._by(found[1])
+    return Tour._one(_native.knight_solve((rows, columns), dict(options)))
 
 
 @overload

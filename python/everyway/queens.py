@@ -7,8 +7,7 @@ A board is its side ``n``, or a drawing or a CSPLib parameter file as text or a 
 - ``threads``, ``time_limit``, ``memory`` and ``progress``.
 """
 
-from collections.abc import Iterable, Iterator
-from struct import iter_unpack
+from collections.abc import Iterable
 from typing import Any, Literal, TypedDict, overload
 
 from typing_extensions import Unpack
@@ -17,7 +16,7 @@ from . import _job, _native
 from ._job import Job
 from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Square, Symmetry
 from ._results import Estimate, Partial, Verdict
-from ._solutions import Decode, Drawn, encode, is_text, numbers
+from ._solutions import DrawnTuple, encode, is_text
 
 __all__ = ["Solution", "check", "count", "estimate", "job", "solutions", "solve"]
 
@@ -55,14 +54,14 @@ class CountOptions(JobOptions, Saving, total=False): ...
 class EstimateOptions(JobOptions, Sampling, total=False): ...
 
 
-class Solution(Drawn, tuple[int, ...]):
+class Solution(DrawnTuple[int]):
     """The column of each row's queen, from the top."""
+
+    __slots__ = ()
+    _are_pairs = False
 
     def _encoded(self) -> bytes:
         return encode(self, "columns")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (tuple(self),)
 
 
 @overload
@@ -91,28 +90,17 @@ def estimate(n: int | Source, **options: Unpack[EstimateOptions]) -> Estimate:
     return _job.estimate(_native.queens_job(n, left), left)
 
 
-def _decoder(drawer: _native.Drawer) -> Decode[Solution]:
-    solution = Solution._all_by(drawer)
-
-    def decode(data: bytes, ends: bytes) -> Iterator[Solution]:
-        stops = numbers(ends)
-        return map(solution, iter_unpack(f"{stops[0] // 4}I", data) if data else [()] * len(stops))
-
-    return decode
-
-
 def solutions(n: int | Source, **options: Unpack[ListOptions]) -> _native.Solutions[Solution]:
     """Every solution, or the first ``limit``, lazily and in lexicographic order.
 
     With ``unique=True`` it gives the least of those that differ by a rotation or a reflection.
     """
-    return _native.queens_solutions(n, _decoder, dict(options))
+    return _native.queens_solutions(n, Solution._decoder, dict(options))
 
 
 def solve(n: int | Source, **options: Unpack[SolveOptions]) -> Solution | None:
     """One solution, on a board of any size, or ``None`` if it is proved that there is none."""
-    found = _native.queens_solve(n, dict(options))
-    return found and Solution(numbers(found[0]))._by(found[1])
+    return Solution._one(_native.queens_solve(n, dict(options)))
 
 
 def check(solution: Iterable[int] | Source, **rules: Unpack[Rules]) -> Verdict:

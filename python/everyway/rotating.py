@@ -6,7 +6,7 @@ Those that search take ``method``, ``symmetry``, ``isa``, ``threads``, ``time_li
 """
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Literal, TypedDict, TypeVar, overload
 
@@ -70,11 +70,12 @@ class Answer(Solution):
     turns: tuple[str, ...]
 
 
+_DIGITS = bytes.maketrans(bytes(range(10)), b"0123456789")
 _S = TypeVar("_S", bound=Solution)
 
 
 def _digits(cells: bytes) -> str:
-    return "".join(map(str, cells))
+    return cells.translate(_DIGITS).decode()
 
 
 def _text(puzzle: Any, options: dict[str, Any]) -> tuple[Source, Callable[[bytes], Any]]:
@@ -126,13 +127,10 @@ def estimate(puzzle: Any, **options: Unpack[EstimateOptions]) -> Estimate:
 def solutions(puzzle: Any, **options: Unpack[ListOptions]) -> _native.Solutions[Solution]:
     """The solutions that ``count`` counts, or the first ``limit``, lazily and in increasing order."""
     left = dict(options)
-    text, grid = _text(puzzle, left)
+    (text, grid), spin = _text(puzzle, left), options.get("spin")
 
     def decoder(drawer: _native.Drawer) -> Decode[Solution]:
-        def decode(data: bytes, ends: bytes) -> Iterator[Solution]:
-            return iter([_made(Solution, own, options.get("spin"), grid)._by(drawer) for own in split(data, ends)])
-
-        return decode
+        return lambda data, ends: [_made(Solution, own, spin, grid)._by(drawer) for own in split(data, ends)]
 
     return _native.rotating_solutions(text, decoder, left)
 

@@ -8,7 +8,6 @@ All functions take ``boxes``, as ``(2, 3)`` or ``"2x3"``, where those are not th
 ``method``, ``isa``, ``threads``, ``time_limit``, ``memory`` and ``progress``.
 """
 
-from collections.abc import Iterator
 from typing import Any, Literal, TypedDict
 
 from typing_extensions import Unpack
@@ -92,10 +91,7 @@ def solutions(grid: Any, **options: Unpack[ListOptions]) -> _native.Solutions[An
     grids = _grids.one(grid, left)
 
     def decoder(drawer: _native.Drawer) -> Decode[Any]:
-        def decode(data: bytes, ends: bytes) -> Iterator[Any]:
-            return iter([grids.drawn(solution, drawer) for solution in split(data, ends)])
-
-        return decode
+        return lambda data, ends: [grids.drawn(solution, drawer) for solution in split(data, ends)]
 
     return _native.sudoku_solutions(grids, decoder, left)
 

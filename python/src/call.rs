@@ -124,18 +124,17 @@ impl Call {
     ) -> PyResult<Running<T>> {
         let (sender, receiver) = sync_channel(LEAD);
         let runner = self.runner.clone();
-        let serve = move || serve(&runner, &sender, work);
         if self.is_quick && self.threads.is_none_or(|threads| threads == 1) {
-            py.detach(serve);
+            py.detach(move || serve(&runner.threads(1), &sender, work));
         } else {
             let signs = Arc::clone(&self.signs);
             let alarm = Arc::new(move || {
                 signs.is_starved.store(true, SeqCst);
                 signs.cancel.cancel();
             });
-            spawn_with_alarm(alarm, serve).map_err(raise)?;
+            spawn_with_alarm(alarm, move || serve(&runner, &sender, work)).map_err(raise)?;
         }
-        Ok(Running { call: self, receiver, starved_since: None })
+        Ok(Running { call: self, receiver, ahead: None, starved_since: None })
     }
 }
 
@@ -160,13 +159,25 @@ fn serve<T: Send + 'static>(
 pub struct Running<T> {
     call: Call,
     receiver: Receiver<Message<T>>,
+    /// A message that was received, and left for its turn.
+    ahead: Option<Message<T>>,
     starved_since: Option<Instant>,
 }
 
 impl<T: Send> Running<T> {
     fn receive(&mut self, py: Python<'_>) -> std::result::Result<Message<T>, RecvTimeoutError> {
         let receiver = &mut self.receiver;
-        receiver.try_recv().or_else(|_| py.detach(move || receiver.recv_timeout(GLANCE)))
+        let at_once = self.ahead.take().or_else(|| receiver.try_recv().ok());
+        at_once.map_or_else(|| py.detach(move || receiver.recv_timeout(GLANCE)), Ok)
+    }
+
+    /// The next item, if it has come and is wanted.
+    pub fn at_hand(&mut self, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
+        match self.ahead.take().or_else(|| self.receiver.try_recv().ok())? {
+            Message::Item(item) if is_wanted(&item) => return Some(item),
+            message => self.ahead = Some(message),
+        }
+        None
     }
 
     /// Waits for the next item, or the end. After an error of Python's own, the work goes on.

@@ -18,6 +18,7 @@ mod rotating;
 mod runs;
 mod solutions;
 mod sudoku;
+mod tuples;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -52,6 +53,7 @@ mod _native {
             sudoku_check, sudoku_count, sudoku_draw, sudoku_generate, sudoku_is_table, sudoku_job,
             sudoku_solutions, sudoku_solve,
         },
+        tuples::tuples,
     };
 
     #[pymodule_export]

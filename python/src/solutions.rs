@@ -13,17 +13,27 @@ use crate::call::{Call, Errand, Running};
 use crate::data::Bytes;
 use crate::options::Options;
 
+/// Chunks that are at hand are decoded together, up to so many bytes.
+const DECODED_BYTES: usize = 1 << 15;
+
 /// Some encoded solutions, and the byte at which each ends.
-pub struct Chunk(Bytes, Bytes);
+#[derive(Default)]
+pub struct Chunk {
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+}
 
 impl Chunk {
     pub fn of(solutions: impl IntoIterator<Item = Vec<u8>>) -> Self {
-        let mut bytes = Vec::new();
-        let ends = Bytes::of_numbers(solutions.into_iter().map(|solution| {
-            bytes.extend(solution);
-            bytes.len() as u32
-        }));
-        Self(bytes.into(), ends)
+        let each =
+            solutions.into_iter().map(|bytes| Self { ends: vec![bytes.len() as u32], bytes });
+        each.reduce(Self::followed_by).unwrap_or_default()
+    }
+
+    fn followed_by(mut self, other: Self) -> Self {
+        self.ends.extend(other.ends.into_iter().map(|end| end + self.bytes.len() as u32));
+        self.bytes.extend(other.bytes);
+        self
     }
 }
 
@@ -32,8 +42,8 @@ pub type Sender<'a> = &'a dyn Fn(Chunk) -> Result<()>;
 /// The consumer of a library's stream, which sends what that has encoded.
 pub fn forward(send: Sender) -> impl FnMut(&[u8], &[usize], &Context) -> Result<ControlFlow<()>> {
     |bytes, ends, _| {
-        let ends = Bytes::of_numbers(ends.iter().map(|&end| end as u32));
-        send(Chunk(bytes.to_vec().into(), ends)).map(ControlFlow::Continue)
+        let ends = ends.iter().map(|&end| end as u32).collect();
+        send(Chunk { bytes: bytes.to_vec(), ends }).map(ControlFlow::Continue)
     }
 }
 
@@ -75,7 +85,7 @@ pub struct Solutions {
     /// Makes an iterator of a chunk.
     decode: Py<PyAny>,
     /// A chunk that Python has not yet taken.
-    pending: Option<Chunk>,
+    pending: Option<(Bytes, Bytes)>,
     decoded: Option<Py<PyIterator>>,
 }
 
@@ -92,7 +102,7 @@ impl Solutions {
         let decode = decoder.call1((drawer.clone(),))?.unbind();
         let running = call.start(py, move |errand, send| {
             let problem = read(errand, &drawer)?;
-            send(Chunk::of([]))?;
+            send(Chunk::default())?;
             list(problem, errand, send)
         })?;
         let (running, process) = (Some(Mutex::new(running)), std::process::id());
@@ -110,15 +120,22 @@ impl Solutions {
         }
         let running = running.get_mut().unwrap_or_else(PoisonError::into_inner);
         running.attend(py)?;
-        if self.pending.is_none() {
-            self.pending = running.next(py)?;
+        if self.pending.is_none()
+            && let Some(mut chunk) = running.next(py)?
+        {
+            while let Some(more) =
+                running.at_hand(|more| chunk.bytes.len() + more.bytes.len() < DECODED_BYTES)
+            {
+                chunk = chunk.followed_by(more);
+            }
+            self.pending = Some((chunk.bytes.into(), Bytes::of_numbers(chunk.ends)));
         }
-        let Some(Chunk(bytes, ends)) = &self.pending else {
-            running.close_bar(py, true)?;
+        let Some(pending) = &self.pending else {
+            let closed = running.close_bar(py, true);
             self.running = None;
-            return Ok(false);
+            return closed.map(|()| false);
         };
-        let decoded = self.decode.bind(py).call1((bytes.clone(), ends.clone()))?;
+        let decoded = self.decode.bind(py).call1(pending.clone())?;
         (self.decoded, self.pending) = (Some(decoded.try_iter()?.unbind()), None);
         Ok(true)
     }

@@ -43,7 +43,22 @@ impl Reading {
     }
 
     fn text(self, source: &Source) -> Result<Vec<Content>> {
-        sudokus(source.open()?, self.boxes, self.form, self.is_filled).collect()
+        sudokus(source.open()?, self.boxes, self.form, self.is_filled)
+            .map(|(_, content)| content)
+            .collect()
+    }
+
+    /// The puzzles of texts that each end in a NUL, if each is one sound line. One reader is faster than many.
+    fn lines(self, texts: &[u8]) -> Option<Vec<Sudoku>> {
+        let lines = Vec::from_iter(texts.iter().map(|&byte| if byte == 0 { b'\n' } else { byte }));
+        let count = texts.iter().filter(|&&byte| byte == 0).count();
+        let read =
+            sudokus(Bytes::from(lines).input(), self.boxes, Some(Form::Grids), None).zip(1..);
+        let all =
+            read.map(|((line, content), place)| Some(content.ok().filter(|_| line == place)?.0));
+        let is_one_line_each =
+            self.form.is_none() && !texts.contains(&b'\n') && !texts.contains(&b'\r');
+        is_one_line_each.then(|| all.collect::<Option<Vec<_>>>())?.filter(|all| all.len() == count)
     }
 
     fn cells(self, side: usize, cells: &[u8]) -> Result<Sudoku> {
@@ -81,6 +96,9 @@ impl Reading {
                 each.map(|cells| self.cells(side, cells)).enumerate().map(placed).collect()
             }
             (None, Source::Text(texts)) if grids.are_apart => {
+                if let Some(all) = self.lines(texts.as_ref()) {
+                    return Ok(all);
+                }
                 let each = texts.as_ref().split_inclusive(|&byte| byte == 0);
                 let each = each.map(|text| Source::Text(text[..text.len() - 1].to_vec().into()));
                 each.map(|text| Ok(self.content(None, &text)?.0)).enumerate().map(placed).collect()
@@ -135,7 +153,7 @@ fn solver(options: &mut Options) -> PyResult<(Many, Option<Isa>)> {
 pub fn sudoku_is_table(text: Bytes, lines: usize, mut options: Options) -> PyResult<bool> {
     let Reading { boxes, form, .. } = Reading::new(&mut options)?;
     Ok(match &Vec::from_iter(sudokus(text.input(), boxes, form, None).take(2))[..] {
-        [Ok((grid, _))] => Puzzle::from(grid).boxes().side() <= lines,
+        [(_, Ok((grid, _)))] => Puzzle::from(grid).boxes().side() <= lines,
         read => read.len() == 1,
     })
 }

@@ -124,7 +124,7 @@ def test_counts_are_exact_at_any_size(command):
     # Python reads no more than 4,300 digits.
     long, digits = knight.count(3, 10_000, closed=True), command("knight 3 10000 --closed")
     assert len(digits) > 4300 and long % 10**50 == int(digits[-50:]) and long // 10 ** (len(digits) - 1) > 0
-    assert knight.count(5, 4, each_start=True)[0] == [32, 7, 7, 32]
+    assert knight.count(5, 4, each_start=True)[:2] == [[32, 0, 0, 32], [7, 0, 0, 7]]
     assert knight.solve(4, 4) is None
 
 

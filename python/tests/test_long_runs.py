@@ -36,7 +36,7 @@ def test_shards_merge_to_the_count(puzzle, arguments, options):
     assert isinstance(job.count(except_="run", checkpoint="run/3"), Partial)
     merged = everyway.merge(Path("run").iterdir())
     assert merged.count == everyway.merge("run/1", "run/2", "run/3").count == whole
-    assert sum(host.pieces for host in merged.hosts) == job.pieces
+    assert sum(host.pieces for host in merged.hosts) == job.pieces + merged.pieces_confirmed
     assert puzzle.count(*arguments, **options, checkpoint="again", second_route=True) == whole
     for found in [everyway.verify("run", complete=True), everyway.verify("run", against="again")]:
         assert found and found.complete and found.sums_checked == job.pieces

@@ -58,6 +58,7 @@ def test_many_puzzles_agree_with_the_command(command):
     Path("puzzles").write_text("\n".join(puzzles))
     expected = [None if line == "none" else line for line in command("sudoku solve puzzles", status=1).split()]
     assert sudoku.solve(puzzles) == sudoku.solve(Path("puzzles")) == expected
+    assert sudoku.solve(["\n".join(rows(own)) for own in puzzles]) == expected
     grids, solved = (np.array([array(own or "." * 81) for own in texts]) for texts in [puzzles, expected])
     assert np.array_equal(sudoku.solve(grids), solved)
     assert np.array_equal(sudoku.solve(grids.reshape(-1, 81)), solved.reshape(-1, 81))
@@ -115,7 +116,8 @@ def test_a_rotating_puzzle_may_be_its_rows(kind):
     answer = rotating.solve(puzzle)
     assert answer.turns == () and np.array_equal(answer.grid, KINDS[kind](SOLVED))
     assert rotating.check(puzzle, answer)
-    assert rotating.count(puzzle, layout="boxes") == rotating.count(" ".join(rows(HARD)))
+    boxes = rotating.generate(1)
+    assert rotating.solve(KINDS[kind](boxes.replace(" ", "")), layout="boxes").turns == rotating.solve(boxes).turns
     with pytest.warns(InputWarning, match="nine rows"):
         assert rotating.solve(HARD).grid == SOLVED
     assert len(list(rotating.solutions(KINDS[kind]("." * 81), limit=3))) == 3

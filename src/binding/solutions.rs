@@ -73,15 +73,15 @@ pub fn rotating_fault(
     only(given, input.name(), "answer")?.flaw(puzzle, spin, context)
 }
 
-/// The sudokus of an input, each with the solution that may stand beside it. If `is_filled`, 0 may be a symbol
+/// The sudokus of an input, each with its line and the solution that may stand beside it. If `is_filled`, 0 may be a symbol
 /// of a full grid.
 pub fn sudokus(
     input: Input,
     boxes: Option<Boxes>,
     form: Option<Form>,
     is_filled: Option<bool>,
-) -> impl Iterator<Item = Result<(Sudoku, Option<Sudoku>)>> {
-    Reader::new(input, Settings { boxes, form, is_filled }).map(|(_, content)| content)
+) -> impl Iterator<Item = (u64, Result<(Sudoku, Option<Sudoku>)>)> {
+    Reader::new(input, Settings { boxes, form, is_filled })
 }
 
 /// The one rotating sudoku of an input, and a remark if its layout had to be assumed.
