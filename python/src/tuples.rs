@@ -66,6 +66,9 @@ fn tuple<'py>(
     let tuple =
         untracked(unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyTuple_New(items.len() as _))? });
     for (place, item) in (0..).zip(items) {
+        if place % (1 << 16) == (1 << 16) - 1 {
+            py.check_signals()?;
+        }
         // SAFETY: nothing else has the tuple yet, it has this place, and it takes over the reference.
         unsafe { ffi::PyTuple_SetItem(tuple.as_ptr(), place, item?.into_ptr()) };
     }

@@ -45,6 +45,16 @@ find_everyway() {
     export EVERYWAY
 }
 
+# commit_copy FOLDER: makes a repository there of the files here that git tracks or would add.
+commit_copy() {
+    mkdir "$1"
+    git ls-files -z --cached --others --exclude-standard |
+        tar -c --null --ignore-failed-read -T - | tar -x -C "$1"
+    git -C "$1" init -q
+    git -C "$1" add -A
+    git -C "$1" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test
+}
+
 # enter_awkward_directory PARENT: its name holds all that a shell, Slurm or GNU parallel might expand.
 # ./everyway there runs the real command, notes each shard in `started`, and first runs the file
 # fault-I, if there is one, for shard I.
