@@ -83,7 +83,7 @@ def disguises(puzzles: list[str], count: int) -> Any:
 
 
 def as_text(grids: Any) -> bytes:
-    return np.c_[grids.reshape(-1, 81) + ord("0"), np.full(len(grids), ord("\n"))].astype(np.uint8).tobytes()
+    return bytes(np.c_[grids.reshape(-1, 81) + ord("0"), np.full(len(grids), ord("\n"))].astype(np.uint8))
 
 
 def calls(folder: Path) -> None:
