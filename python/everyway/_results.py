@@ -86,6 +86,7 @@ class Estimate(_Described):
     pieces: int
     most_cores: int
     most_shards: int
+    shards_repeat_work: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -109,8 +109,11 @@ def solutions(problem: Any, **options: Unpack[ListOptions]) -> _native.Solutions
 
 
 def solve(problem: Any, **options: Unpack[JobOptions]) -> tuple[Any, ...] | None:
-    """The first cover, or ``None`` if there is none."""
-    return next(iter(list(solutions(problem, **options, limit=1))), None)
+    """One cover, or ``None`` if there is none. It is the first of ``solutions`` if that is soon found."""
+    left = dict(options)
+    given, names = _given(problem, left)
+    cover = _native.cover_solve(given, left)
+    return None if cover is None else tuple(cover if names is None else map(names.__getitem__, cover))
 
 
 def check(problem: Any, cover: Iterable[Any], **options: Unpack[ProblemOptions]) -> Verdict:

@@ -151,6 +151,18 @@ pub fn cover_solutions(
     )
 }
 
+/// One cover, as the numbers of its options.
+#[pyfunction]
+pub fn cover_solve(
+    py: Python<'_>,
+    given: Given,
+    mut options: Options,
+) -> PyResult<Option<Vec<usize>>> {
+    let asked = Asked::new(given, &mut options)?;
+    Call::new(options, "cover")?
+        .run(py, move |errand| asked.search(&asked.problem(errand)?).solve(errand.runner))
+}
+
 /// What is wrong with a cover, in the names of the `items`.
 #[pyfunction]
 pub fn cover_check(

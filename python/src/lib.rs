@@ -40,7 +40,7 @@ mod _native {
     use super::{
         call::provoke,
         command,
-        cover::{cover_check, cover_job, cover_limited, cover_read, cover_solutions},
+        cover::{cover_check, cover_job, cover_limited, cover_read, cover_solutions, cover_solve},
         job::{Dealer, Job, read_job},
         knight::{knight_check, knight_job, knight_solutions, knight_solve},
         queens::{queens_check, queens_job, queens_solutions, queens_solve},

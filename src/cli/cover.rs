@@ -28,7 +28,7 @@ Examples:
   everyway cover count big.dlx --limit 2         none, one or several?
   everyway cover count big.dlx --checkpoint big  saving as it goes; the same command resumes
   everyway cover list problem.dlx                one cover a line, with | between its options
-  everyway cover solve --format json < big.dlx   the first cover";
+  everyway cover solve --format json < big.dlx   one cover";
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -58,7 +58,7 @@ pub enum Verb {
         #[command(flatten)]
         run: RunFlags,
     },
-    /// Print the first cover; status 1 if there is none
+    /// Print one cover; status 1 if there is none
     #[command(after_help = EXAMPLES)]
     Solve {
         #[command(flatten)]
@@ -114,12 +114,19 @@ impl Source {
     fn count(&self, limit: Option<u64>, flags: &CountFlags) -> Result<Status> {
         let (mut counter, document) = (Counter::new(flags), self.document(&flags.run)?);
         let search = self.search(&document)?;
+        if limit.is_none() && !flags.estimate && !flags.is_saving() {
+            let (outcome, method) =
+                counter.driver.run("cover", |runner| search.count_by(runner))?;
+            counter.print(search.about(method), &outcome.try_map(|count| Ok(vec![count]))?)?;
+            return Ok(Status::Done);
+        }
         let Some(limit) = limit else {
             let search = search.resuming(&counter.saved_plan(None)?);
             return counter.count(|| search.job(&flags.run.runner())).map(|()| Status::Done);
         };
         let outcome = counter.driver.run("cover", |runner| search.count_up_to(limit, runner))?;
-        let (capped, mut about) = ((outcome.answer == limit).then_some(true), search.about());
+        let (capped, mut about) =
+            ((outcome.answer == limit).then_some(true), search.about(search.chosen_method()));
         about.settings =
             Record::default().with_optional("capped", capped).followed_by(about.settings);
         counter.print(about, &outcome.try_map(|count| Ok(vec![count.into()]))?)?;

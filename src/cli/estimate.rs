@@ -22,6 +22,7 @@ pub fn record(about: About, estimate: &Estimate) -> Record {
         .with("pieces", estimate.pieces)
         .with("most_cores", estimate.most_cores)
         .with("most_shards", estimate.most_shards)
+        .with_optional("shards_repeat_work", estimate.shards_repeat_work.then_some(true))
 }
 
 /// The estimate in one line of text.
@@ -36,12 +37,15 @@ pub fn sentence(estimate: &Estimate) -> String {
     let memory =
         estimate.memory_bytes.map(|bytes| format!("{} of memory and ", size(bytes as f64)));
     let memory = memory.unwrap_or_default();
+    let shards = match estimate.shards_repeat_work {
+        true => ", but no shards, which would repeat each other's work".into(),
+        false => format!(" and {}", counted(most_shards, "shard")),
+    };
     format!(
-        "estimate: {count}, in {}; {}, worth up to {} and {}; about {memory}{} of checkpoints",
+        "estimate: {count}, in {}; {}, worth up to {}{shards}; about {memory}{} of checkpoints",
         core_time(estimate.core_seconds),
         counted(pieces, "piece"),
         counted(most_cores, "core"),
-        counted(most_shards, "shard"),
         size(estimate.checkpoint_bytes as f64)
     )
 }

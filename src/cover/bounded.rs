@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Matrix;
-use super::solver::{POLL_INTERVAL, Solver, Visitor};
+use super::solver::{POLL_INTERVAL, Seen, Solver, Visitor};
 use crate::Result;
 use crate::engine::{Context, Work};
 
@@ -27,6 +27,7 @@ pub(super) struct Bounded {
     cover: Vec<usize>,
     /// The item of the last branch.
     item: u32,
+    effort: u64,
 }
 
 /// The choices at one node that are yet to be tried. A list of them for every node on a path would take
@@ -61,6 +62,7 @@ impl Bounded {
             choices: Vec::new(),
             cover: Vec::new(),
             item: 0,
+            effort: 0,
             holders,
             matrix,
         }
@@ -68,6 +70,7 @@ impl Bounded {
 
     /// Rules out those of an item's options that pass a test.
     fn rule_out(&mut self, item: u32, test: impl Fn(&Matrix, u32) -> bool) {
+        self.effort += 10 + self.holders[item as usize].len() as u64 / 2;
         for &option in &self.holders[item as usize] {
             if self.is_left[option as usize] && test(&self.matrix, option) {
                 self.is_left[option as usize] = false;
@@ -76,6 +79,7 @@ impl Bounded {
                     .iter()
                     .for_each(|entry| self.left[entry.item as usize] -= 1);
                 self.gone.push(option);
+                self.effort += 6 + 2 * self.matrix.usable(option as usize).len() as u64;
             }
         }
     }
@@ -104,9 +108,10 @@ impl Bounded {
     }
 
     /// The choices at this node, and how many options its item has lost. `None` if it is a cover.
-    fn branches(&self) -> Option<(Branches, u64)> {
+    fn branches(&mut self) -> Option<(Branches, u64)> {
         let mut best = None::<(u32, u32)>;
         for item in 0..self.matrix.primary_items() as u32 {
+            self.effort += 1;
             let (left, wanted) = (
                 self.left[item as usize],
                 self.matrix.bounds(item)[0].saturating_sub(self.covered[item as usize]),
@@ -188,14 +193,14 @@ impl Solver for Bounded {
                 if let Err(error) = context.poll() {
                     break Err(error);
                 }
-                flow = visitor(None);
+                flow = visitor(Seen::Poll(self.effort));
             }
             match self.branches() {
                 Some((branches, lost)) => {
                     work.pruned += u128::from(lost);
                     untried.extend((branches.count > 0).then_some((branches, self.depth())));
                 }
-                None if flow.is_continue() => flow = visitor(Some(&self.cover)),
+                None if flow.is_continue() => flow = visitor(Seen::Cover(&self.cover)),
                 None => {}
             }
             let Some((mut branches, depth)) = untried.pop().filter(|_| flow.is_continue()) else {
@@ -210,6 +215,10 @@ impl Solver for Bounded {
         self.keep(first);
         context.record(work);
         ended
+    }
+
+    fn effort(&self) -> u64 {
+        self.effort
     }
 
     fn remainder(&self) -> Option<[Vec<usize>; 2]> {

@@ -64,14 +64,17 @@ impl Subtrees for Solvers<'_> {
         let make_room = |level: usize| {
             context.hold_at_least(nodes, (2 * level + 4 * depth) * node_bytes(depth))
         };
-        self.own(cursor, context)?.expand(node, children, make_room, context)
+        let cursor = self.own(cursor, context)?;
+        let (before, nodes) = (cursor.effort(), children.len());
+        let work = cursor.expand(node, children, make_room, context)?;
+        (self.hear)(cursor.effort() - before + 50 * (children.len() - nodes) as u64).map(|()| work)
     }
 
     fn count(&self, node: &Vec<u32>, scratch: &mut Scratch, context: &Context) -> Result<u128> {
         let own = &mut scratch.cursor;
         // The search with multiplicities turns round by itself.
         if !context.is_second_route() || self.matrix().has_multiplicities() {
-            return self.own(own, context)?.count(node, context);
+            return self.own(own, context)?.count(node, context, self.hear);
         }
         if own.is_none() {
             // The reversed tables are shared, but only a thread can reserve memory.
@@ -79,7 +82,7 @@ impl Subtrees for Solvers<'_> {
         }
         let node =
             Vec::from_iter(node.iter().map(|option| self.matrix().options() as u32 - 1 - option));
-        self.reversed().own(own, context)?.count(&node, context)
+        self.reversed().own(own, context)?.count(&node, context, self.hear)
     }
 
     fn count_plainly(&self, node: &Vec<u32>, context: &Context) -> Result<u128> {

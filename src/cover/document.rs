@@ -1,8 +1,9 @@
 //! The text format of Knuth's programs DLX1, DLX2 and DLX3.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Matrix;
 use crate::input::Line;
@@ -110,7 +111,10 @@ impl Document {
     }
 
     fn keep<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
-        words.for_each(|word| self.text.extend([word, " "]));
+        for word in words {
+            self.text.push_str(word);
+            self.text.push(' ');
+        }
         self.text.pop();
         self.text.push('\n');
         self.ends.push(self.text.len());
@@ -130,10 +134,12 @@ const NAME_BYTES: usize = 160;
 pub(super) struct Builder {
     document: Document,
     items_line: u64,
-    items: HashMap<String, usize>,
-    colours: HashMap<String, u32>,
+    items: FxHashMap<String, usize>,
+    colours: FxHashMap<String, u32>,
     /// For each item, the options up to the last that held it.
     last_seen: Vec<usize>,
+    /// Those of the present option.
+    entries: Vec<(usize, Option<u32>)>,
     /// The memory that it may take, and how much of that is taken by others.
     budget: u64,
     taken: u64,
@@ -143,8 +149,8 @@ impl Builder {
     pub fn new(items_line: u64, budget: u64, taken: u64) -> Self {
         let matrix = Matrix::new(0, 0).expect("no items are not too many").into();
         let document = Document { matrix, text: String::new(), ends: Vec::new() };
-        let (items, colours, last_seen) = Default::default();
-        Self { document, items_line, items, colours, last_seen, budget, taken }
+        let (items, colours, last_seen, entries) = Default::default();
+        Self { document, items_line, items, colours, last_seen, entries, budget, taken }
     }
 
     pub fn finish(self, name: &str) -> Result<Document> {
@@ -165,15 +171,20 @@ impl Builder {
     pub fn add_line(&mut self, line: &Line) -> Result<()> {
         // An item whose name begins with the comment's mark is still an item.
         let is_item = |word: &str| self.items.contains_key(word.split(':').next().unwrap_or(word));
-        let words = line.text.split_whitespace();
-        let count = words.clone().take_while(|w| !w.starts_with("//") || is_item(w)).count();
+        let mut words = Vec::with_capacity((line.text.len() / 2).min(256));
+        // Only these bytes can be part of a space that is not ASCII's.
+        match line.text.bytes().fold(false, |any, byte| any | (byte == 0x0b) | (byte >= 0x80)) {
+            true => words.extend(line.text.split_whitespace()),
+            false => words.extend(line.text.split_ascii_whitespace()),
+        }
+        let count = words.iter().take_while(|w| !w.starts_with("//") || is_item(w)).count();
         if count == 0 || line.text.trim_start().starts_with('|') {
             return Ok(());
         } else if self.document.ends.is_empty() {
             self.items_line = line.number;
             return self.add_items(item_words(&line.text));
         }
-        self.add_option(words.take(count))
+        self.add_option(words[..count].iter().copied())
     }
 
     pub fn add_items<'a>(&mut self, words: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
@@ -215,11 +226,31 @@ impl Builder {
     }
 
     pub fn add_option<'a>(&mut self, words: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
-        let entries = words.clone().map(|word| self.entry(word));
-        let entries = entries.collect::<Result<Vec<_>>>()?;
-        Arc::make_mut(&mut self.document.matrix).add_coloured_option(entries)?;
+        self.entries.clear();
+        for word in words.clone() {
+            // Most words are just a name, which was checked when it was listed.
+            let entry = match self.items.get(word) {
+                Some(&item) => self.note(item, word).map(|()| (item, None)),
+                None => self.entry(word),
+            };
+            self.entries.push(entry?);
+        }
+        Arc::make_mut(&mut self.document.matrix).add_coloured_option(self.entries.drain(..))?;
         self.document.keep(words);
         self.require(0)
+    }
+
+    /// Notes that the present option holds an item.
+    #[inline]
+    fn note(&mut self, item: usize, name: &str) -> Result<()> {
+        let number = self.document.ends.len();
+        if std::mem::replace(&mut self.last_seen[item], number) == number {
+            return refuse(format!(
+                "the item {} occurs twice in this option; drop one",
+                quoted(name)
+            ));
+        }
+        Ok(())
     }
 
     fn entry(&mut self, word: &str) -> Result<(usize, Option<u32>)> {
@@ -235,13 +266,7 @@ impl Builder {
                 self.items_line
             ));
         };
-        let number = self.document.ends.len();
-        if std::mem::replace(&mut self.last_seen[item], number) == number {
-            return refuse(format!(
-                "the item {} occurs twice in this option; drop one",
-                quoted(name)
-            ));
-        }
+        self.note(item, name)?;
         let Some(colour) = colour else { return Ok((item, None)) };
         if item < self.document.matrix.primary_items() {
             return refuse(format!(

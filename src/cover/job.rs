@@ -21,7 +21,8 @@ impl Search<'_> {
             None => &Document::numbered(self.matrix)?,
         };
         let text = document.to_string();
-        let question = (Definition::new("cover"), text.trim_end(), self.about());
+        let question =
+            (Definition::new("cover"), text.trim_end(), self.about(self.chosen_method()));
         self.job_of(document.shared_matrix(), text.len(), question, runner)
     }
 
@@ -36,9 +37,9 @@ impl Search<'_> {
     ) -> Result<Job> {
         let solvers = self.solvers_of(Arc::clone(&matrix), bytes)?;
         // The two searches have the same units, so only the memo is named.
-        if let Some(memo) = self.memo(&solvers, || matrix, runner)? {
+        if let Some(memo) = self.memo(&solvers, &|| Arc::clone(&matrix), runner)? {
             let definition = definition.with("method", Some(Method::Memo)).with_input(input);
-            about.settings = Record::default().with("method", Method::Memo.name());
+            about.settings = Method::Memo.settings();
             return Ok(Job::new(definition, about, Isa::Portable, memo));
         }
         let definition = definition.with("split-depth", self.split_depth).with_input(input);
@@ -53,16 +54,21 @@ impl Search<'_> {
         self.method(method).isa(definition.isa).visiting().split_at(definition.value("split-depth"))
     }
 
-    /// What is printed around a count that visits each cover.
-    pub(crate) fn about(&self) -> About {
+    /// What is printed around a count by this method.
+    pub(crate) fn about(&self, method: Method) -> About {
         let matrix = self.matrix;
         let parameters = Record::default()
             .with("puzzle", "cover")
             .with("primary_items", matrix.primary_items())
             .with("secondary_items", matrix.items() - matrix.primary_items())
             .with("options", matrix.options());
-        let settings = Record::default().with("method", self.chosen_method().name());
-        About::new("cover".into(), parameters, settings)
+        About::new("cover".into(), parameters, method.settings())
+    }
+}
+
+impl Method {
+    fn settings(self) -> Record {
+        Record::default().with("method", self.name())
     }
 }
 
@@ -82,6 +88,10 @@ impl Solutions for Matrix {
 
     fn list(&self, runner: &Runner, visit: impl FnMut(&[usize]) -> ControlFlow<()>) -> Result<u64> {
         Search::new(self).for_each(runner, visit)
+    }
+
+    fn solve(&self, runner: &Runner) -> Result<Option<Vec<usize>>> {
+        Search::new(self).solve(runner)
     }
 }
 

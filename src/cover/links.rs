@@ -9,9 +9,13 @@ use std::ops::{ControlFlow, Range};
 use super::Matrix;
 use super::lists::{Hidden, Node, append};
 use super::matrix::Entry;
-use super::solver::{POLL_INTERVAL, Solver, Visitor};
+use super::solver::{POLL_INTERVAL, Seen, Solver, Visitor};
 use crate::Result;
 use crate::engine::{Context, Work};
+
+/// The effort of a node beside its links, and of taking out a link and putting it back.
+const NODE_EFFORT: u64 = 20;
+const LINK_EFFORT: u64 = 3;
 
 /// A solver that is built once and then searches any number of times without allocating.
 ///
@@ -63,6 +67,8 @@ pub struct Links {
     /// For each level of the search that has another option: its node, the number of options chosen
     /// before it, and the moment to try it at.
     untried: Vec<(u32, usize, Mark)>,
+    /// The effort of choosing items.
+    scanned: u64,
 }
 
 /// A moment to come back to, as the lengths of the fields of those names.
@@ -117,6 +123,7 @@ impl Links {
             built_in: None,
             before_forced: Vec::with_capacity(deepest),
             untried: Vec::with_capacity(deepest),
+            scanned: 0,
         }
     }
 
@@ -217,7 +224,10 @@ impl Links {
         context: &Context,
         mut visitor: impl FnMut(&[usize]) -> ControlFlow<B>,
     ) -> Result<Option<B>> {
-        self.walk(context, |cover| cover.map_or(ControlFlow::Continue(()), &mut visitor))
+        self.walk(context, |seen| match seen {
+            Seen::Cover(cover) => visitor(cover),
+            Seen::Poll(_) => ControlFlow::Continue(()),
+        })
     }
 
     /// The first `limit` covers. `None` if finding them takes more than about so many `nodes`.
@@ -228,9 +238,11 @@ impl Links {
         context: &Context,
     ) -> Result<Option<Vec<Vec<usize>>>> {
         let (mut found, mut polls) = (Vec::new(), 0);
-        self.walk(context, |cover| {
-            polls += u64::from(cover.is_none());
-            found.extend(cover.map(<[usize]>::to_vec));
+        self.walk(context, |seen| {
+            match seen {
+                Seen::Cover(cover) => found.push(cover.to_vec()),
+                Seen::Poll(_) => polls += 1,
+            }
             if found.len() < limit && polls <= nodes / POLL_INTERVAL {
                 ControlFlow::Continue(())
             } else {
@@ -240,11 +252,11 @@ impl Links {
         Ok((polls <= nodes / POLL_INTERVAL).then_some(found))
     }
 
-    /// As [`Self::visit`], but `visitor` is also shown `None` at each poll.
+    /// As [`Self::visit`], but `visitor` is also shown each poll.
     fn walk<B>(
         &mut self,
         context: &Context,
-        mut visitor: impl FnMut(Option<&[usize]>) -> ControlFlow<B>,
+        mut visitor: impl FnMut(Seen) -> ControlFlow<B>,
     ) -> Result<Option<B>> {
         self.apply_forced();
         let (mut nodes, mut pruned) = (0_u64, 0_u128);
@@ -255,7 +267,7 @@ impl Links {
                 if let Err(error) = context.poll() {
                     break Err(error);
                 }
-                if let ControlFlow::Break(value) = visitor(None) {
+                if let ControlFlow::Break(value) = visitor(Seen::Poll(self.effort())) {
                     break Ok(Some(value));
                 }
             }
@@ -267,7 +279,7 @@ impl Links {
                     self.enter(first);
                     continue;
                 }
-            } else if let ControlFlow::Break(value) = visitor(Some(&self.chosen)) {
+            } else if let ControlFlow::Break(value) = visitor(Seen::Cover(&self.chosen)) {
                 break Ok(Some(value));
             }
             let Some((node, depth, mark)) = self.untried.pop() else { break Ok(None) };
@@ -358,17 +370,19 @@ impl Links {
 
     /// The first uncovered primary item with at most one option, or else the first with the fewest.
     #[inline(always)]
-    fn branching_item(&self) -> Option<u32> {
+    fn branching_item(&mut self) -> Option<u32> {
         let head = self.ring.len() as u32 - 1;
-        let (mut best, mut fewest) = (None, u32::MAX);
+        let (mut best, mut fewest, mut scanned) = (None, u32::MAX, NODE_EFFORT);
         let mut item = self.ring[head as usize][1];
         while item != head && fewest > 1 {
             let length = self.nodes[item as usize].item;
             if length < fewest {
                 (best, fewest) = (Some(item), length);
             }
-            item = self.ring[item as usize][1];
+            // They are fewer than the items.
+            (item, scanned) = (self.ring[item as usize][1], scanned.wrapping_add(1));
         }
+        self.scanned += scanned;
         best
     }
 
@@ -461,5 +475,9 @@ impl Solver for Links {
 
     fn search(&mut self, context: &Context, visitor: &mut Visitor<'_>) -> Result<()> {
         self.walk(context, visitor).map(drop)
+    }
+
+    fn effort(&self) -> u64 {
+        self.scanned + LINK_EFFORT * self.hidden.ever
     }
 }

@@ -27,11 +27,13 @@ pub(super) struct Hidden {
     /// Room for every node.
     nodes: Box<[u32]>,
     pub length: usize,
+    /// How many have ever left.
+    pub ever: u64,
 }
 
 impl Hidden {
     pub fn new(nodes: usize) -> Self {
-        Self { nodes: vec![0; nodes].into(), length: 0 }
+        Self { nodes: vec![0; nodes].into(), length: 0, ever: 0 }
     }
 
     /// Takes each option in the list of `head` that `clashes` out of all its other lists.
@@ -52,6 +54,7 @@ impl Hidden {
             }
             node = below;
         }
+        self.ever += (length - self.length) as u64;
         self.length = length;
     }
 

@@ -3,6 +3,8 @@
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
+
 use crate::error::refuse;
 use crate::{Error, Result};
 
@@ -35,6 +37,7 @@ pub struct Matrix {
     starts: Vec<u32>,
     /// How often each primary item is covered, at least and at most. Empty if that is once for all.
     bounds: Vec<[u32; 2]>,
+    has_colours: bool,
 }
 
 impl Matrix {
@@ -52,7 +55,14 @@ impl Matrix {
         if items > Self::MAX_ITEMS {
             return Err(too_many("items", Self::MAX_ITEMS));
         }
-        Ok(Self { primary, items, entries: Vec::new(), starts: vec![0], bounds: Vec::new() })
+        Ok(Self {
+            primary,
+            items,
+            entries: Vec::new(),
+            starts: vec![0],
+            bounds: Vec::new(),
+            has_colours: false,
+        })
     }
 
     /// Has a primary item occur so many `times` in a cover. No option is taken twice.
@@ -117,12 +127,13 @@ impl Matrix {
         items: impl IntoIterator<Item = (usize, Option<u32>)>,
     ) -> Result<usize> {
         let start = self.entries.len();
-        self.append(&mut items.into_iter()).inspect_err(|_| self.entries.truncate(start))?;
+        self.append(items.into_iter()).inspect_err(|_| self.entries.truncate(start))?;
         self.starts.push(self.entries.len() as u32);
+        self.has_colours |= self.entries[start..].iter().any(|entry| entry.colour.is_some());
         Ok(self.options() - 1)
     }
 
-    fn append(&mut self, items: &mut dyn Iterator<Item = (usize, Option<u32>)>) -> Result<()> {
+    fn append(&mut self, items: impl Iterator<Item = (usize, Option<u32>)>) -> Result<()> {
         let refuse = |why: String| Err(Error::Invalid(why));
         if self.options() == Self::MAX_ENTRIES {
             return Err(too_many("options", Self::MAX_ENTRIES));
@@ -174,7 +185,18 @@ impl Matrix {
 
     /// The number of those that have a colour.
     pub(super) fn coloured_entries(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.colour.is_some()).count()
+        self.coloured().count()
+    }
+
+    fn coloured(&self) -> impl Iterator<Item = &Entry> {
+        let entries = if self.has_colours { &self.entries[..] } else { &[] };
+        entries.iter().filter(|entry| entry.colour.is_some())
+    }
+
+    /// The different pairs of an item and a colour.
+    pub(super) fn colourings(&self) -> usize {
+        let coloured = self.coloured().map(|entry| (entry.item, entry.colour));
+        FxHashSet::from_iter(coloured).len()
     }
 
     /// The memory that it takes.

@@ -23,25 +23,31 @@
 //! ```
 
 // `links` and `bitset` are the two methods, behind the trait in `solver`. They walk the same tree,
-// which `tree` cuts into units for `count` and into tasks for `list`. `bounded` is a third, for
-// multiplicities, and `plain` is the twin of all. `memo` counts without a search.
+// which `tree` cuts into units for `count` and into `tasks` for `list` and `hunt`. `bounded` is a third, for
+// multiplicities, and `plain` is the twin of all. `memo` counts without a search, and `learning` finds
+// covers without one. `choice` and `hunt` race them against it.
 mod bitset;
 mod bounded;
 mod check;
+mod choice;
 mod count;
 mod document;
+mod hunt;
 mod job;
+mod learning;
 mod links;
 mod list;
 mod lists;
 mod matrix;
 mod memo;
+mod method;
 mod plain;
 mod reader;
 mod search;
 mod solver;
 mod solvers;
 mod table;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -49,7 +55,9 @@ mod tree;
 pub use check::{Flaw, check};
 pub use document::Document;
 pub(crate) use job::{checks, read_job};
+pub(crate) use learning::refutes;
 pub use links::Links;
 pub use matrix::Matrix;
+pub use method::Method;
 pub use reader::{Format, read, read_as};
-pub use search::{Method, Search};
+pub use search::Search;

@@ -1,53 +1,17 @@
 //! The questions that can be asked about a matrix, and the choice of a method.
 
 use std::borrow::Borrow;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::choice::{self, BITSET_BYTES};
 use super::memo::Memo;
 use super::solvers::Solvers;
-use super::{Document, Matrix, count};
-use crate::engine::{Batch, Outcome, Runner, Team};
+use super::{Document, Matrix, Method, count};
+use crate::engine::{Outcome, Runner};
 use crate::error::refuse;
-use crate::methods::{methods, setters};
+use crate::methods::setters;
+use crate::words::size;
 use crate::{BigUint, Error, Isa, Result};
-
-/// The most options, and primary items, of [`Method::Bitset`]. Its tables then take 256 MiB.
-const BITSET_LIMIT: usize = 1 << 15;
-
-/// The most options, and primary items, for which it can be the automatic choice.
-const BITSET_UP_TO: usize = 1 << 14;
-
-/// A search of fewer nodes than this is over before the memo has chosen an order.
-const SHORT_SEARCH: f64 = 1e5;
-
-/// The work of a trial of the memo: for each node of the search, and at most.
-const TRIAL_SHARE: f64 = 1.0 / 30.0;
-const LONGEST_TRIAL: f64 = 3e7;
-
-/// A way to search. Neither the covers nor their order depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// For a count, the memo if merging pays. Otherwise dancing links if the matrix is large or sparse, and
-    /// else bitsets.
-    #[default]
-    Auto,
-    /// Dancing links, whose memory is linear in the matrix.
-    Dlx,
-    /// Sets of options as bits, with a table of the pairs that clash. It takes up to 32,768
-    /// options and primary items.
-    Bitset,
-    /// Counts by merging equal subproblems. A listing searches as [`Method::Auto`] does.
-    Memo,
-}
-
-methods!(Method {
-    Auto ["auto"] heeds [Isa, SplitDepth, Stats],
-    Bitset ["bitset"] heeds [Isa, SplitDepth, Stats],
-    Dlx ["dlx"] heeds [SplitDepth, Stats],
-    Memo ["memo"] heeds [Stats],
-});
 
 /// A search for the covers of a matrix, with its settings.
 ///
@@ -108,7 +72,7 @@ impl<'a> Search<'a> {
         match self.method {
             _ if self.matrix.has_multiplicities() => Method::Dlx,
             Method::Dlx | Method::Bitset => self.method,
-            _ if self.size() <= BITSET_UP_TO && self.suits_bitsets() => Method::Bitset,
+            _ if choice::suits_bitsets(self.matrix) => Method::Bitset,
             _ => Method::Dlx,
         }
     }
@@ -119,43 +83,32 @@ impl<'a> Search<'a> {
         Self { method, ..self }
     }
 
-    /// The memo, if that is to count. No clock has a say in it.
+    /// Whether the method of a count is yet to be found by a race.
+    fn races(&self) -> bool {
+        self.method == Method::Auto && self.split_depth.is_none()
+    }
+
+    /// The matrix, for the memo to keep.
+    fn shared_matrix(&self) -> Arc<Matrix> {
+        self.document.map_or_else(|| Arc::new(self.matrix.clone()), Document::shared_matrix)
+    }
+
+    /// The memo, if that is to count a job.
     pub(super) fn memo(
         &self,
         solvers: &Solvers,
-        matrix: impl FnOnce() -> Arc<Matrix>,
+        matrix: &(dyn Fn() -> Arc<Matrix> + Sync),
         runner: &Runner,
     ) -> Result<Option<Memo>> {
-        let context = runner.context()?;
+        if self.races() {
+            return choice::memo_for_a_job(solvers, matrix, runner);
+        }
         let new = || {
             let matrix = matrix();
             let copy = if std::ptr::eq(&*matrix, solvers.matrix()) { 0 } else { matrix.bytes() };
-            Memo::new(matrix, solvers.input_bytes() + copy, &context)
+            Memo::new(matrix, solvers.input_bytes() + copy, &runner.context()?)
         };
-        if self.method != Method::Auto || self.split_depth.is_some() {
-            return (self.method == Method::Memo).then(new).transpose();
-        }
-        solvers.require_room(runner)?;
-        let nodes = solvers.cursor().size(self.matrix.entries(), &context)?;
-        if nodes < SHORT_SEARCH.max(20.0 * self.matrix.entries() as f64) {
-            return Ok(None);
-        }
-        // The search's tables stay, in case it is the one that counts.
-        let tables = solvers.common_bytes() - solvers.input_bytes();
-        context.reserve(tables)?;
-        let trial = (nodes * TRIAL_SHARE).min(LONGEST_TRIAL) as usize;
-        let if_it_pays = |memo: Memo| {
-            let try_out = |team: &Team| {
-                let _tables = team.reserve(tables as usize)?;
-                memo.ends_within(trial, team)
-            };
-            let pays = memo.most_states() < nodes || runner.in_stages(try_out)?.answer;
-            Ok(pays.then_some(memo))
-        };
-        match new().and_then(if_it_pays) {
-            Err(Error::Memory { .. }) => Ok(None),
-            memo => memo,
-        }
+        (self.method == Method::Memo).then(new).transpose()
     }
 
     /// The number of covers. One of 2^128 or more is [`Error::Overflow`]; [`Search::count_all`] takes any.
@@ -165,58 +118,21 @@ impl<'a> Search<'a> {
 
     /// The number of covers, with as many digits as it needs.
     pub fn count_all(&self, runner: &Runner) -> Result<Outcome<BigUint>> {
+        self.count_by(runner).map(|(outcome, _)| outcome)
+    }
+
+    /// The same, with the method that gave it.
+    pub(crate) fn count_by(&self, runner: &Runner) -> Result<(Outcome<BigUint>, Method)> {
         let solvers = self.solvers()?;
-        match self.memo(&solvers, || Arc::new(self.matrix.clone()), runner)? {
-            Some(memo) => {
-                drop(solvers);
-                runner.run(&memo)
-            }
-            None => runner
-                .run(&count::plan(solvers, self.split_depth, runner)?)?
-                .try_map(|count| Ok(count.into())),
+        if self.races() {
+            return choice::count(&solvers, &|| self.shared_matrix(), runner);
         }
-    }
-
-    /// The number of covers, or `limit` as soon as that many are found.
-    pub fn count_up_to(&self, limit: u64, runner: &Runner) -> Result<Outcome<u64>> {
-        self.stream::<usize>(Some(limit), runner, &|_, _| {}, &mut |_, _, _| {
-            Ok(ControlFlow::Continue(()))
-        })
-    }
-
-    /// The first cover, if there is one.
-    pub fn solve(&self, runner: &Runner) -> Result<Option<Vec<usize>>> {
-        let mut first = None;
-        self.for_each(runner, |cover| {
-            first = Some(cover.to_vec());
-            ControlFlow::Break(())
-        })?;
-        Ok(first)
-    }
-
-    /// Calls `visit` with each cover, on the caller's thread, until it breaks. Returns the number
-    /// of calls.
-    pub fn for_each(
-        &self,
-        runner: &Runner,
-        visit: impl FnMut(&[usize]) -> ControlFlow<()>,
-    ) -> Result<u64> {
-        let copy = |cover: &[usize], batch: &mut Vec<usize>| batch.extend_from_slice(cover);
-        Batch::visit_each(visit, |consume| self.stream(None, runner, &copy, consume))
-    }
-
-    /// Compares the steps of one move near the root: bitsets read a row for each primary item,
-    /// and dancing links unlink and restore the options that clash. Deeper down, bitsets gain more.
-    fn suits_bitsets(&self) -> bool {
-        let matrix = self.matrix;
-        let (options, primary) = (matrix.options().max(1) as u128, matrix.primary_items() as u128);
-        let entries: u128 = (0..matrix.options()).map(|k| matrix.usable(k).len() as u128).sum();
-        let unlinked = entries.pow(3) / (options.pow(2) * matrix.items().max(1) as u128);
-        primary * options.div_ceil(64) <= 16 * (primary + 2 * unlinked)
-    }
-
-    fn size(&self) -> usize {
-        self.matrix.options().max(self.matrix.primary_items())
+        if let Some(memo) = self.memo(&solvers, &|| self.shared_matrix(), runner)? {
+            return Ok((runner.run(&memo)?, Method::Memo));
+        }
+        let method = solvers.method();
+        let outcome = runner.run(&count::plan(solvers, self.split_depth, runner)?)?;
+        Ok((outcome.try_map(|count| Ok(count.into()))?, method))
     }
 
     pub(super) fn solvers(&self) -> Result<Solvers<'a>> {
@@ -231,12 +147,11 @@ impl<'a> Search<'a> {
     ) -> Result<Solvers<'m>> {
         let (matrix, isa) = (self.matrix, self.isa.unwrap_or_else(Isa::best).require()?);
         let is_bitset = self.chosen_method() == Method::Bitset;
-        if is_bitset && self.size() > BITSET_LIMIT {
+        let needed = if self.method == Method::Bitset { choice::bitset_bytes(matrix) } else { 0 };
+        if is_bitset && needed > BITSET_BYTES[0] {
+            let [most, needed] = [BITSET_BYTES[0], needed].map(|bytes| size(bytes as f64));
             refuse!(
-                "the bitset method takes at most {BITSET_LIMIT} options and as many primary \
-                 items, and this problem has {} and {}; choose dlx or auto",
-                matrix.options(),
-                matrix.primary_items()
+                "the bitset method takes tables of at most {most}, and this problem needs {needed}; choose dlx or auto"
             );
         }
         let bytes = bytes + self.document.map_or(0, Document::text_bytes);

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::bitset::{Bitset, Tables};
 use super::bounded::Bounded;
+use super::method::Method;
 use super::tree::Cursor;
 use super::{Links, Matrix};
 use crate::engine::Runner;
@@ -17,7 +18,11 @@ pub(crate) struct Solvers<'a> {
     /// For the second route.
     reversed: OnceLock<Box<Solvers<'static>>>,
     /// Dancing links have none. They are made with the first solver.
-    tables: Option<OnceLock<Arc<Tables>>>,
+    tables: Option<Arc<OnceLock<Arc<Tables>>>>,
+    /// It is told of the effort of a count, and may stop that.
+    pub(super) hear: &'a (dyn Fn(u64) -> Result<()> + Sync),
+    /// The memory of the tables, and of each solver.
+    bytes: [u64; 2],
     /// What the caller holds beside the matrix.
     other_bytes: u64,
 }
@@ -29,13 +34,31 @@ impl<'a> Solvers<'a> {
         is_bitset: bool,
         other_bytes: u64,
     ) -> Self {
+        let own: &Matrix = matrix.borrow();
+        let bytes = match is_bitset {
+            true => [Tables::bytes(own), Bitset::bytes(own)],
+            false if own.has_multiplicities() => [0, Bounded::bytes(own)],
+            false => [0, Links::bytes(own)],
+        };
         Self {
             matrix: Box::new(matrix),
+            hear: &|_| Ok(()),
+            bytes,
             isa,
             reversed: OnceLock::new(),
-            tables: is_bitset.then(OnceLock::new),
+            tables: is_bitset.then(Arc::default),
             other_bytes,
         }
+    }
+
+    /// The same solvers, which tell `hear` of their effort.
+    pub fn sharing<'b>(&'b self, hear: &'b (dyn Fn(u64) -> Result<()> + Sync)) -> Solvers<'b> {
+        let (matrix, tables) = (Box::new(self.matrix()), self.tables.clone());
+        Solvers { matrix, tables, hear, reversed: OnceLock::new(), ..*self }
+    }
+
+    pub fn method(&self) -> Method {
+        if self.tables.is_some() { Method::Bitset } else { Method::Dlx }
     }
 
     pub fn matrix(&self) -> &Matrix {
@@ -68,24 +91,17 @@ impl<'a> Solvers<'a> {
 
     /// The memory that is held once, however many threads there are.
     pub fn common_bytes(&self) -> u64 {
-        self.input_bytes() + self.tables.as_ref().map_or(0, |_| Tables::bytes(self.matrix()))
+        self.input_bytes() + self.bytes[0]
     }
 
     /// The memory of each [`Solvers::cursor`].
     pub fn cursor_bytes(&self) -> u64 {
-        let matrix = self.matrix();
-        let solver = match self.tables {
-            Some(_) => Bitset::bytes(matrix),
-            None if matrix.has_multiplicities() => Bounded::bytes(matrix),
-            None => Links::bytes(matrix),
-        };
         // The cursor itself lists the options of a branch.
-        solver + (matrix.options() * size_of::<u32>()) as u64
+        self.bytes[1] + (self.matrix().options() * size_of::<u32>()) as u64
     }
 
     /// Fails unless the first cursor can be made within the runner's memory limit.
     pub fn require_room(&self, runner: &Runner) -> Result<()> {
-        let passing = self.tables.as_ref().map_or(0, |_| Tables::passing_bytes(self.matrix()));
-        runner.fitted(self.common_bytes(), self.cursor_bytes().max(passing)).map(drop)
+        runner.fitted(self.common_bytes(), self.cursor_bytes()).map(drop)
     }
 }

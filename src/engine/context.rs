@@ -168,6 +168,11 @@ impl Context {
         context
     }
 
+    /// Another link to the same run.
+    pub(crate) fn another(&self) -> Self {
+        Self::new(Arc::clone(&self.shared))
+    }
+
     /// Fails if the run should stop; pass the error on.
     ///
     /// It costs a few tens of nanoseconds at most. Call it every few milliseconds or oftener: there

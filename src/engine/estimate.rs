@@ -123,6 +123,8 @@ pub struct Estimate {
     pub most_cores: u64,
     /// More shards than this would wait for the longest piece, or be shorter than a core-minute.
     pub most_shards: u64,
+    /// Whether each shard would repeat most of the others' work. Then [`Estimate::most_shards`] is 1.
+    pub shards_repeat_work: bool,
     /// About the most memory that a run with this runner's threads and limit takes, if the problem knows.
     pub memory_bytes: Option<u64>,
     /// About the size of its checkpoint, or of those of all its shards together.
@@ -184,6 +186,7 @@ impl Runner {
         let bytes = guesses.iter().map(|guess| guess.bytes).max().filter(|&bytes| bytes > 0);
         let bytes = bytes.map(|bytes| bytes.saturating_mul(pieces.min(holders as u64)));
         let count = Interval::of_mean(guesses.iter().map(|guess| guess.count), 0.0);
+        let shards = if problem.is_indivisible() { 1 } else { by_piece };
         let units = if pieces == 0 { 0 } else { problem.units(pieces / 2) };
         Ok(Estimate {
             count,
@@ -192,7 +195,8 @@ impl Runner {
             is_cut_short,
             pieces,
             most_cores,
-            most_shards: ((core_seconds.value / LEAST_SHARD) as u64).clamp(1, by_piece),
+            most_shards: ((core_seconds.value / LEAST_SHARD) as u64).clamp(1, shards),
+            shards_repeat_work: problem.is_indivisible(),
             memory_bytes: bytes.map(|bytes| bytes.min(runner.memory_budget())),
             checkpoint_bytes: typical_bytes(pieces, units, count.value, core_seconds.value),
         })

@@ -10,6 +10,8 @@ pub(crate) trait Layout: Sync {
     fn is_staged(&self) -> bool;
     /// As [`Staged::seconds`](super::Staged::seconds).
     fn staged_seconds(&self) -> Option<f64>;
+    /// As [`Staged::is_indivisible`](super::Staged::is_indivisible).
+    fn is_indivisible(&self) -> bool;
     /// The memory that a team wants, if teams compute its pieces.
     fn wanted_team_bytes(&self) -> Option<u64>;
     fn units(&self, piece: u64) -> u64;
@@ -43,6 +45,10 @@ impl<P: Problem> Layout for P {
 
     fn staged_seconds(&self) -> Option<f64> {
         self.staged()?.seconds()
+    }
+
+    fn is_indivisible(&self) -> bool {
+        self.staged().is_some_and(|staged| staged.is_indivisible())
     }
 
     fn wanted_team_bytes(&self) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! The settings of a run, and its outcome.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::context::Shared;
@@ -109,6 +109,17 @@ impl Runner {
         self
     }
 
+    /// The same runner for several runs that are one piece of work, so that its progress never goes back.
+    pub(crate) fn steady(&self) -> Self {
+        let Some(Observer(observer)) = self.observer.clone() else { return self.clone() };
+        let furthest = Mutex::new(0.0_f64);
+        self.clone().on_progress(move |progress| {
+            let mut furthest = hold(&furthest);
+            *furthest = furthest.max(progress.fraction);
+            observer(&Progress { fraction: *furthest, ..*progress });
+        })
+    }
+
     /// The memory limit, or without one what the machine, the cgroup and `ulimit` leave.
     #[doc(hidden)]
     pub fn memory_budget(&self) -> u64 {
@@ -127,7 +138,7 @@ impl Runner {
 
     /// The most threads that a run starts. More would only take turns on the cores, and so hold up
     /// every stage, every save and the head of every stream. By default they also suit `ulimit`.
-    pub(super) fn workers(&self) -> Result<usize> {
+    pub(crate) fn workers(&self) -> Result<usize> {
         const FEW: usize = 4;
         let threads = self.thread_count()?.min(self.fitting_threads.unwrap_or(usize::MAX));
         if threads <= FEW {

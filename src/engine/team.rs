@@ -24,6 +24,11 @@ pub trait Staged<T>: Sync {
     fn seconds(&self) -> Option<f64> {
         None
     }
+
+    /// Whether a few of its pieces take nearly as long as all, so that shards cannot help.
+    fn is_indivisible(&self) -> bool {
+        false
+    }
 }
 
 /// The threads of one run. They start when a stage first has work for several.

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{NIBBLE_BITS, Rule, Segment, Simd, intrinsics};
+use super::{Block, NIBBLE_BITS, Rule, Segment, Simd, Word, intrinsics};
 
 /// Proof that the CPU has Skylake's AVX-512 and, if `ICE_LAKE`, VBMI, BITALG and GFNI as well.
 #[derive(Clone, Copy)]
@@ -112,6 +112,31 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
             }
             let high = _mm512_and_si512(_mm512_srli_epi16::<4>(a), nibble);
             [_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high)]
+        }
+    }
+
+    #[inline(always)]
+    fn smallest_meet(self, words: &[Word], blocks: &[Block], [among, read]: [u64; 2]) -> u64 {
+        // SAFETY: `self` proves that the CPU has these instructions, none of which touches memory.
+        unsafe {
+            let (zero, mut least) = (_mm512_setzero_si512(), _mm512_set1_epi64(-1));
+            let mut rest = read;
+            while rest != 0 {
+                let first = rest.trailing_zeros() & !7;
+                let mut sizes = zero;
+                for word in words {
+                    let others = cast(blocks[word.block as usize + first as usize / 8]);
+                    let common = self.and(others, _mm512_set1_epi64(word.bits as i64));
+                    sizes = _mm512_add_epi64(sizes, _mm512_sad_epu8(self.count_bits(common), zero));
+                }
+                let sizes = _mm512_slli_epi64::<32>(_mm512_max_epu32(sizes, _mm512_set1_epi64(1)));
+                let places = _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7);
+                let places = _mm512_or_si512(places, _mm512_set1_epi64(first.into()));
+                let keys = _mm512_or_si512(sizes, places);
+                least = _mm512_mask_min_epu64(least, (among >> first) as u8, least, keys);
+                rest &= !(0xff << first);
+            }
+            _mm512_reduce_min_epu64(least)
         }
     }
 

@@ -9,6 +9,7 @@ mod avx2;
 mod avx512;
 pub(crate) mod ints;
 mod isa;
+mod meet;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pick;
@@ -18,6 +19,7 @@ mod tests;
 
 pub use isa::Isa;
 pub(crate) use isa::WithSimd;
+pub(crate) use meet::{Block, Word};
 pub(crate) use pick::Picker;
 
 /// Sixteen bytes. Every vector is a whole number of these, and zips work within each.
@@ -107,6 +109,14 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
     /// The bytes as shorts, in order.
     fn widen(self, a: Self::Vector) -> [Self::Vector; 2];
+
+    /// The first of the sets `among` those of `blocks` that has the fewest members in `words`, where none counts
+    /// as one. The result is that number times 2^32, plus the place of the set. The second mask has those sets and
+    /// perhaps more, which may be read too: that is faster if it is the same from call to call.
+    #[inline(always)]
+    fn smallest_meet(self, words: &[Word], blocks: &[Block], [among, _]: [u64; 2]) -> u64 {
+        meet::smallest(words, blocks, among)
+    }
 
     /// Appends `values[i] + rule.add` to `out` for each `i` at which `tests[i]` passes the rule.
     #[inline(always)]

@@ -118,6 +118,13 @@ impl Solutions for Sudoku {
             Self::Sized(puzzle) => puzzle.list(runner, |grid| visit(&Self::Sized(grid.clone()))),
         }
     }
+
+    fn solve(&self, runner: &Runner) -> Result<Option<Self>> {
+        Ok(match self {
+            Self::Classic(puzzle) => puzzle.solve(runner)?.map(Self::Classic),
+            Self::Sized(puzzle) => puzzle.solve(runner)?.map(Self::Sized),
+        })
+    }
 }
 
 impl From<Puzzle> for Sudoku {

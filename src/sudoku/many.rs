@@ -189,8 +189,7 @@ impl Screened {
                 found.map(|found| (Sudoku::Classic(found.grid), found.is_unique))
             }
             Sudoku::Sized(puzzle) => {
-                let found = puzzle.first(2, context)?;
-                found.first().map(|grid| (Sudoku::Sized(grid.clone()), found.len() == 1))
+                puzzle.first(2, context)?.map(|(grid, count)| (Sudoku::Sized(grid), count == 1))
             }
         })
     }

@@ -109,7 +109,10 @@ fn endless_and_giant_inputs_are_refused() {
         ("yes $(printf '%0999d' 0) | everyway queens --from -", "16777216 bytes"),
         ("echo 'n=4294967295 diags=[[4294967294,1]]' | everyway queens --unique --from -", "64"),
         ("printf '%081d' 0 >boxes; yes { | everyway rotating check boxes", "1048576 bytes"),
-        ("{ echo a; yes a | head -32769; } | everyway cover --method bitset", "at most 32768"),
+        (
+            "{ seq -s ' ' 99999; seq 99999; } | everyway cover --method bitset",
+            "tables of at most 1",
+        ),
     ] {
         assert_refused(line, 2, reason);
     }
@@ -198,7 +201,7 @@ fn items_with_very_many_options_stay_within_memory() {
     let seconds = String::from_iter(seconds.chunks(16).map(|all| format!("b {}\n", all.join(" "))));
     folder.write("open", format!("a b |{names}\n{firsts}{seconds}"));
     for (arguments, memory, answer) in [
-        ("wide --shard 1/65536", 40, "100000\n"),
+        ("wide --method dlx --shard 1/65536", 40, "100000\n"),
         ("wide --method memo", 60, "10000000000\n"),
         ("list wide --limit 1", 30, "a | b\n"),
         ("solve several", 20, &("a | ".repeat(900) + "b\n")),

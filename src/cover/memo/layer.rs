@@ -3,7 +3,7 @@
 //! A state is its key and then its ways: a number of as many 64-bit digits as the layer needs, for each
 //! *counter*. Counters keep the ways of different pieces apart. A top digit is below 2^32, so it has room for a step.
 
-use super::program::Step;
+use super::program::{Program, Step};
 use crate::engine::{Context, Reserved, Team};
 use crate::{BigUint, Error, Result};
 
@@ -17,6 +17,22 @@ const STRIDE_WORDS: usize = 1 << 13;
 /// What a part takes besides its states.
 const OVERHEAD: usize = 128;
 
+/// The effort of a step without its states, of a state, and of a successor whose key and ways are a word each.
+pub(super) const STEP_EFFORT: f64 = 1000.0;
+pub(super) const STATE_EFFORT: f64 = 14.0;
+const SUCCESSOR_EFFORT: f64 = 14.0;
+
+/// The states from which a step is foreseen.
+const SAMPLED: usize = 32;
+
+/// What a step should take.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Outlook {
+    successors: f64,
+    pub effort: f64,
+    pub bytes: u64,
+}
+
 struct Part {
     words: Vec<u64>,
     _memory: Reserved,
@@ -29,8 +45,9 @@ impl Part {
     }
 }
 
-/// The successors of one part: each a key and the place of its source, sorted by the part that it goes to.
-struct Successors {
+/// The successors of some `states`: each a key and the place of its source, sorted by the part that it goes to.
+struct Successors<'a> {
+    states: &'a [u64],
     list: Part,
     bounds: Vec<usize>,
 }
@@ -39,9 +56,11 @@ pub(super) struct Layer {
     /// The steps that lie behind it.
     pub step: usize,
     words: usize,
-    counters: usize,
+    pub counters: usize,
     digits: usize,
     is_near_full: bool,
+    /// Whether it may drop states that will die later. Before the cut that would change the pieces.
+    looks_ahead: bool,
     parts: Vec<Part>,
 }
 
@@ -58,7 +77,15 @@ impl Layer {
     /// Before the first step: one way to have chosen nothing.
     pub fn first(words: usize, context: &Context) -> Result<Self> {
         let parts = vec![Part::new([vec![0; words], vec![1]].concat(), context)?];
-        Ok(Self { step: 0, words, counters: 1, digits: 1, is_near_full: false, parts })
+        Ok(Self {
+            step: 0,
+            words,
+            counters: 1,
+            digits: 1,
+            is_near_full: false,
+            looks_ahead: false,
+            parts,
+        })
     }
 
     fn size(&self) -> usize {
@@ -109,7 +136,7 @@ impl Layer {
             });
         }
         drop(memory);
-        Ok(Self { counters, parts: vec![Part::new(words, context)?], ..*self })
+        Ok(Self { counters, looks_ahead: true, parts: vec![Part::new(words, context)?], ..*self })
     }
 
     /// Takes out the states whose keys pass a test, and returns them.
@@ -151,125 +178,178 @@ impl Layer {
         self.take_out(|key| key[bit / 64] >> (bit % 64) & 1 == 1, context)
     }
 
-    /// The layer after `step`.
-    pub fn next(&self, step: &Step, share: f64, team: &Team) -> Result<Self> {
-        let targets = (self.len() * step.options().clamp(1, 4).div_ceil(2))
-            .div_ceil(PART)
-            .clamp(1, MOST_PARTS);
-        let successors = team.map(self.parts.len(), share / 2.0, |part, found, context| {
-            self.successors(step, &self.parts[part].words, targets, found, context)
-        })?;
+    /// What its next step should take, from a sample of its states.
+    pub fn outlook(&self, program: &Program) -> Outlook {
+        let (Some(step), states @ 1..) = (program.steps.get(self.step), self.len()) else {
+            return Outlook::default();
+        };
+        let sampled = states.div_ceil(16).min(SAMPLED);
+        let (mut found, mut successors, mut tested) = (Vec::new(), 0, 0);
+        for number in 0..sampled {
+            let part = &self.parts[number * self.parts.len() / sampled].words;
+            let place = (2 * number + 1) * (part.len() / self.size()) / (2 * sampled);
+            let Some(key) = part.get(place * self.size()..).and_then(|rest| rest.get(..self.words))
+            else {
+                continue;
+            };
+            tested += step.successors(key, 0, self.looks_ahead, &mut found);
+            successors += found.drain(..).len() / (self.words + 1);
+        }
+        let [successors, tested] =
+            [successors, tested].map(|own| own as f64 * states as f64 / sampled as f64);
+        let width = match self.size() {
+            2 => 1.0,
+            words => 1.0 + words as f64 / 4.0,
+        };
+        let effort = STEP_EFFORT
+            + tested / 2.0
+            + width * (STATE_EFFORT * states as f64 + SUCCESSOR_EFFORT * successors);
+        Outlook {
+            successors,
+            effort,
+            bytes: (successors * (8 * (self.words + 1 + self.size())) as f64) as u64,
+        }
+    }
+
+    /// The layer after its next step.
+    pub fn next(
+        &self,
+        program: &Program,
+        outlook: Outlook,
+        share: f64,
+        team: &Team,
+    ) -> Result<Self> {
+        let targets =
+            (outlook.successors as usize).max(self.len()).div_ceil(PART).clamp(1, MOST_PARTS);
+        // A part whose states have many successors is several tasks.
+        let cuts = (targets / self.parts.len().max(1)).max(1);
+        let sources = self.parts.iter().flat_map(|part| {
+            part.words.chunks((part.words.len() / self.size()).div_ceil(cuts).max(1) * self.size())
+        });
+        let (sources, step) = (Vec::from_iter(sources), &program.steps[self.step]);
+        let successors =
+            team.map(sources.len(), share / 2.0, |task, found, context| match self.words {
+                1 => self.successors(1, step, sources[task], targets, found, context),
+                words => self.successors(words, step, sources[task], targets, found, context),
+            })?;
         let digits = self.digits + usize::from(self.is_near_full);
         let mut next = Self { step: self.step + 1, digits, parts: Vec::new(), ..*self };
-        let parts =
-            team.map(targets, share / 2.0, |target, buffers: &mut [Vec<u32>; 2], context| {
-                self.merge(&successors, target, &next, buffers, context)
-            })?;
+        let parts = team.map(targets, share / 2.0, |target, table, context| {
+            let merge = Merge { successors: &successors, target, table, context };
+            match (self.words, self.counters, self.digits, digits) {
+                (1, 1, 1, 1) => merge.run(1, 1, [1, 1]),
+                (1, 1, 2, 2) => merge.run(1, 1, [2, 2]),
+                (1, 1, from, to) => merge.run(1, 1, [from, to]),
+                (words, counters, from, to) => merge.run(words, counters, [from, to]),
+            }
+        })?;
         next.is_near_full = parts.iter().any(|part| part.1);
         next.parts
             .extend(parts.into_iter().map(|part| part.0).filter(|part| !part.words.is_empty()));
         Ok(next)
     }
 
-    fn successors(
+    /// It is compiled anew for keys of one of its `words`.
+    #[inline(always)]
+    fn successors<'a>(
         &self,
+        words: usize,
         step: &Step,
-        states: &[u64],
+        states: &'a [u64],
         targets: usize,
         (found, memory): &mut (Vec<u64>, Option<Reserved>),
         context: &Context,
-    ) -> Result<Successors> {
-        let size = self.words + 1;
+    ) -> Result<Successors<'a>> {
+        let size = words + 1;
         found.clear();
         let most = (step.options() + 1) * size;
-        let (stride, mut places) = ((STRIDE_WORDS / most).max(1), 0_u64..);
+        let (stride, mut places) = ((STRIDE_WORDS / most).max(1), (0_u64..).step_by(self.size()));
         for states in states.chunks(stride * self.size()) {
             let states = states.chunks_exact(self.size());
             context.poll()?;
             context.hold_at_least(memory, 8 * (found.len() + states.len() * most))?;
             for (state, place) in states.zip(&mut places) {
-                step.successors(&state[..self.words], place, found);
+                step.successors(&state[..words], place, self.looks_ahead, found);
             }
         }
         let target = |successor: &[u64]| {
-            (((hash(&successor[..size - 1], 1) >> 32) * targets as u64) >> 32) as usize
+            (((hash(&successor[..words], 1) >> 32) * targets as u64) >> 32) as usize
         };
         let mut bounds = vec![0; targets + 1];
         found.chunks_exact(size).for_each(|successor| bounds[target(successor)] += size);
         (0..targets).for_each(|at| bounds[at + 1] += bounds[at]);
         let _memory = context.hold((8 * (found.len() + targets) + OVERHEAD) as u64)?;
-        let mut words = vec![0; found.len()];
+        let mut sorted = vec![0; found.len()];
         for successor in found.chunks_exact(size).rev() {
             let start = &mut bounds[target(successor)];
             *start -= size;
-            words[*start..].iter_mut().zip(successor).for_each(|(to, &from)| *to = from);
+            sorted[*start..][..size].iter_mut().zip(successor).for_each(|(to, &from)| *to = from);
         }
-        Ok(Successors { list: Part { words, _memory }, bounds })
+        Ok(Successors { states, list: Part { words: sorted, _memory }, bounds })
     }
+}
 
-    /// One part of the `next` layer, and whether a top digit of it has reached 2^32.
-    fn merge(
-        &self,
-        successors: &[Successors],
-        target: usize,
-        next: &Self,
-        [table, places]: &mut [Vec<u32>; 2],
-        context: &Context,
+/// The making of one part of the next layer.
+struct Merge<'a> {
+    successors: &'a [Successors<'a>],
+    target: usize,
+    /// A thread's hash table of places in the part, and the part as it grows.
+    table: &'a mut (Vec<u32>, Vec<u64>, Option<Reserved>),
+    context: &'a Context,
+}
+
+impl Merge<'_> {
+    /// The part, and whether a top digit of it has reached 2^32. The ways of a counter have so many `digits` before
+    /// and after. It is compiled anew for the usual sizes.
+    #[inline(always)]
+    fn run(
+        self,
+        words: usize,
+        counters: usize,
+        [before, digits]: [usize; 2],
     ) -> Result<(Part, bool)> {
+        let Self { successors, target, table: (table, states, memory), context } = self;
         let own = |from: &Successors| from.bounds[target]..from.bounds[target + 1];
-        let (words, size) = (self.words, next.size());
+        let size = words + counters * digits;
         let total = successors.iter().map(|from| own(from).len()).sum::<usize>() / (words + 1);
         let slots = (3 * total).next_power_of_two().max(2);
-        let _passing = context.hold((4 * slots + (4 + 8 * words) * total) as u64)?;
-        u32::try_from(slots).map_err(|_| Error::Overflow)?;
+        u32::try_from(slots * size).map_err(|_| Error::Overflow)?;
+        context.hold_at_least(memory, 4 * slots + 8 * size * total)?;
         table.clear();
         table.resize(slots, u32::MAX);
-        places.clear();
-        let mut keys = Vec::with_capacity(total * words);
+        states.clear();
+        states.resize(size * total, 0);
+        let (mut end, mut tops, mut has_overflowed) = (0, 0, false);
         for from in successors {
-            for key in from.list.words[own(from)]
-                .chunks_exact(words + 1)
-                .map(|successor| &successor[..words])
-            {
+            for successor in from.list.words[own(from)].chunks_exact(words + 1) {
+                let key = &successor[..words];
                 let mut slot = (hash(key, 2) >> (64 - slots.ilog2())) as usize;
                 while table[slot] != u32::MAX
-                    && keys[table[slot] as usize * words..].iter().zip(key).any(|(a, b)| a != b)
+                    && states[table[slot] as usize..][..words].iter().zip(key).any(|(a, b)| a != b)
                 {
                     slot = (slot + 1) & (slots - 1);
                 }
-                if table[slot] == u32::MAX {
-                    table[slot] = (keys.len() / words) as u32;
-                    key.iter().for_each(|&word| keys.push(word));
-                }
-                places.push(table[slot]);
-            }
-        }
-        let _memory = context.hold((8 * keys.len() / words * size + OVERHEAD) as u64)?;
-        let (mut states, mut places, mut tops) =
-            (vec![0_u64; keys.len() / words * size], places.iter(), 0);
-        for (state, key) in states.chunks_exact_mut(size).zip(keys.chunks_exact(words)) {
-            state.iter_mut().zip(key).for_each(|(to, &from)| *to = from);
-        }
-        for (from, part) in successors.iter().zip(&self.parts) {
-            for (successor, &place) in
-                from.list.words[own(from)].chunks_exact(words + 1).zip(&mut places)
-            {
-                let mut ways = &part.words[successor[words] as usize * self.size() + words..];
-                let mut sums = &mut states[place as usize * size + words..];
-                for _ in 0..self.counters {
-                    let mut carry = false;
-                    for (at, sum) in sums[..next.digits].iter_mut().enumerate() {
-                        (*sum, carry) =
-                            sum.carrying_add(if at < self.digits { ways[at] } else { 0 }, carry);
+                // A new state takes the next place, whose ways are still 0.
+                let place = (table[slot] as usize).min(end);
+                (table[slot], end) = (place as u32, end + usize::from(place == end) * size);
+                let (own_key, sums) = states[place..][..size].split_at_mut(words);
+                own_key.iter_mut().zip(key).for_each(|(to, &from)| *to = from);
+                let ways = &from.states[successor[words] as usize + words..][..counters * before];
+                for counter in 0..counters {
+                    let (sums, mut carry) = (&mut sums[counter * digits..][..digits], false);
+                    for (at, sum) in sums.iter_mut().enumerate() {
+                        let way = if at < before { ways[counter * before + at] } else { 0 };
+                        (*sum, carry) = sum.carrying_add(way, carry);
                     }
-                    if carry {
-                        return Err(Error::Overflow);
-                    }
-                    tops |= sums[next.digits - 1];
-                    (ways, sums) = (&ways[self.digits..], &mut sums[next.digits..]);
+                    has_overflowed |= carry;
+                    tops |= sums[digits - 1];
                 }
             }
         }
-        Ok((Part { words: states, _memory }, tops >> 32 != 0))
+        if has_overflowed {
+            return Err(Error::Overflow);
+        }
+        let _memory = context.hold((8 * end + OVERHEAD) as u64)?;
+        Ok((Part { words: states[..end].to_vec(), _memory }, tops >> 32 != 0))
     }
 }

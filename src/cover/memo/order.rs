@@ -23,7 +23,9 @@ pub(super) fn candidates(
     {
         return Ok(orders);
     }
-    let mut graph = Graph { matrix, holders, seen: vec![0; matrix.items()], visits: 0 };
+    let is_dense = matrix.items() * (matrix.items() + 8) <= matrix.entries();
+    let known = vec![Vec::new(); if is_dense { matrix.items() } else { 0 }];
+    let mut graph = Graph { matrix, holders, seen: vec![0; matrix.items()], visits: 0, known };
     let degrees =
         Vec::from_iter((0..matrix.items() as u32).map(|item| graph.neighbours(item).len() as u32));
     let first = graph.grow(&degrees, None, true, context)?;
@@ -42,17 +44,26 @@ struct Graph<'a> {
     /// The last visit that met each item.
     seen: Vec<u64>,
     visits: u64,
+    /// The neighbours that have been found, if those of all items take less than the options do.
+    known: Vec<Vec<u32>>,
 }
 
 impl Graph<'_> {
     fn neighbours(&mut self, item: u32) -> Vec<u32> {
+        if let Some(known) = self.known.get(item as usize).filter(|known| !known.is_empty()) {
+            return known.clone();
+        }
         self.visits += 1;
         let entries = self.holders[item as usize]
             .iter()
             .flat_map(|&option| self.matrix.usable(option as usize));
         let is_new =
             |other: &u32| replace(&mut self.seen[*other as usize], self.visits) != self.visits;
-        entries.map(|entry| entry.item).chain([item]).filter(is_new).collect()
+        let all =
+            entries.map(|entry| entry.item).chain([item]).filter(is_new).take(self.matrix.items());
+        let all = Vec::from_iter(all);
+        self.known.get_mut(item as usize).into_iter().for_each(|known| known.clone_from(&all));
+        all
     }
 
     /// Taking an item *opens* its neighbours. The next is the one that has been open longest, or if

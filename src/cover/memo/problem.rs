@@ -2,8 +2,9 @@
 
 use super::layer::{self, Layer};
 use super::program::Program;
+use super::sweep::Sweep;
 use super::{COUNTERS, Memo, plain};
-use crate::engine::{Context, Finished, Plan, Probe, Problem, Random, Staged, Team};
+use crate::engine::{Context, Finished, Plan, Probe, Problem, Random, Staged, Team, Work};
 use crate::{BigUint, Error, Result};
 
 /// The most states of a layer that a probe keeps.
@@ -21,7 +22,7 @@ impl Staged<BigUint> for Memo {
             Program::new(&self.matrix, &self.schedule, context.is_second_route(), &context)?;
         let mut cut = Layer::first(program.words, &context)?;
         while !self.is_cut_at(cut.step, cut.len()) {
-            cut = cut.next(&program.steps[cut.step], 0.0, team)?;
+            cut = cut.next(&program, cut.outlook(&program), 0.0, team)?;
         }
         let is_open = |item: &u32| {
             self.schedule.spans[*item as usize]
@@ -41,21 +42,26 @@ impl Staged<BigUint> for Memo {
                     .filter(|_| !self.is_impossible)
                     .map(|counter| counter % counters)
             };
-            let (mut totals, share) =
-                (vec![BigUint::ZERO; own.len()], own.len() as f64 / pieces.len() as f64);
-            self.sweep(
-                &program,
-                cut.dealt(counters, counter, &context)?,
-                share,
-                team,
-                &mut totals,
-            )?;
+            let share = own.len() as f64 / pieces.len() as f64;
+            let mut sweep =
+                Sweep::new(&program, cut.dealt(counters, counter, &context)?, share, team);
+            let mut totals = loop {
+                if let Some(totals) = sweep.step(&program, team)? {
+                    break totals;
+                }
+            };
+            totals.resize(own.len(), BigUint::ZERO);
+            team.record(Work::new(sweep.states, 0));
             let time = (team.time() - began) / own.len() as u32;
             for (&piece, tally) in own.iter().zip(totals) {
                 finish(Finished { piece, witness: (0, tally.clone()), tally, time })?;
             }
         }
         Ok(())
+    }
+
+    fn is_indivisible(&self) -> bool {
+        self.pieces == COUNTERS as u64
     }
 }
 
@@ -107,11 +113,11 @@ impl Problem for Memo {
         let mut states = 0.0;
         let mut made = 1.0;
         let probe = Probe::measure(|| {
-            let mut layer = Layer::first(program.words, context)?;
+            let mut layer = Layer::first(program.words, context)?.dealt(1, |_| Some(0), context)?;
             let mut weight = 1.0;
             let mut total = [BigUint::ZERO];
-            for (step, width) in program.steps.iter().zip(&self.schedule.widths) {
-                layer = layer.next(step, 0.0, &team)?;
+            for width in &self.schedule.widths {
+                layer = layer.next(&program, layer.outlook(&program), 0.0, &team)?;
                 made += layer.len() as f64;
                 // About a quarter of the keys that fit a wide boundary can occur.
                 states +=

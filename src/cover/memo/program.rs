@@ -2,6 +2,7 @@
 
 use super::super::Matrix;
 use super::schedule::{Schedule, heap_bytes};
+use super::sieve::Sieve;
 use crate::Result;
 use crate::engine::{Context, Reserved};
 
@@ -75,45 +76,76 @@ impl Move {
 pub(super) struct Step {
     /// The field of its item, and the value at which that takes no more.
     full: (Field, u64),
+    /// For each option, its fields of one bit in the word of that field.
+    sieve: Sieve,
+    /// All else that each option asks and does, unless none has more.
     moves: Vec<Move>,
-    /// Of the items that close here: the bits that must be set, the counters with their least values,
-    /// and all their fields.
+    /// Of the items that close here: the bits that must be set, and all their fields.
     needed: Bits,
-    least: Vec<(Field, u64)>,
     closed: Bits,
+    /// Counters with the least values from which they can still reach their bounds. Those that close come first.
+    least: Vec<(Field, u64)>,
+    closing: usize,
 }
 
 impl Step {
-    /// Appends each key that this one leads to, and then `tag`.
+    /// Appends each key that this one leads to, and then `tag`. If `looks_ahead`, it drops those in which a counter
+    /// can no longer reach its bound. Returns the options that it tested.
     #[inline(always)]
-    pub fn successors(&self, key: &[u64], tag: u64, out: &mut Vec<u64>) {
-        let mut try_out = |taken: Option<&Move>| {
+    pub fn successors(
+        &self,
+        key: &[u64],
+        tag: u64,
+        looks_ahead: bool,
+        out: &mut Vec<u64>,
+    ) -> usize {
+        let word = if key.len() == 1 { 0 } else { self.full.0.word };
+        let least = if looks_ahead { &self.least[..] } else { &self.least[..self.closing] };
+        let is_open = self.full.0.of(key) < self.full.1;
+        if let ([key], [], []) = (key, &self.moves[..], least) {
+            let [needed, closed] =
+                [&self.needed, &self.closed].map(|bits| bits.0.first().map_or(0, |bits| bits.1));
+            let mut try_out = |bits: u64| {
+                if (key | bits) & needed == needed {
+                    out.extend([(key | bits) & !closed, tag]);
+                }
+            };
+            try_out(0);
+            return if is_open { self.sieve.without(*key, |_, bits| try_out(bits)) } else { 0 };
+        }
+        let mut try_out = |bits: u64, taken: Option<&Move>| {
             let start = out.len();
             key.iter().for_each(|&word| out.push(word));
             let next = &mut out[start..];
+            next[word] |= bits;
             taken.inspect(|taken| taken.apply(next));
             let is_alive = self.needed.0.iter().all(|&(word, mask)| next[word] & mask == mask)
-                && self.least.iter().all(|&(field, least)| field.of(next) >= least);
+                && least.iter().all(|&(field, least)| field.of(next) >= least);
             self.closed.0.iter().for_each(|&(word, mask)| next[word] &= !mask);
             out.push(tag);
             out.truncate(if is_alive { usize::MAX } else { start });
         };
-        try_out(None);
-        if self.full.0.of(key) < self.full.1 {
-            self.moves
-                .iter()
-                .filter(|taken| taken.fits(key))
-                .for_each(|taken| try_out(Some(taken)));
-        }
+        try_out(0, None);
+        let mut moves = 0;
+        let visit = |option: usize, bits| {
+            moves += 4;
+            match self.moves.get(option) {
+                Some(taken) if !taken.fits(key) => {}
+                taken => try_out(bits, taken),
+            }
+        };
+        if is_open { self.sieve.without(key[word], visit) + moves } else { 0 }
     }
 
     pub fn options(&self) -> usize {
-        self.moves.len()
+        self.sieve.words().len()
     }
 }
 
 pub(super) struct Program {
     pub steps: Vec<Step>,
+    /// For each step, the most states that there can be after it, up to 2^100.
+    pub most_states: Vec<f64>,
     /// The words of a key.
     pub words: usize,
     /// The field of each item, while it is open.
@@ -122,7 +154,7 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// With `is_reversed`, options are tried from the last and fields lie at the other end of their words.
+    /// With `is_reversed`, fields lie at the other end of their words, and so options are tried in another order.
     pub fn new(
         matrix: &Matrix,
         schedule: &Schedule,
@@ -134,35 +166,50 @@ impl Program {
             held += bytes;
             context.hold_at_least(&mut memory, held)
         };
-        hold(matrix.items() * size_of::<Field>() + schedule.steps.len() * size_of::<Step>())?;
-        // For the items of a step.
-        let _passing = context.hold((matrix.entries() * size_of::<u32>()) as u64)?;
+        hold(matrix.items() * size_of::<Field>() + schedule.steps.len() * (size_of::<Step>() + 8))?;
+        // For the items and the options of a step.
+        let _passing = context.hold((13 * matrix.items() + 16 * matrix.options()) as u64)?;
         let (mut fields, mut used) = (vec![Field::default(); matrix.items()], vec![0_u64]);
         let mut steps = Vec::with_capacity(schedule.steps.len());
-        for (number, (item, options)) in schedule.steps.iter().enumerate() {
+        let (mut is_met, mut steps_left) =
+            (vec![false; matrix.items()], vec![0_u32; matrix.items()]);
+        let mut items_of = |options: &[u32]| {
             let entries = options.iter().flat_map(|&option| matrix.usable(option as usize));
-            let mut items = Vec::from_iter(entries.map(|entry| entry.item));
+            let is_new = |item: &u32| !std::mem::replace(&mut is_met[*item as usize], true);
+            let items = Vec::from_iter(entries.map(|entry| entry.item).filter(is_new));
+            items.iter().for_each(|&item| is_met[item as usize] = false);
+            items
+        };
+        for item in schedule.steps.iter().flat_map(|(_, options)| items_of(options)) {
+            steps_left[item as usize] += 1;
+        }
+        for (number, (item, options)) in schedule.steps.iter().enumerate() {
+            let mut items = items_of(options);
             items.sort_unstable();
-            items.dedup();
             let is_at = |item: u32, end: usize| {
                 schedule.spans[item as usize].is_some_and(|span| span[end] == number)
             };
             for &item in items.iter().filter(|&&item| is_at(item, 0)) {
                 fields[item as usize] = place(&mut used, schedule.bits(matrix, item), is_reversed);
             }
-            hold(options.len() * size_of::<Move>() + 16)?;
-            let mut step = Step {
-                moves: Vec::with_capacity(options.len()),
-                full: (fields[*item as usize], matrix.bounds(*item)[1].into()),
-                ..Step::default()
+            let full = (fields[*item as usize], matrix.bounds(*item)[1].into());
+            let mut step = Step { full, ..Step::default() };
+            let bits = |option| Self::bits(matrix, &fields, option, full.0.word);
+            let mut sorted = Vec::from_iter(options.iter().map(|&option| (bits(option), option)));
+            sorted.sort_unstable();
+            hold(10 * sorted.len() + 100)?;
+            step.sieve = Sieve::new(sorted.iter().map(|&(bits, _)| bits).collect());
+            let is_all = |&(bits, option): &(u64, u32)| {
+                bits.count_ones() as usize == matrix.usable(option as usize).len()
             };
-            for &option in options {
-                let mut taken = Self::option(matrix, schedule, &fields, option);
-                hold(taken.shrink())?;
-                step.moves.push(taken);
-            }
-            if is_reversed {
-                step.moves.reverse();
+            if !sorted.iter().all(is_all) {
+                hold(sorted.len() * size_of::<Move>() + 16)?;
+                step.moves.reserve_exact(sorted.len());
+                for &(_, option) in &sorted {
+                    let mut taken = Self::rest(matrix, schedule, &fields, option, full.0.word);
+                    hold(taken.shrink())?;
+                    step.moves.push(taken);
+                }
             }
             for &item in items.iter().filter(|&&item| is_at(item, 1)) {
                 let field = fields[item as usize];
@@ -174,21 +221,47 @@ impl Program {
                 step.closed.add(field);
                 used[field.word] ^= field.mask;
             }
+            step.closing = step.least.len();
+            // A step takes at most one option, and so covers an item at most once.
+            for &item in &items {
+                steps_left[item as usize] -= 1;
+                let (field, left) = (fields[item as usize], steps_left[item as usize]);
+                let least = matrix.bounds(item)[0].saturating_sub(left);
+                step.least.extend((left > 0 && least > 0).then_some((field, least.into())));
+            }
             hold(
                 heap_bytes(&step.needed.0) + heap_bytes(&step.least) + heap_bytes(&step.closed.0),
             )?;
             steps.push(step);
         }
-        Ok(Self { steps, words: used.len(), fields, _memory: memory })
+        let most_states =
+            schedule.widths.iter().map(|&width| 2_f64.powi(width.min(100.0) as i32)).collect();
+        Ok(Self { steps, most_states, words: used.len(), fields, _memory: memory })
     }
 
-    fn option(matrix: &Matrix, schedule: &Schedule, fields: &[Field], option: u32) -> Move {
+    /// An option's fields of one bit in one word.
+    fn bits(matrix: &Matrix, fields: &[Field], option: u32, word: usize) -> u64 {
+        let own = matrix.usable(option as usize).iter().map(|entry| fields[entry.item as usize]);
+        own.filter(|field| field.word == word && field.mask.is_power_of_two())
+            .fold(0, |all, field| all | field.mask)
+    }
+
+    /// All but those.
+    fn rest(
+        matrix: &Matrix,
+        schedule: &Schedule,
+        fields: &[Field],
+        option: u32,
+        word: usize,
+    ) -> Move {
         let mut taken = Move::default();
         for entry in matrix.usable(option as usize) {
             let field = fields[entry.item as usize];
             let colours = &schedule.colours[entry.item as usize];
             if field.mask.is_power_of_two() {
-                taken.bits.add(field);
+                if field.word != word {
+                    taken.bits.add(field);
+                }
             } else if colours.is_empty() {
                 taken.counters.push((field, matrix.bounds(entry.item)[1].into()));
             } else {

@@ -2,13 +2,16 @@
 
 use super::puzzle::{Boxes, Puzzle, Symbols};
 use super::solver::matrix;
-use crate::cover::Links;
+use crate::cover::{Links, refutes};
 use crate::engine::{Context, Random, Runner};
 use crate::error::refuse;
 use crate::{Error, Result};
 
 /// The nodes within which a search must end. A clue stays if no shorter one shows that it can go.
 const PATIENCE: u64 = 1 << 11;
+
+/// The effort of clause learning on each clue that is left, if they are more than were asked for.
+const LEARNING: u64 = 30_000_000;
 
 /// The cells of all attempts to reach a number of clues.
 const EFFORT: usize = 300_000;
@@ -52,6 +55,25 @@ fn full(boxes: Boxes, random: &mut Random, context: &Context) -> Result<Puzzle> 
     Ok(grid)
 }
 
+/// Leaves out clues in this `order`, down to so many. One can go if the puzzle with the other symbols in its place
+/// `is_barren`.
+fn thin(
+    puzzle: &mut Puzzle,
+    order: &[usize],
+    clues: Option<usize>,
+    mut is_barren: impl FnMut(&Puzzle) -> Result<bool>,
+) -> Result<()> {
+    let all = puzzle.boxes.all();
+    for &cell in order {
+        let clue = puzzle.cells[cell];
+        if clue.is_power_of_two() && Some(puzzle.clues()) != clues {
+            puzzle.cells[cell] ^= all;
+            puzzle.cells[cell] = if is_barren(puzzle)? { all } else { clue };
+        }
+    }
+    Ok(())
+}
+
 /// A puzzle with one solution, which is the same for the same arguments. Without a number of `clues`,
 /// it has none that could easily be left out.
 ///
@@ -73,19 +95,19 @@ pub fn generate(boxes: Boxes, seed: u64, clues: Option<usize>, runner: &Runner) 
         let mut puzzle = best.clone();
         order[..3].iter().for_each(|&cell| puzzle.cells[cell] = solution.cells[cell]);
         random.shuffle(&mut order);
-        for &cell in &order {
-            if puzzle.cells[cell].is_power_of_two() && Some(puzzle.clues()) != clues {
-                // It can go if no solution has another symbol there.
-                puzzle.cells[cell] ^= boxes.all();
-                let is_spare = solutions(&puzzle, 1, &mut random, &context)?
-                    .is_some_and(|found| found.is_empty());
-                puzzle.cells[cell] = if is_spare { boxes.all() } else { solution.cells[cell] };
-            }
-        }
+        let is_barren = |other: &Puzzle| {
+            Ok(solutions(other, 1, &mut random, &context)?.is_some_and(|found| found.is_empty()))
+        };
+        thin(&mut puzzle, &order, clues, is_barren)?;
         if clues.is_none_or(|clues| clues == puzzle.clues()) {
             return Ok(puzzle);
         }
         best = if puzzle.clues() <= best.clues() { puzzle } else { best };
+    }
+    let is_barren = |other: &Puzzle| refutes(&matrix(boxes, &other.placings()), LEARNING, &context);
+    thin(&mut best, &order, clues, is_barren)?;
+    if clues == Some(best.clues()) {
+        return Ok(best);
     }
     Err(Error::OutOfReach(format!(
         "the fewest clues that this seed reached are {}; ask for more, or try another seed",

@@ -67,7 +67,8 @@ impl Puzzle {
 
     /// The number of solutions, or `limit` if there are more.
     pub(crate) fn count_up_to(&self, limit: Option<u64>, context: &Context) -> Result<u64> {
-        Links::new(&matrix(self.boxes, &self.placings())).count(limit, context)
+        let matrix = matrix(self.boxes, &self.placings());
+        Ok(Search::new(&matrix).hunt_alone(limit.unwrap_or(u64::MAX), false, context)?.count)
     }
 
     pub(crate) fn is_ordered(&self) -> bool {
@@ -110,12 +111,19 @@ impl Puzzle {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// The first `limit` solutions.
-    pub(crate) fn first(&self, limit: usize, context: &Context) -> Result<Vec<Self>> {
-        let mut found = Vec::new();
+    /// A solution, which up to 9 by 9 is the least, and how many there are up to `limit`.
+    pub(crate) fn first(&self, limit: u64, context: &Context) -> Result<Option<(Self, u64)>> {
+        if !self.is_ordered() {
+            let placings = self.placings();
+            let catch =
+                Search::new(&matrix(self.boxes, &placings)).hunt_alone(limit, true, context)?;
+            return Ok(catch.first.map(|cover| (self.filled(&placings, &cover), catch.count)));
+        }
+        let mut found = None;
         let keep = &mut |grid: &Self| {
-            found.push(grid.clone());
-            Ok(if found.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            let (_, count) = found.get_or_insert_with(|| (grid.clone(), 0));
+            *count += 1;
+            Ok(if *count < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         };
         self.each(context, keep).map(|_| found)
     }
@@ -172,5 +180,9 @@ impl Solutions for Puzzle {
             Ok(visit(grid))
         };
         self.each(&runner.context()?, count).map(|_| calls)
+    }
+
+    fn solve(&self, runner: &Runner) -> Result<Option<Self>> {
+        Ok(self.first(1, &runner.context()?)?.map(|(grid, _)| grid))
     }
 }

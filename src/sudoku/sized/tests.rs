@@ -87,3 +87,37 @@ fn faults_name_their_line_and_doubts_their_remedy() {
         assert!(message.contains(fault), "{text}: {message}");
     }
 }
+
+#[test]
+fn large_grids_with_two_fifths_of_their_clues_are_solved() {
+    let (runner, shape) = (Runner::new(), boxes("5x5"));
+    let full = generate(shape, 1, Some(625), &runner).unwrap().cells();
+    let mut random = crate::engine::Random::new(1);
+    for _ in 0..8 {
+        let clues =
+            Vec::from_iter(full.iter().map(|&clue| if random.below(100) < 43 { clue } else { 0 }));
+        let solved = Puzzle::new(shape, &clues).unwrap().solve(&runner).unwrap().unwrap().cells();
+        assert!(
+            clues.iter().zip(&solved).all(|(&clue, &cell)| cell > 0 && [0, cell].contains(&clue))
+        );
+        let mut placed = std::collections::HashSet::new();
+        for (cell, symbol) in solved.into_iter().enumerate() {
+            assert!(
+                shape
+                    .houses(cell)
+                    .into_iter()
+                    .enumerate()
+                    .all(|house| placed.insert((house, symbol)))
+            );
+        }
+    }
+}
+
+#[test]
+fn learning_leaves_out_clues_that_the_search_cannot() {
+    let (runner, shape) = (Runner::new(), boxes("5x5"));
+    let fewer = generate(shape, 1, None, &runner).unwrap().clues() - 3;
+    let puzzle = generate(shape, 1, Some(fewer), &runner).unwrap();
+    assert_eq!(puzzle.clues(), fewer);
+    assert_eq!(puzzle.count_up_to(Some(2), &runner.context().unwrap()).unwrap(), 1);
+}

@@ -1,3 +1,5 @@
+mod races;
+
 use std::ops::ControlFlow;
 
 use proptest::collection::{btree_map, vec};
@@ -12,14 +14,14 @@ const METHODS: [Method; 2] = [Method::Dlx, Method::Bitset];
 
 /// A problem in a form that owes nothing to [`Matrix`].
 #[derive(Clone, Debug)]
-struct Case {
+pub(super) struct Case {
     primary: usize,
     secondary: usize,
     options: Vec<Vec<(usize, Option<u32>)>>,
 }
 
 impl Case {
-    fn matrix(&self) -> Matrix {
+    pub fn matrix(&self) -> Matrix {
         let mut matrix = Matrix::new(self.primary, self.secondary).unwrap();
         for option in &self.options {
             matrix.add_coloured_option(option.iter().copied().rev()).unwrap();
@@ -41,7 +43,7 @@ impl Case {
     }
 
     /// Tries every set of options.
-    fn covers(&self) -> Vec<Vec<usize>> {
+    pub fn covers(&self) -> Vec<Vec<usize>> {
         let options = self.options.len();
         let sets =
             (0..1 << options).map(|set| (0..options).filter(|k| set >> k & 1 == 1).collect());
@@ -52,7 +54,10 @@ impl Case {
 }
 
 /// Problems with colours, empty options, options without primary items, and one duplicate.
-fn cases(primary: std::ops::Range<usize>, options: usize) -> impl Strategy<Value = Case> {
+pub(super) fn cases(
+    primary: std::ops::Range<usize>,
+    options: usize,
+) -> impl Strategy<Value = Case> {
     (primary, 1..4_usize).prop_flat_map(move |(primary, secondary)| {
         let colour = proptest::option::weighted(0.75, 0..2_u32);
         let option = btree_map(0..primary + secondary, colour, 0..=3.min(primary + secondary));
@@ -71,7 +76,7 @@ fn listed(search: &Search<'_>, threads: usize) -> Vec<Vec<usize>> {
 }
 
 /// Dominoes on a board.
-fn dominoes(rows: usize, columns: usize) -> Matrix {
+pub(super) fn dominoes(rows: usize, columns: usize) -> Matrix {
     let mut matrix = Matrix::new(rows * columns, 0).unwrap();
     for square in 0..rows * columns {
         if (square + 1) % columns > 0 {
@@ -147,6 +152,35 @@ proptest! {
     }
 }
 
+/// The sizes give batches of each width, more than 64 items, and live sets that are packed more than once.
+#[test]
+fn bitsets_walk_the_tree_of_dancing_links_at_every_size() {
+    let (mut random, runner) = (crate::engine::Random::new(1), Runner::new().threads(1));
+    let small = [60, 150, 250, 350, 500].map(|options| (12, 4, options));
+    for (primary, length, options) in small.into_iter().chain([(70, 30, 900), (16, 8, 3000)]) {
+        let mut matrix = Matrix::new(primary, 3).unwrap();
+        for _ in 0..options {
+            let mut items = Vec::from_iter(0..primary);
+            random.shuffle(&mut items);
+            let items = items[..length - random.below(2) as usize].iter().map(|&item| (item, None));
+            let colour = Some(random.below(3) as u32).filter(|&colour| colour > 0);
+            matrix
+                .add_coloured_option(items.chain([(primary + random.below(3) as usize, colour)]))
+                .unwrap();
+        }
+        // These make sure of covers, and of a deep tree.
+        (0..primary).for_each(|item| drop(matrix.add_option([item])));
+        let links = Search::new(&matrix).method(Method::Dlx).split_depth(0);
+        let (expected, order) = (links.count(&runner).unwrap(), listed(&links, 1));
+        for isa in Isa::available() {
+            let bitsets = Search::new(&matrix).method(Method::Bitset).split_depth(0).isa(isa);
+            let outcome = bitsets.count(&runner).unwrap();
+            assert_eq!((outcome.answer, outcome.work), (expected.answer, expected.work));
+            assert!(listed(&bitsets, 1) == order);
+        }
+    }
+}
+
 /// The counts are from OEIS A099390.
 #[test]
 fn dominoes_come_in_one_order_whatever_the_settings() {
@@ -171,7 +205,7 @@ fn a_deep_cover_needs_no_deep_stack() {
     assert_eq!(Search::new(&strip).count(&runner).unwrap().answer, 1);
     assert_eq!(Search::new(&strip).solve(&runner).unwrap().unwrap().len(), 100_000);
     let refusal = Search::new(&strip).method(Method::Bitset).count(&runner).unwrap_err();
-    assert!(refusal.to_string().contains("at most 32768"), "{refusal}");
+    assert!(refusal.to_string().contains("tables of at most 1"), "{refusal}");
 }
 
 #[test]
