@@ -1,6 +1,8 @@
 //! Which method is faster on a board, and which boards are beyond both.
 
-use super::search::MAX_SQUARES;
+use std::time::Duration;
+
+use super::search::{MAX_SQUARES, Search};
 use super::sweep::{MAX_LENGTH, MAX_WIDTH};
 use super::{Region, Tours};
 use crate::engine::Estimate;
@@ -13,6 +15,12 @@ pub(super) const LONGEST_SWEEP: f64 = 86_400.0;
 /// The longest search that `auto` starts where no sweep can run, in core-seconds.
 const LONGEST_SEARCH: f64 = 10.0;
 
+/// Holes may leave a large board a tiny search, so that is tried for so many nodes.
+const TRIED_NODES: usize = 1 << 16;
+
+/// The sweep's model may be far too high for a board with holes, so it is tried for this long before a refusal.
+pub(super) const TRIED_SWEEP: Duration = Duration::from_secs(2);
+
 /// About the core-seconds of a shard that a refusal proposes.
 const SHARD: f64 = 4.0 * 3600.0;
 
@@ -20,6 +28,7 @@ const SHARD: f64 = 4.0 * 3600.0;
 pub(super) fn search_is_faster(region: &Region, tours: Tours) -> bool {
     let most = if tours == Tours::Closed { 36 } else { 30 };
     region.squares() <= most
+        || !region.is_whole() && Search::ends_within(region, tours, TRIED_NODES)
 }
 
 /// The refusal of a sweep that is too long to start unasked. `question` is the command that asks for it.

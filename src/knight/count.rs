@@ -207,10 +207,25 @@ impl Count {
 
     /// The same for a count that is neither saved nor sharded, and so must not take days.
     pub(crate) fn route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
+        match self.modelled_route(runner, is_table) {
+            Err(Error::OutOfReach(why)) if !self.region.is_whole() => {
+                let Ok(sweep) = self.sweep(is_table) else { return Err(Error::OutOfReach(why)) };
+                let trial =
+                    Runner::new().threads(runner.workers()?).memory_limit(runner.memory_budget());
+                trial.time_limit(choice::TRIED_SWEEP).run(&sweep).map(|_| Route::Sweep).map_err(|_| {
+                    Error::OutOfReach(why + "; holes may make the sweep far shorter, and --method frontier tries it")
+                })
+            }
+            route => route,
+        }
+    }
+
+    /// The same by the sweep's model alone.
+    fn modelled_route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let route = self.natural_route()?;
         if self.method != Method::Auto
             || !route.runs()
-            || choice::search_is_faster(&self.region, self.tours)
+            || route == Route::Search && choice::search_is_faster(&self.region, self.tours)
         {
             return Ok(route);
         }

@@ -20,7 +20,7 @@ use crate::{Error, Result, Symmetry};
 const COLOUR_FROM: u32 = 11;
 
 /// The colour split's time on that board, in nodes of the tight search, and its factor a row.
-const COLOUR_NODES: f64 = 2000.0;
+const COLOUR_NODES: f64 = 800.0;
 const COLOUR_GROWTH: f64 = 4.5;
 
 /// The largest board that a method other than brute force counts before threads could start.
@@ -145,7 +145,9 @@ impl Count {
     /// The same for the plan of a checkpoint. One that the count cannot have changes nothing, since opening
     /// the checkpoint reports that.
     pub fn resuming(self, plan: &str) -> Self {
-        Self { colour_plan: terms(plan).find_map(colour::Plan::named), ..self }
+        let is_tight = terms(plan).any(|term| term.contains("tight")) && !self.board.is_plain();
+        let fastest = if is_tight { Method::Tight.into() } else { self.fastest };
+        Self { colour_plan: terms(plan).find_map(colour::Plan::named), fastest, ..self }
     }
 
     /// Counts. A board that is too large for the method is refused before any work. An answer that
@@ -324,6 +326,14 @@ mod tests {
 
     use super::*;
     use crate::engine::Context;
+
+    #[test]
+    fn auto_resumes_a_tight_search_where_it_would_begin_the_colour_split() {
+        let count = || Count::new(Board::new(18).place(2, 4).unwrap().place(15, 14).unwrap());
+        let saved = count().method(Method::Tight).problem().unwrap().plan();
+        assert_eq!(count().chosen_method(), Method::Colour);
+        assert_eq!(count().resuming(&saved.to_string()).problem().unwrap().plan(), saved);
+    }
 
     #[test]
     fn the_plain_route_agrees_on_every_unit() {

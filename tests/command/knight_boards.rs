@@ -145,3 +145,18 @@ fn a_refusal_says_what_would_help() {
     assert_fails("knight 9 9 --memory 32G", 3, "`everyway knight 9 9 --shard I/");
     assert_fails("knight 8 10000", 3, "however it is sliced");
 }
+
+#[test]
+fn auto_tries_the_methods_on_a_board_that_holes_make_easy() {
+    let method = |board: &str, holes: &str| {
+        let blocks = String::from_iter(holes.split(' ').map(|hole| format!(" --block {hole}")));
+        let run = Folder::new().run(&format!("knight {board}{blocks} --memory 1G --stats"), 0);
+        assert_eq!(run.stdout, "0\n");
+        run.stderr
+    };
+    // The corner has one move left, so no loop passes it.
+    assert!(method("8 8 --closed", "1,2 4,4").contains("method search"));
+    let many =
+        "3,9 6,2 7,9 2,0 5,5 8,4 7,5 1,1 8,0 4,8 8,2 2,1 5,10 4,1 5,0 5,4 1,6 3,2 6,9 7,0 8,9";
+    assert!(method("9 11 --start 7,7", many).contains("method frontier"));
+}

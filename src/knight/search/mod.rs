@@ -77,6 +77,13 @@ impl Search {
         TreeSearch::split(&name, search, split_depth, &Context::default())
     }
 
+    /// Whether the whole search has at most so many nodes.
+    pub(crate) fn ends_within(region: &Region, tours: Tours, nodes: usize) -> bool {
+        let Ok(tree) = Paths::new(region, tours, Symmetry::Full, true) else { return false };
+        let mut pending = vec![tree.root()];
+        (0..=nodes).any(|_| pending.pop().map(|node| tree.expand(&node, &mut pending)).is_none())
+    }
+
     /// Adds the tours that were found to continue `path`.
     fn add(&self, tally: &mut [u128], path: Path, found: u128) -> Result<()> {
         let columns = self.tree.board.columns() as usize;
