@@ -158,6 +158,7 @@ impl<'a> Race<'a> {
             turn = turn.saturating_mul(2);
             search.probe(turn as f64, self.team)?;
             self.expected = search.expected();
+            self.memo.iter_mut().for_each(|memo| memo.rivals_estimate = self.expected);
             let finish = self.merge(most.min(turn as f64))?;
             if finish.is_some() || self.threshold() > self.expected || turn as f64 >= most {
                 return Ok((finish, search));

@@ -202,7 +202,7 @@ impl Layer {
             words => 1.0 + words as f64 / 4.0,
         };
         let effort = STEP_EFFORT
-            + tested / 2.0
+            + 1.5 * tested
             + width * (STATE_EFFORT * states as f64 + SUCCESSOR_EFFORT * successors);
         Outlook {
             successors,

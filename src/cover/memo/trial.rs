@@ -14,6 +14,9 @@ use crate::{BigUint, Error, Result};
 const LEAST_SHARE: f64 = 1.0 / 32.0;
 const LEAST_BYTES: u64 = 1 << 28;
 
+/// That share grows as the rival outlasts its own estimate, and is 1 at so many times that.
+const REFUTED: f64 = 100.0;
+
 /// Half the effort of choosing an order and compiling it, for each entry and for each item. The search has
 /// had the other half, to make its tables.
 const SETTING_UP: [f64; 2] = [8.0, 500.0];
@@ -27,6 +30,8 @@ struct Begun {
 
 pub(in crate::cover) struct Trial {
     begun: Option<Box<Begun>>,
+    /// The rival's estimate of its whole effort.
+    pub rivals_estimate: f64,
     setting_up: f64,
     input_bytes: u64,
     most_bytes: u64,
@@ -37,7 +42,7 @@ impl Trial {
     pub fn new(matrix: &Matrix, input_bytes: u64, most_bytes: u64) -> Self {
         let setting_up =
             SETTING_UP[0] * matrix.entries() as f64 + SETTING_UP[1] * matrix.items() as f64;
-        Self { begun: None, setting_up, input_bytes, most_bytes }
+        Self { begun: None, rivals_estimate: f64::INFINITY, setting_up, input_bytes, most_bytes }
     }
 
     /// The effort after the next step.
@@ -50,8 +55,11 @@ impl Trial {
     pub fn threshold(&self) -> f64 {
         let Some(begun) = &self.begun else { return self.setting_up };
         let expected = self.setting_up + begun.sweep.expected(&begun.program);
+        let own = self.after_a_step();
+        let outlasting =
+            (REFUTED * self.rivals_estimate * own).sqrt().clamp(own, own / LEAST_SHARE);
         match begun.sweep.next.bytes < LEAST_BYTES {
-            true => expected.min(self.after_a_step() / LEAST_SHARE),
+            true => expected.min(outlasting),
             false => expected,
         }
     }
