@@ -2,14 +2,14 @@
 //!
 //! Choosing an option takes the sets of its items from the options that are *live*, and backing up costs nothing.
 //! Only the nonzero words of the live set are kept. Once those are sparse, the live options are packed into fewer
-//! slabs, for the search below. [`batch`] counts the covers of a small matrix faster than this search.
+//! slabs, for the search below. [`small`] does the same faster for a small matrix.
 //!
 //! ```text
 //! search(live): item = the uncovered one with the least popcount(live & holders[item]); if none, visit
 //!     for each option in live & holders[item]: cover its items, and search(live without their holders)
 //! ```
 
-mod batch;
+mod small;
 mod steps;
 mod tables;
 
@@ -21,7 +21,7 @@ use crate::Result;
 use crate::bits::indices;
 use crate::engine::{Context, Work};
 use crate::simd::{Isa, Simd, WithSimd, Word, vectorised};
-use batch::Batches;
+use small::{Root, Small, Task};
 use steps::{Choice, Pending, cover};
 use tables::Slabs;
 pub(super) use tables::Tables;
@@ -50,7 +50,7 @@ pub(super) struct Bitset {
     levels: Vec<Level>,
     packed: Slabs,
     pending: Pending,
-    batches: Option<Batches>,
+    small: Option<Small>,
     /// In quarters.
     effort: u64,
 }
@@ -66,7 +66,7 @@ impl Bitset {
         // Packing at least halves the slabs.
         levels * level
             + Pending::BYTES * options
-            + Batches::bytes(matrix)
+            + Small::bytes(matrix)
             + Tables::slab_bytes(matrix)
     }
 
@@ -74,8 +74,8 @@ impl Bitset {
     pub fn new(tables: Arc<Tables>, isa: Isa) -> Self {
         let uncovered = tables.lengths.chunks(64).map(|own| !0 >> (64 - own.len())).collect();
         let live = Vec::from_iter(tables.all_of(tables.slabs.options.len(), 0));
-        let batches = (!live.is_empty() && Batches::suit(tables.lengths.len(), tables.options()))
-            .then(Batches::default);
+        let small = (!live.is_empty() && Small::suits(tables.lengths.len(), tables.options()))
+            .then(Small::default);
         let width = tables.lengths.len().div_ceil(64);
         let level = Level { start: 0, end: live.len(), packed: 0 };
         let (levels, (chosen, packed, pending)) = (vec![level], Default::default());
@@ -90,7 +90,7 @@ impl Bitset {
             levels,
             packed,
             pending,
-            batches,
+            small,
             effort: 0,
         }
     }
@@ -246,13 +246,19 @@ impl Solver for Bitset {
     }
 
     fn count(&mut self, context: &Context, go_on: &mut dyn FnMut(u64) -> bool) -> Result<u64> {
-        if self.batches.is_none() {
+        if self.small.is_none() {
             return self.count_by_search(context, go_on);
         }
-        self.isa.with(Count { solver: self, context, go_on }).expect("the CPU has this set")
+        self.isa
+            .with(InSmall { solver: self, context, task: Task::Count(go_on) })
+            .expect("the CPU has this set")
     }
 
     fn search(&mut self, context: &Context, visitor: &mut Visitor<'_>) -> Result<()> {
+        if self.small.is_some() {
+            let search = InSmall { solver: self, context, task: Task::Search(visitor) };
+            return search.solver.isa.with(search).expect("the CPU has this set").map(drop);
+        }
         self.isa.with(Walk { solver: self, context, visitor }).expect("the CPU has this set")
     }
 
@@ -262,7 +268,7 @@ impl Solver for Bitset {
     }
 }
 
-/// One choice of an item, one search and one count, to be compiled for each instruction set.
+/// One choice of an item, one search, and one task of a small matrix, to be compiled for each instruction set.
 struct Branch<'a>(&'a mut Bitset);
 
 struct Walk<'a, 'b> {
@@ -271,24 +277,21 @@ struct Walk<'a, 'b> {
     visitor: &'a mut Visitor<'b>,
 }
 
-struct Count<'a> {
+struct InSmall<'a, 'b> {
     solver: &'a mut Bitset,
     context: &'a Context,
-    go_on: &'a mut dyn FnMut(u64) -> bool,
+    task: Task<'a, 'b>,
 }
 
-impl WithSimd for Count<'_> {
+impl WithSimd for InSmall<'_, '_> {
     type Output = Result<u64>;
 
     fn call<S: Simd>(self, simd: S) -> Result<u64> {
-        let Bitset { tables, chosen, uncovered, live, level, batches, effort, .. } = self.solver;
-        let node = (&live[level.start..level.end], uncovered[chosen.len()]);
-        let go_on = &mut |more: usize| {
-            *effort += more as u64;
-            (self.go_on)(*effort / 4)
-        };
-        let batches = batches.get_or_insert_default();
-        vectorised!(simd, batches.count(simd, tables, node, self.context, go_on))
+        let Bitset { tables, chosen, uncovered, live, level, small, effort, .. } = self.solver;
+        let (live, uncovered) = (&live[level.start..level.end], uncovered[chosen.len()]);
+        let (root, small) =
+            (Root { live, uncovered, chosen, effort }, small.get_or_insert_default());
+        vectorised!(simd, small.run(simd, tables, root, self.task, self.context))
     }
 }
 

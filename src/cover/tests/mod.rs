@@ -152,7 +152,7 @@ proptest! {
     }
 }
 
-/// The sizes give batches of each width, more than 64 items, and live sets that are packed more than once.
+/// The sizes give small nodes of each width, more than 64 items, and live sets that are packed more than once.
 #[test]
 fn bitsets_walk_the_tree_of_dancing_links_at_every_size() {
     let (mut random, runner) = (crate::engine::Random::new(1), Runner::new().threads(1));

@@ -59,7 +59,7 @@ fn the_choice_for_a_job_is_the_same_on_any_threads_and_instruction_set() {
             Search::new(&matrix).isa(isa).job(&Runner::new().threads(threads)).unwrap().plan()
         };
         let first = plan(Isa::Portable, 1);
-        Isa::available().into_iter().for_each(|isa| assert_eq!(plan(isa, 3), first));
+        Isa::available().for_each(|isa| assert_eq!(plan(isa, 3), first));
     }
 }
 
