@@ -254,5 +254,6 @@ pub(super) fn memo_for_a_job(
         };
         Ok(race.memo.filter(is_ahead).and_then(Trial::into_memo))
     };
-    Ok(runner.in_stages(choose)?.answer)
+    // Both routes must have one plan.
+    Ok(runner.clone().second_route(false).in_stages(choose)?.answer)
 }

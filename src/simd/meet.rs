@@ -25,6 +25,7 @@ pub(super) fn smallest(words: &[Word], blocks: &[Block], among: u64) -> u64 {
     let (others, mut least): (&[u64], _) = (bytemuck::cast_slice(blocks), u64::MAX);
     for set in indices(among) {
         let common = |word: &Word| others[8 * word.block as usize + set] & word.bits;
+        // A set has fewer than 2^32 members.
         let size = words.iter().map(|word| common(word).count_ones()).fold(0, u32::wrapping_add);
         if size <= 1 {
             return 1 << 32 | set as u64;

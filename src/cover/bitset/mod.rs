@@ -8,6 +8,8 @@
 //! search(live): item = the uncovered one with the least popcount(live & holders[item]); if none, visit
 //!     for each option in live & holders[item]: cover its items, and search(live without their holders)
 //! ```
+//!
+//! No place or count in these files is beyond the size of a table, so their `wrapping_*` never wraps.
 
 mod small;
 mod steps;

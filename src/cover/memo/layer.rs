@@ -219,8 +219,10 @@ impl Layer {
         share: f64,
         team: &Team,
     ) -> Result<Self> {
-        let targets =
-            (outlook.successors as usize).max(self.len()).div_ceil(PART).clamp(1, MOST_PARTS);
+        // The allocator keeps some of what each thread frees, so a small layer is shared out only if there is room.
+        let has_room = outlook.bytes <= team.free_bytes() / 4;
+        let successors = if has_room { outlook.successors as usize } else { 0 };
+        let targets = successors.max(self.len()).div_ceil(PART).clamp(1, MOST_PARTS);
         // A part whose states have many successors is several tasks.
         let cuts = (targets / self.parts.len().max(1)).max(1);
         let sources = self.parts.iter().flat_map(|part| {

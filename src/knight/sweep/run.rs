@@ -67,7 +67,9 @@ impl Staged<Vec<BigUint>> for Sweep {
     ) -> Result<()> {
         let cost = self.cost();
         let budget = team.free_bytes();
-        if cost.least_bytes / 2.0 > budget as f64 {
+        // With many holes the model may be far too high.
+        let is_modelled = 10 * (self.region.holes().len() as u64) < self.region.squares();
+        if is_modelled && cost.least_bytes / 2.0 > budget as f64 {
             return Err(Error::Memory { needed: cost.least_bytes as u64, limit: budget });
         }
         // Chunks come and go in many sizes, and the allocator keeps about this much between them.
