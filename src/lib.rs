@@ -28,6 +28,7 @@ mod error;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod fuzzing;
+pub mod graph;
 mod input;
 pub mod knight;
 #[cfg(feature = "cli")]

@@ -37,7 +37,16 @@ pub const QUEENS: [u128; 30] = [
     28898919943828158328,
 ];
 
-/// The same, up to rotation and reflection: sequence A002562.
+/// The side of a grid, and its Hamiltonian cycles (A003763), its Hamiltonian paths up to reversal and symmetry (A265914), and
+/// its simple paths between opposite corners (A007764).
+pub const GRIDS: [(u32, [u128; 3]); 4] = [
+    (2, [1, 1, 2]),
+    (4, [6, 38, 184]),
+    (5, [0, 549, 8512]),
+    (8, [4_638_576, 377_919_174, 789_360_053_252]),
+];
+
+/// Solutions of N-Queens up to rotation and reflection: sequence A002562.
 pub const UNIQUE_QUEENS: [u128; 14] = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233];
 
 /// The solutions that a half turn leaves unchanged, from n = 0: sequence A032522.

@@ -9,7 +9,7 @@ use crate::{Error, Isa, Result};
 /// Calls a macro with each puzzle: its name as a type, and as a module of the crate and of `cli`.
 macro_rules! with_puzzles {
     ($callback:ident) => {
-        $callback! { Queens queens, Knight knight, Sudoku sudoku, Rotating rotating, Cover cover }
+        $callback! { Queens queens, Knight knight, Graph graph, Sudoku sudoku, Rotating rotating, Cover cover }
     };
 }
 pub(crate) use with_puzzles;

@@ -11,8 +11,11 @@ use clap::{ArgMatches, Args};
 
 use super::bar::ShowProgress;
 use super::record::Format;
+use super::status::note;
 use super::values;
 use crate::engine::{Runner, Shards};
+use crate::graph::search::Options;
+use crate::graph::{Method, Purpose, Settings};
 use crate::methods::Methods;
 use crate::render::format::ENCODERS;
 use crate::simd::Isa;
@@ -191,6 +194,15 @@ impl CountFlags {
     pub fn is_saving(&self) -> bool {
         self.checkpoint.is_some() || self.shard.is_some() || !self.except.is_empty()
     }
+
+    /// What the count's job is made for.
+    pub fn purpose(&self) -> Purpose {
+        match self.estimate {
+            true => Purpose::Plan,
+            false if self.is_saving() => Purpose::Save,
+            false => Purpose::Count,
+        }
+    }
 }
 
 // For every tree search.
@@ -203,6 +215,55 @@ pub struct SearchFlags {
     /// Rows or moves that a tree search expands into units of work [default: automatic]
     #[arg(long, value_name = "K", value_parser = values::number, allow_negative_numbers = true)]
     pub split_depth: Option<u32>,
+}
+
+// How to count paths, of a graph or of the knight.
+#[derive(Args)]
+#[command(next_help_heading = "Method")]
+pub struct PathMethodFlags {
+    /// How to count; the answer never depends on it. auto is the fastest for the problem
+    #[arg(long, default_value_t, value_parser = named::<Method>())]
+    method: Method,
+    /// Search without leaving hopeless paths early, for comparison
+    #[arg(long)]
+    no_prune: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    pub isa: IsaFlag,
+}
+
+impl PathMethodFlags {
+    pub fn settings(&self, count_work: bool) -> Result<Settings> {
+        let SearchFlags { symmetry, split_depth } = self.search;
+        let options = Options { symmetry, prune: !self.no_prune, split_depth, count_work };
+        Ok(Settings { method: self.method, isa: self.isa.require()?, options, prefixes: None })
+    }
+
+    /// Notes what a user may not expect of the sweep.
+    pub fn tell_of_sweep(&self, is_estimate: bool) {
+        if self.no_prune || self.search.split_depth.is_some() {
+            note(
+                "note: --no-prune and --split-depth are for --method search; frontier ignores them",
+            );
+        }
+        if is_estimate {
+            note(
+                "note: the time and the memory are those of the frontier sweep, by a model; the count is from a sample",
+            );
+        }
+    }
+}
+
+// Which paths count as one.
+#[derive(Args)]
+pub struct ClassFlags {
+    /// Count a path and its reverse as one
+    #[arg(long)]
+    pub undirected: bool,
+    /// Count as one the paths that a rotation or reflection of the board takes to one another
+    #[arg(long)]
+    pub unique: bool,
 }
 
 // For every method with vector code.

@@ -8,29 +8,65 @@ use super::progress::total_cost;
 use super::{
     Context, Finished, Plan, Probe, Problem, Staged, Tally, Team, Teamwork, UnitSum, layout,
 };
-use crate::{Error, Result};
+use crate::{BigUint, Error, Result};
 
 /// A part's scratch value, whose type only that part knows. It is made on first use.
 type AnyScratch = Option<Box<dyn Any + Send>>;
 
-/// A [`Problem`] that counts in `u128`, without its scratch type.
-trait Counter: layout::Layout + Send {
-    fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, _: &Context) -> Result<u128>;
-    fn recount(&self, piece: u64, unit: u64, _: &Context) -> Option<Result<u128>>;
-    fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, _: &Context) -> Result<Probe>;
-    fn guess_whole(&self, seed: u64, slot: &mut AnyScratch, _: &Context) -> Option<Result<Probe>>;
-    fn stages(&self) -> Option<&dyn Staged<u128>>;
-    fn together(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<u128>>>;
-    fn answer(&self, total: u128) -> Result<u128>;
+/// What a combination counts in.
+pub(crate) trait Number: Tally + Into<BigUint> + TryFrom<BigUint> + 'static {}
+impl Number for u128 {}
+impl Number for BigUint {}
+
+/// The tally of a part, which is one number.
+pub(crate) trait Term<T>: Tally {
+    fn number(self) -> T;
+    fn of(number: T) -> Result<Self>;
 }
 
-impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
-    fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, run: &Context) -> Result<u128> {
-        self.unit(piece, unit, scratch_in(slot, self), run)
+impl Term<u128> for u128 {
+    fn number(self) -> u128 {
+        self
     }
 
-    fn recount(&self, piece: u64, unit: u64, run: &Context) -> Option<Result<u128>> {
-        self.recompute(piece, unit, run)
+    fn of(number: u128) -> Result<Self> {
+        Ok(number)
+    }
+}
+
+impl<N: Number> Term<BigUint> for Vec<N>
+where
+    Self: Tally,
+{
+    fn number(self) -> BigUint {
+        self.into_iter().map(Into::into).sum()
+    }
+
+    fn of(number: BigUint) -> Result<Self> {
+        Ok(vec![number.try_into().map_err(|_| Error::Overflow)?])
+    }
+}
+
+type Finish<'a, T> = &'a mut dyn FnMut(Finished<T>) -> Result<()>;
+
+/// A [`Problem`] without the types of its tally and its scratch value.
+trait Counter<T>: layout::Layout + Send {
+    fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, _: &Context) -> Result<T>;
+    fn recount(&self, piece: u64, unit: u64, _: &Context) -> Option<Result<T>>;
+    fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, _: &Context) -> Result<Probe>;
+    fn guess_whole(&self, seed: u64, slot: &mut AnyScratch, _: &Context) -> Option<Result<Probe>>;
+    fn in_stages(&self, pieces: &[u64], team: &Team, finish: Finish<T>) -> Result<()>;
+    fn together(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<T>>>;
+    fn answer(&self, total: T) -> Result<T>;
+}
+
+impl<T: Number, P: Problem<Tally: Term<T>, Scratch: 'static> + Send> Counter<T> for P {
+    fn count(&self, piece: u64, unit: u64, slot: &mut AnyScratch, run: &Context) -> Result<T> {
+        self.unit(piece, unit, scratch_in(slot, self), run).map(Term::number)
+    }
+
+    fn recount(&self, piece: u64, unit: u64, run: &Context) -> Option<Result<T>> {
+        Some(self.recompute(piece, unit, run)?.map(Term::number))
     }
 
     fn guess(&self, piece: u64, seed: u64, slot: &mut AnyScratch, run: &Context) -> Result<Probe> {
@@ -41,16 +77,17 @@ impl<P: Problem<Tally = u128, Scratch: 'static> + Send> Counter for P {
         self.probe_whole(seed, scratch_in(own, self), run)
     }
 
-    fn stages(&self) -> Option<&dyn Staged<u128>> {
-        self.staged()
+    fn in_stages(&self, pieces: &[u64], team: &Team, finish: Finish<T>) -> Result<()> {
+        let stages = self.staged().expect("every part is staged");
+        stages.run(pieces, team, &mut |finished| finish(finished.map(Term::number)))
     }
 
-    fn together(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<u128>>> {
-        self.teamwork()?.piece(piece, team)
+    fn together(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<T>>> {
+        Some(self.teamwork()?.piece(piece, team)?.map(|sum| sum.map(Term::number)))
     }
 
-    fn answer(&self, total: u128) -> Result<u128> {
-        self.finish(total)
+    fn answer(&self, total: T) -> Result<T> {
+        self.finish(Term::of(total)?).map(Term::number)
     }
 }
 
@@ -63,21 +100,21 @@ fn scratch_in<'a, P: Problem<Scratch: 'static>>(
 }
 
 /// The tally in which only the part at `index` has a count.
-fn only(index: usize, count: u128) -> Vec<u128> {
-    std::iter::repeat_n(0, index).chain([count]).collect()
+fn only<T: Tally>(index: usize, count: T) -> Vec<T> {
+    std::iter::repeat_n(T::zero(), index).chain([count]).collect()
 }
 
 /// One term of a [`Combination`].
-pub(crate) struct Part {
-    counter: Box<dyn Counter>,
+pub(crate) struct Part<T = u128> {
+    counter: Box<dyn Counter<T>>,
     plan: Plan,
     multiplier: u128,
     cost_scale: f64,
 }
 
-impl Part {
+impl<T: Number> Part<T> {
     /// The answer of `problem`, once.
-    pub fn new(problem: impl Problem<Tally = u128, Scratch: 'static> + Send + 'static) -> Self {
+    pub fn new(problem: impl Problem<Tally: Term<T>, Scratch: 'static> + Send + 'static) -> Self {
         Self { plan: problem.plan(), counter: Box::new(problem), multiplier: 1, cost_scale: 1.0 }
     }
 
@@ -97,15 +134,15 @@ impl Part {
 ///
 /// The tally keeps the parts apart, because each has its own last step. The finished tally has one
 /// entry, the answer.
-pub(crate) struct Combination {
-    parts: Vec<Part>,
+pub(crate) struct Combination<T = u128> {
+    parts: Vec<Part<T>>,
     divisor: u128,
     tiny: bool,
 }
 
-impl Combination {
+impl<T: Number> Combination<T> {
     /// The sum of `parts`, which `divisor` must divide.
-    pub fn new(parts: Vec<Part>, divisor: u128) -> Self {
+    pub fn new(parts: Vec<Part<T>>, divisor: u128) -> Self {
         Self { parts, divisor, tiny: false }
     }
 
@@ -125,20 +162,30 @@ impl Combination {
     }
 }
 
-impl Staged<Vec<u128>> for Combination {
+impl<T: Number> Staged<Vec<T>> for Combination<T>
+where
+    Vec<T>: Tally,
+{
+    fn seconds(&self) -> Option<f64> {
+        self.parts.iter().map(|part| part.counter.staged_seconds()).sum()
+    }
+
+    fn is_indivisible(&self) -> bool {
+        self.parts.iter().any(|part| part.plan.pieces > 1 && part.counter.is_indivisible())
+    }
+
     fn run(
         &self,
         pieces: &[u64],
         team: &Team,
-        finish: &mut dyn FnMut(Finished<Vec<u128>>) -> Result<()>,
+        finish: &mut dyn FnMut(Finished<Vec<T>>) -> Result<()>,
     ) -> Result<()> {
         for run in pieces.chunk_by(|&a, &b| self.locate(a).0 == self.locate(b).0) {
             let (index, first) = self.locate(run[0]);
             let offset = run[0] - first;
             let own = Vec::from_iter(run.iter().map(|piece| piece - offset));
-            let stages = self.parts[index].counter.stages().expect("every part is staged");
             team.begin(run.iter().map(|&piece| self.cost(piece)).sum());
-            stages.run(&own, team, &mut |mut finished| {
+            self.parts[index].counter.in_stages(&own, team, &mut |mut finished| {
                 finished.piece += offset;
                 finish(finished.map(|count| only(index, count)))
             })?;
@@ -147,12 +194,12 @@ impl Staged<Vec<u128>> for Combination {
     }
 }
 
-impl Teamwork<Vec<u128>> for Combination {
+impl<T: Number> Teamwork<Vec<T>> for Combination<T> {
     fn wanted_bytes(&self) -> u64 {
         self.parts.iter().filter_map(|part| part.counter.wanted_team_bytes()).max().unwrap_or(0)
     }
 
-    fn piece(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<Vec<u128>>>> {
+    fn piece(&self, piece: u64, team: &Team) -> Option<Result<UnitSum<Vec<T>>>> {
         let (index, piece) = self.locate(piece);
         let sum = self.parts[index].counter.together(piece, team)?;
         Some(sum.map(|sum| sum.map(|count| only(index, count))))
@@ -161,15 +208,18 @@ impl Teamwork<Vec<u128>> for Combination {
 
 // A method that is left to its default would hide that of the parts.
 #[deny(clippy::missing_trait_methods)]
-impl Problem for Combination {
-    type Tally = Vec<u128>;
+impl<T: Number> Problem for Combination<T>
+where
+    Vec<T>: Tally,
+{
+    type Tally = Vec<T>;
     type Scratch = Vec<AnyScratch>;
 
     fn plan(&self) -> Plan {
         if let ([only @ Part { multiplier: 1, .. }], 1) = (&self.parts[..], self.divisor) {
             return only.plan.clone();
         }
-        let term = |Part { plan, multiplier, .. }: &Part| format!("{multiplier}*{plan}");
+        let term = |Part { plan, multiplier, .. }: &Part<T>| format!("{multiplier}*{plan}");
         let terms: Vec<_> = self.parts.iter().map(term).collect();
         let pieces = self.parts.iter().map(|part| part.plan.pieces).sum();
         Plan::new(format!("({})/{}", terms.join("+"), self.divisor), 1, pieces)
@@ -194,13 +244,13 @@ impl Problem for Combination {
     }
 
     /// Beside a part that is not staged, the others are computed unit by unit too.
-    fn staged(&self) -> Option<&dyn Staged<Vec<u128>>> {
+    fn staged(&self) -> Option<&dyn Staged<Vec<T>>> {
         let mut parts = self.parts.iter().filter(|part| part.plan.pieces > 0).peekable();
         (parts.peek().is_some() && parts.all(|part| part.counter.is_staged())).then_some(self)
     }
 
     /// The pieces of the other parts are then computed by one thread of each team.
-    fn teamwork(&self) -> Option<&dyn Teamwork<Vec<u128>>> {
+    fn teamwork(&self) -> Option<&dyn Teamwork<Vec<T>>> {
         self.parts.iter().any(|part| part.counter.wanted_team_bytes().is_some()).then_some(self)
     }
 
@@ -227,13 +277,13 @@ impl Problem for Combination {
         unit: u64,
         scratch: &mut Self::Scratch,
         context: &Context,
-    ) -> Result<Vec<u128>> {
+    ) -> Result<Vec<T>> {
         let (index, piece) = self.locate(piece);
         let count = self.parts[index].counter.count(piece, unit, &mut scratch[index], context)?;
         Ok(only(index, count))
     }
 
-    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<Vec<u128>>> {
+    fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<Vec<T>>> {
         let (index, piece) = self.locate(piece);
         let count = self.parts[index].counter.recount(piece, unit, context)?;
         Some(count.map(|count| only(index, count)))
@@ -258,22 +308,28 @@ impl Problem for Combination {
         own: &mut Self::Scratch,
         run: &Context,
     ) -> Option<Result<Probe>> {
-        let ([Part { counter, multiplier: 1, .. }], 1) = (&self.parts[..], self.divisor) else {
-            return None;
-        };
-        counter.guess_whole(seed, &mut own[0], run)
+        let mut whole = Probe::default();
+        for (part, own) in self.parts.iter().zip(own) {
+            let probe = match part.counter.guess_whole(seed, own, run)? {
+                Ok(probe) => probe,
+                failure => return Some(failure),
+            };
+            whole.count += probe.count * part.multiplier as f64 / self.divisor as f64;
+            whole.seconds += probe.seconds;
+            whole.bytes = whole.bytes.max(probe.bytes);
+        }
+        Some(Ok(whole))
     }
 
-    fn finish(&self, totals: Vec<u128>) -> Result<Vec<u128>> {
-        let mut sum = 0u128;
+    fn finish(&self, totals: Vec<T>) -> Result<Vec<T>> {
+        let (mut sum, divisor) = (BigUint::ZERO, self.divisor);
         for (index, part) in self.parts.iter().enumerate() {
-            let answer = part.counter.answer(totals.get(index).copied().unwrap_or(0))?;
-            sum.accumulate(&answer.checked_mul(part.multiplier).ok_or(Error::Overflow)?)?;
+            let answer = part.counter.answer(totals.get(index).cloned().unwrap_or(T::zero()))?;
+            sum += answer.into() * part.multiplier;
         }
-        if !sum.is_multiple_of(self.divisor) {
-            let divisor = self.divisor;
+        if &sum % divisor != BigUint::ZERO {
             return Err(Error::Inconsistent(format!("{sum} should be a multiple of {divisor}")));
         }
-        Ok(vec![sum / self.divisor])
+        Ok(vec![(sum / divisor).try_into().map_err(|_| Error::Overflow)?])
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::refuse;
+use crate::graph;
 use crate::published::{self, TourKind};
 use crate::{Error, Result};
 
@@ -19,10 +19,7 @@ pub struct Board {
 impl Board {
     /// A board of this size, unless a side is 0.
     pub fn new(rows: u32, columns: u32) -> Result<Self> {
-        if rows == 0 || columns == 0 {
-            refuse!("a board of {rows} by {columns} has no squares; make both sides at least 1");
-        }
-        Ok(Self { rows, columns })
+        graph::Board::require_sides(rows, columns).map(|()| Self { rows, columns })
     }
 
     /// The number of rows.
@@ -60,15 +57,8 @@ impl Board {
     }
 
     /// Fails unless the square is on the board.
-    pub(crate) fn require(self, (row, column): Square) -> Result<()> {
-        if row < self.rows && column < self.columns {
-            return Ok(());
-        }
-        Err(Error::Invalid(format!(
-            "the square {row},{column} is off the {self} board; rows are 0 to {}, columns 0 to {}",
-            self.rows - 1,
-            self.columns - 1
-        )))
+    pub(crate) fn require(self, square: Square) -> Result<()> {
+        graph::Board::require_on(self.rows, self.columns, square)
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use super::search::{MAX_SQUARES, Search};
+use super::search::{self, MAX_SQUARES};
 use super::sweep::{MAX_LENGTH, MAX_WIDTH};
 use super::{Region, Tours};
 use crate::engine::Estimate;
+use crate::graph::count::LONGEST_COUNT;
+use crate::graph::search::ends_within;
 use crate::words::{core_time, size};
 use crate::{Error, Result};
-
-/// The longest sweep that `auto` starts without a checkpoint or a shard, in core-seconds.
-pub(super) const LONGEST_SWEEP: f64 = 86_400.0;
 
 /// The longest search that `auto` starts where no sweep can run, in core-seconds.
 const LONGEST_SEARCH: f64 = 10.0;
@@ -28,7 +27,8 @@ const SHARD: f64 = 4.0 * 3600.0;
 pub(super) fn search_is_faster(region: &Region, tours: Tours) -> bool {
     let most = if tours == Tours::Closed { 36 } else { 30 };
     region.squares() <= most
-        || !region.is_whole() && Search::ends_within(region, tours, TRIED_NODES)
+        || !region.is_whole()
+            && search::paths(region, tours).is_ok_and(|it| ends_within(&it, TRIED_NODES))
 }
 
 /// The refusal of a sweep that is too long to start unasked. `question` is the command that asks for it.
@@ -39,7 +39,7 @@ pub(super) fn too_long(
     budget: u64,
     pieces: u64,
 ) -> Error {
-    let [time, most] = [seconds, LONGEST_SWEEP].map(core_time);
+    let [time, most] = [seconds, LONGEST_COUNT].map(core_time);
     let shards = ((seconds / SHARD) as u64).clamp(2, pieces.min(1000));
     Error::OutOfReach(format!(
         "the {region} would take about {time} in {} of memory, and no count of over {most} starts unasked; \

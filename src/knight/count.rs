@@ -4,39 +4,21 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::choice;
-use super::search::{Options, Search};
-use super::sweep::{MAX_LENGTH, MAX_WIDTH, Prefixes, Strip, Sweep};
+use super::sweep::{self, MAX_LENGTH, MAX_WIDTH, Strip};
 use super::theory::{self, Obstacle};
-use super::{Board, Region, Tours};
-use crate::engine::{Context, Outcome, Plan, Problem, Runner, TreeSearch};
+use super::{Board, Region, Tours, choice, search};
+use crate::engine::{Outcome, Problem, Runner, TreeSearch};
 use crate::error::refuse;
-use crate::methods::{methods, setters};
-use crate::{Error, Isa, Result, Symmetry};
+use crate::graph::count::LONGEST_COUNT;
+use crate::graph::search::{Bits, Search};
+use crate::graph::settings::settings;
+use crate::graph::sweep::Sweep;
+use crate::graph::{Method, Purpose, Settings};
+use crate::methods::setters;
+use crate::{Error, Result};
 
 /// The most squares for which there is a table of starts.
 const LARGEST_TABLE: u64 = 1 << 20;
-
-/// A way to count. The answer never depends on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// Theory where it proves that there is no tour, and otherwise the faster method. A board that
-    /// neither can finish in a day of one core is refused before any work: with [`Error::Invalid`] if
-    /// it is past the limits of the sweep, and otherwise with [`Error::OutOfReach`].
-    #[default]
-    Auto,
-    /// Depth-first search, which visits every tour, on up to 128 squares besides holes.
-    Search,
-    /// The frontier sweep, which counts tours without visiting each.
-    Frontier,
-}
-
-methods!(Method {
-    Auto ["auto"] heeds [Symmetry, Isa, Prune, SplitDepth, Stats],
-    Frontier ["frontier"] heeds [Symmetry, Isa],
-    Search ["search"] heeds [Symmetry, Prune, SplitDepth, Stats],
-});
 
 /// What answers a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +29,12 @@ pub(crate) enum Route {
 }
 
 impl Route {
-    /// The value of the field `method`.
-    pub fn name(self) -> &'static str {
+    /// Theory has none.
+    pub fn method(self) -> Option<Method> {
         match self {
-            Self::Theory(_) => "theory",
-            Self::Search => Method::Search.name(),
-            Self::Sweep => Method::Frontier.name(),
+            Self::Theory(_) => None,
+            Self::Search => Some(Method::Search),
+            Self::Sweep => Some(Method::Frontier),
         }
     }
 
@@ -60,17 +42,6 @@ impl Route {
     pub fn runs(self) -> bool {
         !matches!(self, Self::Theory(_))
     }
-}
-
-/// What a job is made for, which decides what `auto` may refuse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// To be estimated, or counted elsewhere.
-    Plan,
-    /// To be counted here, in shards or with a checkpoint.
-    Save,
-    /// To be counted here in one go.
-    Count,
 }
 
 /// The number of tours on a board of `rows` by `columns`, by the fastest method on every core.
@@ -100,48 +71,32 @@ pub fn count(rows: u32, columns: u32, tours: Tours) -> Result<BigUint> {
 pub struct Count {
     pub(super) region: Region,
     pub(super) tours: Tours,
-    pub(super) method: Method,
-    pub(super) isa: Isa,
-    pub(super) options: Options,
-    prefixes: Option<Prefixes>,
+    pub(super) settings: Settings,
+    pub(super) is_undirected: bool,
+    pub(super) is_unique: bool,
 }
 
 impl Count {
     /// These tours of this board.
     pub fn new(board: impl Into<Region>, tours: Tours) -> Self {
-        let (region, options) = (board.into(), Options::default());
-        Self { region, tours, method: Method::Auto, isa: Isa::best(), options, prefixes: None }
-    }
-
-    /// Shares the sweep's first rows with the other boards of a range.
-    pub(crate) fn sharing(self, prefixes: &Prefixes) -> Self {
-        Self { prefixes: Some(prefixes.clone()), ..self }
+        Self {
+            region: board.into(),
+            tours,
+            settings: Settings::default(),
+            is_undirected: false,
+            is_unique: false,
+        }
     }
 
     setters! {
-        /// Counts by this method.
-        method(method: Method) => method;
-        /// Saves work by these symmetries.
-        symmetry(symmetry: Symmetry) => options.symmetry;
-        /// Runs the sweep on this instruction set instead of the best. The CPU must have it.
-        isa(isa: Isa) => isa;
-        /// Whether the search leaves hopeless paths early, as it does by default.
-        prune(prune: bool) => options.prune;
-        /// Makes one unit of the search from each path of this many moves.
-        split_depth(moves: u32) => options.split_depth;
-        /// Measures the search in [`Outcome::work`], which slows it somewhat.
-        stats(stats: bool) => options.count_work;
+        /// Counts a tour and its reverse as one.
+        undirected(is_undirected: bool) => is_undirected;
+        /// Counts as one the tours that a rotation or reflection takes to one another. Only such symmetries
+        /// count as keep the holes and the given ends.
+        unique(is_unique: bool) => is_unique;
     }
 
-    /// Has [`Method::Auto`] count by the method that began a checkpoint with this plan. Any other
-    /// name changes nothing.
-    pub fn resuming(self, plan: &str) -> Self {
-        match self.method {
-            Method::Auto if plan.starts_with("knight-search") => self.method(Method::Search),
-            Method::Auto if plan.starts_with("knight-slices") => self.method(Method::Frontier),
-            _ => self,
-        }
-    }
+    settings!();
 
     /// Counts.
     pub fn run(&self, runner: &Runner) -> Result<Outcome<BigUint>> {
@@ -170,15 +125,15 @@ impl Count {
     /// The route that the problem alone suggests, whatever the machine can hold.
     pub(crate) fn natural_route(&self) -> Result<Route> {
         self.region.require(self.tours)?;
-        self.isa.require()?;
-        Ok(match (self.method, theory::obstacle(&self.region, self.tours)) {
+        self.settings.isa.require()?;
+        Ok(match (self.settings.method, theory::obstacle(&self.region, self.tours)) {
             (Method::Search, _) => Route::Search,
             (Method::Frontier, _) => Route::Sweep,
             (Method::Auto, Some(obstacle)) => Route::Theory(obstacle),
             (Method::Auto, None) if choice::search_is_faster(&self.region, self.tours) => {
                 Route::Search
             }
-            (Method::Auto, None) if self.sweep(false).is_err() => Route::Search,
+            (Method::Auto, None) if Strip::new(&self.region, self.tours).is_none() => Route::Search,
             (Method::Auto, None) => Route::Sweep,
         })
     }
@@ -199,7 +154,7 @@ impl Count {
     /// The route within the runner's memory, however long it takes, or the reason that there is none.
     fn long_route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let route = self.natural_route()?;
-        if self.method != Method::Auto || route != Route::Sweep {
+        if self.settings.method != Method::Auto || route != Route::Sweep {
             return Ok(route);
         }
         self.unless_short_of_memory(runner, is_table)
@@ -223,7 +178,7 @@ impl Count {
     /// The same by the sweep's model alone.
     fn modelled_route(&self, runner: &Runner, is_table: bool) -> Result<Route> {
         let route = self.natural_route()?;
-        if self.method != Method::Auto
+        if self.settings.method != Method::Auto
             || !route.runs()
             || route == Route::Search && choice::search_is_faster(&self.region, self.tours)
         {
@@ -232,8 +187,8 @@ impl Count {
         let route = self.unless_short_of_memory(runner, is_table)?;
         if route == Route::Sweep {
             let (sweep, budget) = (self.sweep(is_table)?, runner.memory_budget());
-            let seconds = sweep.cost().seconds_within(budget);
-            if seconds > choice::LONGEST_SWEEP {
+            let seconds = sweep.cost.seconds_within(budget);
+            if seconds > LONGEST_COUNT {
                 let question = self.question(is_table)? + &self.blocks();
                 let pieces = sweep.plan().pieces;
                 return Err(choice::too_long(&self.region, &question, seconds, budget, pieces));
@@ -244,13 +199,13 @@ impl Count {
 
     /// The sweep, or the search if no sweep can run and the search is short.
     fn unless_short_of_memory(&self, runner: &Runner, is_table: bool) -> Result<Route> {
-        let least = self.sweep(is_table).ok().map(|sweep| sweep.cost().least_bytes);
+        let least = self.sweep(is_table).ok().map(|sweep| sweep.cost.least_bytes);
         let budget = runner.memory_budget();
         if least.is_some_and(|least| least <= budget as f64) {
             return Ok(Route::Sweep);
         }
         let sample = |search| runner.clone().threads(1).estimate_within(&search, Duration::ZERO);
-        let search = self.search(false).ok().map(sample).transpose()?;
+        let search = self.search::<u128>(false).ok().map(sample).transpose()?;
         choice::resort_to_search(&self.region, least, budget, search).map(|()| Route::Search)
     }
 
@@ -262,6 +217,11 @@ impl Count {
                 "a table of starts counts open tours from every square".into(),
             ));
         }
+        if self.is_undirected || self.is_unique {
+            refuse!(
+                "a table of starts counts directed tours, each by itself; leave out --undirected and --unique"
+            );
+        }
         if squares > LARGEST_TABLE {
             refuse!(
                 "a table of starts holds at most {LARGEST_TABLE} squares, and the {board} board \
@@ -271,13 +231,18 @@ impl Count {
         Ok(squares as usize)
     }
 
-    pub(crate) fn search(&self, is_table: bool) -> Result<TreeSearch<Search>> {
-        Search::plan(&self.region, self.tours, is_table, self.options)
+    pub(crate) fn search<B: Bits>(&self, is_table: bool) -> Result<TreeSearch<Search<B>>> {
+        Search::plan(
+            "knight",
+            &search::paths(&self.region, self.tours)?,
+            is_table,
+            self.settings.options,
+        )
     }
 
     pub(crate) fn sweep(&self, is_table: bool) -> Result<Sweep> {
-        let Self { ref region, tours, options, .. } = *self;
-        let isa = self.isa.require()?;
+        let Self { ref region, tours, settings: Settings { options, .. }, .. } = *self;
+        let isa = self.settings.isa.require()?;
         let Some(strip) = Strip::new(region, tours) else {
             refuse!(
                 "the frontier method takes boards up to {MAX_WIDTH} by {MAX_LENGTH}, not {}; \
@@ -285,38 +250,13 @@ impl Count {
                 region.board()
             );
         };
-        let sweep = Sweep::new(region, strip, tours, is_table, options.symmetry, isa);
-        Ok(sweep.sharing(self.prefixes.clone()))
-    }
-}
-
-/// So many counts that theory proves to be 0. As a problem, they can be saved and merged like others.
-pub(crate) struct Zeros(pub usize);
-
-impl Problem for Zeros {
-    type Tally = Vec<u128>;
-    type Scratch = ();
-
-    fn plan(&self) -> Plan {
-        Plan::new("knight-theory", 1, 1)
-    }
-
-    fn is_tiny(&self) -> bool {
-        true
-    }
-
-    fn units(&self, _: u64) -> u64 {
-        0
-    }
-
-    fn scratch(&self) {}
-
-    fn unit(&self, _: u64, _: u64, (): &mut (), _: &Context) -> Result<Vec<u128>> {
-        Ok(Vec::new())
-    }
-
-    fn finish(&self, _: Vec<u128>) -> Result<Vec<u128>> {
-        Ok(vec![0; self.0])
+        if is_table {
+            self.table_size()?;
+        }
+        let mut sweep =
+            sweep::sweep(&region.paths(tours)?, &strip, is_table, options.symmetry, isa);
+        sweep.prefixes.clone_from(&self.settings.prefixes);
+        Ok(sweep)
     }
 }
 

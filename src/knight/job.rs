@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use super::count::{Purpose, Route, Zeros};
-use super::{Board, Count, List, Method, Region, Square, Tours};
-use crate::engine::{About, Definition, Job, Runner, Shape};
-use crate::methods::Methods;
+use super::count::Route;
+use super::{Board, Count, List, Region, Square, Tours, search};
+use crate::engine::{About, Definition, Job, Part, Runner, Shape};
+use crate::graph::count::{Zeros, search_part};
+use crate::graph::{Method, Paths, Purpose, Settings, classes};
 use crate::published::{Known, TOURS};
 use crate::record::Record;
 use crate::selftest::{Check, Fault, compare};
-use crate::{BigUint, Error, Isa, Result, Solutions, Symmetry};
+use crate::{BigUint, Error, Isa, Result, Solutions};
 
 impl Count {
     /// The count as a job, which can be estimated, saved and sharded.
@@ -30,23 +31,33 @@ impl Count {
 
     pub(crate) fn job_by(&self, route: Route, is_table: bool) -> Result<Job> {
         let about = self.about(route, is_table)?;
-        let options = self.options;
-        let is_search = route == Route::Search;
-        let mut definition = Definition::new(&about.label)
-            .with("method", route.runs().then(|| route.name()))
-            .with("symmetry", route.runs().then_some(options.symmetry))
-            .switch("no-prune", is_search && !options.prune)
-            .with("split-depth", options.split_depth.filter(|_| is_search));
+        let Settings { isa, options, .. } = self.settings;
+        let mut definition = self.settings.define(Definition::new(&about.label), route.method());
         if !self.region.is_whole() {
             definition = definition.with_input(self.blocks().trim_start());
         }
         let job = match route {
             Route::Theory(_) => {
                 let entries = if is_table { self.table_size()? } else { 1 };
-                Job::new(definition, about, Isa::Portable, Zeros(entries))
+                Job::new(definition, about, Isa::Portable, Zeros("knight", entries))
             }
-            Route::Sweep => Job::new(definition, about, self.isa, self.sweep(is_table)?),
-            Route::Search => Job::new(definition, about, Isa::Portable, self.search(is_table)?),
+            _ if self.is_undirected || self.is_unique => {
+                let (directed, is_tiny) = match route == Route::Search {
+                    true => {
+                        search_part("knight", &search::paths(&self.region, self.tours)?, options)?
+                    }
+                    false => (Part::new(self.sweep(false)?), false),
+                };
+                let Self { is_undirected, is_unique, .. } = *self;
+                let paths = Paths { is_undirected, is_unique, ..self.region.paths(self.tours)? };
+                let classes = classes::combination(&paths, directed, options.symmetry, isa)?;
+                return Ok(Job::new(definition, about, isa, classes.tiny(is_tiny)));
+            }
+            Route::Sweep => Job::new(definition, about, isa, self.sweep(is_table)?),
+            _ if self.region.squares() <= 64 => {
+                Job::new(definition, about, Isa::Portable, self.search::<u64>(is_table)?)
+            }
+            _ => Job::new(definition, about, Isa::Portable, self.search::<u128>(is_table)?),
         };
         let board = Some(self.region.board()).filter(|_| self.region.is_whole());
         let count = board.and_then(|board| board.published(self.tours));
@@ -61,6 +72,8 @@ impl Count {
             .with("start", self.tours.start().map(name))
             .with("end", self.tours.end().map(name))
             .switch("closed", self.tours == Tours::Closed)
+            .switch("undirected", self.is_undirected)
+            .switch("unique", self.is_unique)
             .switch("each-start", is_table.then(|| self.table_size()).transpose()?.is_some());
         Ok(question.text)
     }
@@ -79,17 +92,18 @@ impl Count {
             parameters =
                 square.into_iter().fold(parameters, |record, (r, c)| record.with(name, [r, c]));
         }
-        if self.tours == Tours::Closed {
-            parameters = parameters.with("closed", true);
+        let switches = [
+            ("closed", self.tours == Tours::Closed),
+            ("undirected", self.is_undirected),
+            ("unique", self.is_unique),
+        ];
+        for (name, _) in switches.into_iter().filter(|switch| switch.1) {
+            parameters = parameters.with(name, true);
         }
         if !self.region.is_whole() {
             parameters = parameters.with("blocked", self.region.holes().len());
         }
-        let isa = self.isa.require()?;
-        let settings = Record::default()
-            .with("method", route.name())
-            .with_optional("symmetry", route.runs().then(|| self.options.symmetry.name()))
-            .with_optional("isa", (route == Route::Sweep).then(|| isa.name()));
+        let settings = self.settings.record(route.method());
         let shape = if is_table { Shape::Table(columns as usize) } else { Shape::Count };
         Ok(About { label: self.question(is_table)?, parameters, settings, shape })
     }
@@ -106,11 +120,9 @@ pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
     let board = Region::from(Board::new(definition.argument(0)?, definition.argument(1)?).ok()?);
     let mut holes = definition.input().unwrap_or_default().split(' ').filter_map(square);
     let count = Count::new(holes.try_fold(board, Region::block).ok()?, tours)
-        .method(definition.word("method").and_then(Method::named).unwrap_or_default())
-        .isa(definition.isa)
-        .symmetry(definition.word("symmetry").and_then(Symmetry::named).unwrap_or_default())
-        .prune(!definition.has("no-prune"));
-    let count = definition.value("split-depth").into_iter().fold(count, Count::split_depth);
+        .by(Settings::of(definition))
+        .undirected(definition.has("undirected"))
+        .unique(definition.has("unique"));
     Some(if definition.has("each-start") { count.each_start_job() } else { count.job() })
 }
 

@@ -26,25 +26,29 @@ mod job;
 mod question;
 pub(crate) mod reader;
 mod region;
-pub(crate) mod search;
-pub(crate) mod sweep;
+mod search;
+mod sweep;
+#[cfg(test)]
+mod tests;
 pub(crate) mod theory;
+mod trace;
 
+pub use crate::graph::Method;
+#[doc(hidden)]
+pub use crate::graph::Purpose;
 pub use board::{Board, Square, Tours};
-use check::is_move;
 pub use check::{Flaw, check, check_loop};
 pub use construct::solve;
-#[doc(hidden)]
-pub use count::Purpose;
 pub(crate) use count::Route;
-pub use count::{Count, Method, count};
+pub use count::{Count, count};
 pub(crate) use job::{checks, read_job};
 #[doc(hidden)]
 pub use question::{Marks, Question};
 pub use region::Region;
 pub(crate) use region::require_size;
-pub use search::{DeadEnd, List, Pruning, Step, Trace};
+pub use search::List;
 pub use theory::Obstacle;
+pub use trace::{DeadEnd, Pruning, Step, Trace};
 
 /// Reads tours of `board`, as lists of squares or numbered boards, for [`check()`]. An error names
 /// its line.

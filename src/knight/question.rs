@@ -8,6 +8,7 @@ use super::{Board, Flaw, Obstacle, Region, Square, Tours, check, check_loop};
 use crate::Result;
 use crate::engine::Context;
 use crate::error::refuse;
+use crate::graph::{Paths, Piece};
 use crate::input::Input;
 use crate::input::square::Spot;
 
@@ -78,6 +79,11 @@ impl Question {
 
     fn open(&self) -> Tours {
         Tours::open(self.start, self.end)
+    }
+
+    /// The same question about another piece, on a board whose rows and columns may go round. A cycle keeps its start.
+    pub fn paths_of(&self, piece: Piece, wraps: [bool; 2]) -> Result<Paths> {
+        Ok(self.region.paths_of(piece, wraps, self.open())?.closed(self.is_closed))
     }
 
     /// One of its tours, from the start if it has one. Only a loop can have been found from elsewhere.

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Board, Square, Tours};
+use crate::graph::{self, Graph, Paths, Piece};
 use crate::{Error, Result};
 
 /// The most squares of a tour that is built or checked: those of a 5000x5000 board.
@@ -98,6 +99,20 @@ impl Region {
     /// The same for the given ends of `tours`.
     pub(crate) fn require(&self, tours: Tours) -> Result<()> {
         tours.ends().try_for_each(|end| self.require_square(end))
+    }
+
+    /// Its tours as paths of its graph. Their given ends must be in it.
+    pub(crate) fn paths(&self, tours: Tours) -> Result<Paths> {
+        self.paths_of(Piece::leaper(1, 2)?, [false; 2], tours)
+    }
+
+    /// The same for any piece, on a board whose rows and columns may go round.
+    pub(super) fn paths_of(&self, piece: Piece, wraps: [bool; 2], tours: Tours) -> Result<Paths> {
+        let board = graph::Board::new(self.board.rows(), self.board.columns(), piece)
+            .wrap(wraps[0], wraps[1]);
+        let graph = Graph::of_board(&self.holes().fold(board, graph::Board::block))?;
+        let [start, end] = [tours.start(), tours.end()].map(|end| graph.at(end?));
+        Ok(Paths { start, end, ..Paths::new(graph).closed(tours == Tours::Closed) })
     }
 
     /// The first row and column that have a square, and the size of the least board from there that

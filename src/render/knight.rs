@@ -42,7 +42,7 @@ pub fn line(tour: &[Square], output: &mut Vec<u8>) {
     }
 }
 
-/// Appends the board with the squares numbered from 1 in the tour's order, and x on its holes. Every
+/// Appends the board with the squares numbered from 1 in the tour's order, x on its holes and . on any other. Every
 /// row ends its line.
 pub fn board(region: &Region, tour: &[Square], output: &mut Vec<u8>) {
     let (board, columns) = (region.board(), region.board().columns() as usize);
@@ -52,10 +52,12 @@ pub fn board(region: &Region, tour: &[Square], output: &mut Vec<u8>) {
     }
     let width = region.squares().ilog10() as usize + 1;
     output.reserve(numbers.len() * (width + 1));
-    for row in numbers.chunks(columns) {
-        for (column, &number) in row.iter().enumerate() {
+    for (row, numbers) in (0..).zip(numbers.chunks(columns)) {
+        for (column, &number) in numbers.iter().enumerate() {
             push_number(number, width, output);
-            output.last_mut().filter(|_| number == 0).into_iter().for_each(|last| *last = b'x');
+            if let Some(last) = output.last_mut().filter(|_| number == 0) {
+                *last = if region.has((row, column as u32)) { b'.' } else { b'x' };
+            }
             output.push(if column + 1 == columns { b'\n' } else { b' ' });
         }
     }

@@ -1,6 +1,7 @@
 //! Solutions as text and pictures, appended to byte buffers.
 
 pub mod format;
+pub mod graph;
 pub mod knight;
 pub mod layout;
 pub mod player;

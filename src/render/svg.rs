@@ -37,8 +37,13 @@ pub fn queens(board: &queens::Board, columns: &[u32], output: &mut Vec<u8>) {
     document(&format!("Queens on {n}x{n}"), n, n, &body, output);
 }
 
-/// Appends a tour as a line, with its squares numbered if there is room.
-pub fn knight(region: &Region, tour: &[Square], is_closed: bool, output: &mut Vec<u8>) {
+/// Appends a knight's tour.
+pub fn knight(region: &Region, squares: &[Square], is_closed: bool, output: &mut Vec<u8>) {
+    tour("A knight's tour of", region, squares, is_closed, output);
+}
+
+/// Appends a tour as a line, with its squares numbered if there is room. The size of the board follows the `title`.
+pub fn tour(title: &str, region: &Region, tour: &[Square], is_closed: bool, output: &mut Vec<u8>) {
     let board = region.board();
     let centre = |&(row, column): &Square| (column * 10 + 5, row * 10 + 5);
     let points = Vec::from_iter(tour.iter().map(centre).map(|(x, y)| format!("{x},{y}"))).join(" ");
@@ -57,7 +62,7 @@ pub fn knight(region: &Region, tour: &[Square], is_closed: bool, output: &mut Ve
             y + 1
         );
     }
-    let title = format!("A knight's tour of {board}");
+    let title = format!("{title} {board}");
     document(&title, board.rows(), board.columns(), &body, output);
 }
 

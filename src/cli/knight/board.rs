@@ -1,13 +1,13 @@
 //! The arguments that describe a board and its tours, which the verbs share.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use crate::cli::flags::formats;
 use crate::cli::record::Format;
-use crate::cli::values::{self, Span};
+use crate::cli::sides::Sides;
+use crate::cli::values;
 use crate::error::refuse;
 use crate::input::square::Spot;
 use crate::input::{Input, quoted};
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 
 #[derive(Args)]
 pub struct TourArguments {
-    /// The number of rows, or the board as 5x6. count also takes a range for one side, such as 10..20
+    /// The number of rows, or the board as 5x6. count also takes a range such as 10..20, for one side or alone for squares
     #[arg(value_name = "ROWS", allow_negative_numbers = true, required_unless_present = "from")]
     rows: Option<PathBuf>,
     /// The number of columns
@@ -40,38 +40,31 @@ pub struct TourArguments {
     from: Option<PathBuf>,
 }
 
-fn side(name: &str, word: &OsStr) -> Result<Span> {
-    let word = word.to_string_lossy();
-    values::span(&word)
-        .map_err(|cause| Error::Invalid(format!("{} cannot be {name}: {cause}", quoted(&word))))
-}
-
 impl TourArguments {
     /// The rows and columns, if they were typed, and any word that follows them.
-    pub fn sides(&self) -> Result<(Option<[Span; 2]>, Option<&Path>)> {
+    pub fn sides(&self) -> Result<(Option<Sides>, Option<&Path>)> {
         let Some(first) = &self.rows else { return Ok((None, None)) };
         let (text, second) = (first.to_string_lossy(), self.columns.as_deref());
-        let both = |rows: &OsStr, columns: &OsStr| {
-            Ok::<_, Error>([side("ROWS", rows)?, side("COLS", columns)?])
-        };
-        let joined = text
-            .split_once(['x', 'X', '×'])
-            .map(|(rows, columns)| both(rows.as_ref(), columns.as_ref()));
-        match (joined, second) {
+        match (Sides::joined(&text), second) {
             (Some(Ok(sides)), _) => Ok((Some(sides), second)),
             (_, None) if self.from.is_some() && values::span(&text).is_err() => {
                 Ok((None, Some(first)))
             }
             (Some(Err(fault)), _) => Err(fault),
-            (None, Some(second)) => Ok((Some(both(first.as_ref(), second.as_ref())?), None)),
-            (None, None) => side("ROWS", first.as_ref()).and(Err(Error::Invalid(format!(
-                "COLS is missing; give both sides, as `{text} {text}` or `{text}x{text}`"
-            )))),
+            (None, Some(second)) => {
+                Ok((Some(Sides::new(&text, Some(&second.to_string_lossy()))?), None))
+            }
+            (None, None) => match Sides::new(&text, None)? {
+                squares if squares.range()?.is_some() => Ok((Some(squares), None)),
+                _ => refuse!(
+                    "COLS is missing; give both sides, as `{text} {text}` or `{text}x{text}`"
+                ),
+            },
         }
     }
 
     /// The same for a verb that takes no further word.
-    pub fn only_sides(&self) -> Result<Option<[Span; 2]>> {
+    pub fn only_sides(&self) -> Result<Option<Sides>> {
         match self.sides()? {
             (sides, None) => Ok(sides),
             (_, Some(word)) => Err(one_too_many(word)),
@@ -83,13 +76,8 @@ impl TourArguments {
         self.of_one(self.only_sides()?)
     }
 
-    pub fn of_one(&self, sides: Option<[Span; 2]>) -> Result<Question> {
-        if sides.iter().flatten().any(|side| side.is_range) {
-            refuse!("only count takes a range, and not with --from; give one board, such as 5 6");
-        }
-        let board = sides
-            .map(|[rows, columns]| Board::new(*rows.values.end(), *columns.values.end()))
-            .transpose()?;
+    pub fn of_one(&self, sides: Option<Sides>) -> Result<Question> {
+        let board = sides.map(|sides| sides.only()).transpose()?;
         let drawing = self.from.as_deref().map(|path| Input::open(Some(path))).transpose()?;
         Question::new(board, drawing, &self.marks())
     }

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::count::MethodFlags;
 use crate::cli::driver::Driver;
+use crate::cli::flags::PathMethodFlags;
 use crate::cli::flags::{FormatFlag, RunFlags};
 use crate::cli::record::RecordWriter;
 use crate::cli::status::{Status, note};
 use crate::engine::{Feed, Runner};
 use crate::input::Input;
 use crate::knight::cases::{Case, Cases};
-use crate::knight::{Board, Count, Route, Square, Tours};
+use crate::knight::{Board, Count, Method, Route, Square, Tours};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -39,7 +39,7 @@ pub struct Arguments {
     /// T, then T lines `n m x y`: rows, columns, and the start from 0 or as b1 [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
-    method: MethodFlags,
+    method: PathMethodFlags,
     #[command(flatten)]
     output: FormatFlag,
     #[command(flatten)]
@@ -80,7 +80,7 @@ impl Arguments {
                 .parameters
                 .with("count", count.as_str())
                 .with("line", case.line)
-                .with("method", route.name())
+                .with("method", route.method().map_or("theory", Method::name))
                 .with("seconds", started.elapsed().as_micros() as f64 / 1e6);
             writer.write(&record, count)?;
         }
@@ -94,7 +94,7 @@ impl Arguments {
     /// two such at once would have to share the memory.
     fn answer(&self, case: Case, driver: &Driver, runner: &Runner) -> Result<(String, Route)> {
         let Case { line, board, start: (row, column) } = case;
-        let count = self.method.count(board, Tours::From(case.start))?;
+        let count = Count::new(board, Tours::From(case.start)).by(self.method.settings(false)?);
         let question =
             format!("knight {} {} --start {row},{column}", board.rows(), board.columns());
         let route = count.route(runner, false)?;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::knight::check;
-use crate::knight::search::tests::{board, boards, count_plainly};
+use crate::knight::tests::search::{board, boards, count_plainly};
 
 fn questions(board: Board) -> impl Iterator<Item = Tours> {
     board.all().map(Tours::From).chain([Tours::Open, Tours::Closed])

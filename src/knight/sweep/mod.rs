@@ -1,138 +1,98 @@
-//! Counts tours without visiting them, by sweeping each half of the board and joining the halves.
+//! The knight's board as a course for the graph's sweep.
 //!
-//! Squares are retired in rows across the short side, and retiring one chooses its two moves. All
-//! that the rest of the board can see of those choices is a *state*: the degree so far of each square
-//! in the next two rows (its *pattern*), and which path ends belong together (its *pairing*). Equal
-//! states merge and add their counts. An open tour is a loop through one extra square, the *hub*.
-//!
-//! Two middle rows separate the halves, as in McKay's *Knight's tours of an 8x8 chessboard* (1997). A
-//! unit is one pattern of those rows, a *meeting*, and a piece is the meetings that begin alike.
-//!
-//! ```text
-//! for each slice of the meetings that fits the memory:
-//!     for each half: layer = the empty state
-//!         for each square: layer = its choices applied to the layer, for patterns that lead to the slice
-//!     for each meeting: total += weight * near count * far count, over the pairs that make one loop
-//! ```
-//!
-//! | file | does |
-//! |---|---|
-//! | [`strip`], [`starts`] | turn the board, and find its symmetries |
-//! | [`step`], [`half`] | list each half's steps |
-//! | [`middle`] | numbers the meetings |
-//! | [`problem`], [`run`], [`slice`](mod@slice) | take as many meetings together as the memory holds |
-//! | [`patterns`] | finds the patterns that lead to those |
-//! | [`layer`], [`chunk`], [`sources`], [`merger`] | take the states of those patterns through a step |
-//! | [`pairing`], [`wide`] | add a move to a pairing |
-//! | [`join`], [`loops`] | add up the pairs of states that make one loop |
-//! | [`prefixes`] | keeps the first rows for the next board of a range |
-//! | [`cost`] | predicts time and memory |
-//! | [`plain`] | computes a unit with none of that |
+//! Squares are retired in rows across the short side, and two middle rows are the cut. A digit of one half's middle row
+//! thins the other half, so the rows take turns if the halves are equally long, and otherwise the far row comes first. The
+//! digits, the symmetries and the owners of the moves between those rows belong to the plan.
 
-mod chunk;
 mod cost;
-mod half;
-mod join;
-mod layer;
-mod loops;
-mod merger;
-mod middle;
-mod pairing;
-mod patterns;
-mod plain;
-mod prefixes;
-mod problem;
-mod run;
-mod slice;
-mod sources;
 mod starts;
-mod step;
 mod strip;
-#[cfg(test)]
-mod tests;
-mod wide;
 
-use super::search::{Options, Search};
-use super::{Region, Tours};
-use crate::engine::{Problem, TreeSearch};
-use crate::{BigUint, Isa, Symmetry};
-pub(crate) use cost::Cost;
-use middle::Middle;
-pub(crate) use prefixes::Prefixes;
-use starts::Starts;
+use super::Square;
+use crate::graph::sweep::{Course, HUB, Network, Sweep};
+use crate::graph::{Paths, Vertex};
+use crate::{Isa, Symmetry};
 pub(crate) use strip::{MAX_LENGTH, MAX_WIDTH, Strip};
 
-/// The tours of one board, as a sum over meetings.
-pub(crate) struct Sweep {
-    region: Region,
-    strip: Strip,
-    middle: Middle,
-    /// For a table of starts.
-    starts: Option<Starts>,
-    /// The tours that a loop stands for: a path through the hub has two directions, unless an end is given.
-    directions: u32,
+/// The shortest strip that has two halves.
+const MIN_LENGTH: u32 = 4;
+
+/// The sweep of the directed tours, which lie on `strip`.
+pub(super) fn sweep(
+    paths: &Paths,
+    strip: &Strip,
+    is_table: bool,
     symmetry: Symmetry,
     isa: Isa,
-    prefixes: Option<Prefixes>,
-    /// What an estimate samples for the count, if the board is small enough.
-    search: Option<TreeSearch<Search>>,
-}
+) -> Sweep {
+    let (width, row) = (strip.width, (strip.length - 1) / 2);
+    let squares = paths.graph.squares().expect("it is a board's graph");
+    let places = Vec::from_iter(squares.iter().map(|&square| strip.place(square)));
+    let is_even = strip.length.is_multiple_of(2);
+    let is_alike = is_even && symmetry == Symmetry::Full && strip.keeps(2);
+    // Halves that are alike and of odd width each take one of two moves that are each other's mirror image.
+    let mirrors = symmetry != Symmetry::None && strip.keeps(1) && !(is_alike && width % 2 == 1);
+    let is_short = strip.length < MIN_LENGTH;
 
-impl Sweep {
-    pub fn new(
-        region: &Region,
-        strip: Strip,
-        tours: Tours,
-        is_table: bool,
-        symmetry: Symmetry,
-        isa: Isa,
-    ) -> Self {
-        let middle = Middle::new(&strip, symmetry, is_table);
-        let options = Options { split_depth: Some(0), ..Options::default() };
-        Self {
-            region: region.clone(),
-            starts: is_table.then(|| Starts::new(&strip, &middle)),
-            directions: 1 + u32::from(tours == Tours::Open && !is_table),
-            search: Search::plan(region, tours, false, options).ok(),
-            prefixes: None,
-            strip,
-            middle,
-            symmetry,
-            isa,
+    let mut network = Network::of(paths);
+    let near_rows = if is_short { 0 } else { row + 1 };
+    let table = is_table.then(|| starts::table(&mut network, paths, strip, mirrors, near_rows));
+    let in_rows = |code: u8, rows: u32| {
+        let mut list = Vec::from_iter(
+            paths.graph.all().filter(|&it| strip.image(code, places[it as usize]).0 < rows),
+        );
+        list.sort_unstable_by_key(|&it| strip.image(code, places[it as usize]));
+        list
+    };
+    let order = in_rows(0, strip.length);
+    let course = if is_short {
+        Course::along(&network, order, 0)
+    } else {
+        let digits = Vec::from_iter((0..2 * width).map(|digit| match is_even {
+            true => (row + 1 - digit % 2, digit / 2),
+            false => (row + 1 - digit / width, digit % width),
+        }));
+        let images = |image: &dyn Fn(Square) -> Square| {
+            digits.iter().map(|&at| digits.iter().position(|&to| to == image(at))).collect()
+        };
+        // A move between the middle rows is the far half's if that is the shorter, or else that of the half whose
+        // square is nearer the edge.
+        let depth = |column: u32| column.min(width - 1 - column);
+        let is_near = |ends: [Vertex; 2]| {
+            let [one, other] =
+                ends.map(|end| places.get(end as usize).copied().unwrap_or((u32::MAX, 0)));
+            let (near, far) = (one.min(other), one.max(other));
+            let is_owned = depth(near.1) < depth(far.1)
+                || depth(near.1) == depth(far.1) && is_alike && near.1 < far.1;
+            near.0 < row
+                || near.0 == row && (ends[1] == HUB || far.0 == row + 1 && is_even && is_owned)
+        };
+        Course {
+            // The second route sweeps each row from its other side.
+            routes: [0, 1]
+                .map(|route| [in_rows(route, row + 2), in_rows(2 + route, strip.length - row)]),
+            cut: digits
+                .iter()
+                .map(|at| places.iter().position(|it| it == at).map(|it| it as Vertex))
+                .collect(),
+            is_near: network.edges.iter().map(|edge| is_near(edge.ends)).collect(),
+            piece_digits: match width {
+                ..=3 => width,
+                4..=6 => 3,
+                7 | 8 => 4,
+                _ => 8,
+            },
+            mirror: mirrors.then(|| images(&|at| strip.image(1, at))).flatten(),
+            flip: (is_alike && !is_table).then(|| images(&|at| strip.image(2, at))).flatten(),
+            shares: symmetry == Symmetry::Full,
+            order,
         }
-    }
-
-    /// Shares its first rows with the other boards that have these prefixes.
-    pub fn sharing(self, prefixes: Option<Prefixes>) -> Self {
-        Self { prefixes, ..self }
-    }
-
-    pub fn cost(&self) -> Cost {
-        Cost::of(&self.strip, self.starts.as_ref().map_or(0, Starts::kinds))
-    }
-
-    /// The first digits of a meeting's number, which are its piece. They belong to the plan.
-    fn piece_digits(&self) -> u32 {
-        match self.strip.width {
-            _ if self.strip.length < middle::MIN_LENGTH => 0,
-            width @ ..=3 => width,
-            4..=6 => 3,
-            7 | 8 => 4,
-            _ => 8,
-        }
-    }
-
-    fn pieces(&self) -> u64 {
-        3_u64.pow(self.piece_digits())
-    }
-
-    fn piece_of(&self, number: u32) -> u64 {
-        u64::from(number) / self.units(0)
-    }
-
-    /// A tally with all its entries.
-    fn padded(&self, mut tally: Vec<BigUint>) -> Vec<BigUint> {
-        tally.resize(1 + self.starts.as_ref().map_or(0, Starts::kinds) as usize, BigUint::ZERO);
-        tally
-    }
+    };
+    let name = format!("knight-slices{}-{symmetry}", if is_table { "-each-start" } else { "" });
+    let cost = cost::of(strip, paths, table.as_ref().map_or(0, |table| table.kinds));
+    let mut sweep = Sweep::new(name, network, course, cost, isa);
+    // The tally of a table has each loop once, unless the strip is short.
+    sweep.directions += u32::from(paths.has_reverses() && (is_short || !is_table));
+    sweep.table = table;
+    sweep
 }

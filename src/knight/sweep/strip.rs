@@ -2,7 +2,7 @@
 
 use crate::knight::{Region, Square, Tours};
 
-/// The longest short side. A wider board has more slots than a pattern holds.
+/// The longest short side. The plan has no wider boards.
 pub(crate) const MAX_WIDTH: u32 = 9;
 
 /// The longest long side.
@@ -16,9 +16,6 @@ pub(crate) struct Strip {
     rows: Vec<u16>,
     /// The given ends of a tour.
     pub ends: Vec<Square>,
-    pub has_hub: bool,
-    /// How many more squares have an even sum of row and column than an odd one.
-    excess: i64,
     /// The first row and column of the board that have a square.
     origin: Square,
     /// What takes the board's squares here, as a code of [`Strip::image`].
@@ -36,10 +33,9 @@ impl Strip {
     pub fn turned(region: &Region, tours: Tours, is_turned: bool) -> Self {
         let (origin, (rows, columns)) = region.bounds();
         let (width, length) = if is_turned { (rows, columns) } else { (columns, rows) };
-        let has_hub = tours != Tours::Closed;
         let turn = 4 * u8::from(is_turned);
         let (all, ends) = (vec![0; length as usize], Vec::new());
-        let mut strip = Self { width, length, rows: all, ends, has_hub, excess: 0, origin, turn };
+        let mut strip = Self { width, length, rows: all, ends, origin, turn };
         // A given end goes to the near half, and to the left.
         if let Some((row, column)) = tours.ends().next().map(|end| strip.place(end)) {
             strip.turn |= u8::from(2 * column >= width) | u8::from(2 * row >= length) << 1;
@@ -50,7 +46,6 @@ impl Strip {
             if region.has(square) {
                 let (row, column) = strip.place(square);
                 strip.rows[row as usize] |= 1 << column;
-                strip.excess += 1 - 2 * i64::from((row + column) % 2);
             }
         }
         strip
@@ -88,19 +83,5 @@ impl Strip {
         (code & 4 == 0 || self.width == self.length)
             && self.ends.iter().all(|&end| self.ends.contains(&self.image(code, end)))
             && self.squares().all(|square| self.has(self.image(code, square)))
-    }
-
-    /// Whether a tour may have an end on `square` that is not given. Colours alternate, so both ends
-    /// have the commoner colour, and differ if there is none.
-    pub fn may_end(&self, square: Square) -> bool {
-        let colour = |(row, column): Square| (row + column) % 2;
-        let suits = match self.excess {
-            0 => self.ends.iter().all(|&end| colour(end) != colour(square)),
-            1 => colour(square) == 0,
-            -1 => colour(square) == 1,
-            _ => false,
-        };
-        let is_free = self.has(square) && (!self.ends.contains(&square) || self.length == 1);
-        self.has_hub && self.ends.len() < 2 && is_free && suits
     }
 }

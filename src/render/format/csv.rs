@@ -31,11 +31,14 @@ impl Encoder for Csv {
     }
 }
 
+/// Whether a spreadsheet would run a cell that begins so.
+pub fn is_formula(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
 fn cell(value: &Value) -> Cow<'_, str> {
     let text = plain(value);
-    // A spreadsheet would run such text as a formula.
-    let is_formula = !value.is_number() && text.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    if is_formula { format!("'{text}").into() } else { text }
+    if !value.is_number() && is_formula(&text) { format!("'{text}").into() } else { text }
 }
 
 fn row(mut cells: impl Iterator<Item: AsRef<str>>) -> String {

@@ -4,7 +4,7 @@ mod csv;
 mod json;
 
 use crate::record::Record;
-pub use {csv::Csv, json::Json};
+pub use {csv::Csv, csv::is_formula, json::Json};
 
 /// The formats that every command takes, beside plain text.
 pub const ENCODERS: [&dyn Encoder; 2] = [&Json, &Csv];
@@ -26,7 +26,7 @@ pub trait Encoder: Sync {
     fn has_lists(&self) -> bool;
 
     /// What stands before and after a solution that is one more field of `record`. A solution may be
-    /// too long to hold as a value, and has only digits, commas, spaces and, in lists, brackets.
+    /// too long to hold as a value, so whoever writes it escapes it.
     fn around(&self, record: &Record, field: &str) -> [String; 2];
 }
 

@@ -1,0 +1,171 @@
+//! Every solution, or one.
+
+use std::ops::ControlFlow;
+
+use super::count::layout;
+use super::search::{Attempts, Listing, with_bits};
+use super::{Count, Paths, Vertex};
+use crate::engine::{Batch, Consume, Runner};
+use crate::methods::setters;
+use crate::{BigUint, Isa, Result, Solutions, Symmetry};
+
+/// The nodes after which an attempt to solve is long enough to ask the sweep whether there is any solution.
+const DOUBTFUL_ATTEMPT: u64 = 1 << 13;
+
+/// The seconds that the sweep may take for each node of such an attempt.
+const SECONDS_PER_NODE: f64 = 1e-5;
+
+/// A listing of solutions, on a graph of up to 4,096 vertices.
+///
+/// They come in lexicographic order of their vertices' numbers, whatever the threads. A cycle comes once, from its given or
+/// least vertex, by way of the earlier of its two neighbours there. Of solutions that count as one, the first comes.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use everyway::engine::Runner;
+/// use everyway::graph::{Graph, List, Paths};
+///
+/// let triangle = Graph::new(3, [(0, 1), (1, 2), (2, 0)])?;
+/// let mut found = Vec::new();
+/// List::new(Paths::new(triangle).undirected(true)).for_each(&Runner::new(), |path| {
+///     found.push(path.to_vec());
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(found, [[0, 1, 2], [0, 2, 1], [1, 0, 2]]);
+/// # Ok::<(), everyway::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct List {
+    paths: Paths,
+    split_depth: Option<u32>,
+    limit: Option<u64>,
+}
+
+impl List {
+    /// All of these.
+    pub fn new(paths: Paths) -> Self {
+        Self { paths, split_depth: None, limit: None }
+    }
+
+    setters! {
+        /// Stops after this many solutions.
+        limit(solutions: u64) => limit;
+        /// Gives each thread the solutions that share their first so many edges. The output is the same.
+        split_depth(edges: u32) => split_depth;
+    }
+
+    /// Calls `visit` with each solution, on the caller's thread, until it breaks. Returns the number of calls.
+    pub fn for_each(
+        &self,
+        runner: &Runner,
+        visit: impl FnMut(&[Vertex]) -> ControlFlow<()>,
+    ) -> Result<u64> {
+        let copy = |path: &[Vertex], batch: &mut Vec<Vertex>| batch.extend_from_slice(path);
+        Batch::visit_each(visit, |consume| self.stream(runner, &copy, consume))
+    }
+
+    /// Has the workers `encode` each solution, and gives `consume` runs of whole encoded ones.
+    #[doc(hidden)]
+    pub fn stream<T: Send>(
+        &self,
+        runner: &Runner,
+        encode: &(dyn Fn(&[Vertex], &mut Vec<T>) + Sync),
+        consume: Consume<T>,
+    ) -> Result<()> {
+        let Self { ref paths, split_depth, limit } = *self;
+        paths.require()?;
+        if limit == Some(0) || paths.obstacle().is_some() {
+            return Ok(());
+        }
+        let (trimmed, labels) = paths.trimmed();
+        let identity = paths.is_undirected.then(|| Vec::from_iter(paths.graph.all()));
+        let group = Vec::from_iter(identity.into_iter().chain(paths.group()));
+        let is_first =
+            |path: &[Vertex]| group.iter().all(|images| !paths.has_earlier_image(path, images));
+        let keeps = (!group.is_empty()).then_some(&is_first as _);
+        let listing =
+            Listing { paths: &trimmed, labels: &labels, split_depth, limit, keeps, encode };
+        with_bits!(labels.len(), B => listing.stream::<B>(runner, consume))
+    }
+}
+
+impl Paths {
+    /// Whether a permutation takes a solution to one that is listed before it.
+    fn has_earlier_image(&self, path: &[Vertex], images: &[Vertex]) -> bool {
+        let image = |at: usize| images[path[at % path.len()] as usize];
+        let length = path.len();
+        let firsts = match self.start {
+            _ if !self.is_closed => [0, length - 1],
+            Some(start) => [(0..length).find(|&at| image(at) == start).unwrap_or(0); 2],
+            None => [(0..length).min_by_key(|&at| image(at)).unwrap_or(0); 2],
+        };
+        let has_ends = |first: usize, last: usize| {
+            self.start.is_none_or(|it| it == image(first))
+                && self.end.is_none_or(|it| it == image(last))
+        };
+        let forwards = (0..length).map(|at| image(firsts[0] + at));
+        let backwards = (0..length).map(|at| image(firsts[1] + length - at));
+        has_ends(firsts[0], length - 1) && forwards.lt(path.iter().copied())
+            || (self.is_closed || self.is_undirected)
+                && has_ends(firsts[1], 0)
+                && backwards.lt(path.iter().copied())
+    }
+
+    /// One solution, or why there is none.
+    #[doc(hidden)]
+    pub fn find(&self, runner: &Runner) -> Result<std::result::Result<Vec<Vertex>, &'static str>> {
+        self.require()?;
+        if let Some(obstacle) = self.obstacle() {
+            return Ok(Err(obstacle));
+        }
+        let (context, (paths, labels)) = (runner.context()?, self.trimmed());
+        // The sweep runs once, when the search has had as long. It is dropped if it lacks memory.
+        let mut sweep = None;
+        let mut has_none = |patience: u64| {
+            let Some(slot) = (patience >= DOUBTFUL_ATTEMPT)
+                .then(|| sweep.get_or_insert_with(|| layout(&paths).ok()))
+            else {
+                return Ok(false);
+            };
+            let due = slot.take_if(|it| it.cost.core_seconds <= patience as f64 * SECONDS_PER_NODE);
+            match due.map(|layout| runner.run(&layout.sweep(Symmetry::Full, Isa::best(), false))) {
+                None | Some(Err(crate::Error::Memory { .. })) => Ok(false),
+                Some(outcome) => outcome.map(|outcome| outcome.answer == [BigUint::ZERO]),
+            }
+        };
+        with_bits!(labels.len(), B => {
+            let mut attempts = Attempts::<B>::new(&paths)?;
+            loop {
+                match attempts.next(&context)? {
+                    Some(Some(path)) => return Ok(Ok(path.into_iter().map(|it| labels[it as usize]).collect())),
+                    Some(None) => return Ok(Err("a complete search finds none")),
+                    None if has_none(attempts.patience)? => return Ok(Err("the frontier sweep counts none")),
+                    None => {}
+                }
+            }
+        })
+    }
+}
+
+/// A solution is the vertices of a path or a cycle, in order.
+impl Solutions for Paths {
+    type Solution = [Vertex];
+
+    fn count(&self, runner: &Runner) -> Result<BigUint> {
+        Ok(Count::new(self.clone()).run(runner)?.answer)
+    }
+
+    fn list(
+        &self,
+        runner: &Runner,
+        visit: impl FnMut(&[Vertex]) -> ControlFlow<()>,
+    ) -> Result<u64> {
+        List::new(self.clone()).for_each(runner, visit)
+    }
+
+    fn solve(&self, runner: &Runner) -> Result<Option<Vec<Vertex>>> {
+        Ok(self.find(runner)?.ok())
+    }
+}

@@ -1,0 +1,189 @@
+//! The choice of some edges of one vertex, and what it does to a pattern.
+
+use std::ops::Range;
+
+use super::pattern::{Format, Shift};
+use crate::simd::Rule;
+
+/// The most choices of a step that can lead to one pattern: none, one or two of five edges.
+pub(super) const MOST_SOURCES: usize = 16;
+
+/// The most edges of a step. That of a vertex which may be passed over has one fewer.
+pub(super) const MOST_MOVES: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Demand {
+    /// The slot must reach the degree 2, and then leaves.
+    Retire,
+    /// It takes any of its moves, or none.
+    Optional,
+    /// It takes its one move.
+    Forced,
+    /// The length grows by so much, or stays. Such steps turn a greatest length into an exact one.
+    Pad(u64),
+}
+
+/// An edge to another slot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Move {
+    pub to: u32,
+    pub length: u32,
+    pub is_odd: bool,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Step {
+    pub format: Format,
+    pub slot: u32,
+    pub moves: Vec<Move>,
+    pub demand: Demand,
+    /// Whether the loop may pass the vertex over, which gives it the degree 2 without edges.
+    pub may_skip: bool,
+    /// Whether it may complete the loop.
+    pub may_close: bool,
+    /// The slots that are filled before it. The others have the degree 0.
+    pub slots: u32,
+    /// The bits that [`Shift::filled`] must have afterwards, since some slots are running out of edges.
+    pub needed: u64,
+    /// The move that counts for a kind of start, and that kind.
+    pub mark: Option<(usize, u32)>,
+}
+
+/// What a choice does to the paths.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Link {
+    None,
+    /// It connects two slots, the lower first. Two moves of an untouched vertex connect their other ends.
+    Slots([u32; 2]),
+    /// It closes the only path.
+    Close,
+}
+
+/// One way to take a step.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    /// What it adds to the pattern.
+    pub added: i128,
+    /// It is allowed if the pattern's bits under `.0` are `.1`.
+    before: (u64, u64),
+    /// It can have made a sum if that passes this test, once [filled](Shift::filled).
+    after: (u64, u64),
+    pub link: Link,
+    /// The counter of the marked vertex that it connects to the hub.
+    pub mark: Option<usize>,
+}
+
+impl Choice {
+    /// Takes the patterns that allow it to their sums.
+    pub fn forwards(&self) -> Rule {
+        Rule::matching(self.before.0, self.before.1).adding(self.added as u64)
+    }
+
+    /// Takes the sums that it can have made to their sources.
+    pub fn backwards(&self) -> Rule {
+        Rule::matching(self.after.0, self.after.1).adding(-self.added as u64)
+    }
+
+    /// The sum that it makes of a pattern, if that allows it.
+    pub fn sum(&self, pattern: u64) -> Option<u64> {
+        (pattern & self.before.0 == self.before.1).then(|| pattern.wrapping_add(self.added as u64))
+    }
+
+    /// The same choice where it also finds `bit` as `old`, and leaves it as `new`.
+    fn turning(self, bit: u64, old: u64, new: u64) -> Self {
+        Self {
+            added: self.added + i128::from(new) - i128::from(old),
+            before: (self.before.0 | bit, self.before.1 | old),
+            after: (self.after.0 | bit, self.after.1 | new),
+            ..self
+        }
+    }
+}
+
+impl Step {
+    pub fn shift(&self) -> Shift {
+        Shift::new(&self.format, (self.demand == Demand::Retire).then_some(self.slot))
+    }
+
+    /// Its choices, in a sweep that has a counter for each of these `kinds`.
+    pub fn choices(&self, kinds: &Range<u32>) -> Vec<Choice> {
+        let mut choices = Vec::new();
+        let mut add = |taken: &[usize]| {
+            let mark = self.mark.filter(|(at, kind)| taken.contains(at) && kinds.contains(kind));
+            let mark = mark.map(|(_, kind)| (kind - kinds.start + 1) as usize);
+            let moves = Vec::from_iter(taken.iter().map(|&at| self.moves[at]));
+            let is_odd = moves.iter().filter(|it| it.is_odd).count() == 1;
+            for choice in self.taking(&moves).into_iter().flatten() {
+                let (choice, odd) = (Choice { mark, ..choice }, self.format.odd);
+                match is_odd {
+                    true => {
+                        choices.extend([choice.turning(odd, 0, odd), choice.turning(odd, odd, 0)])
+                    }
+                    false => choices.push(choice),
+                }
+            }
+        };
+        if self.demand != Demand::Forced {
+            add(&[]);
+        }
+        for one in 0..self.moves.len() {
+            add(&[one]);
+            (0..one).for_each(|other| add(&[other, one]));
+        }
+        if self.may_skip {
+            choices.extend(self.raising(2 << (2 * self.slot), (3 << (2 * self.slot), 0)));
+        }
+        if let Demand::Pad(length) = self.demand {
+            choices.push(Choice { added: (length * self.format.length).into(), ..choices[0] });
+        }
+        choices
+    }
+
+    /// The choice that adds these `degrees`, if the source passes the test `before`.
+    fn raising(&self, degrees: u64, before: (u64, u64)) -> Option<Choice> {
+        let empty = (!0 << (2 * self.slots)) & !(!0 << (2 * self.format.hub));
+        let filled = self.shift().filled(degrees);
+        let after = (degrees | empty, degrees | filled & empty);
+        let choice = Choice { added: degrees.into(), before, after, link: Link::None, mark: None };
+        (before.1 & empty == 0).then_some(choice)
+    }
+
+    /// The choice of these moves that leaves the loop open, and that which closes it.
+    fn taking(&self, moves: &[Move]) -> [Option<Choice>; 2] {
+        let Format { closed, length, .. } = self.format;
+        let (own, count) = (2 * self.slot, moves.len() as u64);
+        let beyond: u64 = moves.iter().map(|it| 1 << (2 * it.to)).sum();
+        let degrees = beyond + (count << own);
+        let test = match (self.demand, count) {
+            (Demand::Retire, _) => (3 << own, (2 - count) << own),
+            (_, 0) => (0, 0),
+            _ => ((count + 1) << own, 0),
+        };
+        let slots = match *moves {
+            [] => return [self.raising(0, test), None],
+            [one] => [self.slot, one.to],
+            _ => [moves[0].to, moves[1].to],
+        };
+        let lengths = length * moves.iter().map(|it| u64::from(it.length)).sum::<u64>();
+        let choice = |before, link, after| {
+            let choice = self.raising(degrees, before)?.turning(closed, 0, after);
+            Some(Choice { added: choice.added + i128::from(lengths), link, ..choice })
+        };
+        let [low, high] = [slots[0].min(slots[1]), slots[0].max(slots[1])];
+        let has_room = test.0 | 2 << (2 * low) | 2 << (2 * high);
+        // Two edges to one slot are a loop by themselves.
+        let ends = (1 << (2 * low)) ^ (1 << (2 * high));
+        [
+            choice((has_room, test.1), Link::Slots([low, high]), 0).filter(|_| low != high),
+            choice((has_room | self.format.ones(), ends), Link::Close, closed)
+                .filter(|_| self.may_close),
+        ]
+    }
+
+    /// The bits of a resulting pattern in which its sources differ.
+    pub fn touched(&self) -> u64 {
+        let slots = self.moves.iter().map(|it| it.to).chain([self.slot]);
+        let degrees = slots.fold(0, |bits, slot| bits | 3 << (2 * slot));
+        self.shift().lowered(degrees) | !(3 * self.format.ones())
+    }
+}
