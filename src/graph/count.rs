@@ -1,13 +1,15 @@
 //! A count with its settings, and the choice of a method.
 
+use std::time::Duration;
+
 use super::search::{self, MOST_SEARCHED, Options, Search, with_bits};
 use super::settings::{Method, Purpose, Settings, settings};
-use super::sweep::{Layout, Network, TooWide};
+use super::sweep::{Cost, Layout, Network, TooWide};
 use super::{Paths, Vertex, classes};
-use crate::engine::{Combination, Context, Part, Plan, Problem};
+use crate::engine::{Combination, Context, Part, Plan, Problem, Runner};
 use crate::error::refuse;
 use crate::words::{core_time, size};
-use crate::{BigUint, Error, Result};
+use crate::{BigUint, Error, Isa, Result, Symmetry};
 
 /// The longest count that `auto` starts without a checkpoint or a shard, in core-seconds.
 pub(crate) const LONGEST_COUNT: f64 = 86_400.0;
@@ -17,6 +19,9 @@ const TINY_SEARCH: usize = 1 << 12;
 
 /// A sweep of so many core-seconds ends before the search is sampled.
 const TINY_SWEEP: f64 = 0.2;
+
+/// A sweep is tried for so long before it is refused.
+const TRIAL: Duration = Duration::from_millis(300);
 
 /// A sample can miss most of a tree, so the search must seem so many times as fast.
 const DISTRUST: f64 = 10.0;
@@ -129,31 +134,13 @@ fn choose(paths: &Paths, purpose: Purpose, budget: u64) -> Result<Route> {
     let budget = if purpose == Purpose::Plan { u64::MAX } else { budget };
     let can_search = search.is_some_and(|seconds| seconds <= longest);
     let (width, sweep) = match layout {
-        _ if can_search && search.is_some_and(|seconds| DISTRUST * seconds < sweep) => {
-            return Ok(Route::Search);
-        }
-        Err(TooWide { width, most }) => {
-            (width, format!("the frontier sweep takes a width of up to {most}"))
-        }
-        Ok(Layout { width, cost, .. }) if cost.sure_bytes > budget as f64 => {
-            let [least, budget] = [cost.least_bytes, budget as f64].map(size);
-            (
-                width,
-                format!(
-                    "the frontier sweep needs about {least} of memory however it is sliced, but may use {budget}"
-                ),
-            )
-        }
-        Ok(Layout { width, cost, .. }) if cost.at_best().seconds_within(budget) > longest => {
-            let [time, most] = [cost.seconds_within(budget), longest].map(core_time);
-            (
-                width,
-                format!(
-                    "the frontier sweep would take about {time}, and no count of over {most} starts without --checkpoint or --shard"
-                ),
-            )
-        }
-        Ok(layout) => return Ok(Route::Sweep(layout.into())),
+        _ if can_search && search.is_some_and(|seconds| DISTRUST * seconds < sweep) => return Ok(Route::Search),
+        Err(TooWide { width, most }) => (width, format!("the frontier sweep takes a width of up to {most}")),
+        Ok(layout) => match excess(&layout.cost, budget, longest) {
+            Some(words) if !ends_soon(layout.clone(), budget) => (layout.width, words),
+            Some(_) => return Ok(Route::Sweep(layout.doubting().into())),
+ None => return Ok(Route::Sweep(layout.into())),
+        },
     };
     let search = match search.or_else(|| Some(search::size(paths).ok()? * node)) {
         Some(seconds) if seconds <= LONGEST_COUNT => return Ok(Route::Search),
@@ -166,6 +153,24 @@ fn choose(paths: &Paths, purpose: Purpose, budget: u64) -> Result<Route> {
     Err(Error::OutOfReach(format!(
         "this graph is out of reach: its width is {width} in the best order found, {sweep}, and {search}; give a narrower graph"
     )))
+}
+
+/// Says why a sweep is past `budget` bytes or the `longest` core-seconds, if it surely is by its model.
+fn excess(cost: &Cost, budget: u64, longest: f64) -> Option<String> {
+    let [least, room] = [cost.least_bytes, budget as f64].map(size);
+    if cost.sure_bytes > budget as f64 {
+        return Some(format!("the frontier sweep needs about {least} of memory however it is sliced, but may use {room}"));
+    }
+    (cost.at_best().seconds_within(budget) > longest).then(|| {
+        let [time, most] = [cost.seconds_within(budget), longest].map(core_time);
+        format!("the frontier sweep would take about {time}, and no count of over {most} starts without --checkpoint or --shard")
+    })
+}
+
+/// Whether a short trial shows that the model is wrong.
+fn ends_soon(layout: Layout, budget: u64) -> bool {
+    let sweep = layout.doubting().sweep(Symmetry::Full, Isa::best(), false);
+    Runner::new().threads(1).memory_limit(budget).time_limit(TRIAL).run(&sweep).is_ok()
 }
 
 /// So many counts of a puzzle that theory proves to be 0. As a problem, they can be saved and merged like others.

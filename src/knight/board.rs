@@ -46,6 +46,7 @@ impl Board {
     }
 
     /// Its squares, row by row.
+    #[cfg(test)]
     pub(crate) fn all(self) -> impl Iterator<Item = Square> {
         (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (row, column)))
     }

@@ -79,8 +79,8 @@ impl<'a> Group<'a> {
 
     /// Fetches the first states. The CPU finds the later ones by itself.
     #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&self.padded[..self.padded.len().min(32)]);
-        prefetch(&self.counts[..self.counts.len().min(32)]);
+    pub fn prefetch(&self, states: usize) {
+        prefetch(&self.padded[..self.padded.len().min(states)]);
+        prefetch(&self.counts[..self.counts.len().min(states)]);
     }
 }

@@ -40,18 +40,19 @@ impl Course {
         let cut = Vec::from_iter(order[near..].iter().copied().filter(|&it| entry(it) < near));
         let mut far = order[near..].to_vec();
         far.sort_by_cached_key(|&it| std::cmp::Reverse((entry(it), place[it as usize])));
+        // The far half takes the cut's own edges, and so settles its digits in this order.
+        let digits = far[far.len() - cut.len()..].iter().copied().map(Some).collect();
         let route = [[&order[..near], &cut].concat(), far];
         // The second route takes the vertices of each half in exchanged pairs.
         let second = route.clone().map(|mut list| {
             let own = list.len() - cut.len();
             list[..own].chunks_mut(2).for_each(<[_]>::reverse);
-            list[own..].reverse();
             list
         });
         let is_retired_near = |&end: &Vertex| end != HUB && place[end as usize] < near;
         Self {
             routes: [route, second],
-            cut: cut.into_iter().map(Some).collect(),
+            cut: digits,
             is_near: network.edges.iter().map(|it| it.ends.iter().any(is_retired_near)).collect(),
             piece_digits: 0,
             mirror: None,
@@ -59,6 +60,17 @@ impl Course {
             shares: false,
             order,
         }
+    }
+
+    /// For each vertex, whether it is the near half that may pass it over. So it is if the far half could not visit it alone.
+    pub(super) fn skips_near(&self, network: &Network) -> Vec<bool> {
+        let far_edges = |own: &Vec<usize>| {
+            let far = own.iter().filter(|&&edge| !self.is_near[edge]);
+            far.map(|&edge| 1 + usize::from(network.edges[edge].is_forced)).sum::<usize>()
+        };
+        let mut skips = Vec::from_iter(network.incidence().iter().map(|own| far_edges(own) < 2));
+        self.retired(false, 1).iter().for_each(|&vertex| skips[vertex as usize] = false);
+        skips
     }
 
     /// The vertices that a half retires.

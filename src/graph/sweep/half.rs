@@ -3,7 +3,7 @@
 use super::course::Course;
 use super::network::{Edge, HUB, Network};
 use super::pattern::Format;
-use super::step::{Demand, MOST_MOVES, Move, Step};
+use super::step::{Demand, MOST_MOVES, MOST_SOURCES, Move, Step};
 use crate::graph::Vertex;
 
 pub(super) struct Half {
@@ -25,11 +25,12 @@ impl Half {
     ) -> Option<Self> {
         let list = &course.routes[usize::from(is_second)][side];
         let retired = course.retired(is_second, side).len();
-        Self::new(network, format, list, retired, side == 1, |it| course.is_near[it] == (side == 0))
+        let (owns, skips_near) = (|edge: usize| course.is_near[edge] == (side == 0), course.skips_near(network));
+        Self::new(network, format, list, retired, side == 1, owns, |it| skips_near[it as usize] == (side == 0))
     }
 
-    /// It retires the first so many of `list`, and then takes those edges of the others that it `owns`. The last half
-    /// also passes over vertices of the cut, and pads the length.
+    /// It retires the first so many of `list`, and then takes those edges of the others that it `owns`. It may pass over
+    /// the vertices that it `skips`, and the last half pads the length.
     pub fn new(
         network: &Network,
         format: Format,
@@ -37,6 +38,7 @@ impl Half {
         retired: usize,
         is_last: bool,
         owns: impl Fn(usize) -> bool,
+        skips: impl Fn(Vertex) -> bool,
     ) -> Option<Self> {
         let incidence = network.incidence();
         let mut place = vec![usize::MAX; network.vertices()];
@@ -47,6 +49,9 @@ impl Half {
             format,
             half: Self { steps: Vec::new(), prefix: 0, slots: Vec::new() },
             left: incidence.iter().map(Vec::len).collect(),
+            may_skip: (0..network.vertices() as Vertex).map(|it| !network.is_required[it as usize] && skips(it)).collect(),
+            is_tied: incidence.iter().map(|own| own.iter().any(|&edge| network.edges[edge].is_forced)).collect(),
+            is_bound: network.is_required.clone(),
             exits: network.edges.iter().filter(|edge| edge.ends[1] == HUB).count(),
             unseen: network.is_required.iter().filter(|&&is_required| is_required).count(),
         };
@@ -58,7 +63,7 @@ impl Half {
             edges.retain(|edge| place(edge.ends[1]) > at);
             // Only places decide, so that halves which are alike get equal steps.
             edges.sort_by_key(|edge| (!edge.is_forced, place(edge.ends[1])));
-            let mut may_skip = !network.is_required[vertex as usize] && (at < retired || is_last);
+            let mut may_skip = std::mem::take(&mut builder.may_skip[vertex as usize]);
             let mut edges = &edges[..];
             while let [forced @ Edge { is_forced: true, .. }, rest @ ..] = edges {
                 builder.add(vertex, &[*forced], Demand::Forced, std::mem::take(&mut may_skip))?;
@@ -94,6 +99,11 @@ struct Builder<'a> {
     /// The edges of each vertex that no step has had yet, and those of the hub.
     left: Vec<usize>,
     exits: usize,
+    /// For each vertex, whether a step has yet to offer to pass it over, and whether it must now reach the degree 2.
+    may_skip: Vec<bool>,
+    is_bound: Vec<bool>,
+    /// Whether it has a forced edge, with which it is passed over or not.
+    is_tied: Vec<bool>,
     /// The required vertices that have had no slot.
     unseen: usize,
 }
@@ -124,6 +134,7 @@ impl Builder<'_> {
             slots: self.half.slots.len() as u32,
             needed: 0,
             mark: None,
+            fused: Vec::new(),
         }
     }
 
@@ -139,9 +150,17 @@ impl Builder<'_> {
         step.slot = self.slot(vertex)?;
         for &Edge { ends: [_, other], length, is_odd, kind, .. } in edges {
             step.mark = step.mark.or(kind.map(|kind| (step.moves.len(), kind)));
-            step.moves.push(Move { to: self.slot(other)?, length, is_odd });
+            step.moves.push(Move { to: self.slot(other)?, length, is_odd, lapses: false });
             self.left[vertex as usize] -= 1;
             *self.left.get_mut(other as usize).unwrap_or(&mut self.exits) -= 1;
+        }
+        self.is_bound[vertex as usize] |= may_skip;
+        for (at, other) in edges.iter().map(|edge| edge.ends[1] as usize).enumerate() {
+            if self.may_skip.get(other) == Some(&true) && self.left[other] == 1 && !self.is_tied[other] {
+                step.moves[at].lapses = true;
+                let fits = step.choices(&(0..0)).len() <= MOST_SOURCES;
+                (step.moves[at].lapses, self.is_bound[other], self.may_skip[other]) = (fits, fits, !fits);
+            }
         }
         step.may_close = self.unseen == 0 && self.format.closed != 0;
         if demand == Demand::Retire {
@@ -149,10 +168,14 @@ impl Builder<'_> {
         }
         let least = |slot: u32, left: usize| 2_u64.saturating_sub(left as u64) << (2 * slot);
         let slots =
-            (0..).zip(&self.half.slots).filter(|it| self.network.is_required[*it.1 as usize]);
+            (0..).zip(&self.half.slots).filter(|it| self.is_bound[*it.1 as usize]);
         step.needed = slots.map(|(slot, &it)| least(slot, self.left[it as usize])).sum();
         step.needed += if self.network.has_hub { least(self.format.hub, self.exits) } else { 0 };
-        self.half.steps.push(step);
+        let unfused = match self.half.steps.last_mut() {
+            Some(last) if demand == Demand::Optional => last.fuse(step),
+            _ => Some(step),
+        };
+        self.half.steps.extend(unfused);
         Some(())
     }
 }

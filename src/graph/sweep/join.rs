@@ -1,8 +1,9 @@
 //! Multiplies the counts of the near and far states that make one loop together.
 
 use super::chunk::Group;
+use super::dense::Dense;
 use super::layer::Layer;
-use super::loops::{Matcher, Weighted, rank, rank_of};
+use super::loops::{Matcher, PAIRINGS, Weighted, rank, rank_of};
 use super::pairing::Splice;
 use super::pattern::Format;
 use super::wide::{self, is_wide};
@@ -65,7 +66,7 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
                 );
             }
             has_loops[at] =
-                joiner.multiply([near, far], paths, weights[at], &mut totals, context)?;
+                joiner.multiply(simd, [near, far], paths, weights[at], &mut totals, context)?;
         }
         let total = |digits: &[u128]| {
             digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 32) + digit)
@@ -86,8 +87,10 @@ struct Totals {
 #[derive(Default)]
 pub(super) struct Joiner {
     matcher: Matcher,
-    /// The near states in order of rank: rank and place, and then rank alone.
+    dense: Dense,
+    /// The near states, in order of rank unless they are dense: rank and place, and then rank alone.
     order: Vec<(u64, u32)>,
+    spare: Vec<(u64, u32)>,
     near_ranks: Vec<u64>,
     /// The far states as the near half sees them, and their ranks.
     turned: Vec<u64>,
@@ -100,8 +103,8 @@ pub(super) struct Joiner {
 
 impl Joiner {
     fn reserve(&mut self, [near, far]: [Group; 2], context: &Context) -> Result<()> {
-        let lists = 32 * near.pairings().len() + 48 * far.pairings().len();
-        context.hold_at_least(&mut self.memory, lists + self.matcher.bytes())
+        let lists = 48 * near.pairings().len() + 48 * far.pairings().len();
+        context.hold_at_least(&mut self.memory, lists + self.matcher.bytes() + self.dense.bytes())
     }
 
     /// `order` has the far half's number of each near end.
@@ -136,8 +139,9 @@ impl Joiner {
     }
 
     /// Matches the near states with each digit of the far states' ways in turn. Says whether any make a loop.
-    fn multiply(
+    fn multiply<S: Simd>(
         &mut self,
+        simd: S,
         [near, far]: [Group; 2],
         paths: usize,
         weight: u32,
@@ -145,7 +149,10 @@ impl Joiner {
         context: &Context,
     ) -> Result<bool> {
         let mut has_loops = false;
-        self.order.sort_unstable_by_key(|entry| entry.0);
+        let is_dense = Dense::suits(paths, self.order.len().min(self.far_ranks.len()));
+        if !is_dense {
+            sort(&mut self.order, &mut self.spare, paths);
+        }
         self.near_ranks.clear();
         self.near_ranks.extend(self.order.iter().map(|entry| entry.0));
         self.sums.resize(self.order.len(), 0);
@@ -158,7 +165,17 @@ impl Joiner {
                 self.far_ranks.iter().zip(digits).map(|(&rank, &digit)| (rank, digit.into())),
             );
             self.weighted.retain(|&(_, digit)| digit != 0);
-            self.matcher.weigh(paths, &self.near_ranks, &mut self.sums, &self.weighted, context)?;
+            if is_dense {
+                self.dense.weigh(simd, paths, &self.near_ranks, &mut self.sums, &self.weighted);
+            } else {
+                self.matcher.weigh(
+                    paths,
+                    &self.near_ranks,
+                    &mut self.sums,
+                    &self.weighted,
+                    context,
+                )?;
+            }
             has_loops |= self.sums.iter().any(|&sum| sum != 0);
             for at in 0..near_size {
                 let product = |(entry, &sum): (&(u64, u32), &u64)| {
@@ -170,5 +187,30 @@ impl Joiner {
             }
         }
         Ok(has_loops)
+    }
+}
+
+/// Sorts states of so many paths by their ranks, a byte at a time if they are many.
+fn sort(states: &mut Vec<(u64, u32)>, spare: &mut Vec<(u64, u32)>, paths: usize) {
+    let bits = PAIRINGS[paths].ilog2() + 1;
+    if states.len() < 4 * bits as usize {
+        return states.sort_unstable_by_key(|state| state.0);
+    }
+    let width = bits.div_ceil(bits.div_ceil(9));
+    spare.resize(states.len(), (0, 0));
+    for shift in (0..bits).step_by(width as usize) {
+        let digit = |state: &(u64, u32)| (state.0 >> shift) as usize % (1 << width) % 512;
+        let mut places = [0_u32; 512];
+        // No sum passes the number of states, which fits.
+        states.iter().for_each(|state| places[digit(state)] = places[digit(state)].wrapping_add(1));
+        places[..1 << width]
+            .iter_mut()
+            .fold(0_u32, |sum, place| sum.wrapping_add(std::mem::replace(place, sum)));
+        for state in &*states {
+            let place = &mut places[digit(state)];
+            spare[*place as usize] = *state;
+            *place = place.wrapping_add(1);
+        }
+        std::mem::swap(states, spare);
     }
 }

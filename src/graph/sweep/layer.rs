@@ -42,7 +42,7 @@ impl Layer {
             let chunk =
                 self.chunks.get(place / CHUNK).filter(|_| self.patterns[place] == *pattern)?;
             let group = chunk.group(place % CHUNK);
-            group.prefetch();
+            group.prefetch(32);
             Some(group).filter(|group| !group.pairings().is_empty())
         };
         patterns.iter().zip(found).map(group).collect()

@@ -1,7 +1,8 @@
 //! The steps of both halves, and the patterns that each can reach.
 //!
-//! If the halves begin with the same steps, as on a symmetric board, those are a *trunk* that is swept once. The rest of
-//! each half is its *branch*.
+//! They are a tree of *legs*. If the halves begin with the same steps, as on a symmetric board, those are one leg that is
+//! swept once. The steps that take the cut's own edges are *tails*. A layer grows most there, but each digit of the
+//! meetings is soon settled, so tails can be swept for a few meetings at a time at no cost.
 
 use std::sync::Arc;
 
@@ -9,25 +10,29 @@ use super::Sweep;
 use super::half::Half;
 use super::layer::Layer;
 use super::middle::Seating;
-use super::patterns::{Filter, Patterns, Reachable};
+use super::patterns::Patterns;
+use super::reach::{Reachable, Reached};
 use super::step::Step;
 use crate::engine::{Reserved, Team};
 use crate::{Error, Result};
 
-/// The branches are the legs 0 and 1.
-pub(super) const TRUNK: usize = 2;
-
 pub(super) struct Leg<'a> {
     pub reach: Reachable<'a>,
-    /// The layer before its steps, if an earlier board of a range has left one.
+    /// The leg that it goes on from, which comes before it.
+    pub parent: Option<usize>,
+    /// Otherwise the layer before its steps, if an earlier board of a range has left one.
     pub start: Option<Layer>,
+    /// Whether it is part of the near half, and of the far one.
+    pub sides: [bool; 2],
+    pub is_tail: bool,
 }
 
 pub(super) struct Legs<'a> {
     pub sweep: &'a Sweep,
     pub seating: Seating,
-    /// The near branch, the far one, and any trunk.
     pub all: Vec<Leg<'a>>,
+    /// The last of each half.
+    pub lasts: [usize; 2],
     /// What earlier boards have left, since their runs have ended.
     _prefixes: Reserved,
 }
@@ -43,35 +48,45 @@ impl<'a> Legs<'a> {
     ) -> Result<(Self, Vec<u64>, Reserved)> {
         let Sweep { middle, course, isa, .. } = sweep;
         let [near, far] = [&halves[0].steps, &halves[1].steps];
-        let is_alike =
-            |(near, far): &(&Step, &Step)| **far == Step { mark: None, ..Step::clone(near) };
+        let is_alike = |(near, far): &(&Step, &Step)| **far == near.unmarked();
         let alike = near.iter().zip(far).take_while(is_alike).count();
-        let trunk = if course.shares && 2 * alike > far.len() { alike } else { 0 };
-        let steps = near.len() + far.len() - trunk;
+        let fork = if course.shares && 2 * alike > far.len() { alike } else { 0 };
+        let share = share / (near.len() + far.len() - fork).max(1) as f64;
         let first = Layer::first(&middle.format, 1, team)?.patterns;
-        let leg = |own: &'a [Step], first: &Arc<Patterns>, prefix: Option<usize>| {
-            let start = prefix.map(|end| sweep.prefix(&own[..end], team)).transpose()?.flatten();
-            let own = &own[start.as_ref().and(prefix).unwrap_or(0)..];
-            let first = Arc::clone(start.as_ref().map_or(first, |layer| &layer.patterns));
-            let share = share * own.len() as f64 / steps.max(1) as f64;
-            let (reach, last) = Reachable::new(first, own, *isa, share, team)?;
-            Ok::<_, Error>((Leg { reach, start }, last))
-        };
-        let prefix = halves[0].prefix.min(trunk);
-        let trunk_leg =
-            (trunk > 0).then(|| leg(&near[..trunk], &first, Some(prefix))).transpose()?;
-        let (trunk_leg, fork) = trunk_leg.map_or((None, first), |(leg, last)| (Some(leg), last));
+        let (mut all, mut lasts) = (Vec::new(), [None; 2]);
+        let mut reached = [Arc::clone(&first), first];
         // The far half is the shorter, so the near one may grow from its prefix.
-        let branch = |side: usize| {
-            leg(&halves[side].steps[trunk..], &fork, (trunk == 0).then_some(halves[side].prefix))
-        };
-        let (far, _) = branch(1)?;
-        let (near, last) = branch(0)?;
-        drop(fork);
+        for (sides, from, to) in [
+            ([true; 2], 0, fork),
+            ([false, true], fork, far.len()),
+            ([true, false], fork, near.len()),
+        ] {
+            let side = usize::from(!sides[0]);
+            let Half { steps, prefix, .. } = &halves[side];
+            let tail = (*prefix).clamp(from, to);
+            for (mut own, is_tail) in [(&steps[from..tail], false), (&steps[tail..to], true)] {
+                let is_first = lasts[side].is_none();
+                if own.is_empty() && (!is_first || sides == [true; 2]) {
+                    continue;
+                }
+                let start = is_first.then(|| sweep.prefix(own, team)).transpose()?.flatten();
+                own = if start.is_some() { &[] } else { own };
+                let first =
+                    Arc::clone(start.as_ref().map_or(&reached[side], |layer| &layer.patterns));
+                let (reach, last) =
+                    Reachable::new(first, own, *isa, share * own.len() as f64, team)?;
+                all.push(Leg { reach, parent: lasts[side], start, sides, is_tail });
+                for side in (0..2).filter(|&side| sides[side]) {
+                    (lasts[side], reached[side]) = (Some(all.len() - 1), Arc::clone(&last));
+                }
+            }
+        }
+        let [last, _] = reached;
         let legs = Self {
             sweep,
             seating: Seating::new(middle, course, [&halves[0].slots, &halves[1].slots]),
-            all: [near, far].into_iter().chain(trunk_leg).collect(),
+            all,
+            lasts: lasts.map(|last| last.expect("each half has a leg")),
             _prefixes: team
                 .reserve(sweep.prefixes.as_ref().map_or(0, |prefixes| prefixes.bytes()))?,
         };
@@ -84,7 +99,7 @@ impl<'a> Legs<'a> {
         let middle = &self.sweep.middle;
         let mut is_wanted = vec![false; middle.pieces() as usize];
         pieces.iter().for_each(|&piece| is_wanted[piece as usize] = true);
-        let far = self.all[1].reach.filter().or(self.fork());
+        let far = self.all[self.lasts[1]].reach.last().map(|last| last.filter(team)).transpose()?;
         let is_possible = |&meeting: &u64| {
             is_wanted[middle.piece(meeting) as usize]
                 && middle.weight(meeting) > 0
@@ -103,9 +118,9 @@ impl<'a> Legs<'a> {
         Ok((meetings, memory))
     }
 
-    /// The filter of the trunk's last layer.
-    fn fork(&self) -> Option<&Arc<Filter>> {
-        self.all.get(TRUNK)?.reach.filter()
+    /// The legs that go on from one.
+    pub fn children(&self, leg: usize) -> impl Iterator<Item = usize> {
+        (leg..self.all.len()).filter(move |&other| self.all[other].parent == Some(leg))
     }
 
     /// The last pattern of one half at a meeting.
@@ -113,26 +128,26 @@ impl<'a> Legs<'a> {
         self.seating.pattern(&self.sweep.middle, side, meeting)
     }
 
-    /// The patterns of a leg that lead to these meetings, before each of its steps and after the last.
+    /// The patterns of a leg that lead to these meetings, before each of its steps and after the last. The first are
+    /// thinned only if the layer `before` them is given.
     pub fn towards(
         &self,
         leg: usize,
         meetings: &[u64],
+        before: Option<&Arc<Reached>>,
         share: f64,
         team: &Team,
     ) -> Result<Vec<Arc<Patterns>>> {
-        let branch = |side: usize, before, share| {
-            let patterns = meetings.iter().map(|&meeting| self.pattern(side, meeting));
-            let last = Patterns::of(patterns, meetings.len(), team)?;
-            self.all[side].reach.towards(last, before, share, team)
-        };
-        if leg != TRUNK {
-            return branch(leg, None, share);
+        let reach = &self.all[leg].reach;
+        let sides = Vec::from_iter((0..2).filter(|&side| self.lasts[side] == leg));
+        let own =
+            sides.iter().flat_map(|&side| meetings.iter().map(move |&it| self.pattern(side, it)));
+        let mut last = Patterns::of(own, sides.len() * meetings.len(), team)?;
+        for child in self.children(leg) {
+            let first = self.towards(child, meetings, reach.last(), 0.0, team)?.swap_remove(0);
+            last = Patterns::united(last, first, team)?;
         }
-        let near = branch(0, self.fork(), 0.0)?.swap_remove(0);
-        let far = branch(1, self.fork(), 0.0)?.swap_remove(0);
-        let fork = Patterns::united(near, far, team)?;
-        self.all[TRUNK].reach.towards(fork, None, share, team)
+        reach.towards(last, before, share, team)
     }
 }
 

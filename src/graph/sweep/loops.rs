@@ -20,7 +20,7 @@ const MAX_PATHS: usize = 16;
 pub(super) type Mates = [u8; 2 * MAX_PATHS];
 
 /// The most paths whose splices are kept in tables.
-const TABLED: usize = 7;
+pub(super) const TABLED: usize = 7;
 
 /// The most paths for which lists are merged in an array with a place for each rank.
 const DENSE: usize = 8;
@@ -100,16 +100,25 @@ fn spliced(mut mates: Mates, paths: usize, end: usize) -> u64 {
     rank_of(u32::MAX >> (32 - 2 * paths) ^ 1 ^ 1 << end, |end| mates[end as usize].into())
 }
 
-/// [`spliced`] for each end from 1 and every rank, if it is at hand or worth making after so many splices without it.
-fn splices(paths: usize, without: u64) -> Option<&'static Vec<Vec<u16>>> {
-    static TABLES: [OnceBox<Vec<Vec<u16>>>; TABLED + 1] = [const { OnceBox::new() }; TABLED + 1];
-    let all = || {
+static SPLICES: [OnceBox<Vec<Vec<u16>>>; TABLED + 1] = [const { OnceBox::new() }; TABLED + 1];
+
+/// [`spliced`] for each end from 1 and every rank, of 2 to [`TABLED`] paths.
+pub(super) fn splice_tables(paths: usize) -> &'static [Vec<u16>] {
+    SPLICES[paths].get_or_init(|| {
         let all = Vec::from_iter((0..PAIRINGS[paths]).map(|rank| mates(rank, paths)));
         let table = |end| all.iter().map(|&mates| spliced(mates, paths, end) as u16).collect();
         Box::new((1..2 * paths).map(table).collect())
-    };
-    let tables = TABLES.get(paths)?;
-    tables.get().or_else(|| (without > 2 * PAIRINGS[paths]).then(|| tables.get_or_init(all)))
+    })
+}
+
+/// Those tables, if they are at hand or worth making after so many splices without them.
+fn splices(paths: usize, without: u64) -> Option<&'static [Vec<u16>]> {
+    (has_tables(paths) || paths <= TABLED && without > 2 * PAIRINGS[paths])
+        .then(|| splice_tables(paths))
+}
+
+pub(super) fn has_tables(paths: usize) -> bool {
+    SPLICES.get(paths).is_some_and(|tables| tables.get().is_some())
 }
 
 /// For each rank of 1 to [`FEW`] paths, the ranks that make one loop with it.
@@ -250,9 +259,11 @@ fn weigh_few(
         *sum = sum.wrapping_add(weight);
     }
     for (rank, sum) in ranks.iter().zip(sums) {
-        let partners = partners[(rank - base) as usize].iter();
-        *sum = partners
-            .fold(0, |sum: u64, &other| sum.wrapping_add(weights[usize::from(other) % 128]));
+        let partners = &partners[(rank - base) as usize][..];
+        let add = |sum: u64, &other: &u8| sum.wrapping_add(weights[usize::from(other) % 128]);
+        // With their number known, the usual loop is unrolled.
+        *sum = <&[u8; 48]>::try_from(partners)
+            .map_or_else(|_| partners.iter().fold(0, add), |all| all.iter().fold(0, add));
     }
 }
 

@@ -2,7 +2,7 @@
 //! usually fits the cache.
 //!
 //! Counts are digits of 32 bits, as many as they need. A step adds them in 64 bits, and carries at its
-//! end. A state is the sum of fewer than 2^10 others (16 choices, by 30 places for a splice, twice for
+//! end. A state is the sum of fewer than 2^20 others (8 choices, by 30 places for each of three splices, and
 //! a mark), so those sums cannot wrap.
 //!
 //! ```text
@@ -17,15 +17,35 @@ use super::chunk::{Chunk, Group};
 use super::loops::PAIRINGS;
 use super::pairing::{CLOSED, PADDING, Splice};
 use super::pattern::Shift;
-use super::sources::Sources;
-use super::step::{Choice, Link, MOST_SOURCES};
+use super::sources::{Source, Sources};
+use super::step::{Choice, MOST_SOURCES};
 use super::wide::{Move, is_wide};
 use crate::engine::{Context, Reserved};
-use crate::simd::{Simd, WithSimd, vectorised};
+use crate::simd::{Simd, WithSimd, prefetch, vectorised};
 use crate::{Error, Result};
 
 /// The states that are spliced before they are merged.
 const RUN: usize = 1 << 10;
+
+/// The sources that are fetched early, and the most states of each.
+const AHEAD: usize = 3;
+const FETCHED: usize = 96;
+
+/// Compiles an expression for each usual number of digits, and for any.
+macro_rules! with_digits {
+    ($number:expr, |$digits:ident| $expression:expr) => {
+        with_digits!($number, $digits, $expression, 1 2 3 4)
+    };
+    ($number:expr, $digits:ident, $expression:expr, $($usual:literal)*) => {
+        match $number {
+            $($usual => {
+                let $digits: usize = $usual;
+                $expression
+            })*
+            $digits => $expression,
+        }
+    };
+}
 
 /// One task.
 pub(super) struct Gather<'a> {
@@ -45,16 +65,21 @@ impl WithSimd for Gather<'_> {
         let Self { merger, shift, choices, targets, sources, counters, context } = self;
         merger.begin(counters, sources.chunks.iter().map(|chunk| chunk.digits).max().unwrap_or(1));
         vectorised!(simd, {
-            let mut rest = &sources.all[..];
+            let (mut rest, mut fetched) = (&sources.all[..], 0);
+            let total = sources.counts.iter().map(|&count| usize::from(count)).sum();
+            let group = |source: &Source| {
+                sources.chunks[usize::from(source.chunk)].group(source.place.into())
+            };
             let mut groups = [(0, Group::default()); MOST_SOURCES];
             for (&target, &count) in targets.iter().zip(&sources.counts) {
                 let own = rest.split_off(..usize::from(count)).unwrap_or_default();
                 for (found, source) in groups.iter_mut().zip(own) {
-                    let group =
-                        sources.chunks[usize::from(source.chunk)].group(source.place.into());
-                    group.prefetch();
-                    *found = (usize::from(source.choice), group);
+                    *found = (usize::from(source.choice), group(source));
                 }
+                // Memory is slow, so the next few sources are fetched while these are merged.
+                let until = (sources.all.len() - rest.len() + AHEAD).min(total);
+                (fetched..until).for_each(|at| group(&sources.all[at]).prefetch(FETCHED));
+                fetched = until;
                 let groups =
                     groups[..own.len()].iter().map(|&(choice, group)| (&choices[choice], group));
                 merger.gather(simd, &shift, target, groups, context)?;
@@ -78,8 +103,8 @@ pub(super) struct Merger {
     /// chunks read as empty, and the table need not be cleared.
     table: Vec<u32>,
     offset: u32,
-    /// Some pairings of one source after its splice.
-    spliced: Vec<u64>,
+    /// Some pairings of one source after its latest splice, and after the one before.
+    spliced: [Vec<u64>; 2],
     /// For all of these buffers.
     memory: Option<Reserved>,
 }
@@ -94,7 +119,7 @@ impl Merger {
         }
         (self.counters, self.digits, self.states) = (counters, digits, 0);
         self.bounds.splice(.., [0]);
-        self.spliced.resize(RUN + PADDING, 0);
+        self.spliced.iter_mut().for_each(|list| list.resize(RUN + PADDING, 0));
     }
 
     /// Makes room for so many states, and so many entries of the table.
@@ -106,7 +131,7 @@ impl Merger {
         let sums = self.sums.len().max(states * self.counters * self.digits);
         let states = self.pairings.len().max(states);
         let slots = self.table.len().max(slots);
-        context.hold_at_least(&mut self.memory, 8 * (states + sums + RUN) + 4 * slots)?;
+        context.hold_at_least(&mut self.memory, 8 * (states + sums + 2 * RUN) + 4 * slots)?;
         self.pairings.resize(states, 0);
         self.sums.resize(sums, 0);
         self.table.resize(slots, 0);
@@ -124,50 +149,66 @@ impl Merger {
         context: &Context,
     ) -> Result<()> {
         let ends = shift.ends(target);
-        let is_alone = groups.len() == 1;
+        let sources = groups.len();
         let total = groups.clone().map(|(_, group)| group.pairings().len()).sum::<usize>();
         let most = (total as u64).min(PAIRINGS[ends.count_ones() as usize / 2]) as usize;
         let first = self.states;
-        let room = self.states + most + 1;
-        let slots = (8 * most).min(2 * most + (1 << 14)).next_power_of_two().max(64);
+        // Whether a splice closes a loop is a coin toss, so those that do are merged too, into a spare state.
+        let spare = self.states + most + 1;
+        let room = spare + 1;
+        let slots = (16 * most).min(2 * most + (1 << 15)).next_power_of_two().max(64);
         if self.pairings.len() < room
             || self.sums.len() < room * self.counters * self.digits
             || self.table.len() < slots
         {
             self.grow(room + RUN, slots, context)?;
         }
+        let spare_slot = hash(CLOSED, 64 - slots.ilog2());
+        (self.table[spare_slot], self.pairings[spare]) = (self.offset + spare as u32, CLOSED);
         let mut spliced = std::mem::take(&mut self.spliced);
-        for (choice, group) in groups {
+        for (source, (choice, group)) in groups.enumerate() {
             let before = shift.ends(shift.lifted(target).wrapping_sub(choice.added as u64));
             // Only a move that connects two paths can make different pairings equal, or close a loop.
-            let is_new = is_alone && ends.count_ones() >= before.count_ones();
+            let is_apart = |link: &[u32; 2]| before & bits(link) != bits(link);
+            let is_new = source == 0 && choice.links.iter().all(is_apart);
             let size = self.counters * group.digits;
             for (run, old) in group.pairings().chunks(RUN).enumerate() {
                 if run % 64 == 63 {
                     context.poll()?;
                 }
-                let pairings = match choice.link {
-                    Link::None => old,
-                    // Its source has one state.
-                    Link::Close => &[0],
-                    Link::Slots(link) if is_wide(before) || is_wide(ends) => {
-                        splice_wide(old, &Move::new(before, link), &mut spliced);
-                        &spliced[..old.len()]
-                    }
-                    Link::Slots(link) => {
-                        let padded = &group.padded[run * RUN..][..old.len() + PADDING];
-                        Splice::of_move(before, link).apply(simd, padded, &mut spliced);
-                        &spliced[..old.len()]
-                    }
-                };
                 let counts = &group.counts[run * RUN * size..][..old.len() * size];
+                prefetch(&counts[(FETCHED * size).min(counts.len())..]);
+                let (mut ends, padded) =
+                    (before, &group.padded[run * RUN..][..old.len() + PADDING]);
+                for (at, link) in choice.links.iter().enumerate() {
+                    spliced.swap(0, 1);
+                    let [new, earlier] = &mut spliced;
+                    let padded = if at == 0 { padded } else { &earlier[..padded.len()] };
+                    if is_wide(ends) || is_wide(ends ^ bits(link)) {
+                        splice_wide(&padded[..old.len()], &Move::new(ends, *link), new);
+                    } else {
+                        Splice::of_move(ends, *link).apply(simd, padded, new);
+                    }
+                    ends ^= bits(link);
+                }
+                let pairings = match choice.links.is_empty() {
+                    // Its source has one state.
+                    _ if choice.closes => &[0],
+                    true => old,
+                    false => &spliced[0][..old.len()],
+                };
                 if is_new && group.digits == self.digits && choice.mark.is_none() {
+                    if sources > 1 {
+                        self.enter(pairings, [first, slots]);
+                    }
                     self.append(pairings, counts);
-                } else if self.counters * self.digits == 1 {
-                    let add = |sums: &mut [u64], state: usize, &count: &u32| {
-                        sums[state] = sums[state].wrapping_add(count.into());
-                    };
-                    self.merge(pairings.iter().zip(counts), [first, slots], add);
+                } else if self.counters == 1 && group.digits == self.digits && size <= 4 {
+                    match size {
+                        1 => self.merge_digits::<1>(pairings, counts, [first, slots]),
+                        2 => self.merge_digits::<2>(pairings, counts, [first, slots]),
+                        3 => self.merge_digits::<3>(pairings, counts, [first, slots]),
+                        _ => self.merge_digits::<4>(pairings, counts, [first, slots]),
+                    }
                 } else {
                     let counters = self.counters;
                     let digits = [self.digits, group.digits];
@@ -181,6 +222,9 @@ impl Merger {
             }
         }
         self.spliced = spliced;
+        self.table[spare_slot] = 0;
+        let size = self.counters * self.digits;
+        self.sums[spare * size..][..size].iter_mut().for_each(|sum| *sum = 0);
         self.bounds.push(self.states as u32);
         Ok(())
     }
@@ -191,6 +235,29 @@ impl Merger {
         self.pairings[self.states..][..pairings.len()].copy_from_slice(pairings);
         add_digits(&mut self.sums[self.states * self.counters * self.digits..], counts);
         self.states += pairings.len();
+    }
+
+    /// Enters in the table the states that will be appended next, as [`Merger::merge`] would.
+    #[inline(never)]
+    fn enter(&mut self, pairings: &[u64], [first, slots]: [usize; 2]) {
+        let (table, least) = (&mut self.table[..slots], self.offset + first as u32);
+        let shift = 64 - slots.ilog2();
+        let mut entry = self.offset + self.states as u32;
+        for &pairing in pairings {
+            let mut slot = hash(pairing, shift);
+            while table[slot] >= least {
+                slot = slot.wrapping_add(1) & (slots - 1);
+            }
+            table[slot] = entry;
+            entry = entry.wrapping_add(1);
+        }
+    }
+
+    /// [`Merger::merge`] for one counter of so many digits.
+    #[inline(always)]
+    fn merge_digits<const N: usize>(&mut self, pairings: &[u64], counts: &[u32], place: [usize; 2]) {
+        let add = |sums: &mut [u64], state: usize, count: &[u32; N]| add_digits(&mut sums.as_chunks_mut::<N>().0[state], count);
+        self.merge(pairings.iter().zip(counts.as_chunks().0), place, add);
     }
 
     /// Finds each of these among the states from `first` on, or makes it one, by `slots` entries of the
@@ -210,10 +277,10 @@ impl Merger {
         let least = offset + first;
         let mask = slots - 1;
         let shift = 64 - slots.ilog2();
-        for (&pairing, counts) in spliced.filter(|(pairing, _)| **pairing != CLOSED) {
+        for (&pairing, counts) in spliced {
             // Whether a state is new is a coin toss, so nothing here branches on it.
             pairings[states] = pairing;
-            let mut slot = (pairing.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize;
+            let mut slot = hash(pairing, shift);
             let state = loop {
                 let entry = table[slot] as usize;
                 let state = select_unpredictable(entry < least, states, entry.wrapping_sub(offset));
@@ -234,35 +301,51 @@ impl Merger {
     fn finish(&mut self, context: &Context) -> Result<Chunk> {
         let sums = &self.sums[..self.states * self.counters * self.digits];
         // A top digit's sum that is below this stays one digit, whatever is carried into it.
-        let safe = (1 << 32) - if self.digits == 1 { 0 } else { 1 << 10 };
-        let highest = match self.digits {
-            1 => sums.iter().fold(0, |top, &sum| sum.max(top)),
-            digits => sums.chunks_exact(digits).fold(0, |top, sums| sums[digits - 1].max(top)),
-        };
+        let safe = (1 << 32) - if self.digits == 1 { 0 } else { 1 << 20 };
+        let highest = with_digits!(self.digits, |digits| sums.chunks_exact(digits).fold(0, |top, it| it[digits - 1].max(top)));
         let digits = self.digits + usize::from(highest >= safe);
         let pairings = &self.pairings[..self.states];
         let mut chunk = Chunk::new(&self.bounds, pairings, self.counters, digits, context)?;
         let counts = chunk.counts_mut();
-        if digits == 1 {
-            counts.iter_mut().zip(sums).for_each(|(count, &sum)| *count = sum as u32);
+        if digits == self.digits {
+            with_digits!(digits, |digits| carry(sums, counts, [digits; 2]));
         } else {
-            for (count, sums) in counts.chunks_exact_mut(digits).zip(sums.chunks_exact(self.digits))
-            {
-                let mut carry = 0;
-                for (at, digit) in count.iter_mut().enumerate() {
-                    carry += sums.get(at).unwrap_or(&0);
-                    (*digit, carry) = (carry as u32, carry >> 32);
-                }
-            }
+            carry(sums, counts, [self.digits, digits]);
         }
         Ok(chunk)
     }
 }
 
+/// Makes counts of `digits[1]` digits from sums of `digits[0]`. The top digit has room, so nothing wraps.
+#[inline(always)]
+fn carry(sums: &[u64], counts: &mut [u32], digits: [usize; 2]) {
+    for (count, sums) in counts.chunks_exact_mut(digits[1]).zip(sums.chunks_exact(digits[0])) {
+        let mut carry = 0_u64;
+        for (at, digit) in count.iter_mut().enumerate() {
+            carry = carry.wrapping_add(*sums.get(at).unwrap_or(&0));
+            (*digit, carry) = (carry as u32, carry >> 32);
+        }
+    }
+}
+
+/// The low bits of two slots.
+#[inline(always)]
+fn bits(link: &[u32; 2]) -> u64 {
+    1 << (2 * link[0]) | 1 << (2 * link[1])
+}
+
+#[inline(always)]
+fn hash(pairing: u64, shift: u32) -> usize {
+    (pairing.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize
+}
+
 #[inline(never)]
 fn splice_wide(pairings: &[u64], change: &Move, out: &mut [u64]) {
     for (new, &old) in out.iter_mut().zip(pairings) {
-        *new = change.apply(old).unwrap_or(CLOSED);
+        *new = Some(old)
+            .filter(|&old| old != CLOSED)
+            .and_then(|old| change.apply(old))
+            .unwrap_or(CLOSED);
     }
 }
 

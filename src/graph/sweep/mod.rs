@@ -17,14 +17,14 @@
 //! | file | does |
 //! |---|---|
 //! | [`network`] | makes every question one about loops |
-//! | [`order`], [`course`] | find an order of the vertices, and cut it in two |
+//! | [`frontier`], [`heuristics`], [`order`], [`course`] | find an order of the vertices, and cut it in two |
 //! | [`pattern`], [`step`], [`half`] | list each half's steps |
 //! | [`middle`] | numbers the meetings |
 //! | [`problem`], [`run`], [`slice`](mod@slice), [`legs`] | take as many meetings together as the memory holds |
-//! | [`patterns`] | finds the patterns that lead to those |
+//! | [`patterns`], [`reach`] | find the patterns that lead to those |
 //! | [`layer`], [`chunk`], [`sources`], [`merger`] | take the states of those patterns through a step |
 //! | [`pairing`], [`wide`] | add an edge to a pairing |
-//! | [`join`], [`loops`] | add up the pairs of states that make one loop |
+//! | [`join`], [`loops`], [`dense`] | add up the pairs of states that make one loop |
 //! | [`prefixes`] | keeps the first rows for the next board of a range |
 //! | [`cost`], [`model`], [`sample`] | predict time, memory and the count |
 //! | [`plain`] | computes a unit with none of that |
@@ -32,7 +32,10 @@
 mod chunk;
 mod cost;
 mod course;
+mod dense;
+mod frontier;
 mod half;
+mod heuristics;
 mod join;
 mod layer;
 mod legs;
@@ -48,6 +51,7 @@ mod patterns;
 mod plain;
 mod prefixes;
 mod problem;
+mod reach;
 mod run;
 mod sample;
 mod slice;

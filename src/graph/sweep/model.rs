@@ -1,93 +1,129 @@
 //! Predicts the time and the memory of a sweep from the shape of its frontier.
 //!
 //! The states of a layer are at most its patterns times their pairings, and at most those of the layer before times what
-//! one vertex can add. The constants are fitted to grids, kings, leapers, tori and random graphs.
+//! one vertex can add. The constants are fitted to grids, kings, leapers, tori and random graphs. They decide how long an
+//! order is looked for, and so belong to the plan.
 
+use super::frontier::{Frontier, Past};
 use super::network::{HUB, Network};
 use super::{Cost, Course};
 use crate::graph::Vertex;
 
-/// The model may be so many times too high.
-const DOUBT: f64 = 8.0;
+/// What retiring a vertex multiplies the states by, if it may choose among so many edges.
+const GROWTH: [f64; 5] = [1.0, 1.0, 1.7, 2.8, 4.0];
 
-pub(super) fn cost(network: &Network, course: &Course) -> Cost {
-    let neighbours = network.neighbours();
-    let crossing = crossing(&neighbours);
+pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> Cost {
+    let (is_flat, has_triangles) = faces(frontier);
     let has_free_ends = network.edges.iter().any(|edge| edge.ends[1] == HUB && !edge.is_forced);
     let lengths = network.max_length.map_or(1.0, |most| 1.0 + f64::from(most) / 4.0);
+    let is_hamiltonian = !network.is_required.contains(&false);
+    // Where colours alternate through every vertex, most patterns cannot occur.
+    let reached =
+        if is_flat && !has_triangles && is_hamiltonian && !has_free_ends { 0.4 } else { 1.0 };
     let width = course.cut.len().max(1) as f64;
     let (mut work, mut peaks, mut least) = (0.0, [1.0_f64; 2], 1.0_f64);
-    for side in 0..2 {
+    for (side, peak) in peaks.iter_mut().enumerate() {
         let retired = course.retired(false, side);
-        let (mut past, mut frontier) = (vec![Some(0); neighbours.len()], Vec::new());
-        let (mut states, mut bits) = (1.0_f64, 0.0);
+        let (mut past, mut open) = (vec![Some(Past::NONE); frontier.vertices()], Vec::new());
+        let (mut states, mut digits) = (1.0_f64, 1.0);
         for (at, &vertex) in retired.iter().enumerate() {
             past[vertex as usize] = None;
-            frontier.retain(|&other| other != vertex);
-            let mut ahead = 0;
-            for &other in &neighbours[vertex as usize] {
-                let Some(count) = &mut past[other as usize] else { continue };
-                frontier.extend((*count == 0).then_some(other));
-                (*count, ahead) = (*count + 1, ahead + 1);
+            open.retain(|&other| other != vertex);
+            let mut free = 0;
+            for (other, step) in frontier.steps(vertex) {
+                let Some(own) = &mut past[other as usize] else { continue };
+                open.extend((own.all == 0).then_some(other));
+                (*own, free) = (*own + step, free + 1 - step.needed);
             }
-            let degrees = frontier.iter().map(|&it: &Vertex| {
-                let past = past[it as usize].unwrap_or(0);
-                let needs: usize = if network.is_required[it as usize] { 2 } else { 0 };
-                let least = (needs + past).saturating_sub(neighbours[it as usize].len());
-                [0, 1, 2].map(|degree| f64::from((least..=past).contains(&degree)))
-            });
-            let hub = has_free_ends.then_some([1.0; 3]);
-            let growth = GROWTH[ahead.min(4)] * (ahead.max(4) as f64 / 4.0).powi(2);
-            states = (states * growth).min(lengths * saturated(degrees.chain(hub), crossing, network.max_length));
-            bits += growth.log2();
-            let digits = 1.0 + bits / 32.0;
+            let slots = open
+                .iter()
+                .filter_map(|&it: &Vertex| Some(frontier.degrees(it, past[it as usize]?)));
+            let slots = slots.chain(has_free_ends.then_some([true; 3])).map(|it| it.map(f64::from));
+            let crowd = f64::from(free.max(4)) / 4.0;
+            let growth = GROWTH[free.min(4) as usize]
+                * crowd
+                * crowd
+                * if is_hamiltonian { 1.0 } else { 1.2 };
+            let [patterns, all] =
+                saturated(slots, is_flat, network.max_length).map(|it| it * reached * lengths);
+            states = (states * growth).min(all).max(1.0);
+            digits += (growth.min(4.0) - 1.0) / 40.0;
             let bytes = states * (12.0 + 4.0 * digits);
-            work += states * (3.0 + digits);
-            peaks[side] = peaks[side].max(bytes);
+            (work, *peak) = (
+                work + states * (3.0 + digits) + 20.0 * patterns.min(states / 4.0),
+                peak.max(bytes),
+            );
             // Slices thin only the layers near the cut.
-            least = least.max(bytes * ((retired.len() - at) as f64 / (2.0 * width)).powi(2).clamp(0.02, 1.0));
-            if std::env::var_os("DBG").is_some() { eprintln!("MODEL {side} {at} {states:.0} {crossing}"); }
+            let distance = (retired.len() - at) as f64 / (2.0 * width);
+            least = least.max(bytes * (distance * distance).clamp(0.02, 1.0));
+            if std::env::var_os("DBG").is_some() {
+                eprintln!("MODEL {side} {at} {states:.0} {is_flat}");
+            }
         }
     }
-    let trust = if network.max_length.is_some() { 0.0 } else { 1.0 / DOUBT };
-    Cost { core_seconds: 2e-9 * work, bytes: peaks[0] + peaks[1], least_bytes: least, sure_bytes: trust * least }
+    // Vertices with few edges can constrain the others far more than it sees.
+    let tight =
+        (0..frontier.vertices() as Vertex).filter(|&vertex| frontier.near(vertex).len() < 4);
+    let is_tight = 3 * tight.count() > frontier.vertices();
+    let trust = match network.max_length {
+        Some(_) => 0.0,
+        None if is_tight && is_hamiltonian => 0.002,
+        None => 0.2,
+    };
+    Cost {
+        core_seconds: 2e-9 * work,
+        bytes: peaks[0] + peaks[1],
+        least_bytes: least,
+        sure_bytes: trust * least,
+    }
 }
 
-/// What retiring a vertex with so many later neighbours multiplies the states by.
-const GROWTH: [f64; 5] = [1.0, 1.0, 1.6, 2.4, 3.2];
-
-/// The states of a frontier on which all is possible. Each slot comes with whether it may have the degrees 0, 1 and 2.
-fn saturated(slots: impl Iterator<Item = [f64; 3]>, crossing: f64, max_length: Option<u32>) -> f64 {
+/// The patterns and the states of a frontier on which all is possible. Each slot comes with whether it may have the degrees 0, 1 and 2.
+fn saturated(
+    slots: impl Iterator<Item = [f64; 3]>,
+    is_flat: bool,
+    max_length: Option<u32>,
+) -> [f64; 2] {
     // The patterns, by their number of ends.
     let mut patterns = vec![1.0];
     for [none, one, two] in slots {
         patterns.push(0.0);
         for ends in (0..patterns.len()).rev() {
-            patterns[ends] = patterns[ends] * (none + two) + ends.checked_sub(1).map_or(0.0, |it| patterns[it] * one);
+            patterns[ends] = patterns[ends] * (none + two)
+                + ends.checked_sub(1).map_or(0.0, |it| patterns[it] * one);
         }
     }
-    let (mut pairings, mut states) = (1.0, 1.0);
-    for (paths, count) in (0..=max_length.map_or(16, |most| most / 2)).zip(patterns.into_iter().step_by(2)) {
-        states += count * pairings;
+    let (mut pairings, mut sums) = (1.0, [1.0; 2]);
+    for (paths, count) in
+        (0..=max_length.map_or(16, |most| most / 2)).zip(patterns.into_iter().step_by(2))
+    {
+        sums = [sums[0] + count, sums[1] + count * pairings];
         // The Catalan numbers grow by the first, and all pairings by the second.
-        let [flat, any] = [f64::from(4 * paths + 2) / f64::from(paths + 2), f64::from(2 * paths + 1)];
-        pairings *= flat * (any / flat).powf(crossing);
+        let [flat, any] =
+            [f64::from(4 * paths + 2) / f64::from(paths + 2), f64::from(2 * paths + 1)];
+        pairings *= if is_flat { flat } else { (flat * any).sqrt() };
     }
-    states
+    sums
 }
 
-/// How freely paths cross: 0 on a flat graph, whose short cycles are its faces, and 1 if any pairing can occur.
-fn crossing(neighbours: &[Vec<Vertex>]) -> f64 {
-    let has = |a: Vertex, b: Vertex| neighbours[a as usize].binary_search(&b).is_ok();
-    let (mut edges, mut short) = (0, 0);
-    for (a, near) in (0..).zip(neighbours) {
-        let later = &near[near.partition_point(|&other| other < a)..];
+/// Whether paths can hardly cross: the graph has about as many short cycles as a flat one has faces. And whether any is a triangle.
+fn faces(frontier: &Frontier) -> (bool, bool) {
+    let has = |a: Vertex, b: Vertex| frontier.near(a).binary_search(&b).is_ok();
+    let (mut edges, mut short, mut has_triangles) = (0, 0, false);
+    for a in 0..frontier.vertices() as Vertex {
+        let later = &frontier.near(a)[frontier.near(a).partition_point(|&other| other < a)..];
         edges += later.len();
-        for (b, c) in later.iter().enumerate().flat_map(|(at, &b)| later[..at].iter().map(move |&c| (b, c))) {
+        for (b, c) in later
+            .iter()
+            .enumerate()
+            .flat_map(|(at, &b)| later[..at].iter().take(8).map(move |&c| (b, c)))
+        {
             let closes = |&&d: &&Vertex| d > a && has(c, d) && !has(a, d);
-            short += if has(b, c) { 1 } else { neighbours[b as usize].iter().filter(closes).count() };
+            has_triangles |= has(b, c);
+            short +=
+                if has(b, c) { 1 } else { frontier.near(b).iter().take(16).filter(closes).count() };
         }
     }
-    let faces = (edges + 1).saturating_sub(neighbours.len()).max(1) as f64;
-    if (0.7..=1.0).contains(&(short as f64 / faces)) { 0.0 } else { 0.5 }
+    let faces = (edges + 1).saturating_sub(frontier.vertices());
+    ((faces - faces / 10..=faces).contains(&short), has_triangles)
 }

@@ -69,6 +69,46 @@ impl Network {
         self.is_required.len()
     }
 
+    /// Drops edges that no loop can take, and says for each of the others whether every loop must. A required vertex with
+    /// two edges needs both, and two that are needed leave a vertex no other.
+    pub(super) fn settle(&mut self) -> Vec<bool> {
+        let (incidence, edges) = (self.incidence(), &self.edges);
+        let is_given = |edge: &Edge| edge.is_forced && self.is_required[edge.ends[0] as usize];
+        let mut is_needed = Vec::from_iter(edges.iter().map(is_given));
+        let (mut is_kept, mut pending) =
+            (vec![true; edges.len()], Vec::from_iter(0..self.vertices()));
+        let mut degrees = Vec::from_iter(incidence.iter().map(Vec::len));
+        let mut needs = Vec::from_iter(
+            incidence.iter().map(|own| own.iter().filter(|&&it| is_needed[it]).count()),
+        );
+        let mut is_settled = vec![false; self.vertices()];
+        while let Some(vertex) = pending.pop() {
+            let is_full = needs[vertex] >= 2;
+            if is_settled[vertex] || !is_full && (degrees[vertex] != 2 || !self.is_required[vertex])
+            {
+                continue;
+            }
+            is_settled[vertex] = true;
+            for &edge in &incidence[vertex] {
+                if !is_kept[edge] || is_needed[edge] || edges[edge].is_forced {
+                    continue;
+                }
+                (is_kept[edge], is_needed[edge]) = (!is_full, !is_full);
+                for end in
+                    edges[edge].ends.into_iter().filter(|&end| end != HUB).map(|end| end as usize)
+                {
+                    (degrees[end], needs[end]) =
+                        (degrees[end] - usize::from(is_full), needs[end] + usize::from(!is_full));
+                    pending.push(end);
+                }
+            }
+        }
+        let kept = (0..edges.len()).filter(|&edge| is_kept[edge]);
+        let needed;
+        (self.edges, needed) = kept.map(|edge| (edges[edge], is_needed[edge])).unzip();
+        needed
+    }
+
     /// For each vertex, the numbers of its edges.
     pub(super) fn incidence(&self) -> Vec<Vec<usize>> {
         let mut lists = vec![Vec::new(); self.vertices()];

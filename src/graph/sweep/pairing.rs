@@ -159,7 +159,8 @@ impl Splice {
             let new =
                 each_lane(low, high, |low: u64, high| u64::from_le(low) | u64::from_le(high) << 4);
             let new = each_lane(new, old, |new: u64, old| {
-                let closes = u64::from(old & self.closing.0 == self.closing.1).wrapping_neg();
+                let closes = u64::from((old & self.closing.0 == self.closing.1) | (old == CLOSED))
+                    .wrapping_neg();
                 new & self.used | self.fresh | closes & CLOSED
             });
             to.copy_from_slice(bytes_of(&new));

@@ -1,6 +1,6 @@
-//! Sweeps the degree patterns alone: forwards once, and then back from the meetings of each slice.
+//! Takes the degree patterns alone through a step, forwards or backwards.
 //!
-//! Patterns are far fewer than states, and a state whose pattern leads to none of those meetings need
+//! Patterns are far fewer than states, and a state whose pattern leads to no meeting of its slice need
 //! never be made. A choice keeps the order of patterns, so a layer is a merge of sorted lists.
 
 use std::ops::Deref;
@@ -50,6 +50,9 @@ impl Patterns {
 
     /// Those that are in either.
     pub fn united(one: Arc<Self>, other: Arc<Self>, team: &Team) -> Result<Arc<Self>> {
+        if one.is_empty() {
+            return Ok(other);
+        }
         let (middle, end) = (one.len(), one.len() + other.len());
         let _memory = team.reserve(8 * end)?;
         let mut list = [&one[..], &other[..]].concat();
@@ -225,7 +228,7 @@ pub(super) struct Filter {
 }
 
 impl Filter {
-    fn new(patterns: &[u64], team: &Team) -> Result<Arc<Self>> {
+    pub fn new(patterns: &[u64], team: &Team) -> Result<Self> {
         let words = patterns.len() / 6 + 1;
         let _memory = team.reserve(8 * words)?;
         let filter = Self { words: (0..words).map(|_| 0.into()).collect(), _memory };
@@ -242,7 +245,7 @@ impl Filter {
             }
             Ok(())
         })?;
-        Ok(Arc::new(filter))
+        Ok(filter)
     }
 
     #[inline(always)]
@@ -269,90 +272,4 @@ impl Filter {
     fn has(&self, (word, bits): (usize, u64)) -> bool {
         self.words[word].load(Relaxed) & bits == bits
     }
-}
-
-/// The patterns that some steps can reach.
-pub(super) struct Reachable<'a> {
-    pub steps: &'a [Step],
-    first: Arc<Patterns>,
-    /// Of the patterns after each step.
-    filters: Vec<Arc<Filter>>,
-    /// The steps after which the layers of a long board may repeat.
-    period: usize,
-    isa: Isa,
-}
-
-impl<'a> Reachable<'a> {
-    /// It comes with the patterns after the last step.
-    pub fn new(
-        first: Arc<Patterns>,
-        steps: &'a [Step],
-        isa: Isa,
-        share: f64,
-        team: &Team,
-    ) -> Result<(Self, Arc<Patterns>)> {
-        let period = period(steps);
-        let mut patterns = Arc::clone(&first);
-        let mut filters = Vec::new();
-        let mut earlier = None::<Arc<Patterns>>;
-        for (round, own) in steps.chunks(period).enumerate() {
-            let at = round * period;
-            if earlier.take().is_some_and(|earlier| earlier[..] == patterns[..])
-                && steps[at - period..at] == *own
-            {
-                filters.extend_from_within(at - period..);
-                earlier = Some(Arc::clone(&patterns));
-                continue;
-            }
-            earlier = (at + 2 * period <= steps.len()).then(|| Arc::clone(&patterns));
-            for step in own {
-                patterns = patterns.spread(step, None, isa, share / steps.len() as f64, team)?;
-                filters.push(Filter::new(&patterns, team)?);
-            }
-        }
-        Ok((Self { steps, first, filters, period, isa }, patterns))
-    }
-
-    /// That of the patterns after the last step.
-    pub fn filter(&self) -> Option<&Arc<Filter>> {
-        self.filters.last()
-    }
-
-    /// The patterns that lead to `last`, before each step and after the last. With the filter of the layer `before` the
-    /// first step, that one is thinned too.
-    pub fn towards(
-        &self,
-        last: Arc<Patterns>,
-        before: Option<&Arc<Filter>>,
-        share: f64,
-        team: &Team,
-    ) -> Result<Vec<Arc<Patterns>>> {
-        let Self { steps, filters, period, .. } = self;
-        let share = share / steps.len() as f64;
-        let mut layers = vec![Arc::clone(&self.first); steps.len() + 1];
-        layers[steps.len()] = last;
-        for (at, step) in steps.iter().enumerate().rev() {
-            let Some(filter) = at.checked_sub(1).map(|at| &filters[at]).or(before) else { break };
-            let later = at + period;
-            if steps.get(later) == Some(step)
-                && Arc::ptr_eq(&layers[at + 1], &layers[later + 1])
-                && Arc::ptr_eq(filter, &filters[later - 1])
-            {
-                layers[at] = Arc::clone(&layers[later]);
-                continue;
-            }
-            let found =
-                Arc::clone(&layers[at + 1]).spread(step, Some(filter), self.isa, share, team)?;
-            let similar = layers.get(later).filter(|similar| similar[..] == found[..]);
-            layers[at] = similar.cloned().unwrap_or(found);
-        }
-        Ok(layers)
-    }
-}
-
-/// Twice the least period of the middle steps, since colours may alternate. Without one, it is more than all of them.
-fn period(steps: &[Step]) -> usize {
-    let middle = &steps[steps.len() / 4..steps.len() - steps.len() / 4];
-    let repeats = |&period: &usize| middle.iter().zip(&middle[period..]).all(|(a, b)| a == b);
-    2 * (1..=(middle.len() / 4).min(256)).find(repeats).unwrap_or(steps.len() + 1)
 }

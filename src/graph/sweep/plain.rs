@@ -66,9 +66,10 @@ pub(super) fn meeting(
     }
     let mut far = Vec::from_iter(near.iter().map(|degree| 2 - degree));
     far[hub] *= u8::from(network.has_hub);
+    let skips_near = course.skips_near(network);
     let of_side = |side: usize, degrees: &[u8]| {
         let outwards = Vec::from_iter(course.routes[0][side].iter().rev().copied());
-        let may_skip = |vertex| side == 1 || !course.cut.contains(&Some(vertex));
+        let may_skip = |vertex: u32| skips_near[vertex as usize] == (side == 0);
         half(
             sweep,
             &outwards,

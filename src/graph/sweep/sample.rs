@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use super::half::Half;
 use super::network::Network;
 use super::pattern::Format;
-use super::step::Link;
 use super::wide::Move;
 use crate::Result;
 use crate::engine::{Context, Random};
@@ -25,22 +24,23 @@ pub(super) fn loops(
     context: &Context,
 ) -> Result<f64> {
     let format = Format::new(network, true);
-    let half = Half::new(network, format, order, order.len(), false, |_| true);
+    let half = Half::new(network, format, order, order.len(), false, |_| true, |_| true);
     let mut random = Random::new(seed);
     // A pattern, a pairing, and the ways that the state stands for.
     let mut states = vec![(format.first, 0, 1.0)];
     for step in half.expect("the order fits its format").steps {
         context.poll()?;
+        debug_assert!(step.fused.is_empty());
         let (shift, mut next) = (step.shift(), Vec::new());
         for choice in step.choices(&(0..0)) {
             next.extend(states.iter().filter_map(|&(pattern, pairing, ways)| {
                 let target = shift.lowered(choice.sum(pattern)?);
                 let is_allowed =
                     target <= format.last() && !shift.filled(target) & step.needed == 0;
-                let pairing = match is_allowed.then_some(choice.link)? {
-                    Link::None => pairing,
-                    Link::Slots(link) => Move::new(shift.ends(pattern), link).apply(pairing)?,
-                    Link::Close => 0,
+                let pairing = match choice.links[..] {
+                    _ if !is_allowed => return None,
+                    [link] => Move::new(shift.ends(pattern), link).apply(pairing)?,
+                    _ => pairing * u64::from(!choice.closes),
                 };
                 Some((target, pairing, ways))
             }));
@@ -53,9 +53,11 @@ pub(super) fn loops(
         });
         // States with few ways may be those that can be finished. So each length and number of paths has an equal part of
         // the sample, in which chances go by a root of the ways.
-        let stratum = |pattern: u64| (pattern >> (2 * format.hub), shift.ends(pattern).count_ones());
+        let stratum =
+            |pattern: u64| (pattern >> (2 * format.hub), shift.ends(pattern).count_ones());
         let mut strata = FxHashMap::<_, f64>::default();
-        next.iter().for_each(|state| *strata.entry(stratum(state.0)).or_default() += state.2.sqrt());
+        next.iter()
+            .for_each(|state| *strata.entry(stratum(state.0)).or_default() += state.2.sqrt());
         let part = (POPULATION as f64 / strata.len() as f64).max(LEAST_PART);
         let mut point = random.word() as f64 / 2_f64.powi(64);
         let is_large = next.len() > POPULATION;

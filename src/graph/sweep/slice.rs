@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::cost::{PEAK_EXPONENT, relative_size};
 use super::join::{Join, Joiner};
 use super::layer::Layer;
-use super::legs::{Legs, TRUNK};
+use super::legs::{Leg, Legs};
 use super::middle::Middle;
 use super::patterns::Patterns;
 use crate::engine::{Context, Random, Tally, Team};
@@ -18,6 +18,15 @@ const TASK: usize = 64;
 
 /// The part of the free memory that a slice is meant to fill.
 pub(super) const FILL: f64 = 0.82;
+
+/// About the bytes before the tails that one thread takes through them together. So few stay in its cache.
+const BATCH_BYTES: usize = 1 << 24;
+
+/// The most batches of a slice. More would differ in digits that the tails settle late, and so repeat work.
+const MOST_BATCHES: usize = 100;
+
+/// The share of the progress before the tails.
+const HEADS: f64 = 0.4;
 
 /// The peak of a step, over the larger of the layers before and after it.
 const STEP_PEAK: f64 = 1.2;
@@ -37,8 +46,15 @@ impl Subtotal {
     }
 
     pub fn absorb(&mut self, other: Self) -> Result<()> {
-        let both = self.witness.take().into_iter().chain(other.witness);
-        self.witness = both.min_by_key(|(number, _)| Self::rank(*number));
+        match (&mut self.witness, other.witness) {
+            // Each pass has some entries of its tally.
+            (Some((ours, tally)), Some((theirs, more))) if *ours == theirs => {
+                tally.accumulate(&more)?
+            }
+            (ours, theirs) => {
+                *ours = ours.take().into_iter().chain(theirs).min_by_key(|it| Self::rank(it.0))
+            }
+        }
         self.tally.accumulate(&other.tally)
     }
 }
@@ -76,71 +92,32 @@ pub(super) struct Slice<'a> {
 impl Slice<'_> {
     /// The subtotals of the pieces that its meetings are in.
     pub fn sweep(&mut self) -> Result<BTreeMap<u64, Subtotal>> {
-        let (legs, mut subtotals) = (self.legs, BTreeMap::<u64, Subtotal>::new());
-        let passes = legs.sweep.passes();
-        let share = 1.0 / passes.len() as f64;
+        let (legs, team, middle) = (self.legs, self.team, &self.legs.sweep.middle);
+        let (passes, mut subtotals) = (legs.sweep.passes(), BTreeMap::new());
+        let pace = self.pace / passes.len() as f64;
         for (number, (kinds, is_far)) in passes.into_iter().enumerate() {
-            let (marked, other) = (usize::from(is_far), usize::from(!is_far));
+            let pass = Pass { legs, kinds, marked: usize::from(is_far), team };
+            let mut held = vec![None; legs.all.len()];
             // Later passes must take the meetings that the first has taken.
-            let mut leg = |leg, start, kinds: &Range<u32>, part: f64, room: f64| {
-                self.leg(leg, start, kinds, part * share, (number == 0).then_some(room))
-            };
-            let (first, second) = if legs.all.len() > TRUNK {
-                let is_forked = legs.all[..TRUNK].iter().any(|leg| !leg.reach.steps.is_empty());
-                let fork = leg(TRUNK, None, &kinds, 0.7, if is_forked { 0.6 } else { 1.0 })?;
-                let second = leg(other, Some(fork.clone()), &kinds, 0.05, 1.0)?;
-                (leg(marked, Some(fork), &kinds, 0.05, 1.0)?, second)
-            } else {
-                (leg(marked, None, &kinds, 0.5, 0.8)?, leg(other, None, &(0..0), 0.3, 1.0)?)
-            };
-            let pass = Pass { legs, layers: [&first, &second], kinds, marked };
-            pass.add(self.meetings, &mut subtotals, self.share(0.2 * share), self.team)?;
+            pass.sweep(false, &mut held, &mut self.meetings, HEADS * pace, number == 0)?;
+            let bytes: usize = held.iter().flatten().map(Layer::bytes).sum();
+            let batches = (bytes / BATCH_BYTES / team.threads())
+                .max(8 * bytes / (team.free_bytes() as usize).max(1));
+            let most = weight(middle, self.meetings) / batches.min(MOST_BATCHES) as f64;
+            let mut rest = self.meetings;
+            while !rest.is_empty() {
+                let mut batch = first_of(middle, rest, most);
+                rest = &rest[batch.len()..];
+                let mut layers =
+                    if rest.is_empty() { std::mem::take(&mut held) } else { held.clone() };
+                pass.sweep(true, &mut layers, &mut batch, (0.8 - HEADS) * pace, false)?;
+                let last =
+                    |side: usize| layers[legs.lasts[side]].as_ref().expect("every leg is swept");
+                let layers = [last(pass.marked), last(1 - pass.marked)];
+                pass.add(layers, batch, &mut subtotals, 0.2 * pace * weight(middle, batch))?;
+            }
         }
         Ok(subtotals)
-    }
-
-    fn share(&self, part: f64) -> f64 {
-        part * self.pace * weight(&self.legs.sweep.middle, self.meetings)
-    }
-
-    /// The last layer of a leg. It may narrow the slice so as to take no more than the part `room` of the free memory.
-    fn leg(
-        &mut self,
-        leg: usize,
-        start: Option<Layer>,
-        kinds: &Range<u32>,
-        part: f64,
-        room: Option<f64>,
-    ) -> Result<Layer> {
-        let (legs, team, sweep) = (self.legs, self.team, self.legs.sweep);
-        let (steps, format) = (legs.all[leg].reach.steps, &sweep.middle.format);
-        let start = start.or_else(|| legs.all[leg].start.clone());
-        let mut layer = start.map_or_else(|| Layer::first(format, 1 + kinds.len(), team), Ok)?;
-        if steps.is_empty() {
-            return Ok(layer);
-        }
-        let mut share = self.share(part);
-        let mut ahead =
-            Ahead::new(legs.towards(leg, self.meetings, 0.1 * share, team)?, format.ones());
-        for (at, step) in steps.iter().enumerate() {
-            let room = room.filter(|_| self.meetings.len() > 1 && at > 0);
-            let room = room.map(|part| part * (team.free_bytes() as f64 + layer.bytes() as f64));
-            if let Some(excess) = room.and_then(|room| ahead.excess(at, layer.bytes() as f64, room))
-            {
-                let most = weight(&sweep.middle, self.meetings)
-                    * (FILL / excess).powf(1.0 / PEAK_EXPONENT);
-                self.meetings = first_of(&sweep.middle, self.meetings, most);
-                ahead.layers.clear();
-                ahead = Ahead::new(legs.towards(leg, self.meetings, 0.0, team)?, format.ones());
-                share = self.share(part);
-            }
-            let own = 0.9 * share * ahead.sizes[at + 1] / ahead.total;
-            let patterns = ahead.layers[at + 1].take().expect("each step is taken once");
-            ahead.layers[..=at].iter_mut().rev().map_while(Option::take).for_each(drop);
-            layer = layer.next(step, kinds, patterns, sweep.isa, own, team)?;
-            if std::env::var_os("DBG").is_some() { eprintln!("DBG {leg} {at} {} {} {} {}", layer.patterns.len(), layer.chunks.iter().map(|c| c.states).sum::<usize>(), layer.bytes(), self.meetings.len()); }
-        }
-        Ok(layer)
     }
 }
 
@@ -180,19 +157,113 @@ impl Ahead {
     }
 }
 
-/// The join of one sweep, which has counters for some kinds of start.
+/// One sweep of a slice, which has counters for some kinds of start.
 struct Pass<'a> {
     legs: &'a Legs<'a>,
-    layers: [&'a Layer; 2],
     kinds: Range<u32>,
-    /// The half that those are in, whose layer comes first.
+    /// The half that those are in.
     marked: usize,
+    team: &'a Team,
 }
 
 impl Pass<'_> {
+    /// Sweeps the tails or the other legs, and leaves in `layers` those of their last layers that are still needed. If it
+    /// `may_narrow`, it drops the last meetings when it sees that it would run out of memory.
+    fn sweep(
+        &self,
+        tails: bool,
+        layers: &mut [Option<Layer>],
+        meetings: &mut &[u64],
+        pace: f64,
+        may_narrow: bool,
+    ) -> Result<()> {
+        let legs = self.legs;
+        // The near half is the larger, and so goes first.
+        let mut order =
+            Vec::from_iter((0..legs.all.len()).filter(|&leg| legs.all[leg].is_tail == tails));
+        order.sort_by_key(|&leg| !legs.all[leg].sides[0]);
+        for (at, &leg) in order.iter().enumerate() {
+            let Leg { parent, start, sides, .. } = &legs.all[leg];
+            let kinds = if sides[self.marked] { self.kinds.clone() } else { 0..0 };
+            let start = match *parent {
+                Some(parent) => {
+                    let is_waiting = |other| {
+                        order[at + 1..].contains(&other) || !tails && legs.all[other].is_tail
+                    };
+                    let is_needed =
+                        legs.lasts.contains(&parent) || legs.children(parent).any(is_waiting);
+                    if is_needed { layers[parent].clone() } else { layers[parent].take() }
+                }
+                None => start.clone(),
+            };
+            let first = || Layer::first(&legs.sweep.middle.format, 1 + kinds.len(), self.team);
+            let room = may_narrow.then_some(if at + 1 < order.len() { 0.7 } else { 0.9 });
+            let pace = pace / order.len() as f64;
+            layers[leg] =
+                Some(self.leg(leg, start.map_or_else(first, Ok)?, &kinds, meetings, pace, room)?);
+        }
+        Ok(())
+    }
+
+    /// The last layer of a leg. It narrows the meetings so as to take no more than the part `room` of the free memory.
+    fn leg(
+        &self,
+        leg: usize,
+        mut layer: Layer,
+        kinds: &Range<u32>,
+        meetings: &mut &[u64],
+        pace: f64,
+        room: Option<f64>,
+    ) -> Result<Layer> {
+        let (legs, team, middle) = (self.legs, self.team, &self.legs.sweep.middle);
+        let steps = legs.all[leg].reach.steps;
+        if steps.is_empty() {
+            return Ok(layer);
+        }
+        let look = |meetings: &[u64], share: f64| {
+            legs.towards(leg, meetings, None, share, team)
+                .map(|all| Ahead::new(all, middle.format.ones()))
+        };
+        let mut share = pace * weight(middle, meetings);
+        let mut ahead = look(meetings, 0.1 * share)?;
+        for (at, step) in steps.iter().enumerate() {
+            let bytes = layer.bytes() as f64;
+            let room = room.filter(|_| meetings.len() > 1 && at > 0);
+            let excess =
+                |part: f64| ahead.excess(at, bytes, part * (team.free_bytes() as f64 + bytes));
+            if let Some(excess) = room.and_then(excess) {
+                let most = weight(middle, meetings) * (FILL / excess).powf(1.0 / PEAK_EXPONENT);
+                *meetings = first_of(middle, meetings, most);
+                ahead.layers.clear();
+                (ahead, share) = (look(meetings, 0.0)?, pace * weight(middle, meetings));
+                ahead.layers[..at].fill(None);
+            }
+            let own = 0.9 * share * ahead.sizes[at + 1] / ahead.total;
+            ahead.layers[at] = None;
+            let patterns = ahead.layers[at + 1].take().expect("each step is taken once");
+            layer = layer.next(step, kinds, patterns, legs.sweep.isa, own, team)?;
+            if std::env::var_os("DBG").is_some() {
+                eprintln!(
+                    "DBG {leg} {at} {} {} {} {}",
+                    layer.patterns.len(),
+                    layer.chunks.iter().map(|c| c.states).sum::<usize>(),
+                    layer.bytes(),
+                    meetings.len()
+                );
+            }
+        }
+        Ok(layer)
+    }
+
     /// This pass's entries of the tally of at most [`TASK`] meetings, and their witness.
-    fn join(&self, meetings: &[u64], joiner: &mut Joiner, context: &Context) -> Result<Subtotal> {
-        let Self { legs, layers, marked, .. } = *self;
+    fn join(
+        &self,
+        layers: [&Layer; 2],
+        meetings: &[u64],
+        joiner: &mut Joiner,
+        context: &Context,
+    ) -> Result<Subtotal> {
+        let Self { legs, marked, .. } = *self;
         let middle = &legs.sweep.middle;
         let mut has_loops = [false; TASK];
         let both = |meeting| [marked, 1 - marked].map(|side| legs.pattern(side, meeting));
@@ -217,12 +288,12 @@ impl Pass<'_> {
 
     fn add(
         &self,
+        layers: [&Layer; 2],
         meetings: &[u64],
         subtotals: &mut BTreeMap<u64, Subtotal>,
         share: f64,
-        team: &Team,
     ) -> Result<()> {
-        let middle = &self.legs.sweep.middle;
+        let (team, middle) = (self.team, &self.legs.sweep.middle);
         let pieces = meetings.chunk_by(|&a, &b| middle.piece(a) == middle.piece(b));
         let length = (meetings.len() / (64 * team.threads())).clamp(TASK / 4, 16 * TASK);
         let tasks = Vec::from_iter(pieces.flat_map(|piece| piece.chunks(length)));
@@ -230,18 +301,21 @@ impl Pass<'_> {
             let mut sum = Subtotal::default();
             for meetings in tasks[task].chunks(TASK) {
                 context.poll()?;
-                sum.absorb(self.join(meetings, joiner, context)?)?;
+                sum.absorb(self.join(layers, meetings, joiner, context)?)?;
             }
             Ok(sum)
         })?;
+        let (mut joiner, context) = (Joiner::default(), team.context());
+        let mut found = BTreeMap::<u64, Subtotal>::new();
         for (task, part) in tasks.iter().zip(parts) {
-            subtotals.entry(middle.piece(task[0])).or_default().absorb(part)?;
+            found.entry(middle.piece(task[0])).or_default().absorb(part)?;
         }
-        let mut joiner = Joiner::default();
-        let context = team.context();
-        for (number, tally) in subtotals.values_mut().filter_map(|own| own.witness.as_mut()) {
-            tally
-                .accumulate(&self.join(&[middle.meeting(*number)], &mut joiner, &context)?.tally)?;
+        for (piece, mut part) in found {
+            if let Some((number, tally)) = &mut part.witness {
+                *tally =
+                    self.join(layers, &[middle.meeting(*number)], &mut joiner, &context)?.tally;
+            }
+            subtotals.entry(piece).or_default().absorb(part)?;
         }
         Ok(())
     }

@@ -11,6 +11,9 @@ pub(super) const MOST_SOURCES: usize = 16;
 /// The most edges of a step. That of a vertex which may be passed over has one fewer.
 pub(super) const MOST_MOVES: usize = 5;
 
+/// The most choices of steps that are taken together.
+const MOST_FUSED: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Demand {
     /// The slot must reach the degree 2, and then leaves.
@@ -29,6 +32,8 @@ pub(super) struct Move {
     pub to: u32,
     pub length: u32,
     pub is_odd: bool,
+    /// Whether the slot has only one edge after this, so that the loop passes it over unless it has had one by now.
+    pub lapses: bool,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -47,20 +52,12 @@ pub(super) struct Step {
     pub needed: u64,
     /// The move that counts for a kind of start, and that kind.
     pub mark: Option<(usize, u32)>,
-}
-
-/// What a choice does to the paths.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Link {
-    None,
-    /// It connects two slots, the lower first. Two moves of an untouched vertex connect their other ends.
-    Slots([u32; 2]),
-    /// It closes the only path.
-    Close,
+    /// Steps on other slots that are taken with it, which saves making the layers between them.
+    pub fused: Vec<Step>,
 }
 
 /// One way to take a step.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Choice {
     /// What it adds to the pattern.
     pub added: i128,
@@ -68,7 +65,10 @@ pub(super) struct Choice {
     before: (u64, u64),
     /// It can have made a sum if that passes this test, once [filled](Shift::filled).
     after: (u64, u64),
-    pub link: Link,
+    /// The pairs of slots that it connects, the lower first. Two moves of an untouched vertex connect their other ends.
+    pub links: Vec<[u32; 2]>,
+    /// Whether it closes the only path instead.
+    pub closes: bool,
     /// The counter of the marked vertex that it connects to the hub.
     pub mark: Option<usize>,
 }
@@ -90,12 +90,24 @@ impl Choice {
     }
 
     /// The same choice where it also finds `bit` as `old`, and leaves it as `new`.
-    fn turning(self, bit: u64, old: u64, new: u64) -> Self {
+    fn turning(&self, bit: u64, old: u64, new: u64) -> Self {
         Self {
             added: self.added + i128::from(new) - i128::from(old),
             before: (self.before.0 | bit, self.before.1 | old),
             after: (self.after.0 | bit, self.after.1 | new),
-            ..self
+            ..self.clone()
+        }
+    }
+
+    /// It and a choice on other slots.
+    fn and(&self, other: &Self) -> Self {
+        Self {
+            added: self.added + other.added,
+            before: (self.before.0 | other.before.0, self.before.1 | other.before.1),
+            after: (self.after.0 | other.after.0, self.after.1 | other.after.1),
+            links: [&self.links[..], &other.links].concat(),
+            closes: self.closes || other.closes,
+            mark: self.mark.or(other.mark),
         }
     }
 }
@@ -131,12 +143,52 @@ impl Step {
             (0..one).for_each(|other| add(&[other, one]));
         }
         if self.may_skip {
-            choices.extend(self.raising(2 << (2 * self.slot), (3 << (2 * self.slot), 0)));
+            choices.extend(self.skip(self.slot));
+        }
+        for slot in self.moves.iter().filter(|it| it.lapses).map(|it| it.to) {
+            let untouched = choices.iter().filter(|choice| choice.added >> (2 * slot) & 3 == 0);
+            choices.extend(Vec::from_iter(untouched.filter_map(|choice| Some(choice.and(&self.skip(slot)?)))));
         }
         if let Demand::Pad(length) = self.demand {
-            choices.push(Choice { added: (length * self.format.length).into(), ..choices[0] });
+            choices
+                .push(Choice { added: (length * self.format.length).into(), ..choices[0].clone() });
         }
-        choices
+        self.fused.iter().fold(choices, |choices, step| {
+            step.choices(kinds)
+                .iter()
+                .flat_map(|other| choices.iter().map(|it| it.and(other)))
+                .collect()
+        })
+    }
+
+    /// Takes the next step with it, or else gives that back.
+    pub fn fuse(&mut self, next: Self) -> Option<Self> {
+        let is_plain = |step: &Self| {
+            step.demand == Demand::Optional
+                && !step.may_close
+                && step
+                    .moves
+                    .iter()
+                    .all(|it| !it.is_odd && (it.to < step.slots || it.to == step.format.hub))
+                && step.slot < step.slots
+                && step.format.length == 0
+        };
+        let choices = self.choices(&(0..0)).len() * next.choices(&(0..0)).len();
+        if !is_plain(self)
+            || !is_plain(&next)
+            || self.degrees() & next.degrees() != 0
+            || choices > MOST_FUSED
+        {
+            return Some(next);
+        }
+        self.needed = next.needed;
+        self.fused.push(next);
+        None
+    }
+
+    /// The choice that passes a slot over.
+    fn skip(&self, slot: u32) -> Option<Choice> {
+        self.raising(2 << (2 * slot), (3 << (2 * slot), 0))
     }
 
     /// The choice that adds these `degrees`, if the source passes the test `before`.
@@ -144,7 +196,14 @@ impl Step {
         let empty = (!0 << (2 * self.slots)) & !(!0 << (2 * self.format.hub));
         let filled = self.shift().filled(degrees);
         let after = (degrees | empty, degrees | filled & empty);
-        let choice = Choice { added: degrees.into(), before, after, link: Link::None, mark: None };
+        let choice = Choice {
+            added: degrees.into(),
+            before,
+            after,
+            links: Vec::new(),
+            closes: false,
+            mark: None,
+        };
         (before.1 & empty == 0).then_some(choice)
     }
 
@@ -165,25 +224,38 @@ impl Step {
             _ => [moves[0].to, moves[1].to],
         };
         let lengths = length * moves.iter().map(|it| u64::from(it.length)).sum::<u64>();
-        let choice = |before, link, after| {
-            let choice = self.raising(degrees, before)?.turning(closed, 0, after);
-            Some(Choice { added: choice.added + i128::from(lengths), link, ..choice })
-        };
         let [low, high] = [slots[0].min(slots[1]), slots[0].max(slots[1])];
+        let choice = |before, closes: bool| {
+            let choice =
+                self.raising(degrees, before)?.turning(closed, 0, closed * u64::from(closes));
+            let links = Vec::from_iter((!closes).then_some([low, high]));
+            Some(Choice { added: choice.added + i128::from(lengths), links, closes, ..choice })
+        };
         let has_room = test.0 | 2 << (2 * low) | 2 << (2 * high);
         // Two edges to one slot are a loop by themselves.
         let ends = (1 << (2 * low)) ^ (1 << (2 * high));
         [
-            choice((has_room, test.1), Link::Slots([low, high]), 0).filter(|_| low != high),
-            choice((has_room | self.format.ones(), ends), Link::Close, closed)
-                .filter(|_| self.may_close),
+            choice((has_room, test.1), false).filter(|_| low != high),
+            choice((has_room | self.format.ones(), ends), true).filter(|_| self.may_close),
         ]
+    }
+
+    /// The bits of the slots that it may change.
+    fn degrees(&self) -> u64 {
+        let slots = self.moves.iter().map(|it| it.to).chain([self.slot]);
+        slots
+            .map(|slot| 3 << (2 * slot))
+            .chain(self.fused.iter().map(Self::degrees))
+            .fold(0, |all, bits| all | bits)
     }
 
     /// The bits of a resulting pattern in which its sources differ.
     pub fn touched(&self) -> u64 {
-        let slots = self.moves.iter().map(|it| it.to).chain([self.slot]);
-        let degrees = slots.fold(0, |bits, slot| bits | 3 << (2 * slot));
-        self.shift().lowered(degrees) | !(3 * self.format.ones())
+        self.shift().lowered(self.degrees()) | !(3 * self.format.ones())
+    }
+
+    /// The same step, where no move counts for a kind of start.
+    pub fn unmarked(&self) -> Self {
+        Self { mark: None, fused: self.fused.iter().map(Self::unmarked).collect(), ..self.clone() }
     }
 }

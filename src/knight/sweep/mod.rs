@@ -67,10 +67,19 @@ pub(super) fn sweep(
             near.0 < row
                 || near.0 == row && (ends[1] == HUB || far.0 == row + 1 && is_even && is_owned)
         };
+        let half = |code: u8, route: u8, rows: u32| {
+            let mut retired = in_rows(code + route, rows);
+            // The squares at the sides have the fewest moves, so the layers grow later if both come first.
+            retired.sort_by_key(|&it| {
+                let (row, column) = strip.image(code + route, places[it as usize]);
+                (row + 1 == rows, row + 1 == rows && column % (width - 1).max(1) != 0)
+            });
+            [&retired[..], &in_rows(code, rows + 2)[retired.len()..]].concat()
+        };
         Course {
-            // The second route sweeps each row from its other side.
+            // The second route retires each row from its other side.
             routes: [0, 1]
-                .map(|route| [in_rows(route, row + 2), in_rows(2 + route, strip.length - row)]),
+                .map(|route| [half(0, route, row), half(2, route, strip.length - row - 2)]),
             cut: digits
                 .iter()
                 .map(|at| places.iter().position(|it| it == at).map(|it| it as Vertex))
