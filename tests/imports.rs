@@ -250,7 +250,7 @@ fn cycles(imports: &Imports) -> BTreeSet<String> {
 
 /// The imports that go up the rows of `diagram`, or between two puzzles.
 ///
-/// Other modules of one row may import each other, and `sudoku` may import `cover`.
+/// Other modules of one row may import each other, and two puzzles may import the one below them.
 fn against_layers(imports: &Imports, diagram: &str) -> BTreeSet<String> {
     let row = |module: &str| {
         let has_it = |line: &str| tokens(line).contains(&module);
@@ -262,7 +262,9 @@ fn against_layers(imports: &Imports, diagram: &str) -> BTreeSet<String> {
         for source in sources.iter().filter(|source| source.first() != module.first()) {
             let is_upwards = row(&source[0]) < row(&module[0]);
             let is_between_puzzles = is_puzzle(&module[0]) && is_puzzle(&source[0]);
-            if is_upwards || is_between_puzzles && [&module[0], &source[0]] != ["sudoku", "cover"] {
+            let is_allowed =
+                [["sudoku", "cover"], ["knight", "graph"]].contains(&[&module[0][..], &source[0]]);
+            if is_upwards || is_between_puzzles && !is_allowed {
                 faults.insert(format!("{} -> {}", name(module), name(source)));
             }
         }

@@ -4,15 +4,15 @@
     >>> queens.count(8)
     92
 
-Each of ``queens``, ``knight``, ``sudoku``, ``rotating`` and ``cover`` has ``count``, ``solutions``, ``solve``,
-``check``, ``estimate`` and ``job``. ``merge``, ``status`` and ``verify`` read checkpoints, and ``cluster``
-runs a job on many machines.
+Each of ``queens``, ``knight``, ``graph``, ``sudoku``, ``rotating`` and ``cover`` has ``count``, ``solutions``,
+``solve``, ``check``, ``estimate`` and ``job``. ``merge``, ``status`` and ``verify`` read checkpoints, and
+``cluster`` runs a job on many machines.
 """
 
 # The command starts here too, so nothing is imported until it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from . import cluster, cover, errors, knight, queens, rotating, sudoku
+    from . import cluster, cover, errors, graph, knight, queens, rotating, sudoku
     from ._job import Job
     from ._native import VERSION as __version__
     from ._native import Solutions
@@ -36,6 +36,7 @@ __all__ = [
     "cluster",
     "cover",
     "errors",
+    "graph",
     "knight",
     "merge",
     "queens",
@@ -57,7 +58,7 @@ if not TYPE_CHECKING:
             return import_module("._native", __name__).VERSION
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        if name in ["cluster", "cover", "errors", "knight", "queens", "rotating", "sudoku"]:
+        if name in ["cluster", "cover", "errors", "graph", "knight", "queens", "rotating", "sudoku"]:
             return import_module(f".{name}", __name__)
         homes = (import_module(f"._{home}", __name__) for home in ["results", "job", "runs", "tables", "native"])
         return next(getattr(home, name) for home in homes if hasattr(home, name))

@@ -37,3 +37,12 @@ class Sampling(Run, total=False):
 
 class Listing(Run, total=False):
     limit: int | None
+
+
+class PathMethod(TypedDict, total=False):
+    method: Literal["auto", "frontier", "search"]
+    symmetry: Symmetry
+    isa: Isa
+    split_depth: int | None
+    no_prune: bool
+    stats: bool

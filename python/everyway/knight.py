@@ -16,7 +16,7 @@ from typing_extensions import Unpack
 
 from . import _job, _native
 from ._job import Job
-from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Square, Symmetry
+from ._options import Listing, PathMethod, Paths, Run, Sampling, Saving, Shard, Source, Square
 from ._results import Estimate, Partial, Verdict
 from ._solutions import DrawnTuple, encode, is_text
 from .errors import BadInputError
@@ -35,13 +35,9 @@ class ListOptions(TourOptions, Listing, total=False):
     split_depth: int | None
 
 
-class JobOptions(TourOptions, total=False):
-    method: Literal["auto", "frontier", "search"]
-    symmetry: Symmetry
-    isa: Isa
-    split_depth: int | None
-    no_prune: bool
-    stats: bool
+class JobOptions(TourOptions, PathMethod, total=False):
+    undirected: bool
+    unique: bool
 
 
 class CountOptions(JobOptions, Saving, total=False): ...
@@ -101,6 +97,7 @@ def count(
 def count(rows: int | Source, columns: int | None = None, **options: Any) -> int | list[list[int]] | Partial:
     """The number of directed tours, or of loops. ``each_start=True`` gives that from each square, row by row.
 
+    ``undirected=True`` counts a tour and its reverse as one, and ``unique=True`` those that a symmetry exchanges.
     ``method``, ``symmetry``, ``isa``, ``split_depth`` and ``no_prune`` say how to count, and change no answer.
     ``checkpoint``, ``shard``, ``except_`` and ``second_route`` are for long counts.
     """

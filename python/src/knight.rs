@@ -1,6 +1,7 @@
 //! Knight's tours.
 
 use everyway::binding::solutions;
+use everyway::graph::Settings;
 use everyway::knight::{Board, Count, List, Marks, Question, Square};
 use everyway::{Isa, Result};
 use pyo3::prelude::*;
@@ -12,17 +13,17 @@ use crate::options::{Options, argument, raise};
 use crate::solutions::{Drawer, Solutions, encode, forward};
 
 /// Its rows and columns, or a drawing and `None`.
-type Size<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
+pub type Size<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
 
 /// A question that is yet to be read.
-struct Asked {
+pub struct Asked {
     board: Option<Board>,
     drawing: Option<Source>,
     marks: Marks,
 }
 
 impl Asked {
-    fn new((rows, columns): &Size, options: &mut Options) -> PyResult<Self> {
+    pub fn new((rows, columns): &Size, options: &mut Options) -> PyResult<Self> {
         let drawing = if columns.is_none() { Source::of(rows)? } else { None };
         let board =
             || Board::new(argument("rows", rows)?, argument("columns", columns)?).map_err(raise);
@@ -40,7 +41,7 @@ impl Asked {
         self.board.map_or("knight".into(), |board| format!("knight {board}"))
     }
 
-    fn question(&self) -> Result<Question> {
+    pub fn question(&self) -> Result<Question> {
         Question::new(self.board, self.drawing.as_ref().map(Source::open).transpose()?, &self.marks)
     }
 
@@ -52,7 +53,7 @@ impl Asked {
     }
 }
 
-fn squares(tour: &Bytes) -> Vec<Square> {
+pub fn squares(tour: &Bytes) -> Vec<Square> {
     let mut numbers = tour.numbers();
     std::iter::from_fn(|| numbers.next().zip(numbers.next())).collect()
 }
@@ -61,21 +62,26 @@ fn numbers(tour: &[Square]) -> impl Iterator<Item = u32> {
     tour.iter().flat_map(|&(row, column)| [row, column])
 }
 
+/// How to count paths, and the instruction set if one is asked for.
+pub fn settings(options: &mut Options) -> PyResult<(Settings, Option<Isa>)> {
+    let (method, symmetry) = (options.or_default("method")?, options.or_default("symmetry")?);
+    let (isa, no_prune) = (options.isa()?, options.or_default::<bool>("no_prune")?);
+    let search = (symmetry, !no_prune, options.get("split_depth")?, options.or_default("stats")?);
+    Ok((Settings::new(method, isa.unwrap_or_else(Isa::best), search), isa))
+}
+
 #[pyfunction]
 pub fn knight_job(size: Size, mut options: Options) -> PyResult<Job> {
     options.require_apart(["each_start", "start"])?;
     options.require_apart(["each_start", "closed"])?;
+    let (is_undirected, is_unique) =
+        (options.or_default("undirected")?, options.or_default("unique")?);
     let asked = Asked::new(&size, &mut options)?;
-    let (method, symmetry) = (options.or_default("method")?, options.or_default("symmetry")?);
-    let (is_table, stats) = (options.or_default("each_start")?, options.or_default("stats")?);
-    let (isa, split_depth) = (options.isa()?, options.get("split_depth")?);
-    let no_prune: bool = options.or_default("no_prune")?;
+    let (is_table, (settings, isa)) = (options.or_default("each_start")?, settings(&mut options)?);
     Ok(Job::new(asked.label(), isa, move |errand, purpose, saved| {
         let question = asked.question()?;
-        let count =
-            Count::new(&question.region, question.tours()).method(method).symmetry(symmetry);
-        let count = count.prune(!no_prune).stats(stats).isa(isa.unwrap_or_else(Isa::best));
-        let count = split_depth.into_iter().fold(count, Count::split_depth);
+        let count = Count::new(&question.region, question.tours()).by(settings.clone());
+        let count = count.undirected(is_undirected).unique(is_unique);
         count.resuming(saved).job_for(purpose, errand.runner, is_table)
     }))
 }

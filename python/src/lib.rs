@@ -9,6 +9,7 @@ extern crate everyway_checkout;
 mod call;
 mod cover;
 mod data;
+mod graph;
 mod job;
 mod knight;
 mod memory;
@@ -41,6 +42,7 @@ mod _native {
         call::provoke,
         command,
         cover::{cover_check, cover_job, cover_limited, cover_read, cover_solutions, cover_solve},
+        graph::{graph_check, graph_job, graph_read, graph_solutions, graph_solve},
         job::{Dealer, Job, read_job},
         knight::{knight_check, knight_job, knight_solutions, knight_solve},
         queens::{queens_check, queens_job, queens_solutions, queens_solve},

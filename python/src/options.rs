@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use everyway::binding::{self, Form, Layout, Methods, Spot};
 use everyway::engine::Shards;
+use everyway::graph::Piece;
 use everyway::sudoku::sized::Boxes;
 use everyway::{Error, Isa, Symmetry, cover, knight, queens, sudoku};
 use pyo3::exceptions::PyTypeError;
@@ -152,6 +153,14 @@ impl Value for Spot {
     }
 }
 
+impl Value for Piece {
+    fn read(value: &Bound<PyAny>) -> Read<Self> {
+        joined(value, ',')
+            .parse()
+            .map_err(|_| "expected a name such as \"king\", or a leap such as (1, 2)".into())
+    }
+}
+
 impl Value for Shards {
     fn read(value: &Bound<PyAny>) -> Read<Self> {
         joined(value, '/').parse().map_err(|error: Error| error.to_string())
@@ -219,4 +228,4 @@ macro_rules! named {
     )*};
 }
 named!(Symmetry, queens::Method, knight::Method, sudoku::Method, cover::Method);
-named!(cover::Format, Form, Layout);
+named!(cover::Format, binding::GraphFormat, Form, Layout);

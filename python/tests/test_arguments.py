@@ -9,7 +9,7 @@ from pathlib import Path
 import everyway
 import numpy as np
 import pytest
-from everyway import cover, errors, knight, queens, rotating, sudoku
+from everyway import cover, errors, graph, knight, queens, rotating, sudoku
 
 BAD = {
     "n cannot be -1": lambda: queens.count(-1),
@@ -85,6 +85,7 @@ def test_other_failures_have_their_kinds():
 ARGUMENTS = {
     "queens": (4,),
     "knight": (3, 4),
+    "graph": ([("a", "b")],),
     "sudoku": ("1234341221434.21",),
     "rotating": (rotating.generate(1),),
     "cover": ([["a"]],),
@@ -131,6 +132,10 @@ def test_no_value_in_any_place_is_more_than_bad_input():
         queens.check,
         lambda own: queens.count(4, place=own),
         lambda own: knight.check(3, 4, own),
+        graph.count,
+        lambda own: graph.check([(1, 2)], own),
+        lambda own: graph.count(board=own, piece="ferz"),
+        lambda own: graph.count(board=2, piece=own),
         sudoku.solve,
         sudoku.check,
         lambda own: sudoku.count(own, limit=2),

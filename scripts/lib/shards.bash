@@ -111,8 +111,8 @@ pin_plan() {
             [[ ! $line =~ $pattern ]] || count+=("--plan=${BASH_REMATCH[1]}.v${BASH_REMATCH[2]}")
             case "${line#plan } ${count[*]:1}" in
             *' --method'*) ;;
-            knight-search*) count+=(--method=search) ;;
-            knight-slices*) count+=(--method=frontier) ;;
+            *knight-search* | *graph-search*) count+=(--method=search) ;;
+            *knight-slices* | *graph-slices*) count+=(--method=frontier) ;;
             cover-depth*) count+=(--method=dlx) ;;
             cover-memo*) [[ ${count[1]} != cover ]] || count+=(--method=memo) ;;
             esac

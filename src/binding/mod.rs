@@ -6,6 +6,7 @@ pub mod solutions;
 pub mod tables;
 
 pub use crate::cli::values::{duration, size};
+pub use crate::graph::reader::{Document as GraphDocument, Format as GraphFormat};
 pub use crate::input::Input;
 pub use crate::input::square::Spot;
 pub use crate::methods::Methods;

@@ -2,11 +2,13 @@
 
 use crate::engine::Context;
 use crate::error::refuse;
+use crate::graph::{self, Paths, Vertex};
 use crate::input::Input;
 use crate::input::solutions::{Fault, Parsed};
 use crate::knight::{self, Question, Square};
 use crate::queens::{self, Rules};
-use crate::render::svg;
+use crate::render::format::Format;
+use crate::render::{self, svg};
 use crate::sudoku::Sudoku;
 use crate::sudoku::reader::{Form, Reader, Settings};
 use crate::sudoku::rotating::reader::Layout;
@@ -62,6 +64,16 @@ pub fn tour_fault(input: Input, question: &Question) -> Result<Option<String>> {
 }
 
 /// Why the one answer of `input`, as `rotating solve` prints it, is wrong.
+/// Why a text is no solution of these.
+pub fn path_fault(input: Input, paths: &Paths) -> Result<Option<String>> {
+    let (name, mut read) = (input.name().to_owned(), Vec::new());
+    graph::reader::solutions::read(input, paths.graph(), |line, path| {
+        read.push((line, path));
+        Ok(())
+    })?;
+    claimed(read, &name)?.map_or_else(|reason| Ok(Some(reason)), |path| paths.check(&path))
+}
+
 pub fn rotating_fault(
     mut input: Input,
     puzzle: &rotating::Puzzle,
@@ -127,6 +139,12 @@ pub fn draw_tour(question: &Question, tour: &[Square]) -> Result<Option<String>>
 }
 
 /// The same for a grid that completes `puzzle`.
+pub fn draw_path(paths: &Paths, path: &[Vertex]) -> Result<Option<String>> {
+    paths.check(path)?.map_or(Ok(()), |flaw| Err(undrawable(flaw)))?;
+    let layout = render::graph::layout(Format::Svg, paths).ok();
+    Ok(layout.map(|layout| text_of(|text| (layout.body)(path, text))))
+}
+
 pub fn draw_sudoku(puzzle: &Sudoku, grid: &Sudoku) -> Result<String> {
     grid.flaw(Some(puzzle)).map_or(Ok(()), |flaw| Err(undrawable(flaw)))?;
     Ok(text_of(|text| svg::sudoku(&puzzle.into(), &grid.into(), text)))

@@ -14,7 +14,6 @@ use super::record::Format;
 use super::status::note;
 use super::values;
 use crate::engine::{Runner, Shards};
-use crate::graph::search::Options;
 use crate::graph::{Method, Purpose, Settings};
 use crate::methods::Methods;
 use crate::render::format::ENCODERS;
@@ -236,8 +235,11 @@ pub struct PathMethodFlags {
 impl PathMethodFlags {
     pub fn settings(&self, count_work: bool) -> Result<Settings> {
         let SearchFlags { symmetry, split_depth } = self.search;
-        let options = Options { symmetry, prune: !self.no_prune, split_depth, count_work };
-        Ok(Settings { method: self.method, isa: self.isa.require()?, options, prefixes: None })
+        Ok(Settings::new(
+            self.method,
+            self.isa.require()?,
+            (symmetry, !self.no_prune, split_depth, count_work),
+        ))
     }
 
     /// Notes what a user may not expect of the sweep.

@@ -4,6 +4,7 @@ mod batch;
 mod boards;
 #[cfg(test)]
 mod decorated;
+mod graphs;
 mod grids;
 mod support;
 
@@ -22,7 +23,7 @@ pub struct Parser {
 }
 
 /// Every parser.
-pub const PARSERS: [Parser; 16] = [
+pub const PARSERS: [Parser; 18] = [
     Parser { name: "answers", feed: grids::answers },
     Parser { name: "boxes", feed: grids::boxes },
     Parser { name: "checkpoint", feed: checkpoint },
@@ -30,9 +31,11 @@ pub const PARSERS: [Parser; 16] = [
     Parser { name: "dlx", feed: grids::dlx },
     Parser { name: "drawing", feed: boards::board },
     Parser { name: "flags", feed: flags },
+    Parser { name: "graphs", feed: graphs::graphs },
     Parser { name: "holes", feed: boards::holes },
     Parser { name: "jobs", feed: batch::jobs },
     Parser { name: "judge", feed: boards::judge },
+    Parser { name: "paths", feed: graphs::paths },
     Parser { name: "placements", feed: boards::placements },
     Parser { name: "problem", feed: problem },
     Parser { name: "results", feed: batch::results },
@@ -46,10 +49,11 @@ fn flags(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let shown = |time: Duration| format!("{}s", time.as_secs_f64().ceil().min(1e15));
     // Each reads one kind of value, and gives its plainest spelling.
-    let readers: [Reader; 6] = [
+    let readers: [Reader; 7] = [
         &|text| Some(values::number(text).ok()?.to_string()),
         &|text| Some(format!("{:?}", values::span(text).ok()?.values)),
         &|text| Some(values::square(text).ok()?.to_string()),
+        &|text| Some(text.parse::<crate::graph::Piece>().ok()?.to_string()),
         &|text| Some(values::threads(text).ok()?.to_string()),
         &|text| values::duration(text).ok().map(shown),
         &|text| Some(values::size(text).ok()?.to_string()),

@@ -142,7 +142,7 @@ impl Orbits<'_> {
     fn folded(&self) -> Option<Network> {
         let Paths { is_closed, is_undirected, .. } = *self.paths;
         let is_moved = |&vertex: &Vertex| self.images[vertex as usize] != vertex;
-        if self.order() != 2 || !is_closed && !(is_undirected && self.ends.iter().all(is_moved)) {
+        if self.order() != 2 || !(is_closed || is_undirected && self.ends.iter().all(is_moved)) {
             return None;
         }
         let (least, mut network) = self.network(|_| true)?;

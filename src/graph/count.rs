@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::search::{self, MOST_SEARCHED, Options, Search, with_bits};
-use super::settings::{Method, Purpose, Settings, settings};
+use super::settings::{Method, Purpose, Settings, method_setters};
 use super::sweep::{Cost, Layout, Network, TooWide};
 use super::{Paths, Vertex, classes};
 use crate::engine::{Combination, Context, Part, Plan, Problem, Runner};
@@ -58,7 +58,7 @@ impl Count {
         Self { paths, settings: Settings::default() }
     }
 
-    settings!();
+    method_setters!();
 
     /// The route, unless none serves the purpose in `budget` bytes.
     pub(crate) fn route(&self, purpose: Purpose, budget: u64) -> Result<Route> {
@@ -134,12 +134,16 @@ fn choose(paths: &Paths, purpose: Purpose, budget: u64) -> Result<Route> {
     let budget = if purpose == Purpose::Plan { u64::MAX } else { budget };
     let can_search = search.is_some_and(|seconds| seconds <= longest);
     let (width, sweep) = match layout {
-        _ if can_search && search.is_some_and(|seconds| DISTRUST * seconds < sweep) => return Ok(Route::Search),
-        Err(TooWide { width, most }) => (width, format!("the frontier sweep takes a width of up to {most}")),
+        _ if can_search && search.is_some_and(|seconds| DISTRUST * seconds < sweep) => {
+            return Ok(Route::Search);
+        }
+        Err(TooWide { width, most }) => {
+            (width, format!("the frontier sweep takes a width of up to {most}"))
+        }
         Ok(layout) => match excess(&layout.cost, budget, longest) {
             Some(words) if !ends_soon(layout.clone(), budget) => (layout.width, words),
             Some(_) => return Ok(Route::Sweep(layout.doubting().into())),
- None => return Ok(Route::Sweep(layout.into())),
+            None => return Ok(Route::Sweep(layout.into())),
         },
     };
     let search = match search.or_else(|| Some(search::size(paths).ok()? * node)) {
@@ -159,7 +163,9 @@ fn choose(paths: &Paths, purpose: Purpose, budget: u64) -> Result<Route> {
 fn excess(cost: &Cost, budget: u64, longest: f64) -> Option<String> {
     let [least, room] = [cost.least_bytes, budget as f64].map(size);
     if cost.sure_bytes > budget as f64 {
-        return Some(format!("the frontier sweep needs about {least} of memory however it is sliced, but may use {room}"));
+        return Some(format!(
+            "the frontier sweep needs about {least} of memory however it is sliced, but may use {room}"
+        ));
     }
     (cost.at_best().seconds_within(budget) > longest).then(|| {
         let [time, most] = [cost.seconds_within(budget), longest].map(core_time);

@@ -76,7 +76,7 @@ impl List {
     ) -> Result<()> {
         let Self { ref paths, split_depth, limit } = *self;
         paths.require()?;
-        if limit == Some(0) || paths.obstacle().is_some() {
+        if paths.obstacle().is_some() {
             return Ok(());
         }
         let (trimmed, labels) = paths.trimmed();

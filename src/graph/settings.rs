@@ -55,6 +55,20 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The last are the symmetry, whether to prune, the split depth, and whether to measure the search.
+    pub fn new(
+        method: Method,
+        isa: Isa,
+        (symmetry, prune, split_depth, count_work): (Symmetry, bool, Option<u32>, bool),
+    ) -> Self {
+        Self {
+            method,
+            isa,
+            options: Options { symmetry, prune, split_depth, count_work },
+            prefixes: None,
+        }
+    }
+
     /// Adds to a definition those that shape the plan of `method`. Theory has none.
     pub(crate) fn define(&self, definition: Definition, method: Option<Method>) -> Definition {
         let is_search = method == Some(Method::Search);
@@ -67,14 +81,13 @@ impl Settings {
 
     /// Those that [`Settings::define`] has written.
     pub(crate) fn of(definition: &Definition) -> Self {
-        let options = Options {
-            symmetry: definition.word("symmetry").and_then(Symmetry::named).unwrap_or_default(),
-            prune: !definition.has("no-prune"),
-            split_depth: definition.value("split-depth"),
-            count_work: false,
-        };
+        let symmetry = definition.word("symmetry").and_then(Symmetry::named).unwrap_or_default();
         let method = definition.word("method").and_then(Method::named).unwrap_or_default();
-        Self { method, isa: definition.isa, options, prefixes: None }
+        Self::new(
+            method,
+            definition.isa,
+            (symmetry, !definition.has("no-prune"), definition.value("split-depth"), false),
+        )
     }
 
     /// The fields that say how `method` counts.
@@ -87,7 +100,7 @@ impl Settings {
 }
 
 /// The methods of a builder whose field `settings` holds these.
-macro_rules! settings {
+macro_rules! method_setters {
     () => {
         $crate::methods::setters! {
             /// Counts by this method.
@@ -126,4 +139,4 @@ macro_rules! settings {
         }
     };
 }
-pub(crate) use settings;
+pub(crate) use method_setters;

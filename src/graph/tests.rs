@@ -79,7 +79,7 @@ fn random_graph(random: &mut Random) -> Graph {
     let edges = random.below(if vertices < 8 { 4 * vertices } else { 5 * vertices / 2 } + 1);
     // Now and then, one vertex has more edges than the walk counts.
     let hub =
-        Vec::from_iter((0..vertices as Vertex).map(|other| (0, other)).filter(|_| edges % 5 == 0));
+        Vec::from_iter((0..vertices as Vertex).map(|other| (0, other)).filter(|_| edges.is_multiple_of(5)));
     let mut vertex = || random.below(vertices) as Vertex;
     Graph::new(vertices as usize, (0..edges).map(|_| (vertex(), vertex())).chain(hub)).unwrap()
 }

@@ -11,7 +11,7 @@ use crate::engine::{Outcome, Problem, Runner, TreeSearch};
 use crate::error::refuse;
 use crate::graph::count::LONGEST_COUNT;
 use crate::graph::search::{Bits, Search};
-use crate::graph::settings::settings;
+use crate::graph::settings::method_setters;
 use crate::graph::sweep::Sweep;
 use crate::graph::{Method, Purpose, Settings};
 use crate::methods::setters;
@@ -96,7 +96,7 @@ impl Count {
         unique(is_unique: bool) => is_unique;
     }
 
-    settings!();
+    method_setters!();
 
     /// Counts.
     pub fn run(&self, runner: &Runner) -> Result<Outcome<BigUint>> {

@@ -108,7 +108,7 @@ impl List {
     ) -> Result<()> {
         let Self { ref region, tours, split_depth, limit } = *self;
         let paths = &paths(region, tours)?;
-        if limit == Some(0) || theory::obstacle(region, tours).is_some() {
+        if theory::obstacle(region, tours).is_some() {
             return Ok(());
         }
         let listing =

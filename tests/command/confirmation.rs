@@ -173,6 +173,12 @@ fn every_verdict_gives_its_share_of_the_whole_problem() {
     count(&folder, "--second-route --checkpoint second");
     count(&folder, "--shard 1/3 --checkpoint third");
     copy_start(&folder, "a", "begun", 7);
+    // A run without a name, in which each piece took as long as in another, would pass for a copy.
+    edit(&folder, "second", |words| {
+        if words[0] == "0" {
+            words[4] = "99";
+        }
+    });
     folder.write("nameless", folder.read("second").replace("start", "stark"));
     assert!(count(&folder, "--checkpoint nameless").contains("no longer says which route"));
     folder.run("queens 8 --method colour --checkpoint plan", 0);

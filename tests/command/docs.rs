@@ -229,6 +229,7 @@ fn inputs(command: &str) -> &'static str {
             "cp examples/rotating.txt puzzles.txt; cp puzzles.txt puzzle.txt
              everyway rotating solve puzzle.txt > answer.txt"
         }
+        "graph" => "cp examples/petersen.txt edges.txt; echo a c >> edges.txt",
         "batch" => "echo queens 8 > jobs.txt",
         "cover" => "cp examples/timetable.dlx problem.dlx; cp problem.dlx big.dlx",
         "status" | "finish" | "verify" | "repair" => {

@@ -17,6 +17,7 @@ mod estimate;
 mod failures;
 mod fleet;
 mod fuzzing;
+mod graph;
 mod html_and_svg;
 mod info_selftest_help;
 mod input_styles;

@@ -132,6 +132,21 @@ enum Subject {
         #[command(flatten)]
         axes: Axes,
     },
+    /// Sweep the paths of graphs; methods: auto, search, frontier
+    #[command(after_help = EXAMPLES)]
+    Graph {
+        /// Edge lists, DIMACS or graph6
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Count cycles
+        #[arg(long)]
+        closed: bool,
+        /// They need not visit every vertex
+        #[arg(long)]
+        simple: bool,
+        #[command(flatten)]
+        axes: Axes,
+    },
     /// Sweep files of sudokus; methods: bitboard, dlx
     #[command(after_help = EXAMPLES)]
     Sudoku {
@@ -226,6 +241,10 @@ impl Subject {
                 let tours =
                     if *closed { Tours::Closed } else { start.map_or(Tours::Open, Tours::From) };
                 (Puzzle::Knight(tours), Problem::knight(boards, tours)?, axes)
+            }
+            Self::Graph { files, closed, simple, axes } => {
+                let puzzle = Puzzle::Graph { closed: *closed, simple: *simple };
+                (puzzle, read(puzzle, files)?, axes)
             }
             Self::Sudoku { files, limit, axes } => {
                 let puzzle = Puzzle::Sudoku { limit: *limit };

@@ -22,6 +22,7 @@ const SEARCHED_SQUARES: u64 = 42;
 pub enum Puzzle {
     Queens(Rules),
     Knight(Tours),
+    Graph { closed: bool, simple: bool },
     Sudoku { limit: Option<u64> },
     Rotating { spin: bool },
     Cover,
@@ -32,6 +33,7 @@ impl Puzzle {
         match self {
             Self::Queens(_) => "queens",
             Self::Knight(_) => "knight",
+            Self::Graph { .. } => "graph",
             Self::Sudoku { .. } => "sudoku",
             Self::Rotating { .. } => "rotating",
             Self::Cover => "cover",
@@ -49,6 +51,10 @@ impl Puzzle {
             }
             Self::Knight(Tours::From((row, column))) => vec![format!("--start={row},{column}")],
             Self::Knight(Tours::Closed) => vec!["--closed".into()],
+            Self::Graph { closed, simple } => {
+                let flags = [closed.then_some("--closed"), simple.then_some("--simple")];
+                flags.into_iter().flatten().map(Into::into).collect()
+            }
             Self::Sudoku { limit: Some(limit) } => vec![format!("--limit={limit}")],
             Self::Rotating { spin: true } => vec!["--spin".into()],
             _ => Vec::new(),
@@ -66,6 +72,10 @@ impl Puzzle {
             }
             Self::Knight(Tours::Closed) => "Closed knight's tours".into(),
             Self::Knight(_) => "Knight's tours from every square".into(),
+            Self::Graph { closed, simple } => {
+                let kind = if simple { "Simple" } else { "Hamiltonian" };
+                format!("{kind} {}", if closed { "cycles" } else { "paths" })
+            }
             Self::Sudoku { limit: None } => "Sudoku".into(),
             Self::Sudoku { limit: Some(limit) } => format!("Sudoku, up to {limit} solutions"),
             Self::Rotating { spin: false } => "Rotating sudoku".into(),
@@ -103,7 +113,7 @@ impl Puzzle {
                 let takes = |name| rules.are_usual() || matches!(name, "auto" | "bitboard");
                 rows::<queens::Method>().into_iter().filter(|row| takes(row.0)).collect()
             }
-            Self::Knight(_) => rows::<knight::Method>(),
+            Self::Knight(_) | Self::Graph { .. } => rows::<knight::Method>(),
             Self::Sudoku { .. } | Self::Rotating { .. } => rows::<sudoku::Method>(),
             Self::Cover => rows::<cover::Method>(),
         }
@@ -126,6 +136,7 @@ impl Puzzle {
             Self::Queens(rules) if rules.are_usual() => &["colour", "colour --symmetry mirror"],
             Self::Queens(_) => &["bitboard", "bitboard --symmetry none"],
             Self::Knight(_) if problem.size() > SEARCHED_SQUARES => &["frontier", OTHER_SWEEP],
+            Self::Graph { .. } => &["frontier", OTHER_SWEEP, "search", "search --no-prune"],
             Self::Knight(_) => &["frontier", "search", OTHER_SWEEP],
             Self::Sudoku { .. } => &["bitboard", "dlx", "bitboard --isa portable"],
             Self::Rotating { .. } => {

@@ -3,6 +3,7 @@
 //! Its dialects are read too: `a A B LENGTH` for an arc, and the bare `A B` of the PACE challenges.
 
 use crate::Result;
+use super::names::Named;
 use crate::graph::Vertex;
 use crate::graph::structure::require_vertices;
 use crate::input::{Input, Line, quoted};
@@ -24,7 +25,7 @@ pub(super) fn begins(lines: &[Line]) -> bool {
 }
 
 /// The names and the edges.
-pub(super) fn read(input: &Input, lines: &[Line]) -> Result<(Vec<String>, Vec<(Vertex, Vertex)>)> {
+pub(super) fn read(input: &Input, lines: &[Line]) -> Result<Named> {
     let mut rest = lines.iter().filter(|line| !is_comment(line));
     let first = rest.next().unwrap_or(&lines[0]);
     let sizes = match words(first)[..] {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::names;
 use crate::Result;
+use super::names::Named;
 use crate::graph::Vertex;
 use crate::graph::structure::require_name;
 use crate::input::table::text::is_cell_error;
@@ -125,7 +126,7 @@ pub(super) fn read(
     lines: &[Line],
     is_told: bool,
     notes: &mut Vec<String>,
-) -> Result<(Vec<String>, Vec<(Vertex, Vertex)>)> {
+) -> Result<Named> {
     let separator = separator(lines);
     let row = |line: &Line| {
         Ok((line.number, cells(&line.text, separator).map_err(|it| input.error(line.number, it))?))
@@ -220,7 +221,7 @@ fn line_is_padded(lines: &[Line], number: u64, separator: u8) -> bool {
 fn in_order(
     names: Vec<String>,
     edges: Vec<(Vertex, Vertex)>,
-) -> (Vec<String>, Vec<(Vertex, Vertex)>) {
+) -> Named {
     let Ok(values) =
         names.iter().map(|name| name.parse()).collect::<std::result::Result<Vec<i64>, _>>()
     else {

@@ -14,10 +14,14 @@ use crate::input::{Input, Line};
 use crate::methods::methods;
 use crate::words::counted;
 
+/// How a graph is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// Two names a line.
     Edges,
+    /// A line of the sizes, and one for each edge.
     Dimacs,
+    /// A graph a line.
     Graph6,
 }
 
@@ -28,6 +32,7 @@ methods!(Format {
 });
 
 /// What a file holds.
+#[derive(Debug)]
 pub struct Document {
     /// There is at least one, and only graph6 has more.
     pub graphs: Vec<Graph>,

@@ -1,5 +1,10 @@
 //! Names of vertices with spaces between them. A name that has a space stands in quotes or in brackets.
 
+use crate::graph::Vertex;
+
+/// The names of a graph's vertices, and its edges.
+pub(super) type Named = (Vec<String>, Vec<(Vertex, Vertex)>);
+
 /// A name as it is written among others.
 pub(crate) fn written(name: &str) -> String {
     let is_bare = !name.starts_with(['#', '%', '$', '/', '`', '{', '[', '\''])

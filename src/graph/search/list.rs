@@ -24,15 +24,16 @@ const BATCH_SOLUTIONS: usize = 128;
 /// Moves between two looks at the size of a batch.
 const MOVES_PER_LOOK: u32 = 1 << 9;
 
+type Keeps<'a, L> = &'a (dyn Fn(&[L]) -> bool + Sync);
+
 /// A listing of directed solutions, as their vertices' `labels`.
 pub(crate) struct Listing<'a, L, T> {
     pub paths: &'a Paths,
     pub labels: &'a [L],
     pub split_depth: Option<u32>,
-    /// At least 1.
     pub limit: Option<u64>,
     /// Says whether a solution is listed.
-    pub keeps: Option<&'a (dyn Fn(&[L]) -> bool + Sync)>,
+    pub keeps: Option<Keeps<'a, L>>,
     /// The workers call it.
     pub encode: &'a (dyn Fn(&[L], &mut Vec<T>) + Sync),
 }
@@ -41,6 +42,9 @@ impl<L: Copy + Send + Sync, T: Send> Listing<'_, L, T> {
     /// Gives `consume` runs of whole encoded solutions.
     pub fn stream<B: Bits>(&self, runner: &Runner, consume: Consume<T>) -> Result<()> {
         let tree = PathTree::<B>::new(self.paths, Symmetry::None, true)?;
+        if self.limit == Some(0) {
+            return Ok(());
+        }
         let graph = &self.paths.graph;
         let degree = 2.0 * graph.edges().count() as f64 / graph.vertices() as f64;
         let per_move = (degree / 3.0).log2().max(1.0) + f64::from(self.paths.is_simple);

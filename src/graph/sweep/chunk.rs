@@ -16,7 +16,7 @@ pub(super) const CHUNK: usize = 128;
 /// ```
 pub(super) struct Chunk {
     bounds: [u32; CHUNK + 1],
-    pub states: usize,
+    states: usize,
     /// One block, since the allocator is slow with so many sizes.
     words: Box<[u64]>,
     counters: usize,

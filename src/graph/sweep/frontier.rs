@@ -96,7 +96,11 @@ impl Frontier {
     pub fn degrees(&self, vertex: Vertex, past: Past) -> [bool; 3] {
         let (total, is_required) = self.totals[vertex as usize];
         let (ahead, needed) = (total.all - past.all, total.needed - past.needed);
-        let fits = |degree: u32| (past.needed..=past.all).contains(&degree) && degree + needed <= 2 && degree + ahead >= 2;
+        let fits = |degree: u32| {
+            (past.needed..=past.all).contains(&degree)
+                && degree + needed <= 2
+                && degree + ahead >= 2
+        };
         // One that can no longer be visited is passed over.
         [fits(0), fits(1), fits(2) || !is_required && ahead < 2]
     }

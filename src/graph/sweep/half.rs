@@ -25,8 +25,11 @@ impl Half {
     ) -> Option<Self> {
         let list = &course.routes[usize::from(is_second)][side];
         let retired = course.retired(is_second, side).len();
-        let (owns, skips_near) = (|edge: usize| course.is_near[edge] == (side == 0), course.skips_near(network));
-        Self::new(network, format, list, retired, side == 1, owns, |it| skips_near[it as usize] == (side == 0))
+        let (owns, skips_near) =
+            (|edge: usize| course.is_near[edge] == (side == 0), course.skips_near(network));
+        Self::new(network, format, list, retired, side == 1, owns, |it| {
+            skips_near[it as usize] == (side == 0)
+        })
     }
 
     /// It retires the first so many of `list`, and then takes those edges of the others that it `owns`. It may pass over
@@ -49,8 +52,13 @@ impl Half {
             format,
             half: Self { steps: Vec::new(), prefix: 0, slots: Vec::new() },
             left: incidence.iter().map(Vec::len).collect(),
-            may_skip: (0..network.vertices() as Vertex).map(|it| !network.is_required[it as usize] && skips(it)).collect(),
-            is_tied: incidence.iter().map(|own| own.iter().any(|&edge| network.edges[edge].is_forced)).collect(),
+            may_skip: (0..network.vertices() as Vertex)
+                .map(|it| !network.is_required[it as usize] && skips(it))
+                .collect(),
+            is_tied: incidence
+                .iter()
+                .map(|own| own.iter().any(|&edge| network.edges[edge].is_forced))
+                .collect(),
             is_bound: network.is_required.clone(),
             exits: network.edges.iter().filter(|edge| edge.ends[1] == HUB).count(),
             unseen: network.is_required.iter().filter(|&&is_required| is_required).count(),
@@ -156,10 +164,14 @@ impl Builder<'_> {
         }
         self.is_bound[vertex as usize] |= may_skip;
         for (at, other) in edges.iter().map(|edge| edge.ends[1] as usize).enumerate() {
-            if self.may_skip.get(other) == Some(&true) && self.left[other] == 1 && !self.is_tied[other] {
+            if self.may_skip.get(other) == Some(&true)
+                && self.left[other] == 1
+                && !self.is_tied[other]
+            {
                 step.moves[at].lapses = true;
                 let fits = step.choices(&(0..0)).len() <= MOST_SOURCES;
-                (step.moves[at].lapses, self.is_bound[other], self.may_skip[other]) = (fits, fits, !fits);
+                (step.moves[at].lapses, self.is_bound[other], self.may_skip[other]) =
+                    (fits, fits, !fits);
             }
         }
         step.may_close = self.unseen == 0 && self.format.closed != 0;
@@ -167,8 +179,7 @@ impl Builder<'_> {
             self.half.slots.remove(step.slot as usize);
         }
         let least = |slot: u32, left: usize| 2_u64.saturating_sub(left as u64) << (2 * slot);
-        let slots =
-            (0..).zip(&self.half.slots).filter(|it| self.is_bound[*it.1 as usize]);
+        let slots = (0..).zip(&self.half.slots).filter(|it| self.is_bound[*it.1 as usize]);
         step.needed = slots.map(|(slot, &it)| least(slot, self.left[it as usize])).sum();
         step.needed += if self.network.has_hub { least(self.format.hub, self.exits) } else { 0 };
         let unfused = match self.half.steps.last_mut() {

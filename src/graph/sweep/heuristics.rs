@@ -140,10 +140,10 @@ impl Frontier {
             let heat = 0.5 * (rounds - round) as f64 / rounds as f64 * price(&logs[first..=last])
                 / reach as f64;
             let (mut change, mut best) = (0.0, (f64::INFINITY, 0));
-            for at in 0..with.len() {
+            for (at, &own) in with.iter().enumerate() {
                 let seen = change + heat * (random.word() >> 40) as f64 / 16_777_216.0;
                 best = if seen < best.0 { (seen, at) } else { best };
-                change += without.get(at + 1).map_or(0.0, |&log| power(log)) - power(with[at]);
+                change += without.get(at + 1).map_or(0.0, |&log| power(log)) - power(own);
             }
             let to = first + best.1;
             match to < from {

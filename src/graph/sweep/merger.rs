@@ -255,8 +255,15 @@ impl Merger {
 
     /// [`Merger::merge`] for one counter of so many digits.
     #[inline(always)]
-    fn merge_digits<const N: usize>(&mut self, pairings: &[u64], counts: &[u32], place: [usize; 2]) {
-        let add = |sums: &mut [u64], state: usize, count: &[u32; N]| add_digits(&mut sums.as_chunks_mut::<N>().0[state], count);
+    fn merge_digits<const N: usize>(
+        &mut self,
+        pairings: &[u64],
+        counts: &[u32],
+        place: [usize; 2],
+    ) {
+        let add = |sums: &mut [u64], state: usize, count: &[u32; N]| {
+            add_digits(&mut sums.as_chunks_mut::<N>().0[state], count)
+        };
         self.merge(pairings.iter().zip(counts.as_chunks().0), place, add);
     }
 
@@ -302,7 +309,9 @@ impl Merger {
         let sums = &self.sums[..self.states * self.counters * self.digits];
         // A top digit's sum that is below this stays one digit, whatever is carried into it.
         let safe = (1 << 32) - if self.digits == 1 { 0 } else { 1 << 20 };
-        let highest = with_digits!(self.digits, |digits| sums.chunks_exact(digits).fold(0, |top, it| it[digits - 1].max(top)));
+        let highest = with_digits!(self.digits, |digits| sums
+            .chunks_exact(digits)
+            .fold(0, |top, it| it[digits - 1].max(top)));
         let digits = self.digits + usize::from(highest >= safe);
         let pairings = &self.pairings[..self.states];
         let mut chunk = Chunk::new(&self.bounds, pairings, self.counters, digits, context)?;

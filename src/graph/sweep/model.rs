@@ -56,9 +56,6 @@ pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> C
             // Slices thin only the layers near the cut.
             let distance = (retired.len() - at) as f64 / (2.0 * width);
             least = least.max(bytes * (distance * distance).clamp(0.02, 1.0));
-            if std::env::var_os("DBG").is_some() {
-                eprintln!("MODEL {side} {at} {states:.0} {is_flat}");
-            }
         }
     }
     // Vertices with few edges can constrain the others far more than it sees.

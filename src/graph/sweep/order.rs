@@ -62,9 +62,6 @@ impl Layout {
                 continue;
             }
             let width = best.width;
-            if std::env::var_os("DBG").is_some() {
-                eprintln!("ORDER {:?}", best.order);
-            }
             let (course, cost) = fitted.zip(cost).ok_or(TooWide { width, most })?;
             return Ok(Self { network, course, width, cost });
         }

@@ -1,9 +1,34 @@
 //! The sweep as a problem for the engine.
 
-use super::{Sweep, plain, sample};
+use super::{Cost, Course, Network, Sweep, plain, sample};
 use crate::engine::{Context, Plan, Probe, Problem, Staged};
+use crate::graph::{Graph, Paths};
 use crate::words::{core_time, size};
 use crate::{BigUint, Error, Result};
+
+/// The time of the gauge on the machine to which the models are fitted.
+const GAUGE_SECONDS: f64 = 0.01;
+
+impl Sweep {
+    /// How many times as long this machine takes as the models say, by a small sweep of a ring with chords.
+    fn slowness(&self, context: &Context) -> Result<f64> {
+        const VERTICES: u32 = 26;
+        let edges = (0..VERTICES).flat_map(|at| [1, 5].map(|step| (at, (at + step) % VERTICES)));
+        let network = Network::of(&Paths::new(Graph::new(VERTICES as usize, edges)?));
+        let course = Course::along(&network, (0..VERTICES).collect(), VERTICES as usize / 3);
+        let cost = Cost { sure_bytes: 0.0, ..self.cost };
+        let gauge = Self::new(String::new(), network, course, cost, self.isa);
+        context.poll()?;
+        // It is outside the run, whose memory limit is for the count.
+        let time =
+            || Probe::measure(|| gauge.unit(0, 0, &mut (), &Context::default()).map(|_| 0.0));
+        let seconds = time()?.seconds.min(time()?.seconds);
+        if std::env::var_os("DBG").is_some() {
+            eprintln!("GAUGE {seconds}");
+        }
+        Ok(seconds / GAUGE_SECONDS)
+    }
+}
 
 impl Problem for Sweep {
     type Tally = Vec<BigUint>;
@@ -70,7 +95,12 @@ impl Problem for Sweep {
     /// The count from a sample of the states, and the time from the model.
     fn probe_whole(&self, seed: u64, (): &mut (), context: &Context) -> Option<Result<Probe>> {
         let budget = context.memory_budget(u64::MAX);
-        let (seconds, bytes) = (self.cost.seconds_within(budget), self.cost.bytes_within(budget));
+        let slowness = match self.slowness(context) {
+            Ok(slowness) => slowness,
+            Err(error) => return Some(Err(error)),
+        };
+        let (seconds, bytes) =
+            (slowness * self.cost.seconds_within(budget), self.cost.bytes_within(budget));
         let count = sample::loops(&self.network, &self.course.order, seed, context);
         Some(count.and_then(|count| match count * f64::from(self.directions) {
             count if count < 1e150 => Ok(Probe { count, seconds, bytes: bytes as u64 }),

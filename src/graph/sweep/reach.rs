@@ -22,7 +22,8 @@ pub(super) struct Reached {
 impl Reached {
     /// It keeps the list if so many `layers` like it would take little of the memory.
     fn new(patterns: &Arc<Patterns>, layers: usize, team: &Team) -> Result<Arc<Self>> {
-        let is_small = patterns.len() <= MOST_KEPT && (patterns.len() * layers) as u64 <= team.free_bytes() >> 7;
+        let is_small = patterns.len() <= MOST_KEPT
+            && (patterns.len() * layers) as u64 <= team.free_bytes() >> 7;
         let filter = if is_small { OnceLock::new() } else { Filter::new(patterns, team)?.into() };
         Ok(Arc::new(Self { list: is_small.then(|| Arc::clone(patterns)), filter }))
     }
@@ -110,8 +111,13 @@ impl<'a> Reachable<'a> {
                 layers[at] = Arc::clone(&layers[later]);
                 continue;
             }
-            let found =
-                Arc::clone(&layers[at + 1]).spread(step, Some(own.filter(team)?), self.isa, share, team)?;
+            let found = Arc::clone(&layers[at + 1]).spread(
+                step,
+                Some(own.filter(team)?),
+                self.isa,
+                share,
+                team,
+            )?;
             let is_all = own.list.as_ref().is_some_and(|list| 16 * found.len() >= 15 * list.len());
             fruitless = if is_all { fruitless + 1 } else { 0 };
             let similar = layers.get(later).filter(|similar| similar[..] == found[..]);

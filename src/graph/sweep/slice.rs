@@ -242,15 +242,6 @@ impl Pass<'_> {
             ahead.layers[at] = None;
             let patterns = ahead.layers[at + 1].take().expect("each step is taken once");
             layer = layer.next(step, kinds, patterns, legs.sweep.isa, own, team)?;
-            if std::env::var_os("DBG").is_some() {
-                eprintln!(
-                    "DBG {leg} {at} {} {} {} {}",
-                    layer.patterns.len(),
-                    layer.chunks.iter().map(|c| c.states).sum::<usize>(),
-                    layer.bytes(),
-                    meetings.len()
-                );
-            }
         }
         Ok(layer)
     }

@@ -147,7 +147,9 @@ impl Step {
         }
         for slot in self.moves.iter().filter(|it| it.lapses).map(|it| it.to) {
             let untouched = choices.iter().filter(|choice| choice.added >> (2 * slot) & 3 == 0);
-            choices.extend(Vec::from_iter(untouched.filter_map(|choice| Some(choice.and(&self.skip(slot)?)))));
+            choices.extend(Vec::from_iter(
+                untouched.filter_map(|choice| Some(choice.and(&self.skip(slot)?))),
+            ));
         }
         if let Demand::Pad(length) = self.demand {
             choices
