@@ -117,11 +117,11 @@ impl Team {
         self.shared.memory_limit.unwrap_or(u64::MAX).saturating_sub(reserved)
     }
 
-    /// Does `work`, and says how many more bytes were reserved at its peak.
+    /// Does `work`, and says how many more bytes were reserved at its peak. That is rough if other teams are at work.
     pub fn measuring_memory<T>(&self, work: impl FnOnce() -> T) -> (T, u64) {
         let before = self.shared.memory_reserved.load(Relaxed);
         self.shared.memory_peak.store(before, Relaxed);
-        (work(), self.shared.memory_peak.load(Relaxed) - before)
+        (work(), self.shared.memory_peak.load(Relaxed).saturating_sub(before))
     }
 
     /// A link to the run, for work between the stages.

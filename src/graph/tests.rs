@@ -78,8 +78,9 @@ fn random_graph(random: &mut Random) -> Graph {
     let vertices = 1 + random.below(10);
     let edges = random.below(if vertices < 8 { 4 * vertices } else { 5 * vertices / 2 } + 1);
     // Now and then, one vertex has more edges than the walk counts.
-    let hub =
-        Vec::from_iter((0..vertices as Vertex).map(|other| (0, other)).filter(|_| edges.is_multiple_of(5)));
+    let hub = Vec::from_iter(
+        (0..vertices as Vertex).map(|other| (0, other)).filter(|_| edges.is_multiple_of(5)),
+    );
     let mut vertex = || random.below(vertices) as Vertex;
     Graph::new(vertices as usize, (0..edges).map(|_| (vertex(), vertex())).chain(hub)).unwrap()
 }

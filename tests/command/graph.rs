@@ -138,6 +138,13 @@ fn boards_take_ranges_holes_leaps_and_wrapping() {
     );
     assert_eq!(answer("graph --board 5x5 --piece 0,1 --toroidal --closed"), "23580\n");
     assert_eq!(answer("graph --board 5x5 --piece 1,0 --piece 1,1 --closed"), "2462064\n");
+    // The symmetric solutions are swept beside the search, on several threads.
+    for _ in 0..10 {
+        assert_eq!(
+            answer("graph --board 2..4 --piece wazir --undirected --unique -j 4 --format bfile"),
+            "2 1\n3 3\n4 38\n"
+        );
+    }
     for flags in ["--closed", "--block 0,0 --end a1", "--unique --undirected"] {
         assert_eq!(
             answer(&format!("graph --board 5x4..14 --piece knight {flags}")),

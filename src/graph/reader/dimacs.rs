@@ -2,8 +2,8 @@
 //!
 //! Its dialects are read too: `a A B LENGTH` for an arc, and the bare `A B` of the PACE challenges.
 
-use crate::Result;
 use super::names::Named;
+use crate::Result;
 use crate::graph::Vertex;
 use crate::graph::structure::require_vertices;
 use crate::input::{Input, Line, quoted};

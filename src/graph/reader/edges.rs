@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::names;
-use crate::Result;
 use super::names::Named;
+use crate::Result;
 use crate::graph::Vertex;
 use crate::graph::structure::require_name;
 use crate::input::table::text::is_cell_error;
@@ -218,10 +218,7 @@ fn line_is_padded(lines: &[Line], number: u64, separator: u8) -> bool {
 }
 
 /// Vertices whose names are all whole numbers go by those. Others stay in the order in which they came.
-fn in_order(
-    names: Vec<String>,
-    edges: Vec<(Vertex, Vertex)>,
-) -> Named {
+fn in_order(names: Vec<String>, edges: Vec<(Vertex, Vertex)>) -> Named {
     let Ok(values) =
         names.iter().map(|name| name.parse()).collect::<std::result::Result<Vec<i64>, _>>()
     else {

@@ -31,22 +31,6 @@ const RUN: usize = 1 << 10;
 const AHEAD: usize = 3;
 const FETCHED: usize = 96;
 
-/// Compiles an expression for each usual number of digits, and for any.
-macro_rules! with_digits {
-    ($number:expr, |$digits:ident| $expression:expr) => {
-        with_digits!($number, $digits, $expression, 1 2 3 4)
-    };
-    ($number:expr, $digits:ident, $expression:expr, $($usual:literal)*) => {
-        match $number {
-            $($usual => {
-                let $digits: usize = $usual;
-                $expression
-            })*
-            $digits => $expression,
-        }
-    };
-}
-
 /// One task.
 pub(super) struct Gather<'a> {
     pub merger: &'a mut Merger,
@@ -307,34 +291,53 @@ impl Merger {
     #[inline(always)]
     fn finish(&mut self, context: &Context) -> Result<Chunk> {
         let sums = &self.sums[..self.states * self.counters * self.digits];
-        // A top digit's sum that is below this stays one digit, whatever is carried into it.
-        let safe = (1 << 32) - if self.digits == 1 { 0 } else { 1 << 20 };
-        let highest = with_digits!(self.digits, |digits| sums
-            .chunks_exact(digits)
-            .fold(0, |top, it| it[digits - 1].max(top)));
-        let digits = self.digits + usize::from(highest >= safe);
-        let pairings = &self.pairings[..self.states];
-        let mut chunk = Chunk::new(&self.bounds, pairings, self.counters, digits, context)?;
-        let counts = chunk.counts_mut();
-        if digits == self.digits {
-            with_digits!(digits, |digits| carry(sums, counts, [digits; 2]));
-        } else {
-            carry(sums, counts, [self.digits, digits]);
+        let pack = |digits: usize| {
+            let pairings = &self.pairings[..self.states];
+            Chunk::new(&self.bounds, pairings, self.counters, digits, context)
+        };
+        match self.digits {
+            1 => carried::<1>(sums, 1, pack),
+            2 => carried::<2>(sums, 2, pack),
+            3 => carried::<3>(sums, 3, pack),
+            4 => carried::<4>(sums, 4, pack),
+            digits => carried::<0>(sums, digits, pack),
         }
-        Ok(chunk)
     }
 }
 
-/// Makes counts of `digits[1]` digits from sums of `digits[0]`. The top digit has room, so nothing wraps.
+/// The chunk that `pack` makes, with the counts of these sums. They have `N` digits, or if that is 0 so many.
 #[inline(always)]
-fn carry(sums: &[u64], counts: &mut [u32], digits: [usize; 2]) {
-    for (count, sums) in counts.chunks_exact_mut(digits[1]).zip(sums.chunks_exact(digits[0])) {
-        let mut carry = 0_u64;
-        for (at, digit) in count.iter_mut().enumerate() {
-            carry = carry.wrapping_add(*sums.get(at).unwrap_or(&0));
-            (*digit, carry) = (carry as u32, carry >> 32);
+fn carried<const N: usize>(
+    sums: &[u64],
+    digits: usize,
+    pack: impl Fn(usize) -> Result<Chunk>,
+) -> Result<Chunk> {
+    let digits = if N == 0 { digits } else { N };
+    // A top digit's sum that is below this stays one digit, whatever is carried into it.
+    let safe = (1 << 32) - if digits == 1 { 0 } else { 1 << 20 };
+    let grows = sums.chunks_exact(digits).fold(0, |top, sums| sums[digits - 1].max(top)) >= safe;
+    let mut chunk = pack(digits + usize::from(grows))?;
+    // The top digit has room, so nothing wraps.
+    let carry = |count: &mut [u32], sums: &[u64]| {
+        count.iter_mut().zip(sums).fold(0_u64, |carry, (digit, &sum)| {
+            *digit = carry.wrapping_add(sum) as u32;
+            carry.wrapping_add(sum) >> 32
+        })
+    };
+    if grows {
+        for (count, sums) in
+            chunk.counts_mut().chunks_exact_mut(digits + 1).zip(sums.chunks_exact(digits))
+        {
+            count[digits] = carry(count, sums) as u32;
+        }
+    } else {
+        for (count, sums) in
+            chunk.counts_mut().chunks_exact_mut(digits).zip(sums.chunks_exact(digits))
+        {
+            carry(count, sums);
         }
     }
+    Ok(chunk)
 }
 
 /// The low bits of two slots.

@@ -96,6 +96,9 @@ pub(crate) struct Sweep {
     /// The solutions that a loop stands for: a path has two directions, unless an end is given.
     pub directions: u32,
     pub table: Option<Table>,
+    /// Edges, in rising order, such that a symmetry exchanges the loops that take one of them with those that take none. It does not keep the
+    /// cut, so it saves work only where pieces are not told apart.
+    pub mirrored: Vec<usize>,
     /// What it shares its first rows with.
     pub prefixes: Option<Prefixes>,
 }
@@ -116,8 +119,20 @@ impl Sweep {
             isa,
             directions: 1,
             table: None,
+            mirrored: Vec::new(),
             prefixes: None,
         }
+    }
+
+    /// A sweep without the mirrored edges, which has the same total.
+    fn halved(&self) -> Self {
+        let (mut network, mut course) = (self.network.clone(), self.course.clone());
+        for &edge in self.mirrored.iter().rev() {
+            network.edges.remove(edge);
+            course.is_near.remove(edge);
+        }
+        let halved = Self::new(self.name.clone(), network, course, self.cost, self.isa);
+        Self { directions: 2 * self.directions, prefixes: self.prefixes.clone(), ..halved }
     }
 
     /// The kinds of each sweep, and whether they are marked in the far half.

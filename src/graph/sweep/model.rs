@@ -12,6 +12,9 @@ use crate::graph::Vertex;
 /// What retiring a vertex multiplies the states by, if it may choose among so many edges.
 const GROWTH: [f64; 5] = [1.0, 1.0, 1.7, 2.8, 4.0];
 
+/// A vertex that must take two of three edges constrains the others by about this factor, and at times far more.
+const TIGHT: f64 = 0.88;
+
 pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> Cost {
     let (is_flat, has_triangles) = faces(frontier);
     let has_free_ends = network.edges.iter().any(|edge| edge.ends[1] == HUB && !edge.is_forced);
@@ -20,6 +23,7 @@ pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> C
     // Where colours alternate through every vertex, most patterns cannot occur.
     let reached =
         if is_flat && !has_triangles && is_hamiltonian && !has_free_ends { 0.4 } else { 1.0 };
+    let is_tight = |&vertex: &Vertex| is_hamiltonian && frontier.near(vertex).len() < 4;
     let width = course.cut.len().max(1) as f64;
     let (mut work, mut peaks, mut least) = (0.0, [1.0_f64; 2], 1.0_f64);
     for (side, peak) in peaks.iter_mut().enumerate() {
@@ -35,10 +39,13 @@ pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> C
                 open.extend((own.all == 0).then_some(other));
                 (*own, free) = (*own + step, free + 1 - step.needed);
             }
-            let slots = open
-                .iter()
-                .filter_map(|&it: &Vertex| Some(frontier.degrees(it, past[it as usize]?)));
-            let slots = slots.chain(has_free_ends.then_some([true; 3])).map(|it| it.map(f64::from));
+            let slot = |&vertex: &Vertex| {
+                let degrees = frontier.degrees(vertex, past[vertex as usize]?);
+                Some(
+                    degrees.map(|may| f64::from(may) * if is_tight(&vertex) { TIGHT } else { 1.0 }),
+                )
+            };
+            let slots = open.iter().filter_map(slot).chain(has_free_ends.then_some([1.0; 3]));
             let crowd = f64::from(free.max(4)) / 4.0;
             let growth = GROWTH[free.min(4) as usize]
                 * crowd
@@ -58,13 +65,10 @@ pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> C
             least = least.max(bytes * (distance * distance).clamp(0.02, 1.0));
         }
     }
-    // Vertices with few edges can constrain the others far more than it sees.
-    let tight =
-        (0..frontier.vertices() as Vertex).filter(|&vertex| frontier.near(vertex).len() < 4);
-    let is_tight = 3 * tight.count() > frontier.vertices();
+    let tight = (0..frontier.vertices() as Vertex).filter(is_tight).count();
     let trust = match network.max_length {
         Some(_) => 0.0,
-        None if is_tight && is_hamiltonian => 0.002,
+        None if 3 * tight > frontier.vertices() => 0.01,
         None => 0.2,
     };
     Cost {
@@ -75,7 +79,7 @@ pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> C
     }
 }
 
-/// The patterns and the states of a frontier on which all is possible. Each slot comes with whether it may have the degrees 0, 1 and 2.
+/// The patterns and the states of a frontier on which all is possible. Each slot comes with weights for the degrees 0, 1 and 2.
 fn saturated(
     slots: impl Iterator<Item = [f64; 3]>,
     is_flat: bool,

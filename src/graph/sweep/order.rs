@@ -12,7 +12,7 @@ use crate::graph::Vertex;
 use crate::{Isa, Symmetry};
 
 /// The fewest slides of a round of annealing, and the most. A slide takes one vertex past one other, in about 10 ns.
-const SLIDES: [usize; 2] = [1 << 15, 1 << 26];
+const SLIDES: [usize; 2] = [1 << 15, 1 << 25];
 
 /// The slides of a round that are worth a second of the sweep.
 const SLIDES_PER_SECOND: f64 = 2e6;
@@ -50,12 +50,12 @@ impl Layout {
         loop {
             let fitted = (best.width <= most).then(|| best.course(&network));
             let cost = fitted.as_ref().map(|course| model::cost(&network, &frontier, course));
-            // No search will bring a far wider frontier within the limit, or a far longer sweep within reach.
+            // No search will bring a far wider frontier within the limit, or a far longer sweep within memory.
             let is_hopeless =
-                best.width > 2 * most || cost.is_some_and(|it| it.at_best().core_seconds > 1e7);
+                best.width > 2 * most || cost.is_some_and(|it| it.at_best().core_seconds > 1e4);
             let worth = cost.map_or(f64::INFINITY, |cost| cost.core_seconds * SLIDES_PER_SECOND);
             if slides as f64 <= worth
-                && slides <= SLIDES[1] >> (4 * u8::from(is_hopeless || cost.is_none()))
+                && slides <= SLIDES[1] >> (3 * u8::from(is_hopeless) + u8::from(cost.is_none()))
             {
                 best.offer_random(slides, &mut random);
                 slides *= 2;

@@ -7,7 +7,7 @@ use crate::words::{core_time, size};
 use crate::{BigUint, Error, Result};
 
 /// The time of the gauge on the machine to which the models are fitted.
-const GAUGE_SECONDS: f64 = 0.01;
+const GAUGE_SECONDS: f64 = 0.0072;
 
 impl Sweep {
     /// How many times as long this machine takes as the models say, by a small sweep of a ring with chords.
@@ -23,9 +23,6 @@ impl Sweep {
         let time =
             || Probe::measure(|| gauge.unit(0, 0, &mut (), &Context::default()).map(|_| 0.0));
         let seconds = time()?.seconds.min(time()?.seconds);
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("GAUGE {seconds}");
-        }
         Ok(seconds / GAUGE_SECONDS)
     }
 }

@@ -38,6 +38,9 @@ impl Staged<Vec<BigUint>> for Sweep {
         finish: &mut dyn FnMut(Finished<Vec<BigUint>>) -> Result<()>,
     ) -> Result<()> {
         let (cost, middle) = (self.cost, &self.middle);
+        if !self.mirrored.is_empty() && !team.is_saving && pieces.len() as u64 == middle.pieces() {
+            return self.halved().run(pieces, team, finish);
+        }
         let budget = team.free_bytes().min(team.context().memory_budget(u64::MAX));
         if cost.sure_bytes > budget as f64 {
             return Err(Error::Memory { needed: cost.least_bytes as u64, limit: budget });

@@ -99,7 +99,22 @@ pub(super) fn sweep(
     };
     let name = format!("knight-slices{}-{symmetry}", if is_table { "-each-start" } else { "" });
     let cost = cost::of(strip, paths, table.as_ref().map_or(0, |table| table.kinds));
+    // A reflection in a diagonal that has the given ends takes each first move to another.
+    let keeps_ends = |code: &u8| {
+        strip.keeps(*code) && strip.ends.iter().all(|&end| strip.image(*code, end) == end)
+    };
+    let is_free = symmetry == Symmetry::Full && !is_table && !mirrors && !is_alike;
+    let diagonal = [4, 7].into_iter().find(keeps_ends).filter(|_| is_free).zip(paths.ends().next());
+    let is_mirrored = |&edge: &usize| {
+        let [a, b] = network.edges[edge].ends;
+        diagonal.is_some_and(|(code, end)| {
+            let other = places.get((a ^ b ^ end) as usize).filter(|_| a == end || b == end);
+            other.is_some_and(|&other| other < strip.image(code, other))
+        })
+    };
+    let mirrored = (0..network.edges.len()).filter(is_mirrored).collect();
     let mut sweep = Sweep::new(name, network, course, cost, isa);
+    sweep.mirrored = mirrored;
     // The tally of a table has each loop once, unless the strip is short.
     sweep.directions += u32::from(paths.has_reverses() && (is_short || !is_table));
     sweep.table = table;
