@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use super::count::layout;
 use super::search::{Attempts, Listing, with_bits};
-use super::{Count, Paths, Vertex};
-use crate::engine::{Batch, Consume, Runner};
+use super::{Count, Paths, Vertex, rotations};
+use crate::engine::{Batch, Consume, Random, Runner};
 use crate::methods::setters;
 use crate::{BigUint, Isa, Result, Solutions, Symmetry};
 
@@ -14,6 +14,9 @@ const DOUBTFUL_ATTEMPT: u64 = 1 << 13;
 
 /// The seconds that the sweep may take for each node of such an attempt.
 const SECONDS_PER_NODE: f64 = 1e-5;
+
+/// The steps of rotations on a graph that is too large for the search. Each takes about a nanosecond.
+const LARGE_ROTATIONS: u64 = 1 << 32;
 
 /// A listing of solutions, on a graph of up to 4,096 vertices.
 ///
@@ -135,17 +138,26 @@ impl Paths {
                 Some(outcome) => outcome.map(|outcome| outcome.answer == [BigUint::ZERO]),
             }
         };
-        with_bits!(labels.len(), B => {
-            let mut attempts = Attempts::<B>::new(&paths)?;
-            loop {
+        let mut random = Random::new(0);
+        let mut rotated = |steps: u64| match paths.is_simple {
+            true => Ok(None),
+            false => rotations::attempt(&paths, steps, &mut random, &context),
+        };
+        let found = with_bits!(labels.len(), B => match Attempts::<B>::new(&paths) {
+            Err(refusal) => Ok(rotated(LARGE_ROTATIONS)?.ok_or(refusal)?),
+            Ok(mut attempts) => loop {
                 match attempts.next(&context)? {
-                    Some(Some(path)) => return Ok(Ok(path.into_iter().map(|it| labels[it as usize]).collect())),
-                    Some(None) => return Ok(Err("a complete search finds none")),
-                    None if has_none(attempts.patience)? => return Ok(Err("the frontier sweep counts none")),
+                    Some(found) => break found.ok_or("a complete search finds none"),
+                    None if has_none(attempts.patience)? => break Err("the frontier sweep counts none"),
                     None => {}
                 }
-            }
-        })
+                // A node of the search looks at every vertex.
+                if let Some(path) = rotated(attempts.patience.saturating_mul(8 * labels.len() as u64))? {
+                    break Ok(path);
+                }
+            },
+        });
+        Ok(found.map(|path| path.into_iter().map(|vertex| labels[vertex as usize]).collect()))
     }
 }
 

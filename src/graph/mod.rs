@@ -26,6 +26,7 @@ mod job;
 mod list;
 mod paths;
 pub(crate) mod reader;
+mod rotations;
 pub(crate) mod search;
 mod selftest;
 pub(crate) mod settings;

@@ -27,6 +27,19 @@ methods!(Method {
     Search ["search"] heeds [Symmetry, Prune, SplitDepth, Stats],
 });
 
+impl Method {
+    /// Itself, or for [`Method::Auto`] the method that began a checkpoint with this plan.
+    pub(crate) fn resuming(self, plan: &str) -> Self {
+        // The first term of a combination is the count itself.
+        let first = plan.split('+').next().unwrap_or_default();
+        match self {
+            Self::Auto if first.contains("-search") => Self::Search,
+            Self::Auto if first.contains("-slices") => Self::Frontier,
+            _ => self,
+        }
+    }
+}
+
 /// What a job is made for, which decides what `auto` may refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -99,12 +112,12 @@ impl Settings {
     }
 }
 
-/// The methods of a builder whose field `settings` holds these.
+/// The methods of a builder whose field `settings` holds these. [`Method`] and [`Settings`] must be in scope.
 macro_rules! method_setters {
     () => {
         $crate::methods::setters! {
             /// Counts by this method.
-            method(method: $crate::graph::Method) => settings.method;
+            method(method: Method) => settings.method;
             /// Saves work by these symmetries.
             symmetry(symmetry: $crate::Symmetry) => settings.options.symmetry;
             /// Runs the sweep on this instruction set instead of the best. The CPU must have it.
@@ -117,19 +130,13 @@ macro_rules! method_setters {
             stats(stats: bool) => settings.options.count_work;
             /// All of those at once.
             #[doc(hidden)]
-            by(settings: $crate::graph::Settings) => settings;
+            by(settings: Settings) => settings;
         }
 
         /// Has the method `Auto` count by the one that began a checkpoint with this plan. Any other name changes nothing.
         pub fn resuming(self, plan: &str) -> Self {
-            use $crate::graph::Method;
-            // The first term of a combination is the count itself.
-            let first = plan.split('+').next().unwrap_or_default();
-            match self.settings.method {
-                Method::Auto if first.contains("-search") => self.method(Method::Search),
-                Method::Auto if first.contains("-slices") => self.method(Method::Frontier),
-                _ => self,
-            }
+            let method = self.settings.method.resuming(plan);
+            self.method(method)
         }
 
         /// Shares the sweep's first rows with the other boards of a range.

@@ -328,3 +328,33 @@ fn an_estimate_holds_the_count() {
         assert!((0.7..1.4).contains(&(guess / exact)), "{guess} {exact}");
     }
 }
+
+#[test]
+fn rotations_find_most_solutions_of_every_kind() {
+    let (mut random, mut solved) = (Random::new(6), [0, 0]);
+    for _ in 0..2000 {
+        let paths = random_paths(&mut random).simple(false).undirected(false).unique(false);
+        let found = rotations::attempt(&paths, 10_000, &mut random, &Default::default()).unwrap();
+        let all = brute(&paths);
+        assert!(found.iter().all(|path| all.contains(path)), "{found:?} {paths:?}");
+        solved =
+            [solved[0] + usize::from(found.is_some()), solved[1] + usize::from(!all.is_empty())];
+    }
+    assert!(10 * solved[0] > 8 * solved[1] && solved[1] > 400, "{solved:?}");
+}
+
+#[test]
+fn large_sparse_graphs_are_solved() {
+    let grid = on(70, 70, "wazir").closed(true);
+    assert_eq!(grid.check(&grid.solve(&Runner::new()).unwrap().unwrap()).unwrap(), None);
+    // A ring with a random matching across it, whose vertices come in a random order.
+    for vertices in [600, 1200] {
+        let [mut ring, mut matching] = [0; 2].map(|_| Vec::from_iter(0..vertices));
+        Random::new(1).shuffle(&mut ring);
+        Random::new(2).shuffle(&mut matching);
+        ring.push(ring[0]);
+        let edges = ring.windows(2).chain(matching.chunks(2)).map(|pair| (pair[0], pair[1]));
+        let cycles = Paths::new(Graph::new(vertices as usize, edges).unwrap()).closed(true);
+        assert_eq!(cycles.check(&cycles.solve(&Runner::new()).unwrap().unwrap()).unwrap(), None);
+    }
+}

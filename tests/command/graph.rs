@@ -17,6 +17,8 @@ const KITES: &[&str] = &[
     "\"a,1\",\"b \"\"2\"\"\"\n\"b \"\"2\"\"\",c\nc,d\nd,\"a,1\"\n\"a,1\",c\n",
     "Source,Target,Type\na,b,x\nb,c,x\nc,d,x\nd,a,x\na,c,x\n",
     ",source,target\n0,a,b\n1,b,c\n2,c,d\n3,d,a\n4,a,c\n",
+    "Road map\nas of May,,\nFrom,To\na,b\nb,c\nc,d\nFrom,To\nd,a\na,c\n",
+    "1\t2\n2\t3\n3\t4\n4 1\n1\t3\n",
     "u v\n0 1\n1 2\n2 3\n3 0\n0 2\n",
     "from\tto\n0\t1\n1\t2\n2\t3\n3\t0\n0\t2\n",
     "0 1 0.5\n1 2 1\n2 3 1\n3 0 1\n0 2 1\n",
@@ -41,6 +43,7 @@ fn every_spelling_of_a_graph_gives_its_count() {
         ["1 loop", "1 repeat", "`c` has no edge"].iter().all(|it| repeats.contains(it)),
         "{repeats}"
     );
+    assert!(fed("graph", "1 2\n2 3\n3 1.0\n").stderr.contains("`1` and `1.0` are two vertices"));
     assert_eq!(fed("graph --closed", "C|\nC~\nCF\n").stdout, "1\n3\n0\n");
     assert_eq!(fed("graph --input edges", "1 2 7\n2 3 7\n").stdout, "2\n");
 }
@@ -54,6 +57,9 @@ fn text_that_is_no_graph_or_may_be_two_is_refused_with_its_line() {
         (b"a,b\n\"b,c\n", "line 2: a name in quotes does not end"),
         (b"a,b\n,c\n", "line 2: `` is no name"),
         (b"a b\nb \xe9\n", "line 2: `\u{FFFD}` is no name"),
+        (b"Roads\na b\nb c\n", "line 1: this may be a title"),
+        (b"1 2\n2 3\n3,1\n", "line 3: the line lacks the ' '"),
+        (b"source,target\n", "line 1: the graph has no vertex"),
         (b"a -> b\n", "line 1: "),
         (
             b"4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n",
@@ -196,6 +202,10 @@ fn saved_shards_of_classes_merge_and_verify_without_the_graph() {
 
 #[test]
 fn what_cannot_be_counted_is_refused_with_the_reason() {
+    let complete =
+        String::from_iter((0..30).flat_map(|a| (0..a).map(move |b| format!("{a} {b}\n"))));
+    let run = fed("graph --closed", complete);
+    assert!(run.status == Some(3) && run.stderr.contains("its width is 29"), "{run:?}");
     for (arguments, status, reason) in [
         ("--board 40x40 --piece wazir --closed", 3, "its width is 40"),
         ("--board 26x26 --piece wazir --closed --memory 1G", 3, "its width is 26"),

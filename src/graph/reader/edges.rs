@@ -2,16 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::names;
+use super::cells::{cells, is_whole, separator};
 use super::names::Named;
 use crate::Result;
 use crate::graph::Vertex;
 use crate::graph::structure::require_name;
 use crate::input::table::text::is_cell_error;
 use crate::input::{Input, Line, quoted};
-
-/// What may part the names, in the order in which they are tried.
-const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b' '];
 
 /// The headings of an edge's two columns, in lower case and without signs.
 const HEADINGS: [[&str; 2]; 12] = [
@@ -29,151 +26,97 @@ const HEADINGS: [[&str; 2]; 12] = [
     ["fromnodeid", "tonodeid"],
 ];
 
-type Row = (u64, Vec<String>);
+/// The rows among which a heading is looked for. Those above it are titles.
+const TOP: usize = 6;
 
-/// The cells of a line, without empty ones at its end.
-fn cells(text: &str, separator: u8) -> std::result::Result<Vec<String>, String> {
-    // NetworkX writes an edge's attributes behind it.
-    let is_attributes =
-        |&at: &usize| text.trim_end().ends_with('}') && text[..at].ends_with(char::from(separator));
-    let text = &text[..text.find('{').filter(is_attributes).unwrap_or(text.len())];
-    let mut cells = if separator == b' ' {
-        names::words(text)?
-    } else if text.contains('"') {
-        let mut builder = csv::ReaderBuilder::new();
-        let reader = builder
-            .delimiter(separator)
-            .has_headers(false)
-            .buffer_capacity(256)
-            .from_reader(text.as_bytes());
-        let record = reader
-            .into_records()
-            .next()
-            .and_then(std::result::Result::ok)
-            .filter(|_| text.matches('"').count().is_multiple_of(2));
-        let record = record.ok_or("a name in quotes does not end; close it on its line")?;
-        let bare = |cell: &str| {
-            cell.trim()
-                .strip_prefix('"')
-                .and_then(|it| it.strip_suffix('"'))
-                .unwrap_or(cell)
-                .trim()
-                .into()
-        };
-        record
-            .iter()
-            .map(|cell| if cell.starts_with(' ') { bare(cell) } else { cell.trim().into() })
-            .collect()
-    } else {
-        let text = text.split(" #").next().unwrap_or(text);
-        text.split(char::from(separator)).map(|cell| cell.trim().into()).collect()
-    };
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    if separator == b' ' && cells.len() > 2 && ["-", "--", "<->"].contains(&&cells[1][..]) {
-        cells.remove(1);
-    }
-    Ok(cells)
-}
+type Row<'a> = (&'a Line, Vec<String>);
 
-/// The first separator that cuts the first line with several cells in two, or else in more.
-fn separator(lines: &[Line]) -> u8 {
-    let found = lines.iter().find_map(|line| {
-        let count = |separator: u8| cells(&line.text, separator).map_or(0, |cells| cells.len());
-        let has_several = SEPARATORS.into_iter().filter(|&separator| count(separator) > 1);
-        // In `a, b`, `a,b, c` and `New York,Rome,3`, the space parts nothing.
-        let is_halving = |&separator: &u8| {
-            let is_listed =
-                |cell: &String| cell.ends_with([',', ';']) || cell.contains(',') && !is_pair(cell);
-            count(separator) == 2
-                && (separator != b' '
-                    || !cells(&line.text, b' ').is_ok_and(|it| it.iter().any(is_listed)))
-        };
-        has_several.clone().find(is_halving).or(has_several.clone().next())
-    });
-    found.unwrap_or(b' ')
-}
-
-/// Whether a name is a square or a tuple.
-fn is_pair(name: &str) -> bool {
-    name.starts_with('(') || name.split_once(',').is_some_and(|(a, b)| is_whole(a) && is_whole(b))
-}
-
-fn is_whole(name: &str) -> bool {
-    name.parse::<i64>().is_ok()
-}
-
-/// The columns of an edge's ends, if the first row is a heading: it has known words, or words above numbers.
-fn heading(rows: &[Row]) -> Option<[usize; 2]> {
-    let ((_, first), rest) = rows.split_first().filter(|(_, rest)| !rest.is_empty())?;
+/// The place of the heading and the columns of an edge's ends. A heading has known words, or is the last row of words above
+/// numbers. None of the names down to it comes again as a vertex.
+fn heading(rows: &[Row]) -> Option<(usize, [usize; 2])> {
     let plain =
         |cell: &String| cell.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
-    let column = |name: &str| first.iter().position(|cell| plain(cell) == name);
-    let known = HEADINGS.iter().find_map(|[a, b]| Some([column(a)?, column(b)?]));
-    let is_above_numbers = first.len() > 1
-        && first.iter().all(|cell| cell.parse::<f64>().is_err())
-        && rest.iter().all(|row| row.1.iter().take(2).all(|cell| is_whole(cell)));
-    let unnamed = usize::from(first.len() > 2 && first[0].is_empty());
-    let columns = known.or(is_above_numbers.then_some([unnamed, unnamed + 1]))?;
-    // A name that comes again is a vertex, unless its whole row does.
-    let comes_again =
-        |row: &Row| row.1 != *first && columns.iter().any(|&at| row.1.contains(&first[at]));
-    (!rest.iter().any(comes_again)).then_some(columns)
+    let at = |place: usize| {
+        let (own, rest) = (&rows[place].1, &rows[place + 1..]);
+        let column = |name: &str| own.iter().position(|cell| plain(cell) == name);
+        let known = HEADINGS.iter().find_map(|[a, b]| Some([column(a)?, column(b)?]));
+        let is_above_numbers = own.len() > 1
+            && !rest.is_empty()
+            && own.iter().all(|cell| cell.parse::<f64>().is_err())
+            && rest
+                .iter()
+                .all(|row| row.1.len() > 1 && row.1[..2].iter().all(|cell| is_whole(cell)));
+        let unnamed = usize::from(own.len() > 2 && own[0].is_empty());
+        let columns = known
+            .or((is_above_numbers && rows[..place].iter().all(|row| row.1.len() < 2))
+                .then_some([unnamed, unnamed + 1]))?;
+        let is_above = |name: &String| {
+            !name.is_empty() && rows[..=place].iter().any(|row| row.1.contains(name))
+        };
+        let comes_again = |row: &Row| {
+            row.1 != *own && columns.iter().filter_map(|&it| row.1.get(it)).any(is_above)
+        };
+        (!rest.iter().any(comes_again)).then_some((place, columns))
+    };
+    (0..rows.len().min(TOP)).find_map(at)
 }
 
 /// The names and the edges. If it `is_told` that the lines are edges, it takes each as one that may be.
-pub(super) fn read(
+pub(super) fn read<'a>(
     input: &Input,
-    lines: &[Line],
+    lines: &'a [Line],
     is_told: bool,
     notes: &mut Vec<String>,
 ) -> Result<Named> {
     let separator = separator(lines);
-    let row = |line: &Line| {
-        Ok((line.number, cells(&line.text, separator).map_err(|it| input.error(line.number, it))?))
+    let row = |line: &'a Line| {
+        Ok((line, cells(&line.text, separator).map_err(|it| input.error(line.number, it))?))
     };
     let mut rows = lines.iter().map(row).collect::<Result<Vec<Row>>>()?;
-    let padding = rows
-        .iter()
-        .map(|row| row.1.iter().take_while(|cell| cell.is_empty()).count())
-        .min()
-        .unwrap_or(0);
+    let blanks = rows.iter().map(|row| row.1.iter().take_while(|cell| cell.is_empty()).count());
+    let padding = blanks.min().unwrap_or(0);
     rows.iter_mut().for_each(|row| drop(row.1.drain(..padding)));
-    let heading = heading(&rows);
-    let most = heading.map_or(2, |_| rows[0].1.len());
-    if heading.is_some() {
-        let first = rows[0].1.clone();
-        rows.retain(|row| row.1 != first);
-    }
     let is_fraction = |cell: &String| cell.parse::<f64>().is_ok() && !is_whole(cell);
-    let has_weights = rows.iter().any(|row| row.1.get(2).is_some_and(is_fraction))
-        && !rows.iter().any(|row| row.1.iter().take(2).any(is_fraction));
+    let has_fractions = |columns: std::ops::Range<usize>| {
+        rows.iter()
+            .any(|row| columns.clone().any(|column| row.1.get(column).is_some_and(is_fraction)))
+    };
+    let (heading, mut most) =
+        (heading(&rows), 2 + usize::from(has_fractions(2..3) && !has_fractions(0..2)));
+    if let Some((place, _)) = heading {
+        let own = rows.drain(..=place).next_back().map(|row| row.1).unwrap_or_default();
+        // Files that were joined each have it.
+        rows.retain(|row| row.1 != own);
+        most = most.max(own.len());
+    }
+    let are_squares = rows.iter().any(|row| row.1.len() > 1 && row.1[0].contains(','));
     let (mut numbers, mut names, mut edges) = (HashMap::new(), Vec::new(), Vec::new());
     for (line, cells) in &rows {
-        let fault = |fault: String| Err(input.error(*line, fault));
-        if cells.len() > most + usize::from(has_weights) && !is_told {
+        let fault = |fault: String| Err(input.error(line.number, fault));
+        let is_bare =
+            !line.text.contains([char::from(separator), '"']) && !line.text.starts_with('(');
+        let others: &[char] = if are_squares { &[' ', ';'] } else { &[' ', ';', ',', '\t'] };
+        if cells.len() > most && !is_told {
+            let cells = cells.len();
             return fault(format!(
-                "the line has {} cells, and an edge has two; if the others are weights, --input edges passes them over",
-                cells.len()
+                "the line has {cells} cells, and an edge has two; if the others are weights, --input edges passes them over"
             ));
-        } else if separator != b' '
-            && cells.len() == 1
-            && !line_is_padded(lines, *line, separator)
-            && cells[0].contains([' ', ',', ';', '\t'])
-        {
+        } else if cells.len() == 1 && is_bare && cells[0].contains(others) {
+            let separator = char::from(separator);
             return fault(format!(
-                "the line lacks the {:?} that parts the names of the others; add it",
-                char::from(separator)
+                "the line lacks the {separator:?} that parts the names of the others; add it, or put # before a title"
             ));
         }
         let mut ends = Vec::new();
-        for name in heading.unwrap_or([0, 1]).iter().filter_map(|&column| cells.get(column)) {
+        for name in heading.map_or([0, 1], |it| it.1).iter().filter_map(|&column| cells.get(column))
+        {
             if name.is_empty() || name.contains('\u{FFFD}') || is_cell_error(name) || name == "->" {
                 return fault(format!(
                     "{} is no name of a vertex; give two names, in UTF-8",
                     quoted(name)
                 ));
             }
-            require_name(name).map_err(|error| input.placed(*line, error))?;
+            require_name(name).map_err(|error| input.placed(line.number, error))?;
             ends.push(*numbers.entry(name).or_insert_with(|| {
                 names.push(name.clone());
                 names.len() as Vertex - 1
@@ -181,40 +124,56 @@ pub(super) fn read(
         }
         edges.extend(<[Vertex; 2]>::try_from(ends).ok().map(<(Vertex, Vertex)>::from));
     }
-    if let (None, false, Some((line, first)), Some(&(0, 1))) =
-        (heading, is_told, rows.first(), edges.first())
-    {
-        let whole = |name: &String| name.parse::<usize>().ok();
-        let sizes = first.first().and_then(whole).zip(first.get(1).and_then(whole)).filter(
-            |&(vertices, count)| {
-                count == rows.len() - 1
-                    && rows[1..]
-                        .iter()
-                        .flat_map(|row| &row.1)
-                        .all(|it| whole(it).is_some_and(|it| it <= vertices))
-            },
-        );
-        let is_apart = edges.len() > 1 && edges[1..].iter().all(|&(a, b)| a.min(b) > 1);
-        match sizes {
-            Some((vertices, count)) if count > vertices => {
-                let fault = "this may be the numbers of vertices and edges, or an edge; put # before it, or give --input edges";
-                return Err(input.error(*line, fault));
-            }
-            _ if sizes.is_some() || is_apart && !is_whole(&first[0]) => {
-                notes.push(format!(
-                    "line {line} is read as an edge; if it is a heading, put # before it"
-                ));
-            }
-            _ => {}
-        }
+    if !is_told && heading.is_none() {
+        notes.extend(doubt(&rows, &edges).map_err(|fault| input.error(rows[0].0.number, fault))?);
     }
+    notes.extend(near_miss(&names, &edges));
     Ok(in_order(names, edges))
 }
 
-/// Whether a line ends in the separator, as a spreadsheet's row of one name does.
-fn line_is_padded(lines: &[Line], number: u64, separator: u8) -> bool {
-    let line = &lines[lines.partition_point(|line| line.number < number)];
-    line.text.contains(char::from(separator))
+/// Says why the first row may be no part of the graph. It is an error if that is the likelier.
+fn doubt(
+    rows: &[Row],
+    edges: &[(Vertex, Vertex)],
+) -> std::result::Result<Option<String>, &'static str> {
+    let Some(((line, first), rest)) = rows.split_first().filter(|_| edges.len() > 1) else {
+        return Ok(None);
+    };
+    let whole = |name: &String| name.parse::<usize>().ok();
+    let are_below = |most: usize| {
+        rest.iter().flat_map(|row| &row.1).all(|it| whole(it).is_some_and(|it| it <= most))
+    };
+    let is_apart = !rest.iter().flat_map(|row| &row.1).any(|name| first.contains(name));
+    let note =
+        format!("line {} is read as an edge; if it is a heading, put # before it", line.number);
+    match Vec::from_iter(first.iter().map(whole))[..] {
+        [None] if is_apart => Err(
+            "this may be a title, or a vertex without edges; put # before it, or give --input edges",
+        ),
+        [Some(vertices), Some(count)] if count == rest.len() && are_below(vertices) => {
+            match count > vertices {
+                true => Err(
+                    "this may be the numbers of vertices and edges, or an edge; put # before it, or give --input edges",
+                ),
+                false => Ok(Some(note)),
+            }
+        }
+        [None, ..] if is_apart => Ok(Some(note)),
+        _ => Ok(None),
+    }
+}
+
+/// Points out a name that comes once, and differs from another only in its case or in the form of a number.
+fn near_miss(names: &[String], edges: &[(Vertex, Vertex)]) -> Option<String> {
+    let mut uses = vec![0; names.len()];
+    edges.iter().flat_map(|&(a, b)| [a, b]).for_each(|end| uses[end as usize] += 1);
+    let key =
+        |name: &str| name.parse::<f64>().map_or_else(|_| name.to_lowercase(), |it| it.to_string());
+    let mut seen = HashMap::new();
+    let mut pairs = (0..names.len()).filter_map(|at| Some([seen.insert(key(&names[at]), at)?, at]));
+    let [a, b] =
+        pairs.find(|pair| pair.iter().any(|&at| uses[at] == 1))?.map(|at| quoted(&names[at]));
+    Some(format!("{a} and {b} are two vertices; if they are one, write it in one way"))
 }
 
 /// Vertices whose names are all whole numbers go by those. Others stay in the order in which they came.

@@ -1,5 +1,6 @@
 //! Graphs from text: an edge list, DIMACS or graph6.
 
+mod cells;
 mod dimacs;
 mod edges;
 mod graph6;

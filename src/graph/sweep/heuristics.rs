@@ -108,7 +108,8 @@ impl Frontier {
         // For the vertex in hand and its neighbours, the retired neighbours besides that vertex.
         let (mut past, mut is_near) = (vec![Past::NONE; vertices], vec![false; vertices]);
         let (mut without, mut with) = (Vec::new(), Vec::new());
-        let rounds = slides / (2 * reach);
+        // A slide takes longer among vertices of many edges.
+        let rounds = slides / (2 * reach) / (self.size() / (3 * vertices)).max(1);
         for round in 0..rounds {
             let from = random.below(vertices as u64) as usize;
             let (vertex, first, last) =

@@ -64,16 +64,35 @@ pub(super) fn cost(network: &Network, frontier: &Frontier, course: &Course) -> C
             let distance = (retired.len() - at) as f64 / (2.0 * width);
             least = least.max(bytes * (distance * distance).clamp(0.02, 1.0));
         }
+        if side == 1 && !is_flat {
+            // The far half also takes the cut's own edges, for a few meetings at a time.
+            let own = |it: &Vertex| {
+                frontier
+                    .near(*it)
+                    .iter()
+                    .filter(|&&other| course.cut.contains(&Some(other)))
+                    .count()
+            };
+            let edges = course.cut.iter().flatten().map(own).sum::<usize>() / 2;
+            let slots = course.cut.iter().flatten().map(|it| match own(it) {
+                0 => frontier.degrees(*it, past[*it as usize].unwrap_or(Past::NONE)).map(f64::from),
+                _ => [1.0; 3],
+            });
+            let all = saturated(slots, is_flat, network.max_length)[1] * reached * lengths;
+            let last = (0..edges).fold(states, |states, _| all.min(1.3 * states));
+            (work, least) = (work + last * edges as f64, least.max(last * 0.02));
+        }
     }
     let tight = (0..frontier.vertices() as Vertex).filter(is_tight).count();
     let trust = match network.max_length {
         Some(_) => 0.0,
         None if 3 * tight > frontier.vertices() => 0.01,
+        None if is_flat => 0.5,
         None => 0.2,
     };
     Cost {
         core_seconds: 2e-9 * work,
-        bytes: peaks[0] + peaks[1],
+        bytes: (peaks[0] + peaks[1]).max(least),
         least_bytes: least,
         sure_bytes: trust * least,
     }

@@ -10,7 +10,9 @@ pub(super) fn of(strip: &Strip, paths: &Paths, kinds: u32) -> Cost {
     // multiplies the states by about 19, and they stop growing once a half has five rows.
     let width = f64::from(strip.widest_window()) / 2.0;
     let length = strip.length;
-    let of_width = 18e6 * 19_f64.powf(width - 6.0);
+    // Above a width of 8 they grow faster, and many have too many ends for a vector.
+    let beyond = 2.4_f64.powf((width - 8.0).max(0.0));
+    let of_width = 18e6 * 19_f64.powf(width - 6.0) * beyond;
     let of_ends = match (!paths.is_closed, strip.ends.len()) {
         (false, _) => 1.0,
         (_, 2) => 2.0,
@@ -36,7 +38,7 @@ pub(super) fn of(strip: &Strip, paths: &Paths, kinds: u32) -> Cost {
     let holes = paths.graph.board().map_or(0, |board| board.holes.len());
     let trust = if 10 * holes < paths.graph.vertices() { 0.5 } else { 0.0 };
     Cost {
-        core_seconds: 1.3e-8 * bytes * passes * if paths.is_closed { 0.6 } else { 1.0 },
+        core_seconds: 1.3e-8 * bytes * passes * beyond * if paths.is_closed { 0.6 } else { 1.0 },
         bytes,
         least_bytes: least * bytes,
         sure_bytes: trust * least * bytes,
