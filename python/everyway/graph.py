@@ -78,7 +78,9 @@ def _decoder(graph: Numbered, drawer: _native.Drawer) -> Decode[Any]:
 @overload
 def count(graph: Any = None, **options: Unpack[CountOptions]) -> int: ...
 @overload
-def count(graph: Any = None, *, shard: Shard = ..., except_: Paths = ..., **options: Unpack[CountOptions]) -> Partial: ...
+def count(
+    graph: Any = None, *, shard: Shard = ..., except_: Paths = ..., **options: Unpack[CountOptions]
+) -> Partial: ...
 def count(graph: Any = None, **options: Any) -> int | Partial:
     """The number of paths or cycles.
 

@@ -2,11 +2,10 @@
 
 import pickle
 
+import everyway
 import networkx as nx
 import numpy as np
 import pytest
-
-import everyway
 from everyway import errors, graph, knight
 
 
@@ -47,7 +46,9 @@ def test_boards_take_pieces_holes_and_wrapping():
     assert graph.count(board=(6, 5), piece=(1, 2), wrap="columns", closed=True) == 533630020
     assert graph.count(board=4, piece="wazir", toroidal=True, closed=True) == 1344
     assert graph.count(board=4, piece=[(0, 1), "ferz"], closed=True) == graph.count(board=4, piece="king", closed=True)
-    assert graph.count(board=5, piece="knight", block=(2, 2), unique=True) == knight.count(5, 5, block=(2, 2), unique=True)
+    assert graph.count(board=5, piece="knight", block=(2, 2), unique=True) == knight.count(
+        5, 5, block=(2, 2), unique=True
+    )
     assert knight.count(3, 4, undirected=True, unique=True) == 3
     asked = {"board": 3, "piece": "king", "start": "a1", "end": (0, 2)}
     path = graph.solve(**asked)

@@ -24,6 +24,7 @@ const KITES: &[&str] = &[
     "0 1 0.5\n1 2 1\n2 3 1\n3 0 1\n0 2 1\n",
     "0,0 0,1\n0,1 1,1\n1,1 1,0\n1,0 0,0\n0,0 1,1\n",
     "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {'w': 1, 'x': 2}\n(1, 1) (1, 0) {}\n(1, 0) (0, 0) {}\n(0, 0) (1, 1) {}\n",
+    "$ cat kite\n```text\n$a $b\n$b $c\n$c $d\n$d $a\n$a $c\n```\n",
     "a -- b\nb -- c\nc -- d\nd -- a\na -- c\n",
     "c d\nd a\na b\nb c\na c\nc a\nb b\n",
     "c a kite\np edge 4 5\ne 1 2\ne 2 3\nc half way\ne 3 4\ne 4 1\ne 1 3\n",
@@ -45,6 +46,9 @@ fn every_spelling_of_a_graph_gives_its_count() {
     );
     assert!(fed("graph", "1 2\n2 3\n3 1.0\n").stderr.contains("`1` and `1.0` are two vertices"));
     assert_eq!(fed("graph --closed", "C|\nC~\nCF\n").stdout, "1\n3\n0\n");
+    // A graph of 33 vertices may begin as a fence of Markdown does.
+    let fenced = format!("C|\n```{}\n", "?".repeat(86));
+    assert_eq!(fed("graph --closed", fenced).stdout, "1\n0\n");
     assert_eq!(fed("graph --input edges", "1 2 7\n2 3 7\n").stdout, "2\n");
 }
 

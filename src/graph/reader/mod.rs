@@ -13,7 +13,7 @@ use crate::error::refuse;
 use crate::input::table::text::is_comment;
 use crate::input::{Input, Line};
 use crate::methods::methods;
-use crate::words::counted;
+use crate::words::{counted, quoted};
 
 /// How a graph is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,17 +81,21 @@ impl Document {
         let graph = Graph::named(names, edges.iter().copied())
             .map_err(|it| input.placed(lines[0].number, it))?;
         let repeats = edges.len() - loops - graph.edges().count();
-        let is_alone = |&vertex: &u32| graph.neighbours(vertex).is_empty() && graph.vertices() > 1;
-        notes.extend((loops > 0).then(|| {
-            format!(
-                "no path can use a loop, so {} left out",
-                counted(loops, "loop") + if loops == 1 { " is" } else { " are" }
-            )
-        }));
-        notes.extend((repeats > 0).then(|| format!("an edge counts once, however often and in whichever direction it is given; the file has {}", counted(repeats, "repeat"))));
-        notes.extend(graph.all().find(is_alone).map(|it| {
-            format!("the vertex {} has no edge", crate::words::quoted(&graph.label(it)))
-        }));
+        if loops > 0 {
+            notes.push(format!(
+                "no path can use a loop, and the file has {}",
+                counted(loops, "loop")
+            ));
+        }
+        if repeats > 0 {
+            let repeats = counted(repeats, "repeat");
+            notes.push(format!(
+                "an edge counts once in either direction, and the file has {repeats}"
+            ));
+        }
+        let alone = graph.all().find(|&it| graph.neighbours(it).is_empty() && graph.vertices() > 1);
+        notes
+            .extend(alone.map(|it| format!("the vertex {} has no edge", quoted(&graph.label(it)))));
         Ok(Self { graphs: vec![graph], notes })
     }
 
@@ -107,7 +111,11 @@ impl Document {
     }
 }
 
-/// Whether a line is empty, a comment or a spreadsheet's filler.
+/// Whether a line is empty, a comment or a spreadsheet's filler. A name may begin with `$`, and graph6 as a fence does.
 fn is_blank(line: &Line) -> bool {
-    line.text.trim_matches([',', ';', '\t', ' ']).is_empty() || is_comment(&line.text, |_| false)
+    let text = line.text.trim();
+    let is_data = text.starts_with('$') && !text.starts_with("$ ")
+        || text.starts_with('`') && text.len() > 20;
+    text.trim_matches([',', ';', '\t', ' ']).is_empty()
+        || is_comment(&line.text, |_| false) && !is_data
 }
