@@ -59,9 +59,10 @@ pub const HALF_TURN: [u128; 33] = [
 
 /// The same for a quarter turn: sequence A033148.
 #[rustfmt::skip]
-pub const QUARTER_TURN: [u128; 33] = [
+pub const QUARTER_TURN: [u128; 56] = [
     1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0, 0,
-    32896, 43776, 0, 0, 406784,
+    32896, 43776, 0, 0, 406784, 667904, 0, 0, 5845504, 8650752, 0, 0, 77184000, 101492736, 0, 0,
+    1261588480, 1795233792, 0, 0, 21517426688, 35028172800, 0, 0, 406875119616, 652044443648, 0, 0,
 ];
 
 /// The solutions on a torus, from n = 0: sequence A051906, after the empty board.

@@ -2,10 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::Runner;
+use crate::engine::{Runner, Sampler};
 use crate::{BigUint, Result};
 
-/// The three questions that every puzzle answers, by its fastest method and within the limits of a
+/// About the bytes of a solution of which nothing is known.
+const TYPICAL_BYTES: usize = 512;
+
+/// The questions that every puzzle answers, by its fastest method and within the limits of a
 /// [`Runner`]. Each puzzle's module has builders for other settings.
 ///
 /// ```
@@ -45,5 +48,35 @@ pub trait Solutions {
             ControlFlow::Break(())
         })?;
         Ok(first)
+    }
+
+    /// Counts the solutions, to draw uniform random ones. The default finds them again by listing, which the
+    /// built-in puzzles need not.
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, <Self::Solution as ToOwned>::Owned>> {
+        Ok(Sampler::new(self.count(runner)?, TYPICAL_BYTES, |ranks, runner| {
+            let (mut found, mut next) = (Vec::new(), BigUint::ZERO);
+            self.list(runner, |solution| {
+                while ranks.get(found.len()) == Some(&next) {
+                    found.push(solution.to_owned());
+                }
+                next += 1_u8;
+                if found.len() < ranks.len() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            })?;
+            Ok(found)
+        }))
+    }
+
+    /// So many solutions from its [`Sampler`], or none if there is none.
+    fn sample(
+        &self,
+        count: u64,
+        seed: u64,
+        runner: &Runner,
+    ) -> Result<Vec<<Self::Solution as ToOwned>::Owned>> {
+        self.sampler(runner)?.sample(count, seed, runner)
     }
 }

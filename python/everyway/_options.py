@@ -39,6 +39,11 @@ class Listing(Run, total=False):
     limit: int | None
 
 
+class Drawing(Run, total=False):
+    count: int | None
+    seed: int | None
+
+
 class PathMethod(TypedDict, total=False):
     method: Literal["auto", "frontier", "search"]
     symmetry: Symmetry

@@ -1,9 +1,9 @@
 """What the solutions of all puzzles share: decoding, and pictures."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import pairwise
-from os import PathLike
+from os import PathLike, urandom
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
 from typing_extensions import Self
@@ -15,6 +15,12 @@ _T = TypeVar("_T")
 
 #: Makes solutions of a chunk: their bytes, and where each ends.
 Decode: TypeAlias = Callable[[bytes, bytes], list[_T]]
+
+
+def seeded(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of a sample. A missing seed comes from the system, so that it differs after a ``fork`` too."""
+    seed = options.get("seed")
+    return {**options, "seed": int.from_bytes(urandom(8), "big") if seed is None else seed}
 
 
 class Drawn:

@@ -16,20 +16,20 @@ A cover is a tuple of the numbers of its options, or of their names. Those that 
 ``split_depth``, ``threads``, ``time_limit``, ``memory`` and ``progress``.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Literal, overload
 
 from typing_extensions import Unpack
 
 from . import _job, _native
 from ._job import Job
-from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard
+from ._options import Drawing, Isa, Listing, Paths, Run, Sampling, Saving, Shard
 from ._problem import Problem, ProblemOptions
 from ._results import Estimate, Partial, Verdict
-from ._solutions import encode, is_text
+from ._solutions import Decode, encode, is_text, seeded
 from .errors import BadInputError
 
-__all__ = ["Problem", "check", "count", "estimate", "job", "solutions", "solve"]
+__all__ = ["Problem", "check", "count", "estimate", "job", "sample", "solutions", "solve"]
 
 
 class JobOptions(ProblemOptions, Run, total=False):
@@ -42,6 +42,9 @@ class ListOptions(JobOptions, Listing, total=False): ...
 
 
 class CountOptions(JobOptions, Listing, Saving, total=False): ...
+
+
+class SampleOptions(JobOptions, Drawing, total=False): ...
 
 
 class EstimateOptions(JobOptions, Sampling, total=False): ...
@@ -70,13 +73,22 @@ def _given(problem: Any, options: dict[str, Any]) -> tuple[Any, list[Hashable] |
 @overload
 def count(problem: Any, **options: Unpack[CountOptions]) -> int: ...
 @overload
+def count(problem: Any, *, each_option: Literal[True], **options: Unpack[CountOptions]) -> Any: ...
+@overload
 def count(problem: Any, *, shard: Shard = ..., except_: Paths = ..., **options: Unpack[CountOptions]) -> Partial: ...
-def count(problem: Any, **options: Any) -> int | Partial:
+def count(problem: Any, **options: Any) -> Any:
     """The number of covers, or ``limit`` if there are more.
 
-    Without a limit, ``checkpoint``, ``shard``, ``except_`` and ``second_route`` are for long counts.
+    ``each_option=True`` gives the number that hold each option: a list, or a dict if the options have names.
+    Without either, ``checkpoint``, ``shard``, ``except_`` and ``second_route`` are for long counts.
     """
-    given, _ = _given(problem, options)
+    given, names = _given(problem, options)
+    if options.pop("each_option", None):
+        if _job.is_limited(options):
+            raise BadInputError("each_option excludes limit; leave one out")
+        _job.refuse_long_run(options, "each_option")
+        counts = _native.cover_each_option(given, options)
+        return counts if names is None else dict(zip(names, counts, strict=True))
     if _job.is_limited(options):
         _job.refuse_long_run(options, "limit")
         return _native.cover_limited(given, options)
@@ -96,16 +108,27 @@ def estimate(problem: Any, **options: Unpack[EstimateOptions]) -> Estimate:
     return _job.estimate(_native.cover_job(_given(problem, left)[0], left), left)
 
 
-def solutions(problem: Any, **options: Unpack[ListOptions]) -> _native.Solutions[tuple[Any, ...]]:
-    """Every cover, or the first ``limit``, lazily and in one fixed order."""
-    left = dict(options)
-    given, names = _given(problem, left)
+def _listing(problem: Any, options: dict[str, Any]) -> tuple[Any, Callable[[object], Decode[tuple[Any, ...]]]]:
+    """What ``_native`` takes, and the decoder of its covers."""
+    given, names = _given(problem, options)
 
     def decode(data: bytes, ends: bytes) -> list[tuple[Any, ...]]:
         covers = _native.tuples(data, ends, tuple, False)
         return covers if names is None else [tuple(map(names.__getitem__, cover)) for cover in covers]
 
-    return _native.cover_solutions(given, lambda _: decode, left)
+    return given, lambda _: decode
+
+
+def solutions(problem: Any, **options: Unpack[ListOptions]) -> _native.Solutions[tuple[Any, ...]]:
+    """Every cover, or the first ``limit``, lazily and in one fixed order."""
+    left = dict(options)
+    return _native.cover_solutions(*_listing(problem, left), left)
+
+
+def sample(problem: Any, **options: Unpack[SampleOptions]) -> list[tuple[Any, ...]]:
+    """So many random covers as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    left = seeded(options)
+    return list(_native.cover_sample(*_listing(problem, left), left))
 
 
 def solve(problem: Any, **options: Unpack[JobOptions]) -> tuple[Any, ...] | None:

@@ -27,14 +27,14 @@ from typing_extensions import Unpack
 from . import _job, _native
 from ._graphs import Numbered
 from ._job import Job
-from ._options import Listing, PathMethod, Paths, Run, Sampling, Saving, Shard, Source, Square
+from ._options import Drawing, Listing, PathMethod, Paths, Run, Sampling, Saving, Shard, Source, Square
 from ._problem import _listed
 from ._results import Estimate, Partial, Verdict
-from ._solutions import Decode, encode, is_text
+from ._solutions import Decode, encode, is_text, seeded
 from .errors import BadInputError
 from .knight import Tour, _encode
 
-__all__ = ["check", "count", "estimate", "job", "solutions", "solve"]
+__all__ = ["check", "count", "estimate", "job", "sample", "solutions", "solve"]
 
 
 class PathOptions(Run, total=False):
@@ -61,6 +61,9 @@ class JobOptions(PathOptions, PathMethod, total=False): ...
 
 
 class CountOptions(JobOptions, Saving, total=False): ...
+
+
+class SampleOptions(JobOptions, Drawing, total=False): ...
 
 
 class EstimateOptions(JobOptions, Sampling, total=False): ...
@@ -108,6 +111,13 @@ def solutions(graph: Any = None, **options: Unpack[ListOptions]) -> _native.Solu
     left = dict(options)
     read = Numbered(graph, left)
     return _native.graph_solutions(read.given, lambda drawer: _decoder(read, drawer), left)
+
+
+def sample(graph: Any = None, **options: Unpack[SampleOptions]) -> list[tuple[Any, ...]]:
+    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    left = seeded(options)
+    read = Numbered(graph, left)
+    return list(_native.graph_sample(read.given, lambda drawer: _decoder(read, drawer), left))
 
 
 def solve(graph: Any = None, **options: Unpack[PathOptions]) -> tuple[Any, ...] | None:

@@ -16,12 +16,12 @@ from typing_extensions import Unpack
 
 from . import _job, _native
 from ._job import Job
-from ._options import Listing, PathMethod, Paths, Run, Sampling, Saving, Shard, Source, Square
+from ._options import Drawing, Listing, PathMethod, Paths, Run, Sampling, Saving, Shard, Source, Square
 from ._results import Estimate, Partial, Verdict
-from ._solutions import DrawnTuple, encode, is_text
+from ._solutions import DrawnTuple, encode, is_text, seeded
 from .errors import BadInputError
 
-__all__ = ["Tour", "check", "count", "estimate", "job", "solutions", "solve"]
+__all__ = ["Tour", "check", "count", "estimate", "job", "sample", "solutions", "solve"]
 
 
 class TourOptions(Run, total=False):
@@ -41,6 +41,9 @@ class JobOptions(TourOptions, PathMethod, total=False):
 
 
 class CountOptions(JobOptions, Saving, total=False): ...
+
+
+class SampleOptions(JobOptions, Drawing, total=False): ...
 
 
 class EstimateOptions(JobOptions, Sampling, total=False): ...
@@ -130,6 +133,11 @@ def solutions(
 ) -> _native.Solutions[Tour]:
     """Every tour, or the first ``limit``, lazily and in lexicographic order."""
     return _native.knight_solutions((rows, columns), Tour._decoder, dict(options))
+
+
+def sample(rows: int | Source, columns: int | None = None, **options: Unpack[SampleOptions]) -> list[Tour]:
+    """So many random tours as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    return list(_native.knight_sample((rows, columns), Tour._decoder, seeded(options)))
 
 
 def solve(rows: int | Source, columns: int | None = None, **options: Unpack[TourOptions]) -> Tour | None:

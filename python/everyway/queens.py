@@ -14,11 +14,11 @@ from typing_extensions import Unpack
 
 from . import _job, _native
 from ._job import Job
-from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Square, Symmetry
+from ._options import Drawing, Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Square, Symmetry
 from ._results import Estimate, Partial, Verdict
-from ._solutions import DrawnTuple, encode, is_text
+from ._solutions import DrawnTuple, encode, is_text, seeded
 
-__all__ = ["Solution", "check", "count", "estimate", "job", "solutions", "solve"]
+__all__ = ["Solution", "check", "count", "estimate", "job", "sample", "solutions", "solve"]
 
 
 class Rules(TypedDict, total=False):
@@ -38,17 +38,23 @@ class ListOptions(SolveOptions, Listing, total=False):
     split_depth: int | None
 
 
-class JobOptions(SolveOptions, total=False):
+class MethodOptions(SolveOptions, total=False):
     unique: bool
     method: Literal["auto", "colour", "color", "bitboard", "tight", "brute"]
     symmetry: Symmetry
     isa: Isa
     split_depth: int | None
+
+
+class JobOptions(MethodOptions, total=False):
     stats: bool
     plan: str | None
 
 
 class CountOptions(JobOptions, Saving, total=False): ...
+
+
+class SampleOptions(MethodOptions, Drawing, total=False): ...
 
 
 class EstimateOptions(JobOptions, Sampling, total=False): ...
@@ -67,26 +73,36 @@ class Solution(DrawnTuple[int]):
 @overload
 def count(n: int | Source, **options: Unpack[CountOptions]) -> int: ...
 @overload
-def count(n: int | Source, *, shard: Shard = ..., except_: Paths = ..., **options: Unpack[CountOptions]) -> Partial: ...
-def count(n: int | Source, **options: Any) -> int | Partial:
+def count(n: int | Source, *, each_square: Literal[True], **options: Unpack[CountOptions]) -> list[list[int]]: ...
+@overload
+def count(
+    n: int | Source,
+    *,
+    shard: Shard = ...,
+    except_: Paths = ...,
+    each_square: bool = ...,
+    **options: Unpack[CountOptions],
+) -> Partial: ...
+def count(n: int | Source, **options: Any) -> int | list[list[int]] | Partial:
     """The number of solutions, or with ``unique=True`` that up to rotation and reflection.
 
+    ``each_square=True`` gives the number with a queen on each square, row by row.
     ``method``, ``symmetry``, ``isa``, ``split_depth`` and ``plan`` say how to count, and change no answer.
     ``checkpoint``, ``shard``, ``except_`` and ``second_route`` are for long counts.
     """
-    found: int | Partial = _job.count(_native.queens_job(n, options), options)
+    found: int | list[list[int]] | Partial = _job.count(_native.queens_job(n, options), options)
     return found
 
 
-def job(n: int | Source, **options: Unpack[JobOptions]) -> Job:
+def job(n: int | Source, *, each_square: bool = False, **options: Unpack[JobOptions]) -> Job:
     """The count as a job, for a cluster or for its statistics."""
-    left = dict(options)
+    left = {**options, "each_square": each_square}
     return Job(_native.queens_job(n, left), left)
 
 
-def estimate(n: int | Source, **options: Unpack[EstimateOptions]) -> Estimate:
+def estimate(n: int | Source, *, each_square: bool = False, **options: Unpack[EstimateOptions]) -> Estimate:
     """Samples the count for some seconds, or takes so many ``samples``."""
-    left = dict(options)
+    left = {**options, "each_square": each_square}
     return _job.estimate(_native.queens_job(n, left), left)
 
 
@@ -96,6 +112,11 @@ def solutions(n: int | Source, **options: Unpack[ListOptions]) -> _native.Soluti
     With ``unique=True`` it gives the least of those that differ by a rotation or a reflection.
     """
     return _native.queens_solutions(n, Solution._decoder, dict(options))
+
+
+def sample(n: int | Source, **options: Unpack[SampleOptions]) -> list[Solution]:
+    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    return list(_native.queens_sample(n, Solution._decoder, seeded(options)))
 
 
 def solve(n: int | Source, **options: Unpack[SolveOptions]) -> Solution | None:

@@ -14,12 +14,12 @@ from typing_extensions import Unpack
 
 from . import _grids, _job, _native
 from ._job import Job
-from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Symmetry
+from ._options import Drawing, Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Symmetry
 from ._results import Estimate, Partial, Totals, Verdict
-from ._solutions import Decode, Drawn, is_text, split
+from ._solutions import Decode, Drawn, is_text, split, seeded
 from .errors import BadInputError
 
-__all__ = ["Answer", "Solution", "check", "count", "estimate", "generate", "job", "solutions", "solve"]
+__all__ = ["Answer", "Solution", "check", "count", "estimate", "generate", "job", "sample", "solutions", "solve"]
 
 
 class Rules(TypedDict, total=False):
@@ -41,6 +41,9 @@ class ListOptions(JobOptions, Listing, total=False): ...
 
 
 class CountOptions(JobOptions, Saving, total=False): ...
+
+
+class SampleOptions(JobOptions, Drawing, total=False): ...
 
 
 class EstimateOptions(JobOptions, Sampling, total=False): ...
@@ -124,15 +127,26 @@ def estimate(puzzle: Any, **options: Unpack[EstimateOptions]) -> Estimate:
     return _job.estimate(_native.rotating_job(_text(puzzle, left)[0], left), left)
 
 
-def solutions(puzzle: Any, **options: Unpack[ListOptions]) -> _native.Solutions[Solution]:
-    """The solutions that ``count`` counts, or the first ``limit``, lazily and in increasing order."""
-    left = dict(options)
-    (text, grid), spin = _text(puzzle, left), options.get("spin")
+def _listing(puzzle: Any, options: dict[str, Any]) -> tuple[Source, Callable[[_native.Drawer], Decode[Solution]]]:
+    """A puzzle as text, and the decoder of its solutions."""
+    (text, grid), spin = _text(puzzle, options), options.get("spin")
 
     def decoder(drawer: _native.Drawer) -> Decode[Solution]:
         return lambda data, ends: [_made(Solution, own, spin, grid)._by(drawer) for own in split(data, ends)]
 
-    return _native.rotating_solutions(text, decoder, left)
+    return text, decoder
+
+
+def solutions(puzzle: Any, **options: Unpack[ListOptions]) -> _native.Solutions[Solution]:
+    """The solutions that ``count`` counts, or the first ``limit``, lazily and in increasing order."""
+    left = dict(options)
+    return _native.rotating_solutions(*_listing(puzzle, left), left)
+
+
+def sample(puzzle: Any, **options: Unpack[SampleOptions]) -> list[Solution]:
+    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    left = seeded(options)
+    return list(_native.rotating_sample(*_listing(puzzle, left), left))
 
 
 def solve(puzzle: Any, **options: Unpack[SolveOptions]) -> Answer | None:

@@ -8,17 +8,18 @@ All functions take ``boxes``, as ``(2, 3)`` or ``"2x3"``, where those are not th
 ``method``, ``isa``, ``threads``, ``time_limit``, ``memory`` and ``progress``.
 """
 
+from collections.abc import Callable
 from typing import Any, Literal, TypedDict
 
 from typing_extensions import Unpack
 
 from . import _grids, _job, _native
 from ._job import Job
-from ._options import Isa, Listing, Paths, Run, Sampling, Saving, Shard
+from ._options import Drawing, Isa, Listing, Paths, Run, Sampling, Saving, Shard
 from ._results import Estimate, Verdict
-from ._solutions import Decode, Picture, split
+from ._solutions import Decode, Picture, split, seeded
 
-__all__ = ["check", "count", "draw", "estimate", "generate", "job", "solutions", "solve"]
+__all__ = ["check", "count", "draw", "estimate", "generate", "job", "sample", "solutions", "solve"]
 
 
 class ReadOptions(TypedDict, total=False):
@@ -45,6 +46,9 @@ class JobOptions(SolveOptions, total=False):
 class CountOptions(JobOptions, Listing, Saving, total=False):
     shard: Shard | None
     except_: Paths | None
+
+
+class SampleOptions(SolveOptions, Drawing, total=False): ...
 
 
 class EstimateOptions(JobOptions, Sampling, total=False): ...
@@ -85,15 +89,22 @@ def estimate(grid: Any, **options: Unpack[EstimateOptions]) -> Estimate:
     return _job.estimate(_native.sudoku_job(_grids.one(grid, left), left), left)
 
 
+def _decoder(grids: _grids.Grids) -> Callable[[_native.Drawer], Decode[Any]]:
+    return lambda drawer: lambda data, ends: [grids.drawn(solution, drawer) for solution in split(data, ends)]
+
+
 def solutions(grid: Any, **options: Unpack[ListOptions]) -> _native.Solutions[Any]:
     """Every solution of one puzzle, or the first ``limit``, lazily. Up to 9x9 they come in increasing order."""
     left = dict(options)
     grids = _grids.one(grid, left)
+    return _native.sudoku_solutions(grids, _decoder(grids), left)
 
-    def decoder(drawer: _native.Drawer) -> Decode[Any]:
-        return lambda data, ends: [grids.drawn(solution, drawer) for solution in split(data, ends)]
 
-    return _native.sudoku_solutions(grids, decoder, left)
+def sample(grid: Any, **options: Unpack[SampleOptions]) -> list[Any]:
+    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    left = seeded(options)
+    grids = _grids.one(grid, left)
+    return list(_native.sudoku_sample(grids, _decoder(grids), left))
 
 
 def solve(grid: Any, **options: Unpack[SolveOptions]) -> Any:

@@ -5,10 +5,10 @@ use everyway::{Isa, Result};
 use pyo3::prelude::*;
 
 use crate::call::{Call, Errand};
-use crate::data::{Bytes, Source};
+use crate::data::{Bytes, Count, Source};
 use crate::job::Job;
 use crate::options::Options;
-use crate::solutions::{Drawer, Solutions, encode, forward};
+use crate::solutions::{Drawer, Draws, Solutions, encode, forward};
 
 #[derive(Clone, FromPyObject)]
 pub enum Given {
@@ -91,6 +91,10 @@ fn document(source: &Source, format: Option<Format>, errand: &Errand) -> Result<
     Ok(document)
 }
 
+fn encode_cover(cover: &[usize], bytes: &mut Vec<u8>) {
+    encode(cover.iter().map(|&option| option as u32), bytes);
+}
+
 /// A file as DLX text without comments, and the names of its items, with a space between them.
 #[pyfunction]
 pub fn cover_read(
@@ -140,15 +144,45 @@ pub fn cover_solutions(
         decoder,
         read,
         move |(problem, asked), errand, send| {
-            let encode = |cover: &[usize], bytes: &mut _| {
-                encode(cover.iter().map(|&option| option as u32), bytes)
-            };
             asked
                 .search(&problem)
-                .stream(limit, errand.runner, &encode, &mut forward(send))
+                .stream(limit, errand.runner, &encode_cover, &mut forward(send))
                 .map(drop)
         },
     )
+}
+
+#[pyfunction]
+pub fn cover_sample(
+    given: Given,
+    decoder: &Bound<PyAny>,
+    mut options: Options,
+) -> PyResult<Solutions> {
+    let (asked, draws) = (Asked::new(given, &mut options)?, Draws::new(&mut options)?);
+    let read = |errand: &Errand, _: &Drawer| Ok((asked.problem(errand)?, asked));
+    Solutions::start(
+        Call::new(options, "cover")?,
+        decoder,
+        read,
+        move |(problem, asked), errand, send| {
+            let encode = |cover: &Vec<usize>, bytes: &mut _| encode_cover(cover, bytes);
+            draws.send(errand, |runner| asked.search(&problem).sampler(runner), &encode, send)
+        },
+    )
+}
+
+/// The number of covers that hold each option.
+#[pyfunction]
+pub fn cover_each_option(
+    py: Python<'_>,
+    given: Given,
+    mut options: Options,
+) -> PyResult<Vec<Count>> {
+    let asked = Asked::new(given, &mut options)?;
+    Call::new(options, "cover")?.run(py, move |errand| {
+        let counts = asked.search(&asked.problem(errand)?).each_option(errand.runner)?.answer;
+        Ok(counts.into_iter().map(Count).collect())
+    })
 }
 
 /// One cover, as the numbers of its options.

@@ -12,7 +12,7 @@ use crate::data::{Bytes, Source};
 use crate::job::Job;
 use crate::knight::{self, Size, settings};
 use crate::options::{Options, failure};
-use crate::solutions::{Drawer, Solutions, encode, forward};
+use crate::solutions::{Drawer, Draws, Solutions, encode, forward};
 
 #[derive(FromPyObject)]
 pub enum Given<'py> {
@@ -175,6 +175,22 @@ pub fn graph_solutions(
             &|path, bytes| encode_path(&paths, path, bytes),
             &mut forward(send),
         )
+    })
+}
+
+#[pyfunction]
+pub fn graph_sample(
+    given: Given,
+    decoder: &Bound<PyAny>,
+    mut options: Options,
+) -> PyResult<Solutions> {
+    let (asked, (settings, _)) = (Asked::new(given, &mut options)?, settings(&mut options)?);
+    let draws = Draws::new(&mut options)?;
+    let read = move |_: &Errand, drawer: &Drawer| asked.drawn(drawer);
+    Solutions::start(Call::new(options, "graph")?, decoder, read, move |paths, errand, send| {
+        let count = Count::new(paths.clone()).by(settings);
+        let encode = |path: &Vec<Vertex>, bytes: &mut _| encode_path(&paths, path, bytes);
+        draws.send(errand, |runner| count.sampler(runner), &encode, send)
     })
 }
 

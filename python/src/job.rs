@@ -35,7 +35,7 @@ impl Answer {
         let arrangement = match shape {
             Shape::Count | Shape::Sum => None,
             Shape::Pair(name) => Some(Arrangement::Pair(name)),
-            Shape::Table(width) => Some(Arrangement::Table(width)),
+            Shape::Table(_, width) => Some(Arrangement::Table(width)),
         };
         Self(counts.into_iter().map(Count).collect(), arrangement)
     }

@@ -10,7 +10,7 @@ use crate::call::{Call, Errand};
 use crate::data::{Bytes, Source};
 use crate::job::Job;
 use crate::options::{Options, argument, raise};
-use crate::solutions::{Drawer, Solutions, encode, forward};
+use crate::solutions::{Drawer, Draws, Solutions, encode, forward};
 
 /// Its rows and columns, or a drawing and `None`.
 pub type Size<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
@@ -107,6 +107,27 @@ pub fn knight_solutions(
         let encode =
             |tour: &[Square], bytes: &mut _| encode(numbers(&question.from_start(tour)), bytes);
         list.stream(errand.runner, &encode, &mut forward(send))
+    })
+}
+
+#[pyfunction]
+pub fn knight_sample(
+    size: Size,
+    decoder: &Bound<PyAny>,
+    mut options: Options,
+) -> PyResult<Solutions> {
+    let (is_undirected, is_unique) =
+        (options.or_default("undirected")?, options.or_default("unique")?);
+    let asked = Asked::new(&size, &mut options)?;
+    let ((settings, _), draws) = (settings(&mut options)?, Draws::new(&mut options)?);
+    let call = Call::new(options, &asked.label())?;
+    let read = move |_: &Errand, drawer: &Drawer| asked.drawn(drawer);
+    Solutions::start(call, decoder, read, move |question, errand, send| {
+        let count = Count::new(&question.region, question.tours()).by(settings);
+        let count = count.undirected(is_undirected).unique(is_unique);
+        let encode =
+            |tour: &Vec<Square>, bytes: &mut _| encode(numbers(&question.from_start(tour)), bytes);
+        draws.send(errand, |runner| count.sampler(runner), &encode, send)
     })
 }
 

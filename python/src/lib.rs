@@ -41,19 +41,23 @@ mod _native {
     use super::{
         call::provoke,
         command,
-        cover::{cover_check, cover_job, cover_limited, cover_read, cover_solutions, cover_solve},
-        graph::{graph_check, graph_job, graph_read, graph_solutions, graph_solve},
+        cover::{
+            cover_check, cover_each_option, cover_job, cover_limited, cover_read, cover_sample,
+            cover_solutions, cover_solve,
+        },
+        graph::{graph_check, graph_job, graph_read, graph_sample, graph_solutions, graph_solve},
         job::{Dealer, Job, read_job},
-        knight::{knight_check, knight_job, knight_solutions, knight_solve},
-        queens::{queens_check, queens_job, queens_solutions, queens_solve},
+        knight::{knight_check, knight_job, knight_sample, knight_solutions, knight_solve},
+        queens::{queens_check, queens_job, queens_sample, queens_solutions, queens_solve},
         rotating::{
-            rotating_check, rotating_generate, rotating_job, rotating_solutions, rotating_solve,
+            rotating_check, rotating_generate, rotating_job, rotating_sample, rotating_solutions,
+            rotating_solve,
         },
         runs::{merge, read_table, status, usable_cores, verify},
         solutions::{Drawer, Solutions},
         sudoku::{
             sudoku_check, sudoku_count, sudoku_draw, sudoku_generate, sudoku_is_table, sudoku_job,
-            sudoku_solutions, sudoku_solve,
+            sudoku_sample, sudoku_solutions, sudoku_solve,
         },
         tuples::tuples,
     };

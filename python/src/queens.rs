@@ -9,7 +9,7 @@ use crate::call::{Call, Errand};
 use crate::data::{Bytes, Source};
 use crate::job::Job;
 use crate::options::{Options, argument, raise};
-use crate::solutions::{Drawer, Solutions, encode, forward};
+use crate::solutions::{Drawer, Draws, Solutions, encode, forward};
 
 /// The largest plain board that any method but brute force counts in a few milliseconds.
 const QUICK_UP_TO: u32 = 11;
@@ -65,28 +65,60 @@ impl Asked {
     }
 }
 
+/// What gives a board's count the method that the keywords ask for, and the instruction set if they name one.
+fn method(
+    options: &mut Options,
+) -> PyResult<(impl Fn(Board) -> Count + Clone + Send + Sync + use<>, Option<Isa>)> {
+    let (method, symmetry) = (options.or_default("method")?, options.or_default("symmetry")?);
+    let (unique, isa) = (options.or_default("unique")?, options.isa()?);
+    let split_depth = options.get("split_depth")?;
+    let count = move |board| {
+        let count = Count::new(board).method(method).symmetry(symmetry).unique(unique);
+        split_depth.into_iter().fold(count.isa(isa.unwrap_or_else(Isa::best)), Count::split_depth)
+    };
+    Ok((count, isa))
+}
+
 #[pyfunction]
 pub fn queens_job(board: &Bound<PyAny>, mut options: Options) -> PyResult<Job> {
+    options.require_apart(["each_square", "unique"])?;
     let asked = Asked::new(board, &mut options)?;
-    let (method, symmetry) = (options.or_default("method")?, options.or_default("symmetry")?);
-    let (unique, stats) = (options.or_default("unique")?, options.or_default("stats")?);
-    let (isa, split_depth) = (options.isa()?, options.get("split_depth")?);
-    let plan: Option<String> = options.get("plan")?;
+    let is_table: bool = options.or_default("each_square")?;
     let is_quick = asked.side.is_some_and(|n| n <= QUICK_UP_TO)
-        && method == queens::Method::Auto
-        && split_depth.is_none();
+        && !options.has("method")?
+        && !options.has("split_depth")?;
+    let ((method, isa), stats) = (method(&mut options)?, options.or_default("stats")?);
+    let plan: Option<String> = options.get("plan")?;
     let label = asked.label();
     let count = move |errand: &Errand, saved: &str| -> Result<Count> {
-        let count = Count::new(asked.board(errand)?).method(method).symmetry(symmetry);
-        let count = count.unique(unique).stats(stats).isa(isa.unwrap_or_else(Isa::best));
-        let count = split_depth.into_iter().fold(count, Count::split_depth).resuming(saved);
-        Ok(plan.iter().fold(count, Count::plan))
+        Ok(plan.iter().fold(method(asked.board(errand)?).stats(stats).resuming(saved), Count::plan))
     };
+    if is_table {
+        return Ok(Job::new(label, isa, move |errand, _, saved| {
+            count(errand, saved)?.each_square_job()
+        }));
+    }
     let own = count.clone();
     let job = Job::new(label, isa, move |errand, _, saved| own(errand, saved)?.job());
     Ok(job.with_shortcut(is_quick, move |errand| {
         Ok(Some(count(errand, "")?.run(errand.runner)?.answer.into()))
     }))
+}
+
+#[pyfunction]
+pub fn queens_sample(
+    board: &Bound<PyAny>,
+    decoder: &Bound<PyAny>,
+    mut options: Options,
+) -> PyResult<Solutions> {
+    let asked = Asked::new(board, &mut options)?;
+    let ((method, _), draws) = (method(&mut options)?, Draws::new(&mut options)?);
+    let call = Call::new(options, &asked.label())?;
+    let read = move |errand: &Errand, drawer: &Drawer| asked.drawn(errand, drawer).map(method);
+    Solutions::start(call, decoder, read, move |count, errand, send| {
+        let encode = |columns: &Vec<u32>, bytes: &mut _| encode(columns.iter().copied(), bytes);
+        draws.send(errand, |runner| count.sampler(runner), &encode, send)
+    })
 }
 
 #[pyfunction]

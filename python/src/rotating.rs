@@ -13,7 +13,7 @@ use crate::call::{Call, Errand};
 use crate::data::{Bytes, Source};
 use crate::job::Job;
 use crate::options::{Options, argument};
-use crate::solutions::{Chunk, Drawer, Sender, Solutions};
+use crate::solutions::{Chunk, Drawer, Draws, Sender, Solutions};
 
 /// A puzzle that is yet to be read.
 #[derive(Clone)]
@@ -90,6 +90,23 @@ pub fn rotating_solutions(
         })
     };
     Solutions::start(Call::new(options, "rotating")?, decoder, read, list)
+}
+
+#[pyfunction]
+pub fn rotating_sample(
+    source: Source,
+    decoder: &Bound<PyAny>,
+    mut options: Options,
+) -> PyResult<Solutions> {
+    let asked = Asked::new(source, &mut options)?;
+    let ((search, _), draws) = (asked.search(&mut options)?, Draws::new(&mut options)?);
+    let read = move |errand: &Errand, drawer: &Drawer| asked.drawn(errand, drawer);
+    Solutions::start(Call::new(options, "rotating")?, decoder, read, move |puzzle, errand, send| {
+        let encode = |(state, grid): &(State, Grid), bytes: &mut Vec<u8>| {
+            bytes.extend(encode(&puzzle, *state, grid))
+        };
+        draws.send(errand, |runner| search.sampler(&puzzle, runner), &encode, send)
+    })
 }
 
 /// The fewest turns, and the solution that they lead to.

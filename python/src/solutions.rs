@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use everyway::Result;
-use everyway::engine::Context;
+use everyway::engine::{Context, Runner, Sampler};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyTuple, PyType};
@@ -44,6 +44,28 @@ pub fn forward(send: Sender) -> impl FnMut(&[u8], &[usize], &Context) -> Result<
     |bytes, ends, _| {
         let ends = ends.iter().map(|&end| end as u32).collect();
         send(Chunk { bytes: bytes.to_vec(), ends }).map(ControlFlow::Continue)
+    }
+}
+
+/// How many random solutions to draw, and from which seed. `_solutions.py` supplies a missing seed.
+#[derive(Clone, Copy)]
+pub struct Draws(u64, u64);
+
+impl Draws {
+    pub fn new(options: &mut Options) -> PyResult<Self> {
+        Ok(Self(options.get("count")?.unwrap_or(1), options.or_default("seed")?))
+    }
+
+    /// Counts, and sends them.
+    pub fn send<'a, T: 'a>(
+        self,
+        errand: &Errand,
+        sampler: impl FnOnce(&Runner) -> Result<Sampler<'a, T>>,
+        encode: &dyn Fn(&T, &mut Vec<u8>),
+        send: Sender,
+    ) -> Result<()> {
+        let runner = &errand.runner.steady();
+        sampler(runner)?.stream(self.0, self.1, runner, encode, &mut forward(send))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::call::{Call, Errand};
 use crate::data::{Bytes, Source};
 use crate::job::Job;
 use crate::options::{Options, argument, failure};
-use crate::solutions::{Chunk, Drawer, Solutions};
+use crate::solutions::{Chunk, Drawer, Draws, Solutions};
 
 /// A puzzle with this many solutions is worth every thread.
 const MANY: u64 = 10_000;
@@ -220,6 +220,21 @@ pub fn sudoku_solutions(
             grids.encode(Some(grid), &mut bytes);
             send(Chunk::of([bytes]))
         })
+    })
+}
+
+#[pyfunction]
+pub fn sudoku_sample(
+    grids: Grids,
+    decoder: &Bound<PyAny>,
+    mut options: Options,
+) -> PyResult<Solutions> {
+    let (reading, (many, _)) = (Reading::new(&mut options)?, solver(&mut options)?);
+    let (draws, own) = (Draws::new(&mut options)?, grids.clone());
+    let read = move |_: &Errand, drawer: &Drawer| reading.drawn(&own, drawer);
+    Solutions::start(Call::new(options, "sudoku")?, decoder, read, move |puzzle, errand, send| {
+        let encode = |grid: &Sudoku, bytes: &mut _| grids.encode(Some(grid), bytes);
+        draws.send(errand, |runner| puzzle.sampler_by(many.method, many.isa, runner), &encode, send)
     })
 }
 

@@ -96,7 +96,7 @@ OTHERWISE = {"help", "format", "html", "force", "max_steps", "estimate", "from",
 
 
 @pytest.mark.parametrize("puzzle", ARGUMENTS)
-@pytest.mark.parametrize("verb", ["count", "list", "solve"])
+@pytest.mark.parametrize("verb", ["count", "list", "sample", "solve"])
 def test_every_flag_of_the_command_is_a_keyword(command, puzzle, verb):
     module = importlib.import_module(f"everyway.{puzzle}")
     flags = re.findall(r"^ +(?:-\w, )?--([\w-]+)", command(f"{puzzle} {verb} --help"), re.MULTILINE)
@@ -109,6 +109,7 @@ def test_every_flag_of_the_command_is_a_keyword(command, puzzle, verb):
 def test_every_typed_keyword_is_taken(puzzle):
     module = importlib.import_module(f"everyway.{puzzle}")
     kinds = {"count": "Count", "job": "Job", "solutions": "List", "solve": "Solve", "estimate": "Estimate"}
+    kinds["sample"] = "Sample"
     for verb, kind in kinds.items():
         names = getattr(module, f"{kind}Options", everyway._options.Run).__annotations__
         more = {"samples": 2} if verb == "estimate" else {}

@@ -63,7 +63,6 @@ pub fn tour_fault(input: Input, question: &Question) -> Result<Option<String>> {
     }
 }
 
-/// Why the one answer of `input`, as `rotating solve` prints it, is wrong.
 /// Why a text is no solution of these.
 pub fn path_fault(input: Input, paths: &Paths) -> Result<Option<String>> {
     let (name, mut read) = (input.name().to_owned(), Vec::new());
@@ -74,6 +73,7 @@ pub fn path_fault(input: Input, paths: &Paths) -> Result<Option<String>> {
     claimed(read, &name)?.map_or_else(|reason| Ok(Some(reason)), |path| paths.check(&path))
 }
 
+/// Why the one answer of `input`, as `rotating solve` prints it, is wrong.
 pub fn rotating_fault(
     mut input: Input,
     puzzle: &rotating::Puzzle,
@@ -138,13 +138,14 @@ pub fn draw_tour(question: &Question, tour: &[Square]) -> Result<Option<String>>
     Ok(picture(board.rows(), board.columns(), |text| svg::knight(region, tour, *is_closed, text)))
 }
 
-/// The same for a grid that completes `puzzle`.
+/// The same for a path on a board.
 pub fn draw_path(paths: &Paths, path: &[Vertex]) -> Result<Option<String>> {
     paths.check(path)?.map_or(Ok(()), |flaw| Err(undrawable(flaw)))?;
     let layout = render::graph::layout(Format::Svg, paths).ok();
     Ok(layout.map(|layout| text_of(|text| (layout.body)(path, text))))
 }
 
+/// A grid that completes `puzzle`, as SVG.
 pub fn draw_sudoku(puzzle: &Sudoku, grid: &Sudoku) -> Result<String> {
     grid.flaw(Some(puzzle)).map_or(Ok(()), |flaw| Err(undrawable(flaw)))?;
     Ok(text_of(|text| svg::sudoku(&puzzle.into(), &grid.into(), text)))

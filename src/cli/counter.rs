@@ -8,10 +8,12 @@ use std::time::Instant;
 
 use super::driver::Driver;
 use super::flags::CountFlags;
-use super::record::{Format, RecordWriter};
+use super::record::{Format, Record, RecordWriter, no_picture};
 use super::status::note;
 use super::{estimate, runs};
-use crate::engine::{About, Except, Job, Outcome, Runner, Shard, Shards, Survey, file_of_side};
+use crate::engine::{
+    About, Except, Job, Outcome, Runner, Shape, Shard, Shards, Survey, file_of_side,
+};
 use crate::error::refuse;
 use crate::{BigUint, Error, Result};
 
@@ -95,6 +97,13 @@ impl<'a> Counter<'a> {
     pub fn count(&mut self, build: impl FnOnce() -> Result<Job>) -> Result<()> {
         let started = Instant::now();
         let job = build()?;
+        let is_whole =
+            !self.flags.estimate && self.flags.shard.is_none() && self.flags.except.is_empty();
+        if matches!(self.flags.output.format, Format::Svg)
+            && !(is_whole && matches!(job.shape(), Shape::Table(..)))
+        {
+            return Err(no_picture());
+        }
         if self.flags.estimate {
             return self.estimate(job);
         }
@@ -183,6 +192,18 @@ impl<'a> Counter<'a> {
 
     /// Prints a finished count.
     pub fn print(&mut self, about: About, outcome: &Outcome<Vec<BigUint>>) -> Result<()> {
+        self.print_with(&about, outcome, |writer, details| {
+            writer.write_answer(&about, &outcome.answer, details)
+        })
+    }
+
+    /// The same for an answer of another shape. `write` gets the fields that follow it.
+    pub fn print_with<T>(
+        &mut self,
+        about: &About,
+        outcome: &Outcome<T>,
+        write: impl FnOnce(&mut RecordWriter, &Record) -> Result<()>,
+    ) -> Result<()> {
         let mut details = (about.settings.clone())
             .with("threads", outcome.threads)
             .with("seconds", outcome.elapsed.as_micros() as f64 / 1e6);
@@ -192,7 +213,7 @@ impl<'a> Counter<'a> {
                 .with_optional("pruned", outcome.work.map(|work| work.pruned.to_string()))
                 .with("units", outcome.units.to_string());
         }
-        self.writer.write_answer(&about, &outcome.answer, &details)?;
+        write(&mut self.writer, &details)?;
         if self.flags.stats {
             let facts = details.entries().map(|(name, value)| format!("{name} {value}"));
             note(format_args!("{}: {}", about.label, Vec::from_iter(facts).join(", ")));

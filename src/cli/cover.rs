@@ -7,12 +7,13 @@ use serde_json::Value;
 
 use super::counter::Counter;
 use super::driver::Driver;
-use super::flags::{CountFlags, FormatFlag, IsaFlag, RunFlags, named};
+use super::flags::{CountFlags, FormatFlag, IsaFlag, RunFlags, SampleFlags, named};
 use super::record::{Format, Record, RecordWriter};
 use super::status::{Status, note};
 use super::{listing, values};
 use crate::Result;
 use crate::cover::{self, Document, Method, Search};
+use crate::engine::Runner;
 use crate::input::Input;
 use crate::render::layout::Frame;
 
@@ -28,6 +29,8 @@ Examples:
   everyway cover count big.dlx --limit 2         none, one or several?
   everyway cover count big.dlx --checkpoint big  saving as it goes; the same command resumes
   everyway cover list problem.dlx                one cover a line, with | between its options
+  everyway cover problem.dlx --each-option       how many of them hold each option
+  everyway cover sample problem.dlx --count 5    five covers, each as likely as any other
   everyway cover solve --format json < big.dlx   one cover";
 
 #[derive(Subcommand)]
@@ -42,6 +45,9 @@ pub enum Verb {
         #[arg(long, value_name = "K", allow_negative_numbers = true, help_heading = "Output")]
         #[arg(conflicts_with_all = ["checkpoint", "shard", "except", "estimate"])]
         limit: Option<u64>,
+        /// Count the covers that hold each option: a line for each, with its count first
+        #[arg(long, conflicts_with_all = ["limit", "checkpoint", "shard", "except", "estimate"])]
+        each_option: bool,
         #[command(flatten)]
         flags: CountFlags,
     },
@@ -53,6 +59,18 @@ pub enum Verb {
         /// Stop after this many covers
         #[arg(long, value_name = "K", allow_negative_numbers = true, help_heading = "Output")]
         limit: Option<u64>,
+        #[command(flatten)]
+        output: FormatFlag,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Print random covers, each as likely as any other; status 1 if there is none
+    #[command(after_help = EXAMPLES)]
+    Sample {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        sample: SampleFlags,
         #[command(flatten)]
         output: FormatFlag,
         #[command(flatten)]
@@ -78,7 +96,7 @@ pub struct Source {
     /// The format of the file [default: the only one that it fits]
     #[arg(long, value_name = "FORMAT", value_parser = named::<cover::Format>())]
     input: Option<cover::Format>,
-    /// How to search; the output never depends on it. memo counts without visiting each cover
+    /// How to search; only a sample depends on it. memo counts without visiting each cover
     #[arg(long, default_value_t, value_parser = named::<Method>(), help_heading = "Method")]
     method: Method,
     /// Choices that the search expands into units of work [default: automatic]
@@ -91,7 +109,11 @@ pub struct Source {
 impl Verb {
     pub fn run(&self) -> Result<Status> {
         match self {
-            Self::Count { source, limit, flags } => source.count(*limit, flags),
+            Self::Count { source, each_option: true, flags, .. } => source.each_option(flags),
+            Self::Count { source, limit, flags, .. } => source.count(*limit, flags),
+            Self::Sample { source, sample, output, run } => {
+                source.sample(sample, output.format, run)
+            }
             Self::List { source, limit, output, run } => source.list(*limit, output.format, run),
             Self::Solve { source, output, run } => source.solve(output.format, run),
         }
@@ -136,20 +158,43 @@ impl Source {
         Ok(Status::Done)
     }
 
+    fn each_option(&self, flags: &CountFlags) -> Result<Status> {
+        let (mut counter, document) = (Counter::new(flags), &self.document(&flags.run)?);
+        let search = self.search(document)?;
+        let work = |runner: &Runner| {
+            search.each_option_by(&runner.clone().second_route(flags.second_route))
+        };
+        let (outcome, method) = counter.driver.run("cover", work)?;
+        let about = search.about(method);
+        counter.print_with(&about, &outcome, |writer, details| {
+            (0..).zip(&outcome.answer).try_for_each(|(number, count)| {
+                let option = document.option(number);
+                let own = about.parameters.clone().with("number", number);
+                let own = own
+                    .with("option", words(option, flags.output.format))
+                    .with("count", count.to_string());
+                writer.write(&own.followed_by(details.clone()), format_args!("{count}\t{option}"))
+            })
+        })?;
+        Ok(Status::Done)
+    }
+
     fn list(&self, limit: Option<u64>, format: Format, run: &RunFlags) -> Result<Status> {
         let document = &self.document(run)?;
         let search = self.search(document)?;
-        let encode = |cover: &[usize], lines: &mut Vec<u8>| match format.encoder() {
-            Some(encoder) => {
-                lines.extend(encoder.line(&record(document, Some(cover), format)).bytes())
-            }
-            None => lines.extend(text(document, cover).bytes().chain(*b"\n")),
-        };
-        let frame =
-            Frame { opening: format.header(&record(document, None, format)), ..Frame::default() };
-        listing::list(run, "cover", &frame, |runner, print| {
+        let encode = |cover: &[usize], lines: &mut Vec<u8>| encode(document, cover, format, lines);
+        listing::list(run, "cover", &frame(document, format), |runner, print| {
             search.stream(limit, runner, &encode, print).map(drop)
         })
+    }
+
+    fn sample(&self, flags: &SampleFlags, format: Format, run: &RunFlags) -> Result<Status> {
+        let document = &self.document(run)?;
+        let search = self.search(document)?;
+        let encode =
+            |cover: &Vec<usize>, lines: &mut Vec<u8>| encode(document, cover, format, lines);
+        let frame = frame(document, format);
+        listing::sample((flags, run), "cover", &frame, |runner| search.sampler(runner), encode)
     }
 
     fn solve(&self, format: Format, run: &RunFlags) -> Result<Status> {
@@ -163,18 +208,37 @@ impl Source {
     }
 }
 
+fn frame(document: &Document, format: Format) -> Frame {
+    Frame { opening: format.header(&record(document, None, format)), ..Frame::default() }
+}
+
+/// Adds the line of a cover to a list.
+fn encode(document: &Document, cover: &[usize], format: Format, lines: &mut Vec<u8>) {
+    match format.encoder() {
+        Some(encoder) => lines.extend(encoder.line(&record(document, Some(cover), format)).bytes()),
+        None => lines.extend(text(document, cover).bytes().chain(*b"\n")),
+    }
+}
+
+/// An option as a list of its words, if the format has lists.
+fn words(option: &str, format: Format) -> Value {
+    match format.encoder() {
+        Some(encoder) if encoder.has_lists() => option.split(' ').collect(),
+        _ => option.into(),
+    }
+}
+
 /// A cover on one line. No word of an option is a lone `|`.
 fn text(document: &Document, cover: &[usize]) -> String {
     cover.iter().map(|&option| document.option(option)).collect::<Vec<_>>().join(" | ")
 }
 
 fn record(document: &Document, cover: Option<&[usize]>, format: Format) -> Record {
-    let words = cover.map(|cover| match format.encoder() {
-        Some(encoder) if encoder.has_lists() => cover
-            .iter()
-            .map(|&option| Value::from_iter(document.option(option).split(' ')))
-            .collect(),
+    let options = cover.map(|cover| match format.encoder() {
+        Some(encoder) if encoder.has_lists() => {
+            cover.iter().map(|&option| words(document.option(option), format)).collect()
+        }
         _ => Value::from(text(document, cover)),
     });
-    Record::default().with("puzzle", "cover").with("numbers", cover).with("cover", words)
+    Record::default().with("puzzle", "cover").with("numbers", cover).with("cover", options)
 }

@@ -138,17 +138,8 @@ impl<'b> Reply<'_, 'b> {
             nodes.with("pruned", (pruned - self.earlier.pruned).to_string())
         });
         let whole = || self.each.framed(self.line, record(), error).filled_from(stats);
-        let output = &mut self.chunk.text;
-        if let Some(encoder) = self.each.format.encoder() {
-            output.extend(encoder.line(&whole()).as_bytes());
-        } else {
-            output.extend(self.each.is_spaced.then_some(b'\n'));
-            text(output);
-        }
-        if output.last() != Some(&b'\n') {
-            output.push(b'\n');
-        }
-        if output.len() >= CHUNK_BYTES { self.flush() } else { Ok(()) }
+        self.each.encode(whole, text, &mut self.chunk.text);
+        if self.chunk.text.len() >= CHUNK_BYTES { self.flush() } else { Ok(()) }
     }
 
     /// Writes "note: FILE, line N: `words`" to standard error, in its turn.
@@ -327,6 +318,24 @@ impl<'a> Each<'a> {
             Vouches::Checked => status.unless_cut_short(ended.map(drop)),
             Vouches::Solved if is_first => status.unless_cut_short(ended.map(drop)),
             Vouches::Solved | Vouches::Nothing => status.despite(ended.map(drop)),
+        }
+    }
+
+    /// Appends a whole record, or what `text` does in the text format, and a line ending.
+    pub fn encode(
+        &self,
+        record: impl FnOnce() -> Record,
+        text: impl FnOnce(&mut Vec<u8>),
+        output: &mut Vec<u8>,
+    ) {
+        if let Some(encoder) = self.format.encoder() {
+            output.extend(encoder.line(&record()).as_bytes());
+        } else {
+            output.extend(self.is_spaced.then_some(b'\n'));
+            text(output);
+        }
+        if output.last() != Some(&b'\n') {
+            output.push(b'\n');
         }
     }
 

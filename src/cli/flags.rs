@@ -13,7 +13,7 @@ use super::bar::ShowProgress;
 use super::record::Format;
 use super::status::note;
 use super::values;
-use crate::engine::{Runner, Shards};
+use crate::engine::{Runner, Shards, fresh_seed};
 use crate::graph::{Method, Purpose, Settings};
 use crate::methods::Methods;
 use crate::render::format::ENCODERS;
@@ -138,6 +138,11 @@ pub fn with_bfile(format: clap::Arg) -> clap::Arg {
     format.value_parser(formats(&[Format::Bfile], None))
 }
 
+/// The same for a count that may also be a table of a board, which `svg` draws.
+pub fn with_bfile_and_svg(format: clap::Arg) -> clap::Arg {
+    format.value_parser(formats(&[Format::Bfile, Format::Svg], None))
+}
+
 /// Reads one of the names in a table of methods.
 pub fn named<M: Methods>() -> impl TypedValueParser<Value = M> {
     let value = |names: &'static [&str]| PossibleValue::new(names[0]).aliases(&names[1..]);
@@ -201,6 +206,28 @@ impl CountFlags {
             false if self.is_saving() => Purpose::Save,
             false => Purpose::Count,
         }
+    }
+}
+
+// For every `sample`.
+#[derive(Args)]
+pub struct SampleFlags {
+    /// Draw this many; the same solution may come twice
+    #[arg(long, value_name = "K", default_value_t = 1, allow_negative_numbers = true)]
+    pub count: u64,
+    /// Draw from this seed, which gives the same solutions on any number of threads [default: a fresh one]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+}
+
+impl SampleFlags {
+    /// A fresh one is told, so that the sample can be drawn again.
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            let seed = fresh_seed();
+            note(format_args!("note: --seed {seed} draws the same again"));
+            seed
+        })
     }
 }
 

@@ -1,16 +1,18 @@
-//! What `list` and `solve` print, for puzzles whose input is one problem.
+//! What `list`, `sample` and `solve` print, for puzzles whose input is one problem.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use super::driver::Driver;
-use super::flags::RunFlags;
+use super::flags::{RunFlags, SampleFlags};
 use super::lines::print_lines;
 use super::record::output_error;
-use super::status::Status;
+use super::status::{Status, note};
 use crate::Result;
-use crate::engine::{Consume, Context, Runner};
+use crate::engine::{Consume, Context, Runner, Sampler};
 use crate::render::layout::{Frame, Layout};
+
+pub const NOTHING_TO_DRAW: &str = "there is no solution to draw";
 
 /// Items printed in one write, so that the text of a large solution is never held whole.
 const ITEMS_PER_WRITE: usize = 1 << 10;
@@ -34,6 +36,31 @@ pub fn list(
     let opening = if is_first { &frame.opening } else { "" };
     print_lines([opening, frame.closing].concat().as_bytes(), &Context::default())?;
     Ok(Status::Done)
+}
+
+/// Prints a sample of the solutions, as a list. `encode` writes one as [`Layout::solution`] does.
+pub fn sample<'a, T: 'a>(
+    (flags, run): (&SampleFlags, &RunFlags),
+    label: &str,
+    frame: &Frame,
+    sampler: impl FnOnce(&Runner) -> Result<Sampler<'a, T>>,
+    encode: impl Fn(&T, &mut Vec<u8>),
+) -> Result<Status> {
+    let mut is_empty = false;
+    list(run, label, frame, |runner, print| {
+        let runner = &runner.steady();
+        let sampler = sampler(runner)?;
+        is_empty = sampler.is_empty();
+        if is_empty {
+            Ok(())
+        } else {
+            sampler.stream(flags.count, flags.seed(), runner, &encode, print)
+        }
+    })?;
+    if is_empty {
+        note(format_args!("note: {NOTHING_TO_DRAW}"));
+    }
+    Ok(if is_empty { Status::Negative } else { Status::Done })
 }
 
 /// Prints one solution, or that there is none.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::destination::ForceFlag;
-use super::flags::{FormatFlag, with_bfile};
+use super::flags::{FormatFlag, with_bfile_and_svg};
 use super::record::{Format, Record, RecordWriter};
 use super::report::{self, Merged};
 use super::runs;
@@ -22,7 +22,7 @@ Examples:
   everyway merge part1 part2 --report result.md";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("format", with_bfile))]
+#[command(after_help = EXAMPLES, mut_arg("format", with_bfile_and_svg))]
 pub struct Arguments {
     /// Checkpoints of one count or range, or directories of them. A piece that occurs twice counts once
     #[arg(required = true, value_name = "PATH")]

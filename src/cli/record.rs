@@ -6,11 +6,18 @@ use std::io::{self, Write};
 use crate::engine::{About, Shape};
 pub(crate) use crate::record::Record;
 pub use crate::render::format::Format;
+use crate::render::heat;
 use crate::{BigUint, Error, Result};
 
 /// The error for a failed write to standard output.
 pub fn output_error(source: io::Error) -> Error {
     Error::io("write to standard output", source)
+}
+
+/// The error for `--format svg` where there is nothing to draw.
+pub fn no_picture() -> Error {
+    let words = "--format svg draws the whole table of --each-square or --each-start; choose another format";
+    Error::Invalid(words.into())
 }
 
 /// Prints `text` now and in one write, so that a signal cannot leave the first digits of a count behind.
@@ -73,9 +80,13 @@ impl RecordWriter {
     ) -> Result<()> {
         let numbers = Vec::from_iter(counts.iter().map(ToString::to_string));
         let text = match about.shape {
+            Shape::Table(_, width) if matches!(self.format, Format::Svg) => {
+                heat::map(&about.label, width, counts)
+            }
+            _ if matches!(self.format, Format::Svg) => return Err(no_picture()),
             Shape::Count => numbers.join(","),
             Shape::Pair(_) => numbers.join("\t"),
-            Shape::Table(width) => {
+            Shape::Table(_, width) => {
                 Vec::from_iter(numbers.chunks(width).map(|row| row.join("\t"))).join("\n")
             }
             Shape::Sum => format!("sum of the pieces: {}", numbers.join(",")),

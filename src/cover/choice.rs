@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::bitset::{Bitset, Tables};
-use super::memo::{Memo, Trial};
+use super::memo::{Memo, Swept, Trial};
 use super::solvers::Solvers;
 use super::tree::Cursor;
 use super::{Matrix, Method, count};
@@ -29,6 +29,9 @@ const FAR_BEHIND: f64 = 1e4;
 
 /// The most effort of either runner before a job's method is settled. Every shard spends it again.
 const LONGEST_HEAT: f64 = 3e9;
+
+/// A search of more effort, some weeks, does not take the place of a memo that was refused memory for its layers.
+const HOPELESS: f64 = 1e15;
 
 /// The memory of the tables of bitsets, and of one solver.
 pub(super) fn bitset_bytes(matrix: &Matrix) -> u64 {
@@ -109,6 +112,8 @@ struct Race<'a> {
     team: &'a Team,
     /// `None` once it has lost for want of memory.
     memo: Option<Trial>,
+    /// What it was then refused.
+    refusal: Option<Error>,
     /// The effort that the search expects.
     expected: f64,
 }
@@ -120,7 +125,7 @@ impl<'a> Race<'a> {
         team: &'a Team,
     ) -> Self {
         let memo = Some(Trial::new(solvers.matrix(), solvers.matrix().bytes(), u64::MAX));
-        Self { solvers, matrix, team, memo, expected: 0.0 }
+        Self { solvers, matrix, team, memo, refusal: None, expected: 0.0 }
     }
 
     /// The effort of the search at which the memo gets its next turn.
@@ -138,7 +143,7 @@ impl<'a> Race<'a> {
             // It would only hold on to the memory.
             Ok(None) if memo.is_cramped() && memo.threshold() > self.expected => self.memo = None,
             Ok(None) => {}
-            Err(Error::Memory { .. }) => self.memo = None,
+            Err(error @ Error::Memory { .. }) => (self.memo, self.refusal) = (None, Some(error)),
             Err(error) => return Err(error),
         }
         Ok(None)
@@ -164,6 +169,24 @@ impl<'a> Race<'a> {
                 return Ok((finish, search));
             }
         }
+    }
+
+    /// A heat, for a question that cannot change its method later. It has a result if either runner has ended.
+    fn settle(&mut self, most: f64) -> Result<Option<Finish>> {
+        let (mut finish, mut search) = self.heat(most)?;
+        // The probes may have missed most of the tree. A search that is as short as they say soon shows it.
+        while finish.is_none()
+            && self.expected < self.threshold()
+            && self.expected < LONGEST_HEAT / 8.0
+        {
+            let turn = (2.0 * self.expected).max(self.threshold().min(LONGEST_HEAT / 8.0));
+            if let Some((count, work)) = search.run(turn as u64, self.team)? {
+                return Ok(Some((count, self.solvers.method(), work)));
+            }
+            self.expected = turn;
+            finish = self.merge(most)?;
+        }
+        Ok(finish)
     }
 
     /// The search on all threads. Whenever it passes the memo's threshold, it waits for the memo's turn.
@@ -235,19 +258,7 @@ pub(super) fn memo_for_a_job(
     let choose = |team: &Team| {
         let mut race = Race::new(solvers, matrix, team);
         let _own = team.reserve((solvers.common_bytes() + solvers.cursor_bytes()) as usize)?;
-        let (mut finish, mut search) = race.heat(LONGEST_HEAT)?;
-        // The probes may have missed most of the tree. A search that is as short as they say soon shows it.
-        while finish.is_none()
-            && race.expected < race.threshold()
-            && race.expected < LONGEST_HEAT / 8.0
-        {
-            let turn = (2.0 * race.expected).max(race.threshold().min(LONGEST_HEAT / 8.0));
-            if search.run(turn as u64, team)?.is_some() {
-                return Ok(None);
-            }
-            race.expected = turn;
-            finish = race.merge(LONGEST_HEAT)?;
-        }
+        let finish = race.settle(LONGEST_HEAT)?;
         let is_ahead = |memo: &Trial| match &finish {
             Some((_, method, _)) => *method == Method::Memo,
             None => memo.bound() < race.expected,
@@ -256,4 +267,29 @@ pub(super) fn memo_for_a_job(
     };
     // Both routes must have one plan.
     Ok(runner.clone().second_route(false).in_stages(choose)?.answer)
+}
+
+/// The layers of the memo, if it `is_named` or wins a race.
+pub(super) fn swept(
+    solvers: &Solvers,
+    matrix: &(dyn Fn() -> Arc<Matrix> + Sync),
+    is_named: bool,
+    team: &Team,
+) -> Result<Option<Swept>> {
+    let mut race = Race::new(solvers, matrix, team);
+    race.memo.iter_mut().for_each(|memo| memo.leaves_trail = true);
+    let finish = if is_named {
+        race.expected = f64::INFINITY;
+        race.merge(f64::INFINITY)?
+    } else {
+        let _own = team.reserve((solvers.common_bytes() + solvers.cursor_bytes()) as usize)?;
+        race.settle(f64::INFINITY)?
+    };
+    match (finish, race.refusal) {
+        (Some((covers, Method::Memo, _)), _) => {
+            Ok(race.memo.and_then(|memo| memo.into_swept(covers)))
+        }
+        (None, Some(refusal)) if race.expected > HOPELESS => Err(refusal),
+        _ => Ok(None),
+    }
 }

@@ -1,6 +1,9 @@
 //! The number of covers, as a tree for the engine.
 
+use std::ops::ControlFlow;
+
 use super::plain;
+use super::solver::Seen;
 use super::solvers::Solvers;
 use super::tree::{Cursor, DEEPEST_SPLIT, node_bytes};
 use crate::Result;
@@ -27,6 +30,24 @@ pub(crate) struct Scratch {
 }
 
 impl Solvers<'_> {
+    /// The cover of a node that has one and no more choices.
+    pub(super) fn cover(
+        &self,
+        leaf: &[u32],
+        scratch: &mut Scratch,
+        context: &Context,
+    ) -> Result<Vec<usize>> {
+        let mut options = Vec::new();
+        self.own(&mut scratch.cursor, context)?.search(leaf, context, &mut |seen| {
+            if let Seen::Cover(cover) = seen {
+                cover.clone_into(&mut options);
+            }
+            ControlFlow::Continue(())
+        })?;
+        options.sort_unstable();
+        Ok(options)
+    }
+
     /// The thread's cursor, which is made only if there is room for it.
     fn own<'c>(&self, own: &'c mut Option<Cursor>, context: &Context) -> Result<&'c mut Cursor> {
         if own.is_none() {

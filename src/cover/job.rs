@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Document, Matrix, Method, Search, count};
-use crate::engine::{About, Definition, Job, Runner};
+use crate::engine::{About, Definition, Job, Runner, Sampler};
 use crate::published::QUEENS;
 use crate::record::Record;
 use crate::selftest::{Check, compare, sequence};
@@ -92,6 +92,10 @@ impl Solutions for Matrix {
 
     fn solve(&self, runner: &Runner) -> Result<Option<Vec<usize>>> {
         Search::new(self).solve(runner)
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, Vec<usize>>> {
+        Search::new(self).sampler(runner)
     }
 }
 

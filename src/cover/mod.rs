@@ -1,7 +1,7 @@
 //! Exact cover, with secondary items, colours and multiplicities.
 //!
 //! Build a [`Matrix`], or read a [`Document`] in Knuth's DLX text format. A [`Search`] then counts,
-//! lists or solves it on every core, and [`check()`] verifies a cover. For many small questions about one matrix, such as the
+//! lists, samples or solves it on every core, and [`check()`] verifies a cover. For many small questions about one matrix, such as the
 //! completions of many sudoku grids, keep one [`Links`] on each thread.
 //!
 //! ```
@@ -32,6 +32,7 @@ mod check;
 mod choice;
 mod count;
 mod document;
+mod each_option;
 mod hunt;
 mod job;
 mod learning;
@@ -43,6 +44,7 @@ mod memo;
 mod method;
 mod plain;
 mod reader;
+mod sample;
 mod search;
 mod solver;
 mod solvers;

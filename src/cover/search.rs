@@ -4,10 +4,10 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use super::choice::{self, BITSET_BYTES};
-use super::memo::Memo;
+use super::memo::{Memo, Swept};
 use super::solvers::Solvers;
 use super::{Document, Matrix, Method, count};
-use crate::engine::{Outcome, Runner};
+use crate::engine::{Outcome, Runner, Team};
 use crate::error::refuse;
 use crate::methods::setters;
 use crate::words::size;
@@ -89,7 +89,7 @@ impl<'a> Search<'a> {
     }
 
     /// The matrix, for the memo to keep.
-    fn shared_matrix(&self) -> Arc<Matrix> {
+    pub(super) fn shared_matrix(&self) -> Arc<Matrix> {
         self.document.map_or_else(|| Arc::new(self.matrix.clone()), Document::shared_matrix)
     }
 
@@ -109,6 +109,15 @@ impl<'a> Search<'a> {
             Memo::new(matrix, solvers.input_bytes() + copy, &runner.context()?)
         };
         (self.method == Method::Memo).then(new).transpose()
+    }
+
+    /// The layers of the memo, if that is to answer a question that goes back through them.
+    pub(super) fn swept(&self, solvers: &Solvers, team: &Team) -> Result<Option<Swept>> {
+        let is_named = self.method == Method::Memo;
+        match is_named || self.races() {
+            true => choice::swept(solvers, &|| self.shared_matrix(), is_named, team),
+            false => Ok(None),
+        }
     }
 
     /// The number of covers. One of 2^128 or more is [`Error::Overflow`]; [`Search::count_all`] takes any.

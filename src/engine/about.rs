@@ -57,8 +57,8 @@ pub enum Shape {
     Count,
     /// A number of this name, and then the count.
     Pair(&'static str),
-    /// A count for each square of a board of this width.
-    Table(usize),
+    /// A count for each square of a board of this width. The field that names a square comes first.
+    Table(&'static str, usize),
     /// The sum of the pieces of another program's problem, which may not be its answer.
     Sum,
 }
@@ -77,7 +77,7 @@ impl About {
     /// The same around the sum of some shards, which may leave out some of their pieces.
     pub fn of_shards(mut self, shards: &Shards, plan: &Plan, left_out: Option<u64>) -> Self {
         // Only the problem's last step makes a table of the sums.
-        if (shards.count() > 1 || left_out.is_some()) && matches!(self.shape, Shape::Table(_)) {
+        if (shards.count() > 1 || left_out.is_some()) && matches!(self.shape, Shape::Table(..)) {
             self.shape = Shape::Count;
         }
         self.settings = (self.settings)
@@ -98,8 +98,8 @@ impl About {
             (Shape::Pair(name), [first, count]) => {
                 vec![with(name, first.to_text().into()).with("count", count.to_text())]
             }
-            (Shape::Table(width), _) => {
-                let start = |square: usize| with("start", [square / width, square % width].into());
+            (Shape::Table(name, width), _) => {
+                let start = |square: usize| with(name, [square / width, square % width].into());
                 (0..)
                     .zip(counts)
                     .map(|(at, count)| start(at).with("count", count.to_text()))

@@ -5,6 +5,7 @@
 //! count can save a [`Checkpoint`], and be cut into [`Shard`]s that [`merge`] adds up.
 //!
 //! A [`TreeSearch`] makes a problem of any [`Tree`], and a [`Job`] is one of the built-in counts.
+//! A [`Sampler`] draws uniform random solutions of either.
 //! A [`Standing`] says what checkpoints hold, whichever program wrote them.
 //!
 //! ```
@@ -54,6 +55,7 @@ mod problem;
 mod progress;
 mod random;
 mod runner;
+mod sampler;
 mod schedule;
 mod search;
 mod shard;
@@ -92,8 +94,12 @@ pub(crate) use pages::Pages;
 pub use probe::Probe;
 pub use problem::{Plan, Problem};
 pub use progress::Progress;
-pub(crate) use random::Random;
+pub(crate) use random::{Random, fresh_seed};
 pub use runner::{Outcome, Runner};
+pub use sampler::Sampler;
+#[cfg(test)]
+pub(crate) use sampler::tests as sampler_tests;
+pub(crate) use sampler::{Hit, Layers, Trail, locate, lost};
 pub use search::TreeSearch;
 pub use shard::{Shard, Shards};
 pub use standing::{Standing, Total};

@@ -28,3 +28,8 @@ impl Random {
         }
     }
 }
+
+/// A seed that differs from call to call.
+pub(crate) fn fresh_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
+}

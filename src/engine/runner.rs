@@ -36,6 +36,15 @@ impl<T> Outcome<T> {
     }
 }
 
+impl Context {
+    /// A runner of this thread alone, for a run within a task. It has the limits of this run.
+    pub(crate) fn runner(&self) -> Runner {
+        let Shared { cancel, deadline, .. } = &*self.shared;
+        let own = Runner { cancel: cancel.clone(), deadline: *deadline, ..Runner::new() };
+        own.threads(1).memory_limit(self.memory_budget(u64::MAX))
+    }
+}
+
 /// Runs problems. By default it uses every core, and has no limits.
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -110,7 +119,8 @@ impl Runner {
     }
 
     /// The same runner for several runs that are one piece of work, so that its progress never goes back.
-    pub(crate) fn steady(&self) -> Self {
+    #[doc(hidden)]
+    pub fn steady(&self) -> Self {
         let Some(Observer(observer)) = self.observer.clone() else { return self.clone() };
         let furthest = Mutex::new(0.0_f64);
         self.clone().on_progress(move |progress| {

@@ -86,6 +86,15 @@ impl<S: Subtrees> TreeSearch<S> {
         Ok(Self { plan: frontier.plan(name, 1), subtrees, frontier })
     }
 
+    pub(super) fn tree_and_frontier(&self) -> (&S, &Frontier<S::Node>) {
+        (&self.subtrees, &self.frontier)
+    }
+
+    /// The tree that it has cut.
+    pub(crate) fn into_tree(self) -> S {
+        self.subtrees
+    }
+
     fn guess(
         &self,
         piece: Option<u64>,

@@ -86,7 +86,7 @@ impl Team {
     }
 
     /// Begins work of this `cost`, over which the shares of the next stages add up to 1.
-    pub(super) fn begin(&self, cost: f64) {
+    pub(crate) fn begin(&self, cost: f64) {
         let mut spent = hold(&self.spent);
         spent.shares = 0.0;
         spent.scale = cost;
@@ -175,16 +175,17 @@ impl Team {
         let drain = || {
             let began = thread_time();
             let context = self.context().giving_way(true);
-            let mut worker = start();
-            while let Some(number) = take() {
-                match run(number, &mut worker, &context) {
-                    Ok(()) => continue,
-                    Err(error) if context.gives_way_at(&error) => hold(&refused).push(number),
-                    Err(error) => self.shared.fail(error),
+            context.releasing(|| {
+                let mut worker = start();
+                while let Some(number) = take() {
+                    match run(number, &mut worker, &context) {
+                        Ok(()) => continue,
+                        Err(error) if context.gives_way_at(&error) => hold(&refused).push(number),
+                        Err(error) => self.shared.fail(error),
+                    }
+                    break;
                 }
-                break;
-            }
-            drop(worker);
+            });
             hold(&self.spent).pool_time += thread_time() - began;
         };
         if tasks >= 3 && self.threads > 1 {
@@ -196,8 +197,10 @@ impl Team {
             self.context().poll()?;
         }
         let context = self.context();
-        let mut worker = start();
-        let mut rest = std::iter::from_fn(|| hold(&refused).pop().or_else(take));
-        rest.try_for_each(|number| run(number, &mut worker, &context))
+        context.releasing(|| {
+            let mut worker = start();
+            let mut rest = std::iter::from_fn(|| hold(&refused).pop().or_else(take));
+            rest.try_for_each(|number| run(number, &mut worker, &context))
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::count::layout;
 use super::search::{Attempts, Listing, with_bits};
 use super::{Count, Paths, Vertex, rotations};
-use crate::engine::{Batch, Consume, Random, Runner};
+use crate::engine::{Batch, Consume, Random, Runner, Sampler};
 use crate::methods::setters;
 use crate::{BigUint, Isa, Result, Solutions, Symmetry};
 
@@ -83,10 +83,8 @@ impl List {
             return Ok(());
         }
         let (trimmed, labels) = paths.trimmed();
-        let identity = paths.is_undirected.then(|| Vec::from_iter(paths.graph.all()));
-        let group = Vec::from_iter(identity.into_iter().chain(paths.group()));
-        let is_first =
-            |path: &[Vertex]| group.iter().all(|images| !paths.has_earlier_image(path, images));
+        let group = paths.listed_group();
+        let is_first = |path: &[Vertex]| paths.is_first(path, &group);
         let keeps = (!group.is_empty()).then_some(&is_first as _);
         let listing =
             Listing { paths: &trimmed, labels: &labels, split_depth, limit, keeps, encode };
@@ -95,27 +93,6 @@ impl List {
 }
 
 impl Paths {
-    /// Whether a permutation takes a solution to one that is listed before it.
-    fn has_earlier_image(&self, path: &[Vertex], images: &[Vertex]) -> bool {
-        let image = |at: usize| images[path[at % path.len()] as usize];
-        let length = path.len();
-        let firsts = match self.start {
-            _ if !self.is_closed => [0, length - 1],
-            Some(start) => [(0..length).find(|&at| image(at) == start).unwrap_or(0); 2],
-            None => [(0..length).min_by_key(|&at| image(at)).unwrap_or(0); 2],
-        };
-        let has_ends = |first: usize, last: usize| {
-            self.start.is_none_or(|it| it == image(first))
-                && self.end.is_none_or(|it| it == image(last))
-        };
-        let forwards = (0..length).map(|at| image(firsts[0] + at));
-        let backwards = (0..length).map(|at| image(firsts[1] + length - at));
-        has_ends(firsts[0], length - 1) && forwards.lt(path.iter().copied())
-            || (self.is_closed || self.is_undirected)
-                && has_ends(firsts[1], 0)
-                && backwards.lt(path.iter().copied())
-    }
-
     /// One solution, or why there is none.
     #[doc(hidden)]
     pub fn find(&self, runner: &Runner) -> Result<std::result::Result<Vec<Vertex>, &'static str>> {
@@ -179,5 +156,9 @@ impl Solutions for Paths {
 
     fn solve(&self, runner: &Runner) -> Result<Option<Vec<Vertex>>> {
         Ok(self.find(runner)?.ok())
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, Vec<Vertex>>> {
+        Count::new(self.clone()).sampler(runner)
     }
 }

@@ -27,6 +27,7 @@ mod list;
 mod paths;
 pub(crate) mod reader;
 mod rotations;
+mod sample;
 pub(crate) mod search;
 mod selftest;
 pub(crate) mod settings;

@@ -126,6 +126,38 @@ impl Paths {
         group
     }
 
+    /// The same with the identity, if a solution and its reverse count as one.
+    pub(super) fn listed_group(&self) -> Vec<Vec<Vertex>> {
+        let identity = self.is_undirected.then(|| Vec::from_iter(self.graph.all()));
+        identity.into_iter().chain(self.group()).collect()
+    }
+
+    /// Whether a solution is listed first of those that such a `group` makes of it.
+    pub(super) fn is_first(&self, path: &[Vertex], group: &[Vec<Vertex>]) -> bool {
+        group.iter().all(|images| !self.has_earlier_image(path, images))
+    }
+
+    /// Whether a permutation takes a solution to one that is listed before it.
+    fn has_earlier_image(&self, path: &[Vertex], images: &[Vertex]) -> bool {
+        let image = |at: usize| images[path[at % path.len()] as usize];
+        let length = path.len();
+        let firsts = match self.start {
+            _ if !self.is_closed => [0, length - 1],
+            Some(start) => [(0..length).find(|&at| image(at) == start).unwrap_or(0); 2],
+            None => [(0..length).min_by_key(|&at| image(at)).unwrap_or(0); 2],
+        };
+        let has_ends = |first: usize, last: usize| {
+            self.start.is_none_or(|it| it == image(first))
+                && self.end.is_none_or(|it| it == image(last))
+        };
+        let forwards = (0..length).map(|at| image(firsts[0] + at));
+        let backwards = (0..length).map(|at| image(firsts[1] + length - at));
+        has_ends(firsts[0], length - 1) && forwards.lt(path.iter().copied())
+            || (self.is_closed || self.is_undirected)
+                && has_ends(firsts[1], 0)
+                && backwards.lt(path.iter().copied())
+    }
+
     /// For each vertex, whether a path may have an end there that is not given. Where colours alternate, both ends
     /// of a path through every vertex have the commoner colour, and differ if there is none.
     pub(crate) fn free_ends(&self) -> Vec<bool> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::engine::sampler_tests::assert_uniform;
 use crate::engine::{Job, Problem, Random, Runner, Selection, Shard};
 use crate::testing::{assert_recomputed, visited};
 use crate::{BigUint, Isa, Solutions, Symmetry};
@@ -162,6 +163,38 @@ fn random_questions_agree_with_brute_force() {
         }
     }
     assert!(nonzero > 1200, "{nonzero}");
+}
+
+#[test]
+fn samples_of_random_questions_are_uniform_by_either_method() {
+    let (mut random, mut drawn) = (Random::new(29), 0);
+    for case in 0..400 {
+        let paths = random_paths(&mut random);
+        let all = visited(|keep| List::new(paths.clone()).for_each(&Runner::new(), keep));
+        if all.len() > 300 {
+            continue;
+        }
+        for method in [Method::Search, Method::Frontier] {
+            let count = Count::new(paths.clone()).method(method).symmetry(Symmetry::ALL[case % 3]);
+            assert_uniform(&count.sampler(&Runner::new()).unwrap(), &all, &count);
+        }
+        drawn += usize::from(all.len() > 3);
+    }
+    assert!(drawn > 50, "{drawn}");
+}
+
+#[test]
+fn samples_of_wide_and_long_sweeps_are_solutions() {
+    let runner = Runner::new();
+    for paths in [
+        on(11, 12, "wazir"),
+        on(4, 300, "wazir").closed(true),
+        on(6, 6, "king").simple(true).max_length(20),
+    ] {
+        let sample = paths.sample(30, 1, &runner).unwrap();
+        assert!(sample.iter().all(|path| paths.check(path).unwrap().is_none()));
+        assert_eq!(BTreeSet::from_iter(sample).len(), 30);
+    }
 }
 
 #[test]

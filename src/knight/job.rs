@@ -1,10 +1,10 @@
-//! Tours as the rest of the crate sees every puzzle: a job, three questions and a self-test.
+//! Tours as the rest of the crate sees every puzzle: a job, its questions and a self-test.
 
 use std::ops::ControlFlow;
 
 use super::count::Route;
 use super::{Board, Count, List, Region, Square, Tours, search};
-use crate::engine::{About, Definition, Job, Part, Runner, Shape};
+use crate::engine::{About, Definition, Job, Part, Runner, Sampler, Shape};
 use crate::graph::count::{Zeros, search_part};
 use crate::graph::{Method, Paths, Purpose, Settings, classes};
 use crate::published::{Known, TOURS};
@@ -104,7 +104,7 @@ impl Count {
             parameters = parameters.with("blocked", self.region.holes().len());
         }
         let settings = self.settings.record(route.method());
-        let shape = if is_table { Shape::Table(columns as usize) } else { Shape::Count };
+        let shape = if is_table { Shape::Table("start", columns as usize) } else { Shape::Count };
         Ok(About { label: self.question(is_table)?, parameters, settings, shape })
     }
 }
@@ -144,6 +144,10 @@ impl<B: Clone + Into<Region>> Solutions for (B, Tours) {
 
     fn solve(&self, runner: &Runner) -> Result<Option<Vec<Square>>> {
         Ok(super::construct::solve_within(&self.0.clone().into(), self.1, &runner.context()?)?.ok())
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, Vec<Square>>> {
+        Count::new(self.0.clone(), self.1).sampler(runner)
     }
 }
 

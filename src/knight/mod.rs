@@ -26,6 +26,7 @@ mod job;
 mod question;
 pub(crate) mod reader;
 mod region;
+mod sample;
 mod search;
 mod sweep;
 #[cfg(test)]

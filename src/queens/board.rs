@@ -28,6 +28,11 @@ impl Motion {
     pub(crate) const HALF_TURN: Self = Self(3);
     pub(crate) const QUARTER_TURN: Self = Self(5);
 
+    /// The identity comes first.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(Self)
+    }
+
     /// Where `square` goes on a board of side `n`.
     pub(crate) fn apply(self, n: u32, (row, column): Square) -> Square {
         let (row, column) = if self.0 & 4 == 0 { (row, column) } else { (column, row) };
@@ -80,7 +85,7 @@ impl Board {
         /// Fills the board with this piece in place of queens. A count, a listing or a trace then takes a side of
         /// up to 32.
         piece(piece: Piece) => rules.piece;
-        /// Takes only the solutions that this turn leaves unchanged, on a side of up to 32.
+        /// Takes only the solutions that this turn leaves unchanged, on a side of up to 64.
         invariant(turn: Turn) => rules.invariant;
     }
 
@@ -249,6 +254,6 @@ impl Board {
                 && self.blocked().map(image).all(is_blocked)
                 && self.blocked_diagonals().all(keeps_line)
         };
-        (0..8).map(Motion).filter(keeps).collect()
+        Motion::all().filter(keeps).collect()
     }
 }

@@ -1,8 +1,9 @@
 //! Counts by checking every permutation. It shares nothing with the fast methods, whose oracle it is.
 
+use super::solving::Solving;
 use super::{Board, plain};
 use crate::Result;
-use crate::engine::{Context, Plan, Problem};
+use crate::engine::{Context, Plan, Problem, Subtrees, TreeSearch, Work};
 use crate::error::refuse;
 
 /// A piece permutes at most this many rows: 8! checks take well under a millisecond, so the engine's
@@ -96,6 +97,61 @@ impl Problem for Brute {
         });
         squares.retain(|&(r, c)| self.board.allowed(r) >> c & 1 == 1);
         Some(plain::count_on(&rows, &squares, context))
+    }
+}
+
+/// The same permutations as a tree, whose leaves can be drawn. A node is one of them, and the rows that are fixed.
+pub(super) struct Permutations(pub Brute);
+
+impl Permutations {
+    pub fn plan(brute: Brute) -> Result<TreeSearch<Self>> {
+        let depth = brute.fixed_rows() as u32;
+        TreeSearch::split("queens-permutations", Self(brute), Some(depth), &Context::default())
+    }
+}
+
+impl Subtrees for Permutations {
+    type Node = ([u8; Brute::MAX_N as usize], usize);
+    type Tally = u128;
+    type Scratch = ();
+
+    fn root(&self) -> Self::Node {
+        (std::array::from_fn(|row| row as u8), 0)
+    }
+
+    fn scratch(&self) {}
+
+    fn expand(
+        &self,
+        &(columns, row): &Self::Node,
+        children: &mut Vec<Self::Node>,
+        (): &mut (),
+        _: &Context,
+    ) -> Result<Option<Work>> {
+        children.extend((row..self.0.n).map(|other| {
+            let mut columns = columns;
+            columns.swap(row, other);
+            (columns, row + 1)
+        }));
+        Ok((row < self.0.n).then(Work::default))
+    }
+
+    fn count(&self, node: &Self::Node, (): &mut (), context: &Context) -> Result<u128> {
+        self.count_plainly(node, context)
+    }
+
+    fn count_plainly(&self, &(mut columns, row): &Self::Node, _: &Context) -> Result<u128> {
+        let mut found = 0;
+        permute(&mut columns[..self.0.n], row, &mut |columns| {
+            found += u128::from(is_solution(columns) && self.0.obeys(columns))
+        });
+        Ok(found)
+    }
+}
+
+impl Solving for Permutations {
+    fn solution(&self, leaf: &Self::Node, _: u128) -> Vec<u32> {
+        leaf.0[..self.0.n].iter().copied().map(u32::from).collect()
     }
 }
 

@@ -6,10 +6,10 @@ use super::bitboard::Bitboard;
 use super::board::Motion;
 use super::brute::Brute;
 use super::colour::{self, ColourSplit};
-use super::symmetric;
+use super::symmetric::{self, Orbits};
 use super::tight::{Remainder, Tight};
 use super::{Board, Piece, Turn};
-use crate::engine::{Combination, Outcome, Part, Problem, Runner, Tree};
+use crate::engine::{Combination, Outcome, Part, Problem, Runner, Tree, TreeSearch};
 use crate::error::refuse;
 use crate::methods::{methods, setters};
 use crate::published::{self, Known};
@@ -248,19 +248,36 @@ impl Count {
         } else {
             Combination::new(vec![total], kept.len().max(1) as u128)
         };
-        if let Some(required) = &self.required_plan {
-            let own = problem.plan().to_string();
-            if own != *required && !terms(&own).any(|term| term == required) {
-                refuse!(
-                    "{required:?} is no plan of this count, which would have {own}; give the plan that \
-                     `everyway status` shows, with the method and the symmetry of that run"
-                );
-            }
-        }
+        self.require_plan(&problem.plan().to_string())?;
         Ok(problem.tiny(n <= TINY_UP_TO && self.method != Method::Brute))
     }
 
+    /// Fails if the count must have another plan than its `own`.
+    pub(super) fn require_plan(&self, own: &str) -> Result<()> {
+        match &self.required_plan {
+            Some(required) if own != required && !terms(own).any(|term| term == required) => {
+                refuse!(
+                    "{required:?} is no plan of this count, which would have {own}; give the plan that \
+                 `everyway status` shows, with the method and the symmetry of that run"
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What counts all the solutions, as a term.
     fn total(&self) -> Result<Part> {
+        Ok(match self.counter(false)? {
+            Counter::Colour(split) => Part::new(split),
+            Counter::Bitboard(search) => Part::new(search),
+            Counter::Tight(search) => Part::new(search),
+            Counter::Orbits(search) => Part::new(search),
+            Counter::Brute(brute) => Part::new(brute),
+        })
+    }
+
+    /// What counts all the solutions. If it `needs_grids`, the colour split has a tile plan.
+    pub(super) fn counter(&self, needs_grids: bool) -> Result<Counter> {
         let Self { ref board, split_depth, stats, .. } = *self;
         // The plan follows from the settings that a job's definition states.
         let symmetry = self.chosen_symmetry();
@@ -273,22 +290,37 @@ impl Count {
             );
         }
         if let Some(turn) = rules.invariant.filter(|_| rules.obstacle(board.side()).is_none()) {
-            return Ok(Part::new(symmetric::plan(board, turn, symmetry != Symmetry::None)?));
+            return symmetric::plan(board, turn, symmetry != Symmetry::None).map(Counter::Orbits);
         }
         Ok(match method {
             Method::Colour => {
                 let board = self.colour_board()?;
-                let asked = self.colour_plan.filter(|plan| plan.suits(&board, symmetry));
+                let asked = if needs_grids {
+                    Some(colour::Plan::Tiles(symmetry))
+                } else {
+                    self.colour_plan
+                };
+                let asked = asked.filter(|plan| plan.suits(&board, symmetry));
                 let plan = asked.unwrap_or_else(|| colour::Plan::fastest(&board, symmetry));
-                Part::new(ColourSplit::new(board, plan, isa)?)
+                Counter::Colour(ColourSplit::new(board, plan, isa)?)
             }
-            Method::Tight => Part::new(Tight::plan(board, split_depth, stats)?),
-            Method::Brute => Part::new(Brute::new(board.clone())?),
+            Method::Tight => Counter::Tight(Tight::plan(board, split_depth, stats)?),
+            Method::Brute => Counter::Brute(Brute::new(board.clone())?),
             Method::Bitboard | Method::Auto => {
-                Part::new(Bitboard::plan(board.clone(), symmetry, split_depth, stats)?)
+                Counter::Bitboard(Bitboard::plan(board.clone(), symmetry, split_depth, stats)?)
             }
         })
     }
+}
+
+/// The problem of a method.
+#[expect(clippy::large_enum_variant, reason = "a count has one")]
+pub(super) enum Counter {
+    Colour(ColourSplit),
+    Bitboard(TreeSearch<Bitboard>),
+    Tight(TreeSearch<Tight>),
+    Orbits(TreeSearch<Orbits>),
+    Brute(Brute),
 }
 
 /// The plans of the terms of a [`Combination`], or else the plan itself.

@@ -1,22 +1,95 @@
-//! Queens as the rest of the crate sees every puzzle: a job, three questions and a self-test.
+//! Queens as the rest of the crate sees every puzzle: a job, its questions and a self-test.
 
 use std::ops::ControlFlow;
 
-use super::{Board, Count, Diagonal, List, Method, Piece, Rules, Turn, reader};
-use crate::engine::{About, Definition, Job, Runner};
+use super::brute::Permutations;
+use super::count::Counter;
+use super::solving::{Images, Solving};
+use super::squares::{self, EachSquare};
+use super::{Board, Count, Diagonal, List, Method, Piece, Rules, Turn, colour, reader};
+use crate::engine::{
+    About, Context, Definition, Job, Outcome, Problem, Runner, Sampler, Shape, TreeSearch,
+};
+use crate::error::refuse;
 use crate::input::Input;
 use crate::methods::{Methods, Setting};
 use crate::published::{QUEENS, UNIQUE_QUEENS};
 use crate::record::Record;
 use crate::selftest::{Check, compare, sequence};
-use crate::{BigUint, Isa, Result, Solutions, Symmetry};
+use crate::{BigUint, Error, Isa, Result, Solutions, Symmetry};
 
 impl Count {
     /// The count as a job, which can be estimated, saved and sharded.
     pub fn job(&self) -> Result<Job> {
+        Ok(self.job_of(self.problem()?, false).knowing(self.known()))
+    }
+
+    /// The solutions that have a queen on each square, row by row. The side is from 1 to 128, and the count not
+    /// [unique](Count::unique).
+    ///
+    /// ```
+    /// use everyway::engine::Runner;
+    /// use everyway::queens::Count;
+    ///
+    /// let table = Count::new(8).each_square(&Runner::new())?.answer;
+    /// assert_eq!(table[..8], [4, 8, 16, 18, 18, 16, 8, 4]);
+    /// # Ok::<(), everyway::Error>(())
+    /// ```
+    pub fn each_square(&self, runner: &Runner) -> Result<Outcome<Vec<u128>>> {
+        let narrow = |count: BigUint| u128::try_from(count).map_err(|_| Error::Overflow);
+        self.each_square_job()?
+            .run(runner)?
+            .try_map(|table| table.into_iter().map(narrow).collect())
+    }
+
+    /// The same as a job.
+    pub fn each_square_job(&self) -> Result<Job> {
+        let n = self.board.side();
+        if self.unique {
+            refuse!(
+                "a class of solutions has no squares of its own; leave out --unique or --each-square"
+            );
+        } else if !(1..=squares::MAX_N).contains(&n) {
+            refuse!(
+                "--each-square takes n from 1 to {}, not {n}; choose another side",
+                squares::MAX_N
+            );
+        }
+        match self.counter(true)? {
+            Counter::Colour(split) => self.table_job(colour::Tables(split)),
+            Counter::Bitboard(search) => self.tree_table_job(search.into_tree()),
+            Counter::Tight(search) => self.tree_table_job(search.into_tree()),
+            Counter::Orbits(search) => self.tree_table_job(search.into_tree()),
+            Counter::Brute(brute) => self.tree_table_job(Permutations(brute)),
+        }
+    }
+
+    fn tree_table_job(&self, tree: impl Solving<Node: Send> + Send + 'static) -> Result<Job> {
+        let tables = squares::Tables { tree, n: self.board.side() as usize };
+        let name = format!("queens-squares-{}", self.chosen_method());
+        self.table_job(TreeSearch::split(&name, tables, self.split_depth, &Context::default())?)
+    }
+
+    fn table_job(&self, tables: impl Problem<Tally = Vec<u128>> + Send + 'static) -> Result<Job> {
+        self.require_plan(&tables.plan().to_string())?;
+        let (board, n) = (&self.board, self.board.side());
+        let symmetry = if board.rules().obstacle(n).is_some() {
+            Symmetry::None
+        } else {
+            self.chosen_symmetry()
+        };
+        let problem = EachSquare {
+            tables,
+            n: n as usize,
+            images: Images::new(board, symmetry),
+            known: self.known(),
+        };
+        Ok(self.job_of(problem, true))
+    }
+
+    fn job_of(&self, problem: impl Problem + Send + 'static, is_table: bool) -> Job {
         let board = &self.board;
         let n = self.board.side();
-        let problem = self.problem()?;
         let (method, symmetry) = (self.chosen_method(), self.chosen_symmetry());
         let mut question = Definition::new(format!("queens {n}"));
         let mut parameters = Record::default().with("puzzle", "queens").with("n", n);
@@ -24,6 +97,7 @@ impl Count {
             question = question.switch(flag, value.is_none()).with(flag, value);
             parameters = parameters.with(flag, value.map_or(true.into(), serde_json::Value::from));
         }
+        let question = question.switch("each-square", is_table);
         let label = question.text.clone();
         let mut definition = question
             .switch("unique", self.unique)
@@ -43,9 +117,10 @@ impl Count {
             .with("method", method.name())
             .with("symmetry", symmetry.name())
             .with_optional("isa", self.chosen_isa().map(Isa::name));
-        let about = About::new(label, parameters, settings);
+        let shape = if is_table { Shape::Table("square", n as usize) } else { Shape::Count };
+        let about = About { shape, ..About::new(label, parameters, settings) };
         let isa = self.chosen_isa().unwrap_or(Isa::Portable);
-        Ok(Job::new(definition, about, isa, problem).knowing(self.known()))
+        Job::new(definition, about, isa, problem)
     }
 }
 
@@ -83,7 +158,8 @@ pub(crate) fn read_job(definition: &Definition) -> Option<Result<Job>> {
         .unique(definition.has("unique"))
         .method(Method::named(definition.word("method")?)?)
         .symmetry(Symmetry::named(definition.word("symmetry")?)?);
-    Some(definition.value("split-depth").into_iter().fold(count, Count::split_depth).job())
+    let count = definition.value("split-depth").into_iter().fold(count, Count::split_depth);
+    Some(if definition.has("each-square") { count.each_square_job() } else { count.job() })
 }
 
 /// A solution is the column of each row's queen.
@@ -100,6 +176,10 @@ impl Solutions for Board {
 
     fn solve(&self, runner: &Runner) -> Result<Option<Vec<u32>>> {
         super::solve(self, runner)
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, Vec<u32>>> {
+        Count::new(self.clone()).sampler(runner)
     }
 }
 

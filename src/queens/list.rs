@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::bitboard::search::{MAX_WIDTH, Observer, Placement, Reach, Search, whole_row};
 use super::board::{Board, Motion};
 use super::outlook::is_hopeless;
-use super::symmetric::Orbits;
+use super::symmetric::{self, Orbits};
 use super::tight;
 use crate::Result;
 use crate::bits::members;
@@ -91,10 +91,11 @@ impl List {
         consume: Consume<T>,
     ) -> Result<()> {
         let (n, rules) = (self.board.side(), self.board.rules());
+        let most = if rules.invariant.is_some() { symmetric::MAX_N } else { 32 };
         if rules.obstacle(n).is_some() {
             return Ok(());
-        } else if n > 32 && !rules.are_usual() {
-            refuse!("n = {n} is too large to list under these rules; choose n from 0 to 32");
+        } else if n > most && !rules.are_usual() {
+            refuse!("n = {n} is too large to list under these rules; choose n from 0 to {most}");
         } else if n as usize > MAX_WIDTH && self.board.is_plain() {
             refuse!("n = {n} is too large to list; choose n from 0 to {MAX_WIDTH}, or use solve");
         }

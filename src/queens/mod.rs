@@ -2,7 +2,7 @@
 //!
 //! [`count()`] gives the number of solutions, and [`Count`] does so with settings. [`List`] visits
 //! them, [`construct()`] builds one of any size, [`check()`] verifies one, and [`Trace`] shows the
-//! search.
+//! search. A [`Count`] also draws [random solutions](Count::sampler), and counts those of [each square](Count::each_square).
 //!
 //! ```
 //! use everyway::engine::Runner;
@@ -32,7 +32,10 @@ mod plain;
 mod question;
 pub(crate) mod reader;
 mod rules;
+mod sample;
 mod solve;
+mod solving;
+mod squares;
 mod symmetric;
 mod tight;
 mod trace;

@@ -2,6 +2,7 @@
 
 pub mod format;
 pub mod graph;
+pub mod heat;
 pub mod knight;
 pub mod layout;
 pub mod player;

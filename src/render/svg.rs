@@ -9,7 +9,7 @@ use crate::{Error, Result, queens};
 /// The most squares of a picture. Beyond it, a square is smaller than a pixel of most screens.
 const MOST_SQUARES: u64 = 1_000_000;
 
-const INK: &str = "#1d2430";
+pub(super) const INK: &str = "#1d2430";
 const GREY: &str = "#5a6472";
 const ACCENT: &str = "#1f5fc4";
 
@@ -105,7 +105,7 @@ fn chessboard(rows: u32, columns: u32) -> String {
     )
 }
 
-fn document(title: &str, rows: u32, columns: u32, body: &str, output: &mut Vec<u8>) {
+pub(super) fn document(title: &str, rows: u32, columns: u32, body: &str, output: &mut Vec<u8>) {
     let (width, height) = (columns * 10 + 2, rows * 10 + 2);
     let zoom = (1000 / width.max(height)).clamp(1, 5);
     let text = format!(

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::sized::Puzzle;
 use super::{Count, Grid, Method, check};
-use crate::engine::{Job, Runner};
+use crate::engine::{Job, Runner, Sampler};
 use crate::error::refuse;
 use crate::{BigUint, Isa, Result, Solutions, cover};
 
@@ -84,12 +84,24 @@ impl Sudoku {
     ) -> Result<Job> {
         match *self {
             Self::Classic(puzzle) => Count { puzzle, method, isa, split_depth }.job(),
-            Self::Sized(ref puzzle) => {
-                let method =
-                    if method == Method::Dlx { cover::Method::Dlx } else { cover::Method::Auto };
-                puzzle.job_by(|search| search.method(method).split_at(split_depth), runner)
-            }
+            Self::Sized(ref puzzle) => puzzle
+                .job_by(|search| search.method(of_cover(method)).split_at(split_depth), runner),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn sampler_by(
+        &self,
+        method: Method,
+        isa: Isa,
+        runner: &Runner,
+    ) -> Result<Sampler<'static, Self>> {
+        Ok(match self {
+            Self::Classic(puzzle) => {
+                Count::new(*puzzle).method(method).isa(isa).sampler(runner)?.map(Self::Classic)
+            }
+            Self::Sized(puzzle) => puzzle.sampler_by(of_cover(method), runner)?.map(Self::Sized),
+        })
     }
 
     pub(super) fn is_filled(&self) -> bool {
@@ -98,6 +110,11 @@ impl Sudoku {
             Self::Sized(puzzle) => !puzzle.cells().contains(&0),
         }
     }
+}
+
+/// The method for a puzzle that is solved as an exact cover.
+fn of_cover(method: Method) -> cover::Method {
+    if method == Method::Dlx { cover::Method::Dlx } else { cover::Method::Auto }
 }
 
 /// Up to 9 by 9 solutions come in increasing order, and on larger grids in a fixed one.
@@ -124,6 +141,10 @@ impl Solutions for Sudoku {
             Self::Classic(puzzle) => puzzle.solve(runner)?.map(Self::Classic),
             Self::Sized(puzzle) => puzzle.solve(runner)?.map(Self::Sized),
         })
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, Self>> {
+        self.sampler_by(Method::Auto, Isa::best(), runner)
     }
 }
 

@@ -1,9 +1,12 @@
 //! Counting the solutions of one sparse puzzle, on the engine.
 
 use super::{Grid, Method, Solver};
-use crate::engine::{Context, Outcome, Runner, Subtrees, TreeSearch, Work};
+use crate::engine::{Context, Outcome, Runner, Sampler, Subtrees, TreeSearch, Work};
 use crate::methods::setters;
 use crate::{Isa, Result};
+
+/// Fewer solutions than this are listed for a sample, which is quicker than cutting their tree.
+const FEW: u64 = 1 << 10;
 
 /// The number of solutions of a puzzle, with a choice of how to count them.
 #[derive(Clone, Debug)]
@@ -36,6 +39,19 @@ impl Count {
     /// If the CPU lacks the instruction set, the split is too deep, or the runner stops the count.
     pub fn run(&self, runner: &Runner) -> Result<Outcome<u128>> {
         runner.run(&self.problem()?)
+    }
+
+    /// Counts, to draw uniform random solutions.
+    pub fn sampler(&self, runner: &Runner) -> Result<Sampler<'static, Grid>> {
+        let (mut solver, mut first) = (Solver::new(self.method, self.isa.require()?), Vec::new());
+        solver.list(&self.puzzle, Some(FEW), &runner.context()?, |&grid| {
+            first.push(grid);
+            Ok(())
+        })?;
+        match (first.len() as u64) < FEW && self.split_depth.is_none() {
+            true => Ok(Sampler::of_list(first)),
+            false => Sampler::of_leaves::<Fillings>(self.problem()?, runner),
+        }
     }
 
     pub(super) fn problem(&self) -> Result<TreeSearch<Fillings>> {

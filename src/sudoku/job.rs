@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::lanes::{Verdict, screen};
 use super::sized::Puzzle;
 use super::{Count, Grid, Method, Solver};
-use crate::engine::{Definition, Job, Runner};
+use crate::engine::{Definition, Job, Runner, Sampler};
 use crate::methods::Methods;
 use crate::published::SUDOKUS;
 use crate::selftest::{Check, Fault, compare};
@@ -58,6 +58,10 @@ impl Solutions for Grid {
 
     fn solve(&self, runner: &Runner) -> Result<Option<Self>> {
         Ok(super::solve_many(&[*self], runner)?[0].map(|solution| solution.grid))
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, Self>> {
+        Count::new(*self).sampler(runner)
     }
 }
 

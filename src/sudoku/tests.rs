@@ -28,6 +28,34 @@ fn plain_list(grid: Grid, found: &mut Vec<Grid>) {
 }
 
 #[test]
+fn samples_are_uniform_from_a_list_a_tree_and_a_cover() {
+    use crate::engine::sampler_tests::assert_uniform;
+
+    let (runner, mut sizes) = (Runner::new(), Vec::new());
+    for cell in [0, 11, 19] {
+        let (mut puzzle, mut all) = (solve(&HARD.parse().unwrap()).unwrap().grid, Vec::new());
+        puzzle.0[cell..cell + 27].fill(0);
+        puzzle.0[60..70].fill(0);
+        plain_list(puzzle, &mut all);
+        let all = Vec::from_iter(all.iter().map(|grid| grid.0.to_vec()));
+        for method in [Method::Auto, Method::Dlx] {
+            let count = Count::new(puzzle).method(method);
+            for count in [count.clone(), count.clone().split_depth(0), count.split_depth(4)] {
+                let sampler = count.sampler(&runner).unwrap().map(|grid| grid.0.to_vec());
+                assert_uniform(&sampler, &all, count);
+            }
+        }
+        let sized = sized::Puzzle::from(&puzzle);
+        let sampler = crate::Solutions::sampler(&sized, &runner).unwrap();
+        assert_uniform(&sampler.map(|grid| grid.cells()), &all, puzzle);
+        sizes.push(all.len());
+    }
+    assert!(sizes.iter().sum::<usize>() > 100, "{sizes:?}");
+    let clashing: Grid = format!("11{}", ".".repeat(79)).parse().unwrap();
+    assert!(Count::new(clashing).split_depth(2).sampler(&runner).unwrap().is_empty());
+}
+
+#[test]
 fn every_solver_agrees_with_plain_backtracking() {
     let (full, mut random) = (solve(&HARD.parse().unwrap()).unwrap().grid, Random::new(5));
     let (context, mut solvers, mut kinds) = (Context::default(), Vec::from_iter(solvers()), [0; 3]);

@@ -1,20 +1,21 @@
-//! `everyway graph list` and `solve`.
+//! `everyway graph list`, `sample` and `solve`.
 
 use clap::Args;
 
 use super::question::PathArguments;
 use crate::cli::driver::Driver;
-use crate::cli::flags::{RunFlags, formats};
+use crate::cli::flags::{PathMethodFlags, RunFlags, SampleFlags, formats};
 use crate::cli::record::Format;
 use crate::cli::status::{Status, note};
 use crate::cli::{listing, values};
-use crate::graph::{List, Vertex};
+use crate::graph::{Count, List, Vertex};
 use crate::{Result, render};
 
 const EXAMPLES: &str = "\
 Examples:
   everyway graph list edges.txt --closed                            one cycle a line
   everyway graph list --board 4x4 --piece wazir --closed --unique --format board
+  everyway graph sample --board 10x10 --piece wazir --closed --format svg
   everyway graph solve --board 8x8 --piece king --start a1 --end h8 --format svg";
 
 // For the verbs that print paths.
@@ -55,6 +56,37 @@ impl ListArguments {
         })?;
         paths.obstacle().inspect(|obstacle| note(format_args!("note: there is none: {obstacle}")));
         Ok(Status::Done)
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct SampleArguments {
+    #[command(flatten)]
+    paths: PathArguments,
+    #[command(flatten)]
+    sample: SampleFlags,
+    #[command(flatten)]
+    output: PathFlag,
+    #[command(flatten)]
+    method: PathMethodFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl SampleArguments {
+    pub fn run(&self) -> Result<Status> {
+        let paths = self.paths.paths()?;
+        let layout = render::graph::layout(self.output.format, &paths)?;
+        let count = Count::new(paths).by(self.method.settings(false)?);
+        let encode = |path: &Vec<Vertex>, text: &mut Vec<u8>| layout.solution(path, text);
+        listing::sample(
+            (&self.sample, &self.run),
+            "graph",
+            &layout.frame,
+            |runner| count.sampler(runner),
+            encode,
+        )
     }
 }
 

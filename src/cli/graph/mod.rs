@@ -25,6 +25,8 @@ subcommands! {
         Count(count::Arguments),
         /// Print every one, in one fixed order
         List(list::ListArguments),
+        /// Draw uniform random ones
+        Sample(list::SampleArguments),
         /// Print one; status 1 if there is none
         Solve(list::SolveArguments),
         /// Check paths, and name the first fault of each

@@ -5,7 +5,7 @@ use clap::Args;
 use super::board::TourArguments;
 use crate::Result;
 use crate::cli::counter::Counter;
-use crate::cli::flags::{ClassFlags, CountFlags, PathMethodFlags, with_bfile};
+use crate::cli::flags::{ClassFlags, CountFlags, PathMethodFlags, with_bfile_and_svg};
 use crate::cli::record::Format;
 use crate::cli::sides::Sides;
 use crate::cli::status::{Status, note};
@@ -27,11 +27,11 @@ Examples:
   everyway knight 6 6 --checkpoint k66";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("format", with_bfile))]
+#[command(after_help = EXAMPLES, mut_arg("format", with_bfile_and_svg))]
 pub struct Arguments {
     #[command(flatten)]
     tour: TourArguments,
-    /// Count the tours from each square: a line for each row of the board
+    /// Count the tours from each square: a line for each row of the board, or with --format svg a heat map
     #[arg(long, conflicts_with_all = ["start", "closed", "undirected", "unique"])]
     each_start: bool,
     #[command(flatten)]

@@ -7,6 +7,7 @@ mod check;
 mod count;
 mod judge;
 mod list;
+mod sample;
 mod solve;
 mod trace;
 
@@ -28,6 +29,8 @@ subcommands! {
         Judge(judge::Arguments),
         /// Print every tour, in one fixed order
         List(list::Arguments),
+        /// Draw uniform random tours
+        Sample(sample::Arguments),
         /// Build one tour, or say why there is none
         Solve(solve::Arguments),
         /// Check tours, and name the first bad move of each

@@ -4,20 +4,25 @@ use clap::Args;
 
 use super::board::BoardArguments;
 use crate::cli::counter::Counter;
-use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile};
+use crate::cli::flags::{CountFlags, IsaFlag, SearchFlags, named, with_bfile_and_svg};
+use crate::cli::record::Format;
 use crate::cli::status::{Status, note};
 use crate::engine::Job;
+use crate::error::refuse;
 use crate::methods::{Methods, Setting};
 use crate::queens::{Board, Count, Method};
 use crate::{Isa, Result};
 
 #[derive(Args)]
-#[command(mut_arg("format", with_bfile))]
+#[command(mut_arg("format", with_bfile_and_svg))]
 pub struct CountArguments {
     /// Count solutions that differ by a rotation or a reflection as one; on a constrained board, by
     /// one that keeps the constraints
     #[arg(long)]
     unique: bool,
+    /// Count the solutions that have a queen on each square: a line for each row, or with --format svg a heat map
+    #[arg(long, conflicts_with = "unique")]
+    each_square: bool,
     /// How to count; the answer never depends on it. auto is the fastest for the board
     #[arg(long, default_value_t, value_parser = named::<Method>(), help_heading = "Method")]
     method: Method,
@@ -39,6 +44,13 @@ impl CountArguments {
         let mut counter = Counter::new(&self.flags);
         let isa = self.isa.require()?;
         let range = self.board.range().filter(|_| self.board.from.is_none());
+        if self.each_square
+            && (range.is_some() || matches!(self.flags.output.format, Format::Bfile))
+        {
+            refuse!(
+                "--each-square gives a table of one board; leave out the range and --format bfile"
+            );
+        }
         let last = match &range {
             Some(range) => self.board.constrain(Board::new(*range.end()))?,
             None => self.board.board()?,
@@ -83,7 +95,8 @@ impl CountArguments {
     }
 
     fn job(&self, count: &Count) -> Result<Job> {
-        self.plan.iter().fold(count.clone(), Count::plan).job()
+        let count = self.plan.iter().fold(count.clone(), Count::plan);
+        if self.each_square { count.each_square_job() } else { count.job() }
     }
 
     fn count(&self, board: Board, isa: Isa) -> Count {

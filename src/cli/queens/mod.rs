@@ -7,6 +7,7 @@ mod check;
 mod count;
 mod list;
 pub mod rules;
+mod sample;
 mod solve;
 mod trace;
 
@@ -16,6 +17,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   everyway queens 8                         92
   everyway queens 8 --unique                12, up to rotation and reflection
+  everyway queens 8 --each-square           the solutions that use each square
   everyway queens 4..18 --format csv        a table, with times
   everyway queens 20 -j 4 --time-limit 90s  on four threads, giving up after 90 seconds
   everyway queens 22 --checkpoint q22       saving as it goes; the same command resumes
@@ -29,6 +31,8 @@ subcommands! {
         Count(count::CountArguments),
         /// Print every solution, in lexicographic order
         List(list::Arguments),
+        /// Draw uniform random solutions
+        Sample(sample::Arguments),
         /// Give one solution, on a board of any size
         Solve(solve::Arguments),
         /// Check solutions, and name the two queens that clash

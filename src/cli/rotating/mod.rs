@@ -28,7 +28,9 @@ subcommands! {
         #[command(visible_alias = "trace")]
         Solve(solve::Arguments),
         /// Print every solution of every solvable class
-        List(list::Arguments),
+        List(list::List),
+        /// Print random ones of those, each as likely as any other
+        Sample(list::Sample),
         /// Replay the turns of an answer, and verify its grid
         Check(check::Arguments),
         /// Make a puzzle with one solvable class and one solution

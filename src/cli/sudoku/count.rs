@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::shared::{InputFlags, MethodFlags, note_clash};
+use super::shared::{InputFlags, MethodFlags, few_clues, note_clash};
 use crate::Result;
 use crate::cli::counter::Counter;
 use crate::cli::each::{Each, Entries, nothing_in};
@@ -28,9 +28,6 @@ const FIELDS: &[&str] = &["clues", "count", "capped", "method", "seconds"];
 
 /// A puzzle with this many solutions may take long.
 const MANY: u64 = 10_000;
-
-/// With fewer clues than this, a count takes hours or far longer.
-const FEW_CLUES: usize = 13;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -130,6 +127,5 @@ impl Arguments {
 
 fn warning(puzzle: &Grid) -> Option<String> {
     let remedy = "--limit K stops it, and --estimate gives a rough one";
-    let clues = Some(puzzle.clues()).filter(|&clues| clues < FEW_CLUES)?;
-    Some(format!("with {clues} clues this count may never finish; {remedy}"))
+    Some(format!("with {} clues this count may never finish; {remedy}", few_clues(puzzle)?))
 }

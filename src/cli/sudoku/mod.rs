@@ -5,6 +5,7 @@ use super::flags::subcommands;
 mod check;
 mod count;
 mod generate;
+mod sample;
 mod shared;
 mod solve;
 
@@ -27,6 +28,8 @@ subcommands! {
         Solve(solve::Solve),
         /// Print every solution of each puzzle, in increasing order
         List(solve::List),
+        /// Print random solutions of each puzzle, each as likely as any other
+        Sample(sample::Arguments),
         /// Check filled grids, alone or against their puzzles
         Check(check::Arguments),
         /// Make a puzzle that has one solution

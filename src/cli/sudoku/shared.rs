@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::sudoku::many::Screened;
 use crate::sudoku::reader::{Form, Reader, Settings};
 use crate::sudoku::sized::Boxes;
-use crate::sudoku::{Method, Solver, Sudoku};
+use crate::sudoku::{Grid, Method, Solver, Sudoku};
 use crate::{Isa, Result, render};
 
 // How to solve.
@@ -66,6 +66,11 @@ impl InputFlags {
         Ok(Reader::new(Input::open(path)?, settings)
             .attended(!path.is_some_and(Path::is_file), note))
     }
+}
+
+/// Its clues, if they are so few that a count takes hours or far longer.
+pub fn few_clues(puzzle: &Grid) -> Option<usize> {
+    Some(puzzle.clues()).filter(|&clues| clues < 13)
 }
 
 /// Notes the clash, if that is why a puzzle has no solution.

@@ -36,30 +36,33 @@ pub struct List {
 #[derive(Args)]
 pub struct Solve {
     /// Puzzles, each on one line or with a line a row [default: standard input]
-    file: Option<PathBuf>,
+    pub(super) file: Option<PathBuf>,
     #[command(flatten)]
-    input: InputFlags,
+    pub(super) input: InputFlags,
     /// How to print a grid; text is its cells on one line
     #[arg(long, default_value = "text", ignore_case = true, help_heading = "Output")]
     #[arg(value_parser = formats(&[Format::Board, Format::Svg], None))]
-    format: Format,
+    pub(super) format: Format,
     #[command(flatten)]
-    method: MethodFlags,
+    pub(super) method: MethodFlags,
     #[command(flatten)]
-    run: RunFlags,
+    pub(super) run: RunFlags,
 }
 
 impl Solve {
+    pub(super) fn each<'a>(&'a self, fields: &'a [&'static str], vouches: Vouches) -> Each<'a> {
+        let each = Each::new("sudoku", fields, self.file.as_deref(), self.format, &self.run);
+        Each { vouches, is_spaced: matches!(self.format, Format::Board), ..each }
+    }
+
     fn answer(
         &self,
         fields: &[&'static str],
         vouches: Vouches,
         answer: Answer<Screened, Solver>,
     ) -> Result<Status> {
-        let file = self.file.as_deref();
-        let each = Each::new("sudoku", fields, file, self.format, &self.run);
-        let each = Each { vouches, is_spaced: matches!(self.format, Format::Board), ..each };
-        let reader = self.input.open(file, None)?;
+        let (each, reader) =
+            (self.each(fields, vouches), self.input.open(self.file.as_deref(), None)?);
         self.method.answer(&each, &reader.name(), Box::new(reader.puzzles()), answer)
     }
 

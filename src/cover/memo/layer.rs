@@ -3,6 +3,7 @@
 //! A state is its key and then its ways: a number of as many 64-bit digits as the layer needs, for each
 //! *counter*. Counters keep the ways of different pieces apart. A top digit is below 2^32, so it has room for a step.
 
+use super::digits;
 use super::program::{Program, Step};
 use crate::engine::{Context, Reserved, Team};
 use crate::{BigUint, Error, Result};
@@ -55,12 +56,14 @@ struct Successors<'a> {
 pub(super) struct Layer {
     /// The steps that lie behind it.
     pub step: usize,
-    words: usize,
+    pub words: usize,
     pub counters: usize,
-    digits: usize,
+    pub digits: usize,
     is_near_full: bool,
     /// Whether it may drop states that will die later. Before the cut that would change the pieces.
-    looks_ahead: bool,
+    pub looks_ahead: bool,
+    /// Each part has the states of one of so many [targets](target).
+    pub targets: usize,
     parts: Vec<Part>,
 }
 
@@ -71,6 +74,12 @@ pub(super) fn hash(key: &[u64], seed: u64) -> u64 {
         product as u64 ^ (product >> 64) as u64
     };
     key.iter().fold(seed, mix).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+/// Which of so many parts a key belongs to.
+#[inline(always)]
+pub(super) fn target(key: &[u64], targets: usize) -> usize {
+    (((hash(key, 1) >> 32) * targets as u64) >> 32) as usize
 }
 
 impl Layer {
@@ -84,11 +93,12 @@ impl Layer {
             digits: 1,
             is_near_full: false,
             looks_ahead: false,
+            targets: 1,
             parts,
         })
     }
 
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.words + self.counters * self.digits
     }
 
@@ -98,6 +108,11 @@ impl Layer {
 
     pub fn bytes(&self) -> u64 {
         (8 * self.len() * self.size() + OVERHEAD * self.parts.len()) as u64
+    }
+
+    /// The states of each part, none of which is empty unless all are.
+    pub fn parts(&self) -> Vec<&[u64]> {
+        self.parts.iter().map(|part| &part.words[..]).collect()
     }
 
     fn states(&self) -> impl Iterator<Item = (&[u64], &[u64])> {
@@ -110,10 +125,8 @@ impl Layer {
     /// Adds the ways of all its states to the total of each counter.
     pub fn add_to(&self, totals: &mut [BigUint]) {
         for (_, ways) in self.states() {
-            for (total, digits) in totals.iter_mut().zip(ways.chunks(self.digits)) {
-                *total += BigUint::new(
-                    digits.iter().flat_map(|&digit| [digit as u32, (digit >> 32) as u32]).collect(),
-                );
+            for (total, own) in totals.iter_mut().zip(ways.chunks(self.digits)) {
+                *total += digits::number(own);
             }
         }
     }
@@ -136,7 +149,8 @@ impl Layer {
             });
         }
         drop(memory);
-        Ok(Self { counters, looks_ahead: true, parts: vec![Part::new(words, context)?], ..*self })
+        let parts = vec![Part::new(words, context)?];
+        Ok(Self { counters, looks_ahead: true, targets: 1, parts, ..*self })
     }
 
     /// Takes out the states whose keys pass a test, and returns them.
@@ -192,7 +206,7 @@ impl Layer {
             else {
                 continue;
             };
-            tested += step.successors(key, 0, self.looks_ahead, &mut found);
+            tested += step.successors(key, |_| 0, self.looks_ahead, &mut found);
             successors += found.drain(..).len() / (self.words + 1);
         }
         let [successors, tested] =
@@ -235,7 +249,7 @@ impl Layer {
                 words => self.successors(words, step, sources[task], targets, found, context),
             })?;
         let digits = self.digits + usize::from(self.is_near_full);
-        let mut next = Self { step: self.step + 1, digits, parts: Vec::new(), ..*self };
+        let mut next = Self { step: self.step + 1, digits, targets, parts: Vec::new(), ..*self };
         let parts = team.map(targets, share / 2.0, |target, table, context| {
             let merge = Merge { successors: &successors, target, table, context };
             match (self.words, self.counters, self.digits, digits) {
@@ -264,19 +278,17 @@ impl Layer {
     ) -> Result<Successors<'a>> {
         let size = words + 1;
         found.clear();
-        let most = (step.options() + 1) * size;
+        let most = (step.options.len() + 1) * size;
         let (stride, mut places) = ((STRIDE_WORDS / most).max(1), (0_u64..).step_by(self.size()));
         for states in states.chunks(stride * self.size()) {
             let states = states.chunks_exact(self.size());
             context.poll()?;
             context.hold_at_least(memory, 8 * (found.len() + states.len() * most))?;
             for (state, place) in states.zip(&mut places) {
-                step.successors(&state[..words], place, self.looks_ahead, found);
+                step.successors(&state[..words], |_| place, self.looks_ahead, found);
             }
         }
-        let target = |successor: &[u64]| {
-            (((hash(&successor[..words], 1) >> 32) * targets as u64) >> 32) as usize
-        };
+        let target = |successor: &[u64]| target(&successor[..words], targets);
         let mut bounds = vec![0; targets + 1];
         found.chunks_exact(size).for_each(|successor| bounds[target(successor)] += size);
         (0..targets).for_each(|at| bounds[at + 1] += bounds[at]);
@@ -338,12 +350,8 @@ impl Merge<'_> {
                 own_key.iter_mut().zip(key).for_each(|(to, &from)| *to = from);
                 let ways = &from.states[successor[words] as usize + words..][..counters * before];
                 for counter in 0..counters {
-                    let (sums, mut carry) = (&mut sums[counter * digits..][..digits], false);
-                    for (at, sum) in sums.iter_mut().enumerate() {
-                        let way = if at < before { ways[counter * before + at] } else { 0 };
-                        (*sum, carry) = sum.carrying_add(way, carry);
-                    }
-                    has_overflowed |= carry;
+                    let sums = &mut sums[counter * digits..][..digits];
+                    has_overflowed |= digits::add(sums, &ways[counter * before..][..before]);
                     tops |= sums[digits - 1];
                 }
             }

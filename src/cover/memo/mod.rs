@@ -14,9 +14,14 @@
 //! | [`sieve`] | finds the options that fit a state |
 //! | [`layer`], [`sweep`] | take all states through a step, and through all |
 //! | [`trial`] | does that in a race |
+//! | [`swept`], [`table`] | go back through the layers |
+//! | [`walkers`], [`completions`] | do that for a sample, and for the covers of each option |
+//! | [`digits`] | adds and multiplies ways |
 //! | [`problem`] | gives the pieces to the engine |
 //! | [`plain`] | computes a piece with none of those |
 
+mod completions;
+mod digits;
 mod layer;
 mod order;
 mod plain;
@@ -25,9 +30,12 @@ mod program;
 mod schedule;
 mod sieve;
 mod sweep;
+mod swept;
+mod table;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod walkers;
 
 use std::sync::Arc;
 
@@ -35,6 +43,7 @@ use super::Matrix;
 use crate::Result;
 use crate::engine::{Context, Random};
 use schedule::Schedule;
+pub(super) use swept::Swept;
 pub(super) use trial::Trial;
 
 /// The most pieces whose ways are kept apart in one sweep.

@@ -78,6 +78,8 @@ pub(super) struct Step {
     full: (Field, u64),
     /// For each option, its fields of one bit in the word of that field.
     sieve: Sieve,
+    /// The number of each option.
+    pub options: Vec<u32>,
     /// All else that each option asks and does, unless none has more.
     moves: Vec<Move>,
     /// Of the items that close here: the bits that must be set, and all their fields.
@@ -89,13 +91,14 @@ pub(super) struct Step {
 }
 
 impl Step {
-    /// Appends each key that this one leads to, and then `tag`. If `looks_ahead`, it drops those in which a counter
-    /// can no longer reach its bound. Returns the options that it tested.
+    /// Appends each key that this one leads to, and then the `tag` of its *choice*: 0 for no option, or one more than
+    /// an option's place. If `looks_ahead`, it drops those in which a counter can no longer reach its bound. Returns
+    /// the options that it tested.
     #[inline(always)]
     pub fn successors(
         &self,
         key: &[u64],
-        tag: u64,
+        tag: impl Fn(usize) -> u64,
         looks_ahead: bool,
         out: &mut Vec<u64>,
     ) -> usize {
@@ -105,15 +108,16 @@ impl Step {
         if let ([key], [], []) = (key, &self.moves[..], least) {
             let [needed, closed] =
                 [&self.needed, &self.closed].map(|bits| bits.0.first().map_or(0, |bits| bits.1));
-            let mut try_out = |bits: u64| {
+            let mut try_out = |choice: usize, bits: u64| {
                 if (key | bits) & needed == needed {
-                    out.extend([(key | bits) & !closed, tag]);
+                    out.extend([(key | bits) & !closed, tag(choice)]);
                 }
             };
-            try_out(0);
-            return if is_open { self.sieve.without(*key, |_, bits| try_out(bits)) } else { 0 };
+            try_out(0, 0);
+            let visit = |option: usize, bits| try_out(option + 1, bits);
+            return if is_open { self.sieve.without(*key, visit) } else { 0 };
         }
-        let mut try_out = |bits: u64, taken: Option<&Move>| {
+        let mut try_out = |choice: usize, bits: u64, taken: Option<&Move>| {
             let start = out.len();
             key.iter().for_each(|&word| out.push(word));
             let next = &mut out[start..];
@@ -122,23 +126,19 @@ impl Step {
             let is_alive = self.needed.0.iter().all(|&(word, mask)| next[word] & mask == mask)
                 && least.iter().all(|&(field, least)| field.of(next) >= least);
             self.closed.0.iter().for_each(|&(word, mask)| next[word] &= !mask);
-            out.push(tag);
+            out.push(tag(choice));
             out.truncate(if is_alive { usize::MAX } else { start });
         };
-        try_out(0, None);
+        try_out(0, 0, None);
         let mut moves = 0;
         let visit = |option: usize, bits| {
             moves += 4;
             match self.moves.get(option) {
                 Some(taken) if !taken.fits(key) => {}
-                taken => try_out(bits, taken),
+                taken => try_out(option + 1, bits, taken),
             }
         };
         if is_open { self.sieve.without(key[word], visit) + moves } else { 0 }
-    }
-
-    pub fn options(&self) -> usize {
-        self.sieve.words().len()
     }
 }
 
@@ -150,7 +150,7 @@ pub(super) struct Program {
     pub words: usize,
     /// The field of each item, while it is open.
     pub fields: Vec<Field>,
-    _memory: Option<Reserved>,
+    pub memory: Option<Reserved>,
 }
 
 impl Program {
@@ -197,7 +197,8 @@ impl Program {
             let bits = |option| Self::bits(matrix, &fields, option, full.0.word);
             let mut sorted = Vec::from_iter(options.iter().map(|&option| (bits(option), option)));
             sorted.sort_unstable();
-            hold(10 * sorted.len() + 100)?;
+            hold(14 * sorted.len() + 130)?;
+            step.options = sorted.iter().map(|&(_, option)| option).collect();
             step.sieve = Sieve::new(sorted.iter().map(|&(bits, _)| bits).collect());
             let is_all = |&(bits, option): &(u64, u32)| {
                 bits.count_ones() as usize == matrix.usable(option as usize).len()
@@ -236,7 +237,7 @@ impl Program {
         }
         let most_states =
             schedule.widths.iter().map(|&width| 2_f64.powi(width.min(100.0) as i32)).collect();
-        Ok(Self { steps, most_states, words: used.len(), fields, _memory: memory })
+        Ok(Self { steps, most_states, words: used.len(), fields, memory })
     }
 
     /// An option's fields of one bit in one word.

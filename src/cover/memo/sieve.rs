@@ -27,7 +27,7 @@ impl Sieve {
         Self { levels }
     }
 
-    pub fn words(&self) -> &[u64] {
+    fn words(&self) -> &[u64] {
         self.levels.first().map_or(&[], Vec::as_slice)
     }
 

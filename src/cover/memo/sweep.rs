@@ -2,9 +2,11 @@
 //!
 //! A layer that is too large for the memory goes on in halves, one after the other, which no longer merge.
 
+use std::sync::Arc;
+
 use super::layer::{Layer, Outlook, STATE_EFFORT, STEP_EFFORT};
 use super::program::Program;
-use crate::engine::Team;
+use crate::engine::{Team, Trail};
 use crate::{BigUint, Error, Result};
 
 /// A layer of this many bytes is never halved for the sake of later ones.
@@ -28,6 +30,8 @@ pub(super) struct Sweep {
     pub spent: f64,
     pub states: u128,
     pub has_halved: bool,
+    /// Where it leaves its layers, if they are to be retraced. It then fails rather than halve one.
+    pub trail: Option<Trail<Arc<Layer>>>,
 }
 
 /// What a step counts for in the progress.
@@ -47,6 +51,7 @@ impl Sweep {
             spent: 0.0,
             states: 0,
             has_halved: false,
+            trail: None,
         }
     }
 
@@ -61,13 +66,18 @@ impl Sweep {
             let room = (team.free_bytes().saturating_sub(self.spare) / 2).max(SMALL_LAYER);
             let progress = self.scale * share * weight(program, layer.step);
             self.spent += self.next.effort;
+            let is_whole = layer.len() == 1 || self.trail.is_some();
             match layer.next(program, self.next, progress, team) {
-                Ok(next) if next.bytes() <= room || layer.len() == 1 => {
+                Ok(next) if next.bytes() <= room || is_whole => {
                     self.growth = (next.len() as f64 / layer.len() as f64).clamp(1.0, GROWTH);
                     self.states += next.len() as u128;
                     self.pending.push((next, share));
+                    if let Some(trail) = &mut self.trail {
+                        let bytes = layer.bytes() as usize;
+                        trail.push(Arc::new(layer), bytes);
+                    }
                 }
-                Err(error) if layer.len() == 1 || !matches!(error, Error::Memory { .. }) => {
+                Err(error) if is_whole || !matches!(error, Error::Memory { .. }) => {
                     return Err(error);
                 }
                 next => {
@@ -90,7 +100,7 @@ impl Sweep {
         let Some((layer, share)) = self.pending.last() else { return self.spent };
         let (later, states) = (layer.step + 1..program.steps.len(), layer.len() as f64);
         let stride = later.len().div_ceil(SAMPLED).max(1);
-        let options = |step: usize| program.steps[step].options() as f64;
+        let options = |step: usize| program.steps[step].options.len() as f64;
         let steps = later.step_by(stride).map(|step| {
             let each = (self.next.effort - STEP_EFFORT) / states;
             let each = STATE_EFFORT.max(each * (options(step) / options(layer.step)).min(1.0));

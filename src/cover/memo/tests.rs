@@ -1,6 +1,8 @@
 //! Every method against brute force, and the memo against published counts.
 
-use super::super::{Document, Matrix, Method, Search};
+use super::super::{Document, Matrix, Method, Search, check};
+use crate::BigUint;
+use crate::engine::sampler_tests::assert_uniform;
 use crate::engine::{Random, Runner};
 use crate::testing::{sharded, visited};
 
@@ -106,6 +108,12 @@ fn random_problems_with_colours_and_multiplicities_agree_with_brute_force() {
             assert_eq!(listed, covers, "{method}\n{text}");
             let count = search.count(&runner.clone().second_route(round % 2 == 0)).unwrap().answer;
             assert_eq!(count, covers.len() as u128, "{method}\n{text}");
+            assert_uniform(&search.sampler(&runner).unwrap(), &covers, (method, &text));
+            let holders =
+                |option| covers.iter().filter(|cover| cover.contains(&option)).count().into();
+            let expected = Vec::from_iter((0..options as usize).map(holders));
+            let counts = search.each_option(&runner.clone().second_route(round % 2 == 0));
+            assert_eq!(counts.unwrap().answer, expected, "{method}\n{text}");
             if round % 16 == 1 {
                 let job = search.job(&runner).unwrap();
                 assert_eq!(sharded(&job, 2, &Runner::new()), count.into(), "{method}\n{text}");
@@ -113,6 +121,49 @@ fn random_problems_with_colours_and_multiplicities_agree_with_brute_force() {
         }
     }
     assert!(nonzero > 100, "{nonzero}");
+}
+
+#[test]
+fn the_way_back_takes_many_digits_and_wide_keys_in_any_memory() {
+    let wide = || {
+        // Each of 70 secondary items is open from the first steps to the last.
+        let mut matrix = Matrix::new(140, 70).unwrap();
+        for item in 0..140 {
+            matrix.add_option([item]).unwrap();
+            let others = if item % 70 < 2 { 0..70 } else { item % 70..item % 70 + 1 };
+            matrix.add_option([item].into_iter().chain(others.map(|other| 140 + other))).unwrap();
+        }
+        matrix
+    };
+    let strip = super::super::tests::dominoes(400, 4);
+    for (matrix, bytes) in [(dominoes(14, None), 3 << 20), (strip, 2 << 20), (wide(), 1 << 20)] {
+        let search = Search::new(&matrix).method(Method::Memo);
+        let [(counts, sample), tight] =
+            [Runner::new().threads(3), Runner::new().threads(1).memory_limit(bytes)].map(
+                |runner| {
+                    let sample = search.sampler(&runner).unwrap().sample(40, 1, &runner).unwrap();
+                    (search.each_option(&runner).unwrap().answer, sample)
+                },
+            );
+        assert!(sample.iter().all(|cover| check(&matrix, cover).is_none()));
+        assert!(sample.windows(2).all(|pair| pair[0] != pair[1]));
+        // Every cover has one option of each primary item.
+        let covers = search.count_all(&Runner::new()).unwrap().answer;
+        for holders in &matrix.holders()[..matrix.primary_items()] {
+            assert_eq!(
+                holders.iter().map(|&option| &counts[option as usize]).sum::<BigUint>(),
+                covers
+            );
+        }
+        assert_eq!((counts, sample), tight);
+    }
+}
+
+#[test]
+fn layers_that_do_not_fit_are_refused_if_no_search_would_end() {
+    let (matrix, runner) = (dominoes(20, None), Runner::new().memory_limit(2 << 20));
+    assert_eq!(Search::new(&matrix).sampler(&runner).unwrap_err().kind(), "memory");
+    assert_eq!(Search::new(&matrix).each_option(&runner).unwrap_err().kind(), "memory");
 }
 
 #[test]

@@ -6,8 +6,9 @@ use super::Memo;
 use super::layer::Layer;
 use super::program::Program;
 use super::sweep::Sweep;
+use super::swept::Swept;
 use crate::cover::Matrix;
-use crate::engine::{Problem, Reserved, Team};
+use crate::engine::{Problem, Reserved, Team, Trail};
 use crate::{BigUint, Error, Result};
 
 /// Whatever it expects, it may take this share of its rival's effort, within so much memory.
@@ -35,6 +36,8 @@ pub(in crate::cover) struct Trial {
     setting_up: f64,
     input_bytes: u64,
     most_bytes: u64,
+    /// Whether it keeps its layers, for [`Trial::into_swept`].
+    pub leaves_trail: bool,
 }
 
 impl Trial {
@@ -42,7 +45,8 @@ impl Trial {
     pub fn new(matrix: &Matrix, input_bytes: u64, most_bytes: u64) -> Self {
         let setting_up =
             SETTING_UP[0] * matrix.entries() as f64 + SETTING_UP[1] * matrix.items() as f64;
-        Self { begun: None, rivals_estimate: f64::INFINITY, setting_up, input_bytes, most_bytes }
+        let (begun, rivals_estimate) = (None, f64::INFINITY);
+        Self { begun, rivals_estimate, setting_up, input_bytes, most_bytes, leaves_trail: false }
     }
 
     /// The effort after the next step.
@@ -100,7 +104,12 @@ impl Trial {
             |_| (!memo.is_impossible).then_some(0),
             &context,
         )?;
-        Ok(Begun { sweep: Sweep::new(&program, first, 1.0, team), memo, program, _memory })
+        // The way back is the longer one.
+        let mut sweep =
+            Sweep::new(&program, first, if self.leaves_trail { 0.3 } else { 1.0 }, team);
+        sweep.trail =
+            self.leaves_trail.then(|| Trail::new(0..program.steps.len(), team.trail_bytes()));
+        Ok(Begun { sweep, memo, program, _memory })
     }
 
     /// Whether it has had to halve a layer for want of memory.
@@ -120,5 +129,11 @@ impl Trial {
 
     pub fn into_memo(self) -> Option<Memo> {
         self.begun.map(|begun| begun.memo)
+    }
+
+    /// Its layers, if it has left them and has ended with this count.
+    pub fn into_swept(self, covers: BigUint) -> Option<Swept> {
+        let Begun { memo, program, sweep, .. } = *self.begun?;
+        Some(Swept::new(&memo, program, sweep.trail?, covers))
     }
 }

@@ -1,7 +1,6 @@
 //! Checking saved sums: whole pieces by the second route, and their saved units by the plain one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -14,7 +13,7 @@ use crate::Result;
 use crate::engine::erased::AnyProblem;
 use crate::engine::ledger::{Finished, Ledger};
 use crate::engine::threads::hold;
-use crate::engine::{Context, Random, Runner};
+use crate::engine::{Context, Random, Runner, fresh_seed};
 use crate::error::refuse;
 
 /// Without a size, a sample is what the saved times put at this many seconds on the runner's cores.
@@ -58,7 +57,8 @@ impl Survey {
         runner: &Runner,
         selection: &Selection,
     ) -> Result<Findings> {
-        let seed = selection.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 32);
+        // It is short enough to type.
+        let seed = selection.seed.unwrap_or_else(|| fresh_seed() >> 32);
         let chosen = self.select(selection, seed, runner.workers()?.min(Runner::usable_cores()))?;
         let recounted = if selection.units_only { &[] } else { &chosen[..] };
         let mut recounted = recounted.to_vec();

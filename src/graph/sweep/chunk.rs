@@ -3,9 +3,9 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::pairing::PADDING;
-use crate::Result;
 use crate::engine::{Context, Reserved};
 use crate::simd::prefetch;
+use crate::{BigUint, Result};
 
 /// Patterns in a chunk, which is one task.
 pub(super) const CHUNK: usize = 128;
@@ -75,6 +75,11 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn pairings(&self) -> &'a [u64] {
         &self.padded[..self.padded.len().saturating_sub(PADDING)]
+    }
+
+    /// The ways to reach a state, if it has one counter.
+    pub fn count(&self, state: usize) -> BigUint {
+        BigUint::from_slice(&self.counts[state * self.digits..][..self.digits])
     }
 
     /// Fetches the first states. The CPU finds the later ones by itself.

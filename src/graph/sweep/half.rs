@@ -8,6 +8,8 @@ use crate::graph::Vertex;
 
 pub(super) struct Half {
     pub steps: Vec<Step>,
+    /// For each of them, the ends of the edges that its moves are.
+    pub edges: Vec<Vec<[Vertex; 2]>>,
     /// How many of them come before those of the cut.
     pub prefix: usize,
     /// The vertex of each slot after the last.
@@ -50,7 +52,7 @@ impl Half {
         let mut builder = Builder {
             network,
             format,
-            half: Self { steps: Vec::new(), prefix: 0, slots: Vec::new() },
+            half: Self { steps: Vec::new(), edges: Vec::new(), prefix: 0, slots: Vec::new() },
             left: incidence.iter().map(Vec::len).collect(),
             may_skip: (0..network.vertices() as Vertex)
                 .map(|it| !network.is_required[it as usize] && skips(it))
@@ -95,6 +97,7 @@ impl Half {
         for bit in 0..bits {
             let pad = Step { demand: Demand::Pad(1 << bit), ..builder.blank() };
             builder.half.steps.push(pad);
+            builder.half.edges.push(Vec::new());
         }
         Some(builder.half)
     }
@@ -187,6 +190,8 @@ impl Builder<'_> {
             _ => Some(step),
         };
         self.half.steps.extend(unfused);
+        self.half.edges.resize(self.half.steps.len(), Vec::new());
+        self.half.edges.last_mut()?.extend(edges.iter().map(|edge| edge.ends));
         Some(())
     }
 }

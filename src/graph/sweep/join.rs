@@ -4,9 +4,9 @@ use super::chunk::Group;
 use super::dense::Dense;
 use super::layer::Layer;
 use super::loops::{Matcher, PAIRINGS, Weighted, rank, rank_of};
-use super::pairing::Splice;
+use super::pairing::{MAX_ENDS, Splice};
 use super::pattern::Format;
-use super::wide::{self, is_wide};
+use super::wide;
 use crate::bits::members;
 use crate::engine::{Context, Reserved};
 use crate::simd::{Simd, WithSimd, vectorised};
@@ -34,7 +34,9 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
         let Self { joiner, layers: [near, far], format, across, meetings, has_loops, context } =
             self;
         let places = near.digits + far.digits;
-        let mut totals = Totals { sums: vec![0; near.counters * places], places };
+        // For each counter, a number in base 2^32 whose digits have not been carried. A term is below 2^32 * 2^63 * 4.
+        // Passing 128 bits would take 2^31 of them, and is checked.
+        let mut totals = vec![0_u128; near.counters * places];
         let (patterns, partners, weights): (Vec<_>, Vec<_>, Vec<_>) =
             meetings.map(|([pattern, partner], weight)| (pattern, partner, weight)).collect();
         let groups = near.find(&patterns).into_iter().zip(far.find(&partners));
@@ -44,43 +46,66 @@ impl<I: Iterator<Item = ([u64; 2], u32)>> WithSimd for Join<'_, I> {
             if ends == 0 && format.closed == 0 {
                 continue;
             }
-            if near.pairings().len() > 1000 {
-                context.poll()?;
-                joiner.reserve([near, far], context)?;
-            }
-            // For each near end, its number among the far ends.
-            let mut order = [0; 32];
-            for (number, bit) in order.iter_mut().zip(members(ends)) {
-                let below = !(!0 << (2 * across[bit as usize / 2]));
-                *number = (others & below).count_ones() as u8;
-            }
-            let order = &order[..ends.count_ones() as usize];
-            // Two halves without paths are matched as those with one are.
-            let paths = (order.len() / 2).max(1);
-            if is_wide(ends) {
-                joiner.rank_wide([near, far], order);
-            } else {
-                vectorised!(
-                    simd,
-                    joiner.rank(simd, [near, far], &Splice::reordering(order), paths)
-                );
-            }
-            has_loops[at] =
-                joiner.multiply(simd, [near, far], paths, weights[at], &mut totals, context)?;
+            let near_size = near.counts.len() / near.pairings().len();
+            let add = |far_digit: usize, states: &[(u64, u32)], sums: &[u64]| {
+                has_loops[at] |= sums.iter().any(|&sum| sum != 0);
+                for digit in 0..near_size {
+                    let product = |(state, &sum): (&(u64, u32), &u64)| {
+                        u128::from(near.counts[state.1 as usize * near_size + digit])
+                            * u128::from(sum)
+                    };
+                    let place = digit / near.digits * places + digit % near.digits + far_digit;
+                    totals[place] += u128::from(weights[at])
+                        * states.iter().zip(sums).map(product).sum::<u128>();
+                }
+            };
+            let order = &far_numbers([ends, others], across)[..ends.count_ones() as usize];
+            joiner.weigh(simd, [near, far], order, context, add)?;
         }
         let total = |digits: &[u128]| {
             digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 32) + digit)
         };
-        Ok(totals.sums.chunks(places).map(total).collect())
+        Ok(totals.chunks(places).map(total).collect())
     }
 }
 
-/// For each counter, a number in base 2^32 whose digits have not been carried.
-///
-/// A term is below 2^32 * 2^63 * 4. Passing 128 bits would take 2^31 of them, and is checked.
-struct Totals {
-    sums: Vec<u128>,
-    places: usize,
+/// For each end of the first of two patterns, its number among the ends of the second.
+#[inline(always)]
+fn far_numbers([ends, others]: [u64; 2], across: &[u8; 32]) -> [u8; 32] {
+    let mut order = [0; 32];
+    for (number, bit) in order.iter_mut().zip(members(ends)) {
+        let below = !(!0 << (2 * across[bit as usize / 2]));
+        *number = (others & below).count_ones() as u8;
+    }
+    order
+}
+
+/// The states of one meeting, with the ends of its two patterns.
+pub(super) struct Weigh<'a> {
+    pub joiner: &'a mut Joiner,
+    pub groups: [Group<'a>; 2],
+    pub ends: [u64; 2],
+    pub across: &'a [u8; 32],
+    pub context: &'a Context,
+}
+
+impl WithSimd for Weigh<'_> {
+    /// The far half's number of each near end. Then for each near state and each digit of the far half's counts, the
+    /// sum of that digit over the far states that make one loop with it.
+    type Output = Result<(Vec<u8>, Vec<u64>)>;
+
+    fn call<S: Simd>(self, simd: S) -> Self::Output {
+        let Self { joiner, groups: [near, far], ends, across, context } = self;
+        let order = far_numbers(ends, across)[..ends[0].count_ones() as usize].to_vec();
+        let mut partners = vec![0; near.pairings().len() * far.digits];
+        joiner.weigh(simd, [near, far], &order, context, |digit, states, sums| {
+            states
+                .iter()
+                .zip(sums)
+                .for_each(|(state, &sum)| partners[state.1 as usize * far.digits + digit] = sum);
+        })?;
+        Ok((order, partners))
+    }
 }
 
 /// One thread's buffers.
@@ -138,17 +163,28 @@ impl Joiner {
         }
     }
 
-    /// Matches the near states with each digit of the far states' ways in turn. Says whether any make a loop.
-    fn multiply<S: Simd>(
+    /// Matches the near states with each digit of the far states' ways in turn. `add` takes the number of that digit, the
+    /// near states' ranks and places, and for each its sum. `order` has the far half's number of each near end.
+    #[inline(always)]
+    fn weigh<S: Simd>(
         &mut self,
         simd: S,
         [near, far]: [Group; 2],
-        paths: usize,
-        weight: u32,
-        totals: &mut Totals,
+        order: &[u8],
         context: &Context,
-    ) -> Result<bool> {
-        let mut has_loops = false;
+        mut add: impl FnMut(usize, &[(u64, u32)], &[u64]),
+    ) -> Result<()> {
+        if near.pairings().len() > 1000 {
+            context.poll()?;
+            self.reserve([near, far], context)?;
+        }
+        // Two halves without paths are matched as those with one are.
+        let paths = (order.len() / 2).max(1);
+        if order.len() > MAX_ENDS {
+            self.rank_wide([near, far], order);
+        } else {
+            vectorised!(simd, self.rank(simd, [near, far], &Splice::reordering(order), paths));
+        }
         let is_dense = Dense::suits(paths, self.order.len().min(self.far_ranks.len()));
         if !is_dense {
             sort(&mut self.order, &mut self.spare, paths);
@@ -156,8 +192,7 @@ impl Joiner {
         self.near_ranks.clear();
         self.near_ranks.extend(self.order.iter().map(|entry| entry.0));
         self.sums.resize(self.order.len(), 0);
-        let [near_size, far_size] =
-            [near, far].map(|group| group.counts.len() / group.pairings().len());
+        let far_size = far.counts.len() / far.pairings().len();
         for far_digit in 0..far.digits {
             let digits = far.counts[far_digit..].iter().step_by(far_size);
             self.weighted.clear();
@@ -176,17 +211,9 @@ impl Joiner {
                     context,
                 )?;
             }
-            has_loops |= self.sums.iter().any(|&sum| sum != 0);
-            for at in 0..near_size {
-                let product = |(entry, &sum): (&(u64, u32), &u64)| {
-                    u128::from(near.counts[entry.1 as usize * near_size + at]) * u128::from(sum)
-                };
-                let place = at / near.digits * totals.places + at % near.digits + far_digit;
-                totals.sums[place] += u128::from(weight)
-                    * self.order.iter().zip(&self.sums).map(product).sum::<u128>();
-            }
+            add(far_digit, &self.order, &self.sums);
         }
-        Ok(has_loops)
+        Ok(())
     }
 }
 

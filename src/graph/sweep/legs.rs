@@ -8,13 +8,17 @@ use std::sync::Arc;
 
 use super::Sweep;
 use super::half::Half;
+use super::join::{Join, Joiner};
 use super::layer::Layer;
 use super::middle::Seating;
 use super::patterns::Patterns;
 use super::reach::{Reachable, Reached};
 use super::step::Step;
-use crate::engine::{Reserved, Team};
-use crate::{Error, Result};
+use crate::engine::{Context, Reserved, Team};
+use crate::{BigUint, Error, Result};
+
+/// The most meetings that are joined together.
+pub(super) const TASK: usize = 64;
 
 pub(super) struct Leg<'a> {
     pub reach: Reachable<'a>,
@@ -126,6 +130,30 @@ impl<'a> Legs<'a> {
     /// The last pattern of one half at a meeting.
     pub fn pattern(&self, side: usize, meeting: u64) -> u64 {
         self.seating.pattern(&self.sweep.middle, side, meeting)
+    }
+
+    /// The total of each counter at up to [`TASK`] meetings, and whether each has a loop. The first of the last `layers`
+    /// is that of the half `marked`.
+    pub fn join(
+        &self,
+        layers: [&Layer; 2],
+        marked: usize,
+        meetings: &[u64],
+        joiner: &mut Joiner,
+        context: &Context,
+    ) -> Result<(Vec<BigUint>, [bool; TASK])> {
+        let (middle, mut has_loops) = (&self.sweep.middle, [false; TASK]);
+        let both = |meeting| [marked, 1 - marked].map(|side| self.pattern(side, meeting));
+        let join = Join {
+            joiner,
+            layers,
+            format: middle.format,
+            across: &self.seating.across[marked],
+            meetings: meetings.iter().map(|&meeting| (both(meeting), middle.weight(meeting))),
+            has_loops: &mut has_loops,
+            context,
+        };
+        Ok((self.sweep.isa.run(join)??, has_loops))
     }
 
     /// The patterns of a leg that lead to these meetings, before each of its steps and after the last. The first are

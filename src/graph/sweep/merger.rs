@@ -12,6 +12,7 @@
 //! ```
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use super::chunk::{Chunk, Group};
 use super::loops::PAIRINGS;
@@ -73,6 +74,52 @@ impl WithSimd for Gather<'_> {
     }
 }
 
+/// Some pairings of one source after its latest splice, and after the one before.
+#[derive(Default)]
+pub(super) struct Spliced([Vec<u64>; 2]);
+
+impl Spliced {
+    /// The numbers of a group's states, as many at a time as it takes.
+    #[inline(always)]
+    pub fn runs(group: &Group) -> impl Iterator<Item = Range<usize>> + use<> {
+        let states = group.pairings().len();
+        (0..states.div_ceil(RUN)).map(move |run| run * RUN..states.min((run + 1) * RUN))
+    }
+
+    /// What a choice makes of a run of the pairings of a group, whose pattern has these `ends`.
+    #[inline(always)]
+    pub fn of<'a, S: Simd>(
+        &'a mut self,
+        simd: S,
+        choice: &Choice,
+        mut ends: u64,
+        group: &Group<'a>,
+        run: Range<usize>,
+    ) -> &'a [u64] {
+        let padded = &group.padded[run.start..run.end + PADDING];
+        for (at, link) in choice.links.iter().enumerate() {
+            self.0.swap(0, 1);
+            let [new, earlier] = &mut self.0;
+            if new.is_empty() {
+                *new = vec![0; RUN + PADDING];
+            }
+            let padded = if at == 0 { padded } else { &earlier[..padded.len()] };
+            if is_wide(ends) || is_wide(ends ^ bits(link)) {
+                splice_wide(&padded[..run.len()], &Move::new(ends, *link), new);
+            } else {
+                Splice::of_move(ends, *link).apply(simd, padded, new);
+            }
+            ends ^= bits(link);
+        }
+        match choice.links.is_empty() {
+            // Its source has one state.
+            _ if choice.closes => &[0],
+            true => &padded[..run.len()],
+            false => &self.0[0][..run.len()],
+        }
+    }
+}
+
 /// One thread's buffers.
 #[derive(Default)]
 pub(super) struct Merger {
@@ -87,8 +134,7 @@ pub(super) struct Merger {
     /// chunks read as empty, and the table need not be cleared.
     table: Vec<u32>,
     offset: u32,
-    /// Some pairings of one source after its latest splice, and after the one before.
-    spliced: [Vec<u64>; 2],
+    spliced: Spliced,
     /// For all of these buffers.
     memory: Option<Reserved>,
 }
@@ -103,7 +149,6 @@ impl Merger {
         }
         (self.counters, self.digits, self.states) = (counters, digits, 0);
         self.bounds.splice(.., [0]);
-        self.spliced.iter_mut().for_each(|list| list.resize(RUN + PADDING, 0));
     }
 
     /// Makes room for so many states, and so many entries of the table.
@@ -156,31 +201,13 @@ impl Merger {
             let is_apart = |link: &[u32; 2]| before & bits(link) != bits(link);
             let is_new = source == 0 && choice.links.iter().all(is_apart);
             let size = self.counters * group.digits;
-            for (run, old) in group.pairings().chunks(RUN).enumerate() {
-                if run % 64 == 63 {
+            for run in Spliced::runs(&group) {
+                if run.start % (64 * RUN) == 63 * RUN {
                     context.poll()?;
                 }
-                let counts = &group.counts[run * RUN * size..][..old.len() * size];
+                let counts = &group.counts[run.start * size..run.end * size];
                 prefetch(&counts[(FETCHED * size).min(counts.len())..]);
-                let (mut ends, padded) =
-                    (before, &group.padded[run * RUN..][..old.len() + PADDING]);
-                for (at, link) in choice.links.iter().enumerate() {
-                    spliced.swap(0, 1);
-                    let [new, earlier] = &mut spliced;
-                    let padded = if at == 0 { padded } else { &earlier[..padded.len()] };
-                    if is_wide(ends) || is_wide(ends ^ bits(link)) {
-                        splice_wide(&padded[..old.len()], &Move::new(ends, *link), new);
-                    } else {
-                        Splice::of_move(ends, *link).apply(simd, padded, new);
-                    }
-                    ends ^= bits(link);
-                }
-                let pairings = match choice.links.is_empty() {
-                    // Its source has one state.
-                    _ if choice.closes => &[0],
-                    true => old,
-                    false => &spliced[0][..old.len()],
-                };
+                let pairings = spliced.of(simd, choice, before, &group, run);
                 if is_new && group.digits == self.digits && choice.mark.is_none() {
                     if sources > 1 {
                         self.enter(pairings, [first, slots]);

@@ -26,7 +26,8 @@
 //! | [`pairing`], [`wide`] | add an edge to a pairing |
 //! | [`join`], [`loops`], [`dense`] | add up the pairs of states that make one loop |
 //! | [`prefixes`] | keeps the first rows for the next board of a range |
-//! | [`cost`], [`model`], [`sample`] | predict time, memory and the count |
+//! | [`cost`], [`model`], [`probe`] | predict time, memory and the count |
+//! | [`sample`] | draws random loops |
 //! | [`plain`] | computes a unit with none of that |
 
 mod chunk;
@@ -50,6 +51,7 @@ mod pattern;
 mod patterns;
 mod plain;
 mod prefixes;
+mod probe;
 mod problem;
 mod reach;
 mod run;
@@ -71,6 +73,7 @@ pub(crate) use network::{Edge, HUB, Network};
 pub(crate) use order::{Layout, TooWide};
 use pattern::Format;
 pub(crate) use prefixes::Prefixes;
+pub(crate) use sample::Loop;
 
 /// The most kinds of start that one sweep counts for. Each takes a counter in every state.
 const MOST_KINDS: usize = 16;

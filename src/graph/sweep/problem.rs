@@ -1,6 +1,6 @@
 //! The sweep as a problem for the engine.
 
-use super::{Cost, Course, Network, Sweep, plain, sample};
+use super::{Cost, Course, Network, Sweep, plain, probe};
 use crate::engine::{Context, Plan, Probe, Problem, Staged};
 use crate::graph::{Graph, Paths};
 use crate::words::{core_time, size};
@@ -98,7 +98,7 @@ impl Problem for Sweep {
         };
         let (seconds, bytes) =
             (slowness * self.cost.seconds_within(budget), self.cost.bytes_within(budget));
-        let count = sample::loops(&self.network, &self.course.order, seed, context);
+        let count = probe::loops(&self.network, &self.course.order, seed, context);
         Some(count.and_then(|count| match count * f64::from(self.directions) {
             count if count < 1e150 => Ok(Probe { count, seconds, bytes: bytes as u64 }),
             _ => Err(Error::Invalid(format!(

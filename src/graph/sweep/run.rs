@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::Sweep;
 use super::cost::{PEAK_EXPONENT, relative_size};
 use super::legs::Legs;
-use super::slice::{FILL, Slice, Subtotal, first_of, weight};
-use crate::engine::{Finished, Staged, Team};
+use super::slice::{Block, FILL, Slice, Subtotal, first_of, weight};
+use crate::engine::{Finished, Reserved, Staged, Team};
 use crate::{BigUint, Error, Result};
 
 /// The forward pass's share of the progress.
@@ -37,16 +37,37 @@ impl Staged<Vec<BigUint>> for Sweep {
         team: &Team,
         finish: &mut dyn FnMut(Finished<Vec<BigUint>>) -> Result<()>,
     ) -> Result<()> {
-        let (cost, middle) = (self.cost, &self.middle);
-        if !self.mirrored.is_empty() && !team.is_saving && pieces.len() as u64 == middle.pieces() {
+        if !self.mirrored.is_empty()
+            && !team.is_saving
+            && pieces.len() as u64 == self.middle.pieces()
+        {
             return self.halved().run(pieces, team, finish);
         }
+        self.count(pieces, team, None, finish)
+    }
+}
+
+impl Sweep {
+    /// Chunks come and go in many sizes, and the allocator keeps about this much between them.
+    pub(super) fn gaps(team: &Team) -> Result<Reserved> {
+        let budget = team.free_bytes().min(team.context().memory_budget(u64::MAX));
+        team.reserve((budget / 9).try_into().unwrap_or(0))
+    }
+
+    /// Gives `finish` each of the pieces, and adds their `blocks` to those, if they are wanted.
+    pub(super) fn count(
+        &self,
+        pieces: &[u64],
+        team: &Team,
+        mut blocks: Option<&mut Vec<Block>>,
+        finish: &mut dyn FnMut(Finished<Vec<BigUint>>) -> Result<()>,
+    ) -> Result<()> {
+        let (cost, middle) = (self.cost, &self.middle);
         let budget = team.free_bytes().min(team.context().memory_budget(u64::MAX));
         if cost.sure_bytes > budget as f64 {
             return Err(Error::Memory { needed: cost.least_bytes as u64, limit: budget });
         }
-        // Chunks come and go in many sizes, and the allocator keeps about this much between them.
-        let _gaps = team.reserve((budget / 9).try_into().unwrap_or(0))?;
+        let _gaps = Self::gaps(team)?;
         let halves = self.halves(team.context().is_second_route());
         let (legs, meetings, _meetings) = Legs::new(self, &halves, pieces, FORWARDS, team)?;
         let all = weight(middle, &meetings);
@@ -70,7 +91,8 @@ impl Staged<Vec<BigUint>> for Sweep {
         while pieces.peek().is_some() {
             let meant = first_of(middle, rest, most);
             let pace = (1.0 - team.progress()).max(0.0) / left.max(1.0);
-            let mut slice = Slice { legs: &legs, meetings: meant, pace, team };
+            let mut slice =
+                Slice { legs: &legs, meetings: meant, pace, keeps_blocks: blocks.is_some(), team };
             let (found, peak) = team.measuring_memory(|| slice.sweep());
             let own = slice.meetings;
             let own_weight = weight(middle, own);
@@ -97,7 +119,10 @@ impl Staged<Vec<BigUint>> for Sweep {
                 if rest.first().is_some_and(|&next| middle.piece(next) <= piece) {
                     break;
                 }
-                let Subtotal { tally, witness } = std::mem::take(&mut open);
+                let Subtotal { tally, witness, blocks: own } = std::mem::take(&mut open);
+                if let Some(blocks) = &mut blocks {
+                    blocks.extend(own);
+                }
                 let (number, value) = match witness {
                     _ if middle.pieces() == 1 => (0, tally.clone()),
                     witness => witness.unwrap_or_default(),

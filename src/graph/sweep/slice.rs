@@ -5,16 +5,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cost::{PEAK_EXPONENT, relative_size};
-use super::join::{Join, Joiner};
+use super::join::Joiner;
 use super::layer::Layer;
-use super::legs::{Leg, Legs};
+use super::legs::{Leg, Legs, TASK};
 use super::middle::Middle;
 use super::patterns::Patterns;
 use crate::engine::{Context, Random, Tally, Team};
 use crate::{BigUint, Result};
-
-/// The meetings that one task joins.
-const TASK: usize = 64;
 
 /// The part of the free memory that a slice is meant to fill.
 pub(super) const FILL: f64 = 0.82;
@@ -38,6 +35,15 @@ pub(super) struct Subtotal {
     /// The number of the meeting that is saved for checking, with its tally: of those with a loop, the first by
     /// [`Subtotal::rank`]. That does not depend on how the piece was sliced.
     pub witness: Option<(u64, Vec<BigUint>)>,
+    /// Those that have a loop, if they are to be kept.
+    pub blocks: Vec<Block>,
+}
+
+/// Some meetings that were joined together, and their weighted loops.
+pub(super) struct Block {
+    pub first: u64,
+    pub last: u64,
+    pub loops: BigUint,
 }
 
 impl Subtotal {
@@ -55,6 +61,7 @@ impl Subtotal {
                 *ours = ours.take().into_iter().chain(theirs).min_by_key(|it| Self::rank(it.0))
             }
         }
+        self.blocks.extend(other.blocks);
         self.tally.accumulate(&other.tally)
     }
 }
@@ -86,6 +93,7 @@ pub(super) struct Slice<'a> {
     pub meetings: &'a [u64],
     /// The share of the progress that each unit of their weight is.
     pub pace: f64,
+    pub keeps_blocks: bool,
     pub team: &'a Team,
 }
 
@@ -96,7 +104,13 @@ impl Slice<'_> {
         let (passes, mut subtotals) = (legs.sweep.passes(), BTreeMap::new());
         let pace = self.pace / passes.len() as f64;
         for (number, (kinds, is_far)) in passes.into_iter().enumerate() {
-            let pass = Pass { legs, kinds, marked: usize::from(is_far), team };
+            let pass = Pass {
+                legs,
+                kinds,
+                marked: usize::from(is_far),
+                keeps_blocks: self.keeps_blocks,
+                team,
+            };
             let mut held = vec![None; legs.all.len()];
             // Later passes must take the meetings that the first has taken.
             pass.sweep(false, &mut held, &mut self.meetings, HEADS * pace, number == 0)?;
@@ -163,6 +177,7 @@ struct Pass<'a> {
     kinds: Range<u32>,
     /// The half that those are in.
     marked: usize,
+    keeps_blocks: bool,
     team: &'a Team,
 }
 
@@ -254,27 +269,22 @@ impl Pass<'_> {
         joiner: &mut Joiner,
         context: &Context,
     ) -> Result<Subtotal> {
-        let Self { legs, marked, .. } = *self;
-        let middle = &legs.sweep.middle;
-        let mut has_loops = [false; TASK];
-        let both = |meeting| [marked, 1 - marked].map(|side| legs.pattern(side, meeting));
-        let join = Join {
-            joiner,
-            layers,
-            format: middle.format,
-            across: &legs.seating.across[marked],
-            meetings: meetings.iter().map(|&meeting| (both(meeting), middle.weight(meeting))),
-            has_loops: &mut has_loops,
-            context,
-        };
-        let mut tally = legs.sweep.isa.with(join).expect("the instruction set was checked")?;
+        let middle = &self.legs.sweep.middle;
+        let (mut tally, has_loops) =
+            self.legs.join(layers, self.marked, meetings, joiner, context)?;
         tally.truncate(1 + self.kinds.len());
         if self.kinds.start > 0 {
             tally.splice(..1, vec![BigUint::ZERO; 1 + self.kinds.start as usize]);
         }
         let looped = meetings.iter().zip(has_loops).filter(|(_, has_loops)| *has_loops);
         let witness = looped.map(|(&it, _)| middle.number(it)).min_by_key(|&it| Subtotal::rank(it));
-        Ok(Subtotal { tally, witness: witness.map(|number| (number, Vec::new())) })
+        let block = || Block {
+            first: meetings[0],
+            last: meetings[meetings.len() - 1],
+            loops: tally[0].clone(),
+        };
+        let blocks = Vec::from_iter((self.keeps_blocks && witness.is_some()).then(block));
+        Ok(Subtotal { tally, witness: witness.map(|number| (number, Vec::new())), blocks })
     }
 
     fn add(

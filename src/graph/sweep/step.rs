@@ -71,6 +71,8 @@ pub(super) struct Choice {
     pub closes: bool,
     /// The counter of the marked vertex that it connects to the hub.
     pub mark: Option<usize>,
+    /// A bit for each move that it takes: those of its step, and then those of the steps that are fused with it.
+    pub taken: u32,
 }
 
 impl Choice {
@@ -108,6 +110,7 @@ impl Choice {
             links: [&self.links[..], &other.links].concat(),
             closes: self.closes || other.closes,
             mark: self.mark.or(other.mark),
+            taken: self.taken | other.taken,
         }
     }
 }
@@ -124,9 +127,10 @@ impl Step {
             let mark = self.mark.filter(|(at, kind)| taken.contains(at) && kinds.contains(kind));
             let mark = mark.map(|(_, kind)| (kind - kinds.start + 1) as usize);
             let moves = Vec::from_iter(taken.iter().map(|&at| self.moves[at]));
+            let taken = taken.iter().map(|at| 1 << at).sum();
             let is_odd = moves.iter().filter(|it| it.is_odd).count() == 1;
             for choice in self.taking(&moves).into_iter().flatten() {
-                let (choice, odd) = (Choice { mark, ..choice }, self.format.odd);
+                let (choice, odd) = (Choice { mark, taken, ..choice }, self.format.odd);
                 match is_odd {
                     true => {
                         choices.extend([choice.turning(odd, 0, odd), choice.turning(odd, odd, 0)])
@@ -155,11 +159,12 @@ impl Step {
             choices
                 .push(Choice { added: (length * self.format.length).into(), ..choices[0].clone() });
         }
+        let mut moves = self.moves.len();
         self.fused.iter().fold(choices, |choices, step| {
-            step.choices(kinds)
-                .iter()
-                .flat_map(|other| choices.iter().map(|it| it.and(other)))
-                .collect()
+            let mut others = step.choices(kinds);
+            others.iter_mut().for_each(|other| other.taken <<= moves);
+            moves += step.moves.len();
+            others.iter().flat_map(|other| choices.iter().map(|it| it.and(other))).collect()
         })
     }
 
@@ -205,6 +210,7 @@ impl Step {
             links: Vec::new(),
             closes: false,
             mark: None,
+            taken: 0,
         };
         (before.1 & empty == 0).then_some(choice)
     }

@@ -4,7 +4,7 @@
 //! of bounded size. A complete search covers each with a path (`block`). Each strip's path then
 //! replaces one move of its neighbour (`links`). Only finitely many blocks can occur and a test
 //! solves them all, so the construction succeeds at every size. Extending tours by strips goes back
-//! to Euler, and is how Schwenk proved his theorem. See `docs/knight.md`.
+//! to Euler, and is how Schwenk proved his theorem.
 
 mod block;
 mod links;

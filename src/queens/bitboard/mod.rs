@@ -8,6 +8,7 @@ pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 
+use super::solving::Solving;
 use super::{Board, plain};
 use crate::Symmetry;
 use crate::bits::members;
@@ -38,6 +39,8 @@ pub(crate) struct Node {
     placement: Placement,
     /// An index into the cases. The root has none, unless there is only one.
     case: Option<u32>,
+    /// That of each queen.
+    columns: [u8; Bitboard::MAX_N as usize],
 }
 
 impl Bitboard {
@@ -89,7 +92,8 @@ impl Subtrees for Bitboard {
     type Scratch = Search;
 
     fn root(&self) -> Node {
-        Node { placement: Placement::empty(self.n), case: (self.cases.len() == 1).then_some(0) }
+        let case = (self.cases.len() == 1).then_some(0);
+        Node { placement: Placement::empty(self.n), case, columns: Default::default() }
     }
 
     fn scratch(&self) -> Search {
@@ -109,9 +113,15 @@ impl Subtrees for Bitboard {
         }
         for case in self.cases_of(node) {
             let allowed = self.allowed(self.cases[case as usize], placement.row as u32);
-            let safe = members(placement.unattacked() & allowed);
-            let placements = safe.map(|column| self.reach.with(placement, 1 << column));
-            children.extend(placements.map(|placement| Node { placement, case: Some(case) }));
+            children.extend(members(placement.unattacked() & allowed).map(|column| {
+                let mut columns = node.columns;
+                columns[placement.row] = column as u8;
+                Node {
+                    placement: self.reach.with(placement, 1 << column),
+                    case: Some(case),
+                    columns,
+                }
+            }));
         }
         Ok(Some(Work::new(1, attacked_squares(self.n, placement).into())))
     }
@@ -166,6 +176,12 @@ impl Subtrees for Bitboard {
 
     fn is_measured(&self) -> bool {
         self.count_work
+    }
+}
+
+impl Solving for Bitboard {
+    fn solution(&self, leaf: &Node, _: u128) -> Vec<u32> {
+        leaf.columns[..self.n as usize].iter().copied().map(u32::from).collect()
     }
 }
 

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! One (R, S) is a *cell*. The identity is that of peterallenwebb/pnqueens and
-//! SergeyChere/colorsplit-nqueens; `docs/colour-split.md` explains the whole method.
+//! SergeyChere/colorsplit-nqueens; `docs/colour-split.md` gives an overview.
 //!
 //! | module | does |
 //! |---|---|
@@ -17,6 +17,8 @@
 //! | [`kernel`] | counts each colour in given cells. It knows no plan. |
 //! | [`cells`] | is all that passes from a plan to a kernel |
 //! | [`board`] | has the sets of rows and columns, and lists placements on them |
+//! | [`quarter`] | lists them plainly, with their queens |
+//! | [`sample`], [`squares`] | draw random solutions, and count those of each square |
 
 pub mod benchmark;
 mod board;
@@ -24,9 +26,13 @@ mod cells;
 mod kernel;
 mod plan;
 mod problem;
+mod quarter;
+mod sample;
+mod squares;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use board::{Board, MAX_N};
 pub(crate) use plan::Plan;
 pub(crate) use problem::ColourSplit;
+pub(crate) use squares::Tables;

@@ -5,11 +5,13 @@ use std::sync::Mutex;
 
 use super::board::Board;
 use super::board::sets::typical_pairs;
-use super::cells::{Cells, Pieces, Task};
+use super::cells::{Cells, Pieces, Task, WeightedSet};
 use super::kernel::{Kernel, Kernels, Large, Plain, Product, Table, Timing};
 use super::plan::Plan;
 use crate::engine::{self, Context, Probe, Problem, Random, Team, Teamwork, UnitSum, hold};
 use crate::{Isa, Result};
+
+type ShowUnits<'a> = &'a (dyn Fn(&[(u64, u128)]) -> Result<()> + Sync);
 
 pub(crate) struct ColourSplit {
     pub(super) board: Board,
@@ -78,22 +80,29 @@ impl ColourSplit {
 
     /// Computes a piece with the large kernel and a whole team.
     pub(super) fn together(&self, number: u64, team: &Team) -> Result<(UnitSum<u128>, Timing)> {
-        let piece = self.pieces.piece(number);
-        let mut product = Product::new(self.kernels.isa())?;
-        product.prepare(&*piece);
         let units = self.units(number);
         let new = || UnitSum::new(number, units);
         let all = Mutex::new(new());
-        let add = |task: &Task, row: usize, counts: [&[u16]; 2], context: &Context| {
+        let timing = self.each_unit(number, team, &|units| {
             let mut own = new();
-            for table in Table::of_row(task.shape, row, counts) {
-                own.add(task.unit(row, table.strip), &product.of(task, &table, context)?)?;
-            }
+            units.iter().try_for_each(|(unit, sum)| own.add(*unit, sum))?;
             hold(&all).absorb(own)
-        };
-        let tasks = Task::all(&self.board, &*piece);
-        let timing = Large(self.kernels.isa()).count_together(&tasks, team, &add)?;
+        })?;
         Ok((std::mem::replace(&mut hold(&all), new()), timing))
+    }
+
+    /// The same, but any thread shows the numbers and the sums of a row's units, unless that weighs nothing.
+    pub(super) fn each_unit(&self, number: u64, team: &Team, show: ShowUnits) -> Result<Timing> {
+        let piece = self.pieces.piece(number);
+        let mut product = Product::new(self.kernels.isa())?;
+        product.prepare(&*piece);
+        let add = |task: &Task, row: usize, counts: [&[u16]; 2], context: &Context| {
+            let unit = |table: Table| {
+                Ok((task.unit(row, table.strip), product.of(task, &table, context)?))
+            };
+            show(&Table::of_row(task.shape, row, counts).map(unit).collect::<Result<Vec<_>>>()?)
+        };
+        Large(self.kernels.isa()).count_together(&Task::all(&self.board, &*piece), team, &add)
     }
 
     /// A guess at the sum of a random task, from random cells by the plain join.
@@ -112,6 +121,14 @@ impl ColourSplit {
         }
         Ok(sum * (rows.len() * columns.len()) as f64 / draws as f64)
     }
+}
+
+/// The row and the columns of a unit, unless its task has fewer rows.
+pub(super) fn cells_of(piece: &dyn Cells, unit: u64) -> Option<(WeightedSet, Vec<WeightedSet>)> {
+    let (shape, unit) = (piece.shape(), unit as usize);
+    let rows = piece.rows(unit / shape.task_units()).concat();
+    let row = *rows.get(unit % shape.task_units() / shape.strips())?;
+    Some((row, piece.columns()[shape.strip_columns(unit % shape.strips())].to_vec()))
 }
 
 impl Problem for ColourSplit {
@@ -163,15 +180,10 @@ impl Problem for ColourSplit {
     }
 
     fn recompute(&self, piece: u64, unit: u64, context: &Context) -> Option<Result<u128>> {
-        let piece = self.pieces.piece(piece);
-        let shape = piece.shape();
-        let unit = unit as usize;
-        let rows = piece.rows(unit / shape.task_units()).concat();
-        let Some(&row) = rows.get(unit % shape.task_units() / shape.strips()) else {
+        let Some((row, columns)) = cells_of(&*self.pieces.piece(piece), unit) else {
             return Some(Ok(0));
         };
-        let columns = &piece.columns()[shape.strip_columns(unit % shape.strips())];
-        Some(Plain::new(&self.board, context).sum(row, columns))
+        Some(Plain::new(&self.board, context).sum(row, &columns))
     }
 
     fn probe(

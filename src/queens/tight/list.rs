@@ -33,7 +33,6 @@ pub(crate) fn in_batches(
     mut visit: impl FnMut(&[u32], bool) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let remainder = Remainder::new(board)?;
-    let mut columns = Vec::new();
     let mut parts = vec![remainder.root()];
     while let Some(top) = parts.pop() {
         let Some(solutions) = gather(&Below { remainder: &remainder, top }, runner, batch)? else {
@@ -41,11 +40,7 @@ pub(crate) fn in_batches(
             continue;
         };
         for (number, solution) in (1..).zip(&solutions) {
-            columns.resize(board.side() as usize, 0);
-            for (row, column) in board.placed().chain(remainder.queens(solution)) {
-                columns[row as usize] = column;
-            }
-            if visit(&columns, number == solutions.len())?.is_break() {
+            if visit(&remainder.solution(board, solution), number == solutions.len())?.is_break() {
                 return Ok(());
             }
         }

@@ -12,6 +12,7 @@ mod tests;
 
 use std::sync::OnceLock;
 
+use super::solving::Solving;
 use super::{Board, plain};
 use crate::Result;
 use crate::engine::{Context, Subtrees, Tree, TreeSearch, Work};
@@ -41,6 +42,12 @@ impl Tight {
             count_work,
         };
         TreeSearch::split("queens-tight", tight, split_depth, &Context::default())
+    }
+}
+
+impl Solving for Tight {
+    fn solution(&self, leaf: &Node, _: u128) -> Vec<u32> {
+        self.remainder.solution(&self.board, leaf)
     }
 }
 

@@ -172,6 +172,15 @@ impl Remainder {
         queens.map(|(&row, &column)| (row, self.columns[usize::from(column)]))
     }
 
+    /// The column of each row of its `board`, at a leaf.
+    pub(super) fn solution(&self, board: &Board, leaf: &Node) -> Vec<u32> {
+        let mut columns = vec![0; board.side() as usize];
+        for (row, column) in board.placed().chain(self.queens(leaf)) {
+            columns[row as usize] = column;
+        }
+        columns
+    }
+
     fn level(&self, node: &Node) -> Option<Level> {
         let (open, size) = (self.open.as_ref()?, self.rows.len());
         let mut level = Level { free_columns: whole_row(size as u32), ..Level::EMPTY };

@@ -74,6 +74,10 @@ pub(super) struct Prefix {
 
 impl Prefix {
     pub const EMPTY: Self = Self { state: State::START, length: 0 };
+
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
 }
 
 /// Backtracking over the positions, in row-major order.

@@ -97,7 +97,7 @@ impl Search {
 }
 
 /// Adds up the candidates that begin with `prefix`, or enough of them to reach `limit` solutions.
-fn sum(
+pub(super) fn sum(
     candidates: &Candidates,
     prefix: Prefix,
     limit: Option<u64>,

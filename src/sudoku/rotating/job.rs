@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Puzzle, Search, State};
-use crate::engine::{About, Definition, Job, Runner, Shape};
+use crate::engine::{About, Definition, Job, Runner, Sampler, Shape};
 use crate::methods::Methods;
 use crate::published::ROTATING;
 use crate::record::Record;
@@ -69,6 +69,10 @@ impl Solutions for Puzzle {
 
     fn solve(&self, runner: &Runner) -> Result<Option<(State, Grid)>> {
         Ok(Search::new().solve(self, runner)?.map(|answer| (answer.state, answer.grid)))
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, (State, Grid)>> {
+        Search::new().sampler(self, runner)
     }
 }
 

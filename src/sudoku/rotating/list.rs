@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::classes::Candidates;
 use super::puzzle::Puzzle;
 use super::search::Search;
 use super::turns::State;
@@ -58,8 +59,7 @@ impl Search {
         runner: &Runner,
         consume: &mut dyn FnMut(Chunk, &Context) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let symmetry = if self.spin { Symmetry::None } else { Symmetry::Full };
-        let candidates = self.symmetry(symmetry).candidates(puzzle);
+        let candidates = self.listed(puzzle);
         let mut pieces = candidates.pieces().into_iter();
         let share = 1.0 / pieces.len() as f64;
         let work = |piece, solver: &mut Solver, sink: &mut Sink<Chunk>| {
@@ -74,5 +74,10 @@ impl Search {
             if chunk.is_empty() { Ok(()) } else { sink.emit(chunk) }
         };
         runner.stream(|_| Ok(pieces.next()), || self.solver(), work, consume).map(drop)
+    }
+
+    /// The states whose solutions are listed.
+    pub(super) fn listed(&self, puzzle: &Puzzle) -> Candidates {
+        self.symmetry(if self.spin { Symmetry::None } else { Symmetry::Full }).candidates(puzzle)
     }
 }

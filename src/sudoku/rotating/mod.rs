@@ -30,6 +30,7 @@ mod job;
 mod list;
 mod puzzle;
 pub(crate) mod reader;
+mod sample;
 mod search;
 mod shortest;
 #[cfg(test)]

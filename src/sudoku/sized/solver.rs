@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Boxes, Puzzle};
-use crate::cover::{Links, Matrix, Search};
-use crate::engine::{About, Context, Definition, Job, Runner};
+use crate::cover::{Links, Matrix, Method, Search};
+use crate::engine::{About, Context, Definition, Job, Runner, Sampler};
 use crate::record::Record;
 use crate::{BigUint, Result, Solutions};
 
@@ -145,6 +145,16 @@ impl Puzzle {
         search.job_of(Arc::clone(&matrix), 0, (definition, &self.to_string(), about), runner)
     }
 
+    pub(crate) fn sampler_by(
+        &self,
+        method: Method,
+        runner: &Runner,
+    ) -> Result<Sampler<'static, Self>> {
+        let (puzzle, placings) = (self.clone(), self.placings());
+        let covers = Search::new(&matrix(self.boxes, &placings)).method(method).sampler(runner)?;
+        Ok(covers.map(move |cover| puzzle.filled(&placings, &cover)))
+    }
+
     /// What is printed around its count by the method of this name.
     pub(crate) fn about(&self, method: &'static str) -> About {
         About::new(
@@ -184,5 +194,9 @@ impl Solutions for Puzzle {
 
     fn solve(&self, runner: &Runner) -> Result<Option<Self>> {
         Ok(self.first(1, &runner.context()?)?.map(|(grid, _)| grid))
+    }
+
+    fn sampler(&self, runner: &Runner) -> Result<Sampler<'_, Self>> {
+        self.sampler_by(Method::Auto, runner)
     }
 }

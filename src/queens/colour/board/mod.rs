@@ -21,6 +21,8 @@ pub(crate) struct Board {
     pub n: u32,
     /// The squares that may have a queen, unless all may. The identity holds for any set of squares.
     allowed: Option<Masks>,
+    /// Whether its rows are the columns of the board that was asked for.
+    is_transposed: bool,
 }
 
 impl Board {
@@ -28,7 +30,7 @@ impl Board {
         if n > MAX_N {
             refuse!("the colour method takes n up to {MAX_N}, not {n}; choose a smaller board");
         }
-        Ok(Self { n, allowed: None })
+        Ok(Self { n, allowed: None, is_transposed: false })
     }
 
     /// The board on which each row may have its queen in the columns that `allowed` gives it.
@@ -40,7 +42,16 @@ impl Board {
         let board = Self { allowed: Some(masks).filter(|&masks| masks != [u32::MAX; 32]), ..self };
         // `mirror` is the row flip, and transposing the board keeps its count.
         let transposed = board.transposed();
-        if transposed.keeps_row_flip() { transposed } else { board }
+        if transposed.keeps_row_flip() && !board.is_plain() {
+            Self { is_transposed: true, ..transposed }
+        } else {
+            board
+        }
+    }
+
+    /// Where a square is on the board that was asked for.
+    pub fn asked(&self, (row, column): (u32, u32)) -> (u32, u32) {
+        if self.is_transposed { (column, row) } else { (row, column) }
     }
 
     pub fn is_plain(&self) -> bool {

@@ -5,27 +5,41 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::Result;
-use crate::bits::members;
 use crate::engine::Context;
 use crate::queens::colour::board::Board;
 use crate::queens::colour::cells::{Halves, WeightedSet};
+use crate::queens::colour::quarter::Squares;
+use crate::simd::{Simd, WithSimd, vectorised};
+use crate::{Isa, Result};
 
 /// The placements that may be kept for the next cells.
 const MOST_KEPT: usize = 1 << 22;
 
-/// Some rows and columns of one quarter.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Squares {
-    rows: u32,
-    columns: u32,
-    row_parity: u32,
-    column_parity: u32,
+/// Counts the pairs of two lists that share no diagonal.
+struct FittingPairs<'a>(&'a [u64], &'a [u64]);
+
+impl WithSimd for FittingPairs<'_> {
+    type Output = u64;
+
+    fn call<S: Simd>(self, simd: S) -> u64 {
+        vectorised!(simd, {
+            let mut pairs = 0_u64;
+            for one in self.0 {
+                for other in self.1 {
+                    // Two lists in memory have fewer than 2^64 pairs.
+                    pairs = pairs.wrapping_add((one & other == 0).into());
+                }
+            }
+            pairs
+        })
+    }
 }
 
 pub struct Plain<'a> {
     board: &'a Board,
     context: &'a Context,
+    /// The instructions that the compiler may use to test the pairs.
+    isa: Isa,
     /// The lists of the last cells, and how many placements they hold.
     lists: FxHashMap<Squares, Rc<[u64]>>,
     kept: usize,
@@ -33,7 +47,11 @@ pub struct Plain<'a> {
 
 impl<'a> Plain<'a> {
     pub fn new(board: &'a Board, context: &'a Context) -> Self {
-        Self { board, context, lists: FxHashMap::default(), kept: 0 }
+        Self { board, context, isa: Isa::Portable, lists: FxHashMap::default(), kept: 0 }
+    }
+
+    pub fn on(self, isa: Isa) -> Self {
+        Self { isa, ..self }
     }
 
     /// The weighted sum of some cells of one set of rows.
@@ -56,58 +74,27 @@ impl<'a> Plain<'a> {
 
     /// The count of one colour in a cell.
     pub fn count(&mut self, colour: usize, rows: Halves, columns: Halves) -> Result<u64> {
-        let rows = rows.rows_of(colour, self.board.n);
-        let columns = columns.columns_of(colour, self.board.n);
-        let outer = self.on_outer_quarter(rows, columns)?;
-        let inner = self.on_outer_quarter(rows.exchanged(), columns.exchanged())?;
+        let [outer, inner] = Squares::of(self.board, colour, rows, columns);
+        let (outer, inner) = (self.list(outer)?, self.list(inner)?);
         let mut pairs = 0;
         for some in outer.chunks(64) {
             self.context.poll()?;
-            for one in some {
-                pairs += inner.iter().filter(|&other| one & other == 0).count() as u64;
-            }
+            pairs += self.isa.run(FittingPairs(some, &inner))?;
         }
         Ok(pairs)
     }
 
-    fn on_outer_quarter(&mut self, rows: Halves, columns: Halves) -> Result<Rc<[u64]>> {
-        let squares = Squares {
-            rows: rows.outer,
-            columns: columns.outer,
-            row_parity: rows.is_swapped.into(),
-            column_parity: columns.is_swapped.into(),
-        };
+    /// The diagonals of each placement.
+    fn list(&mut self, squares: Squares) -> Result<Rc<[u64]>> {
         if let Some(list) = self.lists.get(&squares) {
             return Ok(Rc::clone(list));
         }
         if self.kept > MOST_KEPT {
-            *self = Self::new(self.board, self.context);
+            *self = Self::new(self.board, self.context).on(self.isa);
         }
         let mut list = Vec::new();
-        self.extend(squares, 0, &mut list)?;
+        squares.place(self.board, self.context, &mut |placement| list.push(placement.diagonals))?;
         self.kept += list.len();
         Ok(Rc::clone(self.lists.entry(squares).or_insert(list.into())))
-    }
-
-    /// Appends the diagonals of each placement that fills `free`, after queens that have `taken`.
-    fn extend(&self, free: Squares, taken: u64, list: &mut Vec<u64>) -> Result<()> {
-        let Some(half_row) = members(free.rows).next() else {
-            list.push(taken);
-            return Ok(());
-        };
-        if free.rows.count_ones() > 6 {
-            self.context.poll()?;
-        }
-        let row = 2 * half_row + free.row_parity;
-        for half in members(free.columns & self.board.open(row, free.column_parity)) {
-            let column = 2 * half + free.column_parity;
-            let own = 1 << ((row + column) / 2) | 1 << (32 + (row + 31 - column) / 2);
-            if taken & own == 0 {
-                let rows = free.rows ^ 1 << half_row;
-                let columns = free.columns ^ 1 << half;
-                self.extend(Squares { rows, columns, ..free }, taken | own, list)?;
-            }
-        }
-        Ok(())
     }
 }
