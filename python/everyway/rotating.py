@@ -16,7 +16,7 @@ from . import _grids, _job, _native
 from ._job import Job
 from ._options import Drawing, Isa, Listing, Paths, Run, Sampling, Saving, Shard, Source, Symmetry
 from ._results import Estimate, Partial, Totals, Verdict
-from ._solutions import Decode, Drawn, is_text, split, seeded
+from ._solutions import Decode, Drawn, is_text, seeded, split
 from .errors import BadInputError
 
 __all__ = ["Answer", "Solution", "check", "count", "estimate", "generate", "job", "sample", "solutions", "solve"]

@@ -17,7 +17,7 @@ from . import _grids, _job, _native
 from ._job import Job
 from ._options import Drawing, Isa, Listing, Paths, Run, Sampling, Saving, Shard
 from ._results import Estimate, Verdict
-from ._solutions import Decode, Picture, split, seeded
+from ._solutions import Decode, Picture, seeded, split
 
 __all__ = ["check", "count", "draw", "estimate", "generate", "job", "sample", "solutions", "solve"]
 

@@ -100,7 +100,7 @@ impl Command {
         let second = self.words.get(1).map_or("", |word| &word.text);
         matches!(self.verb(), "merge" | "finish")
             || crate::puzzles::NAMES.contains(&self.verb())
-                && !["list", "solve", "check", "trace", "generate"].contains(&second)
+                && !["list", "sample", "solve", "check", "trace", "generate"].contains(&second)
     }
 
     /// Whether the two must not run together, since one may use a checkpoint that the other writes.

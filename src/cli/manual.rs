@@ -23,8 +23,9 @@ Examples:
   everyway man > everyway.1    for ~/.local/share/man/man1";
 
 const DESCRIPTION: [&str; 4] = [
-    "everyway counts, lists, solves and checks N-Queens, knight's tours, sudoku, rotating sudoku \
-     and exact cover. The default verb of each puzzle is count, and flags come after the verb.",
+    "everyway counts, lists, samples, solves and checks N-Queens, knight's tours, paths of graphs, \
+     sudoku, rotating sudoku and exact cover. The default verb of each puzzle is count, and \
+     flags come after the verb.",
     "Standard output holds the answer and nothing else. Progress, notes and errors go to standard \
      error. An unfinished count is never printed, and no answer depends on the method, the \
      symmetry, the instruction set or the threads.",

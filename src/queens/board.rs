@@ -83,7 +83,7 @@ impl Board {
 
     setters! {
         /// Fills the board with this piece in place of queens. A count, a listing or a trace then takes a side of
-        /// up to 32.
+        /// up to 32, unless it is [invariant](Board::invariant).
         piece(piece: Piece) => rules.piece;
         /// Takes only the solutions that this turn leaves unchanged, on a side of up to 64.
         invariant(turn: Turn) => rules.invariant;

@@ -35,7 +35,7 @@ fn arguments_past_a_limit_are_refused() {
         ("queens 14 --method brute", "up to 13"),
         ("queens 66 --place 0,0", "at most 64"),
         ("queens 4294967295 --place 0,0 --unique", "at most 64"),
-        ("queens 33 --place 16,16 --unique", "32"),
+        ("queens 65 --place 32,32 --unique", "0 to 64"),
         ("queens list 65", "0 to 64"),
         ("queens list 4294967295 --place 0,0", "at most 64"),
         ("queens trace 33", "0 to 32"),

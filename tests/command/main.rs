@@ -38,6 +38,7 @@ mod queens_variants;
 mod ranges;
 mod read_back;
 mod rotating;
+mod sampling;
 mod saved_files;
 mod schemas;
 #[cfg(unix)]

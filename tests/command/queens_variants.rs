@@ -39,6 +39,12 @@ fn each_variant_is_counted_listed_solved_checked_and_sharded() {
 #[test]
 fn theory_answers_at_any_size_and_limits_are_met_at_once() {
     assert_eq!(answer("queens 32..34 --toroidal --format bfile"), "32 0\n33 0\n34 0\n");
+    assert_eq!(
+        answer("queens 40..41 --invariant quarter-turn --format bfile"),
+        "40 77184000\n41 101492736\n"
+    );
+    assert_fails("queens 64 --invariant half-turn --time-limit 10ms", 3, "time limit");
+    assert_fails("queens 65 --invariant half-turn", 2, "64");
     assert_fails("queens 5..36 --toroidal", 2, "n = 35");
     assert_fails("queens 8 --toroidal --piece superqueen", 2, "leave out --piece");
     assert_fails("queens 8 --toroidal --method colour", 2, "bitboard");

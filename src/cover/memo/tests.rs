@@ -126,11 +126,11 @@ fn random_problems_with_colours_and_multiplicities_agree_with_brute_force() {
 #[test]
 fn the_way_back_takes_many_digits_and_wide_keys_in_any_memory() {
     let wide = || {
-        // Each of 70 secondary items is open from the first steps to the last.
+        // Four options have all of 70 secondary items, which need two words.
         let mut matrix = Matrix::new(140, 70).unwrap();
         for item in 0..140 {
             matrix.add_option([item]).unwrap();
-            let others = if item % 70 < 2 { 0..70 } else { item % 70..item % 70 + 1 };
+            let others = if item % 70 < 2 { 0..70 } else { 0..0 };
             matrix.add_option([item].into_iter().chain(others.map(|other| 140 + other))).unwrap();
         }
         matrix
