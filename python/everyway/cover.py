@@ -126,7 +126,7 @@ def solutions(problem: Any, **options: Unpack[ListOptions]) -> _native.Solutions
 
 
 def sample(problem: Any, **options: Unpack[SampleOptions]) -> list[tuple[Any, ...]]:
-    """So many random covers as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    """``count`` random covers, or one, each as likely as any other. The same ``seed`` gives the same."""
     left = seeded(options)
     return list(_native.cover_sample(*_listing(problem, left), left))
 

@@ -114,7 +114,7 @@ def solutions(graph: Any = None, **options: Unpack[ListOptions]) -> _native.Solu
 
 
 def sample(graph: Any = None, **options: Unpack[SampleOptions]) -> list[tuple[Any, ...]]:
-    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    """``count`` random solutions, or one, each as likely as any other. The same ``seed`` gives the same."""
     left = seeded(options)
     read = Numbered(graph, left)
     return list(_native.graph_sample(read.given, lambda drawer: _decoder(read, drawer), left))

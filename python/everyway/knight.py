@@ -136,7 +136,7 @@ def solutions(
 
 
 def sample(rows: int | Source, columns: int | None = None, **options: Unpack[SampleOptions]) -> list[Tour]:
-    """So many random tours as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    """``count`` random tours, or one, each as likely as any other. The same ``seed`` gives the same."""
     return list(_native.knight_sample((rows, columns), Tour._decoder, seeded(options)))
 
 

@@ -115,7 +115,7 @@ def solutions(n: int | Source, **options: Unpack[ListOptions]) -> _native.Soluti
 
 
 def sample(n: int | Source, **options: Unpack[SampleOptions]) -> list[Solution]:
-    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    """``count`` random solutions, or one, each as likely as any other. The same ``seed`` gives the same."""
     return list(_native.queens_sample(n, Solution._decoder, seeded(options)))
 
 

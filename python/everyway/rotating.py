@@ -144,7 +144,7 @@ def solutions(puzzle: Any, **options: Unpack[ListOptions]) -> _native.Solutions[
 
 
 def sample(puzzle: Any, **options: Unpack[SampleOptions]) -> list[Solution]:
-    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    """``count`` random solutions, or one, each as likely as any other. The same ``seed`` gives the same."""
     left = seeded(options)
     return list(_native.rotating_sample(*_listing(puzzle, left), left))
 

@@ -101,7 +101,7 @@ def solutions(grid: Any, **options: Unpack[ListOptions]) -> _native.Solutions[An
 
 
 def sample(grid: Any, **options: Unpack[SampleOptions]) -> list[Any]:
-    """So many random solutions as ``count`` says, or one, each as likely as any other. A ``seed`` always gives the same."""
+    """``count`` random solutions, or one, each as likely as any other. The same ``seed`` gives the same."""
     left = seeded(options)
     grids = _grids.one(grid, left)
     return list(_native.sudoku_sample(grids, _decoder(grids), left))
