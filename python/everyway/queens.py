@@ -76,13 +76,10 @@ def count(n: int | Source, **options: Unpack[CountOptions]) -> int: ...
 def count(n: int | Source, *, each_square: Literal[True], **options: Unpack[CountOptions]) -> list[list[int]]: ...
 @overload
 def count(
-    n: int | Source,
-    *,
-    shard: Shard = ...,
-    except_: Paths = ...,
-    each_square: bool = ...,
-    **options: Unpack[CountOptions],
+    n: int | Source, *, shard: Shard, except_: Paths = ..., each_square: bool = ..., **options: Unpack[CountOptions]
 ) -> Partial: ...
+@overload
+def count(n: int | Source, *, except_: Paths, each_square: bool = ..., **options: Unpack[CountOptions]) -> Partial: ...
 def count(n: int | Source, **options: Any) -> int | list[list[int]] | Partial:
     """The number of solutions, or with ``unique=True`` that up to rotation and reflection.
 

@@ -65,7 +65,7 @@ def test_counts_by_place_are_those_of_the_list():
     boards = list(queens.solutions(8, block="b2"))
     table = [[sum(board[row] == column for board in boards) for column in range(8)] for row in range(8)]
     assert queens.count(8, block="b2", each_square=True) == table
-    assert queens.job(8, block="b2", each_square=True).run().answer == table
+    assert queens.job(8, block="b2", each_square=True).run().count == table
     held = Counter(name for chosen in cover.solutions(NAMED) for name in chosen)
     assert cover.count(NAMED, each_option=True) == held
     assert cover.count(list(NAMED.values()), each_option=True, method="memo") == [held[name] for name in NAMED]

@@ -58,7 +58,7 @@ pub fn map(label: &str, width: usize, counts: &[BigUint]) -> String {
     let digits = top.to_string().len();
     let size = (14.0 / digits as f64).min(3.6);
     // The legend grows with a large board, which is shown smaller.
-    let zoom = (columns / 12).clamp(1, rows.div_ceil(3));
+    let zoom = (columns / 12).clamp(1, rows.max(1));
     let height = rows + 2 * zoom;
     let mut body = format!(
         r#"<rect x="-1" y="-1" width="{}" height="{}" fill="white"/>"#,
