@@ -13,7 +13,6 @@ use super::status::{Status, note};
 use super::{listing, values};
 use crate::Result;
 use crate::cover::{self, Document, Method, Search};
-use crate::engine::Runner;
 use crate::input::Input;
 use crate::render::layout::Frame;
 
@@ -46,7 +45,7 @@ pub enum Verb {
         #[arg(conflicts_with_all = ["checkpoint", "shard", "except", "estimate"])]
         limit: Option<u64>,
         /// Count the covers that hold each option: a line for each, with its count first
-        #[arg(long, conflicts_with_all = ["limit", "checkpoint", "shard", "except", "estimate"])]
+        #[arg(long, conflicts_with_all = ["limit", "checkpoint", "shard", "except", "second_route", "estimate", "samples"])]
         each_option: bool,
         #[command(flatten)]
         flags: CountFlags,
@@ -161,10 +160,8 @@ impl Source {
     fn each_option(&self, flags: &CountFlags) -> Result<Status> {
         let (mut counter, document) = (Counter::new(flags), &self.document(&flags.run)?);
         let search = self.search(document)?;
-        let work = |runner: &Runner| {
-            search.each_option_by(&runner.clone().second_route(flags.second_route))
-        };
-        let (outcome, method) = counter.driver.run("cover", work)?;
+        let (outcome, method) =
+            counter.driver.run("cover", |runner| search.each_option_by(runner))?;
         let about = search.about(method);
         counter.print_with(&about, &outcome, |writer, details| {
             (0..).zip(&outcome.answer).try_for_each(|(number, count)| {

@@ -214,9 +214,10 @@ impl CountFlags {
 pub struct SampleFlags {
     /// Draw this many; the same solution may come twice
     #[arg(long, value_name = "K", default_value_t = 1, allow_negative_numbers = true)]
+    #[arg(help_heading = "Output")]
     pub count: u64,
     /// Draw from this seed, which gives the same solutions on any number of threads [default: a fresh one]
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, help_heading = "Output")]
     seed: Option<u64>,
 }
 

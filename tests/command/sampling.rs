@@ -178,7 +178,14 @@ fn each_option_has_a_line_or_a_record_by_every_method() {
         assert!(printed("json").contains(r#""number":3,"option":["a","b"],"count":"1","method""#));
         assert!(printed("csv").contains(",2,b x:blue,0,"));
     }
-    for flag in ["--limit 1", "--checkpoint saved", "--shard 1/2", "--estimate"] {
+    for flag in [
+        "--limit 1",
+        "--checkpoint saved",
+        "--shard 1/2",
+        "--estimate",
+        "--second-route",
+        "--samples 5",
+    ] {
         assert_fails(
             &format!("cover examples/timetable.dlx --each-option {flag}"),
             2,

@@ -19,7 +19,7 @@ use super::cells::{BoxNumber, Cells, Grid, Halves, WeightedSet};
 use super::problem::ColourSplit;
 use super::quarter::{Pairs, Placement, Squares};
 use crate::bits::indices;
-use crate::engine::{Context, Plan, Problem, Reserved, Tally};
+use crate::engine::{Context, Plan, Probe, Problem, Random, Reserved, Tally};
 use crate::simd::{Simd, WithSimd, vectorised};
 use crate::{Error, Result};
 
@@ -223,6 +223,24 @@ impl Problem for Tables {
 
     fn scratch(&self) -> Option<Kept> {
         None
+    }
+
+    /// A count makes its quarters once for many units, so the unit that is timed finds them made.
+    fn probe(
+        &self,
+        piece: u64,
+        seed: u64,
+        slot: &mut Option<Kept>,
+        context: &Context,
+    ) -> Result<Probe> {
+        let units = self.units(piece);
+        let unit = Random::new(seed).below(units.max(1));
+        let mut run = || Ok(self.unit(piece, unit, slot, context)?.approximate());
+        if units == 0 {
+            Ok(Probe::default())
+        } else {
+            run().and_then(|_| Ok(Probe::measure(run)?.times(units as f64)))
+        }
     }
 
     fn unit(
